@@ -1,0 +1,21 @@
+/** One run for the whole workspace. A package's tests load its own source, and the other packages' builds. */
+export default {
+  roots: ['<rootDir>/packages', '<rootDir>/apps', '<rootDir>/benchmarks'],
+  testMatch: ['**/src/**/*.test.ts'],
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: {
+    '^(\\.{1,2}/.*)\\.js$': '$1',
+  },
+  transform: {
+    '\\.ts$': [
+      'ts-jest',
+      { useESM: true, tsconfig: { target: 'ES2022', module: 'ESNext', isolatedModules: true, sourceMap: true } },
+    ],
+  },
+  // Looking a global up through Jest's sandbox is very slow in numeric loops.
+  sandboxInjectedGlobals: ['Math'],
+  reporters: ['default', '<rootDir>/scripts/test-summary.mjs'],
+  maxWorkers: 2,
+  workerIdleMemoryLimit: '1.5GB',
+  testTimeout: 120_000,
+};

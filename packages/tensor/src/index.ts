@@ -1,0 +1,18 @@
+export { assertAllClose, assertEqual, type Comparable, type Tolerance } from './assert.js';
+export type { DType, TypedArray } from './dtype.js';
+export { UsageError } from './errors.js';
+export { KEYS, type Outcome, type StepPosition, type Transition } from './keys.js';
+export { cast, isNdArray, ndarray, zeros, type NdArray, type NestedValues } from './ndarray.js';
+export { Rng } from './rng.js';
+export { valueAt, type Schedule } from './schedule.js';
+export type { Shape } from './shape.js';
+export { binary, categorical, multiCategorical } from './specs/discrete.js';
+export type { BinarySpec, CategoricalSpec, MultiCategoricalSpec } from './specs/discrete.js';
+export { bounded, unbounded } from './specs/numeric.js';
+export type { BoundedOptions, BoundedSpec, NumericDType, UnboundedOptions, UnboundedSpec } from './specs/numeric.js';
+export { composite, type CompositeSpec, type Infer, type LeafSpec, type Spec, type SpecEntries } from './specs/spec.js';
+export { sameSpec, specFromState, specToState } from './specs/stored.js';
+export { decodeState, encodeState } from './state/codec.js';
+export type { State, Stateful, StateValue } from './state/state.js';
+export { TensorDict, type KeyOf, type PathOf } from './tensor-dict.js';
+export type { Fields, Path, Tree } from './tree.js';

@@ -1,0 +1,12 @@
+// Shared between the @rl packages. Not public: any release may change it.
+export { copyRun } from './axes.js';
+export { allocate, bytesOf, bytesPerElement, DTYPES, dtypeOfData, holds, isFloat, viewOf } from './dtype.js';
+export { messageOf } from './errors.js';
+export { cloneArray, describeArray } from './ndarray.js';
+export { checkChoice, checkCount, checkNumber, checkOptions, nearest, unknownName, type Range } from './options.js';
+export { checkSchedule } from './schedule.js';
+export { checkShape, formatShape, isShape, sameShape, sizeOf, startsWith, stridesOf, unravel } from './shape.js';
+export { isSpec, leafSpecs } from './specs/spec.js';
+export { statefulGroup, StateReader } from './state/reader.js';
+export { threefry, THREEFRY_PARITY, THREEFRY_ROTATIONS, THREEFRY_ROUNDS } from './threefry.js';
+export { entryAt, formatPath, isRecord, leavesOf, mapFields, setEntry, treeFrom } from './tree.js';

@@ -1,0 +1,1 @@
+export { readStateFile, writeStateFile } from './node/state-file.js';

@@ -1,0 +1,80 @@
+import { UsageError } from './errors.js';
+
+/** Edit distance in which swapping two neighbours counts once. */
+function editDistance(a: string, b: string): number {
+  const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
+  for (let i = 1; i <= a.length; i++) {
+    const row = [i];
+    for (let j = 1; j <= b.length; j++) {
+      row[j] = Math.min(row[j - 1] + 1, rows[i - 1][j] + 1, rows[i - 1][j - 1] + Number(a[i - 1] !== b[j - 1]));
+      const swapped = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      if (swapped) row[j] = Math.min(row[j], rows[i - 2][j - 2] + 1);
+    }
+    rows.push(row);
+  }
+  return rows[a.length][b.length];
+}
+
+/** The known name that `name` most resembles, ignoring case. A name that contains the other counts as close. */
+export function nearest(name: string, known: readonly string[]): string | undefined {
+  const typed = name.toLowerCase().slice(0, 100);
+  const distances = known.map((candidate) => {
+    const lower = candidate.toLowerCase();
+    const distance = editDistance(typed, lower);
+    return lower.includes(typed) || typed.includes(lower) ? distance / (distance + 1) : distance;
+  });
+  return known[distances.indexOf(Math.min(...distances))];
+}
+
+/** `Unknown algorithm "pop". Did you mean "ppo"? Choices: ppo, sac.` */
+export function unknownName(what: string, name: string, known: readonly string[]): string {
+  const match = nearest(name, known);
+  const advice = match === undefined ? 'There are none.' : `Did you mean "${match}"? Choices: ${known.join(', ')}.`;
+  return `Unknown ${what} ${JSON.stringify(name)}. ${advice}`;
+}
+
+/** Refuses an option that `where` would otherwise ignore. */
+export function checkOptions<T extends object>(where: string, options: T, known: readonly (keyof T & string)[]): void {
+  if (typeof options !== 'object' || options === null) {
+    throw new UsageError(`${where}: expected an object of options (${known.join(', ')}), got ${String(options)}.`);
+  }
+  for (const name of Object.keys(options)) {
+    if (!(known as readonly string[]).includes(name)) {
+      throw new UsageError(`${where}: ${unknownName('option', name, known)}`);
+    }
+  }
+}
+
+/** Returns `value` if it is one of `choices`. */
+export function checkChoice<T extends string>(where: string, name: string, value: string, choices: readonly T[]): T {
+  if ((choices as readonly string[]).includes(value)) return value as T;
+  throw new UsageError(`${where}: ${unknownName(name, String(value), choices)}`);
+}
+
+/** What a number may be. `min` and `max` are inclusive; `above` and `below` are not. */
+export interface Range {
+  readonly min?: number;
+  readonly max?: number;
+  readonly above?: number;
+  readonly below?: number;
+  readonly integer?: boolean;
+}
+
+/** Returns `value` if it is a finite number in `range`. */
+export function checkNumber(where: string, name: string, value: unknown, range: Range = {}): number {
+  const { min = -Infinity, max = Infinity, above = -Infinity, below = Infinity, integer = false } = range;
+  if (typeof value === 'number' && value >= min && value <= max && value > above && value < below) {
+    if (!integer || Number.isInteger(value)) return value;
+  }
+  const limits = Object.entries({ 'at least': min, above, 'at most': max, below })
+    .filter(([, limit]) => Number.isFinite(limit))
+    .map(([words, limit]) => `${words} ${limit}`);
+  const wanted = [integer ? 'a whole number' : 'a finite number', limits.join(' and ')].filter(Boolean).join(', ');
+  const got = typeof value === 'number' ? value : JSON.stringify(value);
+  throw new UsageError(`${where}: ${name} must be ${wanted}; got ${got}.`);
+}
+
+/** Returns `value` if it is a whole number of at least 1. */
+export function checkCount(where: string, name: string, value: unknown): number {
+  return checkNumber(where, name, value, { min: 1, integer: true });
+}

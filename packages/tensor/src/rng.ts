@@ -1,0 +1,117 @@
+import { UsageError } from './errors.js';
+import { checkNumber } from './options.js';
+import { StateReader } from './state/reader.js';
+import type { State, Stateful } from './state/state.js';
+import { threefry } from './threefry.js';
+
+const WORD = 2 ** 32;
+
+/** What a key is hashed with, kept apart so that no label or seed can imitate another. */
+const DOMAIN = { stream: -1, character: -2, length: -3 } as const;
+
+/**
+ * A seeded random generator (xoshiro128**, Blackman and Vigna 2018) that can be split and saved. It is not for
+ * cryptography.
+ *
+ * @example
+ * const root = new Rng(0);
+ * const forThirdEnv = root.split('env', 2);
+ */
+export class Rng implements Stateful {
+  /** Words 0 to 3 are the stream's position. Words 4 and 5 are the key that children derive from. */
+  private readonly words = new Int32Array(6);
+
+  /** @param seed - Any whole number from 0 to 2⁵³ − 1. Zero is a seed like any other. */
+  constructor(seed: number) {
+    checkNumber('Rng', 'seed', seed, { min: 0, max: Number.MAX_SAFE_INTEGER, integer: true });
+    this.start(seed | 0, Math.floor(seed / WORD));
+  }
+
+  /**
+   * An independent generator for a purpose. It depends only on the seed and the labels, not on what has been drawn, so
+   * the same labels always give the same stream.
+   */
+  split(label: string | number, ...more: (string | number)[]): Rng {
+    let key: [number, number] = [this.words[4], this.words[5]];
+    for (const part of [label, ...more]) {
+      if (typeof part === 'string') {
+        for (let i = 0; i < part.length; i++) key = threefry(...key, part.charCodeAt(i), DOMAIN.character);
+        key = threefry(...key, part.length, DOMAIN.length);
+      } else {
+        checkNumber('Rng.split', 'a label', part, { min: 0, max: Number.MAX_SAFE_INTEGER, integer: true });
+        key = threefry(...key, part | 0, Math.floor(part / WORD));
+      }
+    }
+    const child = new Rng(0);
+    child.start(...key);
+    return child;
+  }
+
+  /** 32 random bits, as a signed integer. */
+  bits(): number {
+    const s = this.words;
+    const scaled = Math.imul(s[1], 5);
+    const shifted = s[1] << 9;
+    s[2] ^= s[0];
+    s[3] ^= s[1];
+    s[1] ^= s[2];
+    s[0] ^= s[3];
+    s[2] ^= shifted;
+    s[3] = (s[3] << 11) | (s[3] >>> 21);
+    return Math.imul((scaled << 7) | (scaled >>> 25), 9);
+  }
+
+  /** Uniform on [low, high), from 53 random bits. */
+  uniform(low = 0, high = 1): number {
+    return low + (high - low) * (this.wide() / 2 ** 53);
+  }
+
+  /** A whole number from 0 to `count` − 1, each equally likely. */
+  integer(count: number): number {
+    if (!(count >= 1 && Number.isSafeInteger(count))) {
+      throw new UsageError(`Rng.integer: count must be a whole number of at least 1; got ${count}.`);
+    }
+    // Draws from the incomplete last block are rejected, or small results would be more likely.
+    const range = count <= WORD ? WORD : 2 ** 53;
+    for (;;) {
+      const draw = count <= WORD ? this.bits() >>> 0 : this.wide();
+      const blockStart = Math.floor(draw / count) * count;
+      if (blockStart <= draw && blockStart <= range - count) return draw - blockStart;
+    }
+  }
+
+  /** A normal draw, by the Box-Muller transform. */
+  normal(mean = 0, deviation = 1): number {
+    const radius = Math.sqrt(-2 * Math.log(1 - this.uniform()));
+    return mean + deviation * radius * Math.cos(2 * Math.PI * this.uniform());
+  }
+
+  /** Puts a list in random order, in place, and returns it. */
+  shuffle<T extends { length: number; [index: number]: unknown }>(list: T): T {
+    for (let i = list.length - 1; i > 0; i--) {
+      const j = this.integer(i + 1);
+      const held = list[i];
+      list[i] = list[j];
+      list[j] = held;
+    }
+    return list;
+  }
+
+  saveState(): State {
+    return { words: { shape: [6], dtype: 'int32', data: this.words.slice() } };
+  }
+
+  restoreState(state: State): void {
+    this.words.set(new StateReader('Rng', state, ['words']).array('words', 'int32', [6]).data);
+  }
+
+  private wide(): number {
+    return (this.bits() >>> 11) * WORD + (this.bits() >>> 0);
+  }
+
+  private start(key0: number, key1: number): void {
+    // Threefry is a bijection of its counter, so the two halves differ and the position is never all zero.
+    const position = [0, 1].flatMap((half) => threefry(key0, key1, half, DOMAIN.stream));
+    this.words.set([...position, key0, key1]);
+  }
+}

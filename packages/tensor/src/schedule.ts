@@ -1,0 +1,39 @@
+import { checkChoice, checkCount, checkNumber, checkOptions, type Range } from './options.js';
+
+const CURVES = ['linear', 'cosine', 'exponential'] as const;
+
+/**
+ * A value that moves from `from` to `to` as a counter runs from 0 to `steps`, and stays there. It is plain data with no
+ * state: whatever uses it owns the counter, and says what that counts.
+ */
+export interface Schedule {
+  readonly from: number;
+  readonly to: number;
+  readonly steps: number;
+  /** `linear` (the default), `cosine` (slow at both ends) or `exponential` (a constant ratio; needs positive ends). */
+  readonly curve?: (typeof CURVES)[number];
+}
+
+/** The value of a schedule, or of a constant, when its counter is `step`. */
+export function valueAt(schedule: number | Schedule, step: number): number {
+  if (typeof schedule === 'number') return schedule;
+  const { from, to, steps, curve } = schedule;
+  const progress = Math.max(step / steps, 0);
+  if (progress >= 1) return to;
+  if (curve === 'exponential') return from * (to / from) ** progress;
+  return from + (to - from) * (curve === 'cosine' ? (1 - Math.cos(Math.PI * progress)) / 2 : progress);
+}
+
+/** Returns `value` if it is a number or a schedule that stays in `range`. */
+export function checkSchedule(where: string, name: string, value: number | Schedule, range: Range): number | Schedule {
+  if (typeof value !== 'object' || value === null) return checkNumber(where, name, value, range);
+  checkOptions(`${where}: ${name}`, value, ['from', 'to', 'steps', 'curve']);
+  const curve = checkChoice(`${where}: ${name}`, 'curve', value.curve ?? 'linear', CURVES);
+  const ends = curve === 'exponential' ? { ...range, above: 0 } : range;
+  return {
+    from: checkNumber(where, `${name}.from`, value.from, ends),
+    to: checkNumber(where, `${name}.to`, value.to, ends),
+    steps: checkCount(where, `${name}.steps`, value.steps),
+    curve,
+  };
+}

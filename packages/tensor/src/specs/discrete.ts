@@ -1,0 +1,96 @@
+import { UsageError } from '../errors.js';
+import { checkNumber, checkOptions } from '../options.js';
+import type { Rng } from '../rng.js';
+import { formatShape, type Shape } from '../shape.js';
+import { ArraySpec } from './leaf.js';
+
+const COUNT = { min: 1, below: 2 ** 31, integer: true };
+
+/** Elements that are each an index below some count. */
+abstract class IndexSpec<D extends 'int32' | 'bool'> extends ArraySpec<D> {
+  protected abstract countAt(element: number): number;
+
+  allows(value: number, element: number): boolean {
+    return Number.isInteger(value) && value >= 0 && value < this.countAt(element);
+  }
+
+  protected closest(value: number, element: number): number {
+    return Math.min(Math.max(Math.round(value), 0), this.countAt(element) - 1);
+  }
+
+  protected draw(rng: Rng, element: number): number {
+    return rng.integer(this.countAt(element));
+  }
+}
+
+/** One choice among `count`, as an int32 index of shape `[]`. Made by {@link categorical}. */
+export class CategoricalSpec extends IndexSpec<'int32'> {
+  readonly kind = 'categorical';
+  readonly count: number;
+
+  constructor(count: number) {
+    super('categorical', [], 'int32');
+    this.count = checkNumber('categorical', 'the number of choices', count, COUNT);
+  }
+
+  protected countAt(): number {
+    return this.count;
+  }
+
+  override toString(): string {
+    return `categorical(${this.count})`;
+  }
+}
+
+/** Several choices at once, as int32 indices of shape `[counts.length]`. Made by {@link multiCategorical}. */
+export class MultiCategoricalSpec extends IndexSpec<'int32'> {
+  readonly kind = 'multiCategorical';
+  readonly counts: readonly number[];
+
+  constructor(counts: readonly number[]) {
+    if (!Array.isArray(counts)) throw new UsageError('multiCategorical: give a list of counts, such as [3, 2].');
+    super('multiCategorical', [counts.length], 'int32');
+    this.counts = counts.map((count) => checkNumber('multiCategorical', 'each count', count, COUNT));
+  }
+
+  protected countAt(element: number): number {
+    return this.counts[element];
+  }
+
+  override toString(): string {
+    return `multiCategorical(${formatShape(this.counts)})`;
+  }
+}
+
+/** Flags, each 0 or 1. Made by {@link binary}. */
+export class BinarySpec extends IndexSpec<'bool'> {
+  readonly kind = 'binary';
+
+  constructor(shape: Shape) {
+    super('binary', shape, 'bool');
+  }
+
+  protected countAt(): number {
+    return 2;
+  }
+
+  override toString(): string {
+    return `binary ${formatShape(this.shape)}`;
+  }
+}
+
+/** One choice among `count`, such as left, stay or right: `categorical(3)`. */
+export function categorical(count: number): CategoricalSpec {
+  return new CategoricalSpec(count);
+}
+
+/** Several choices at once, each with its own count: `multiCategorical([3, 2])`. */
+export function multiCategorical(counts: readonly number[]): MultiCategoricalSpec {
+  return new MultiCategoricalSpec(counts);
+}
+
+/** Flags, such as buttons or legal moves: `binary({ shape: [9] })`. The default shape is `[]`. */
+export function binary(options: { readonly shape?: Shape } = {}): BinarySpec {
+  checkOptions('binary', options, ['shape']);
+  return new BinarySpec(options.shape ?? []);
+}

@@ -1,0 +1,65 @@
+import { checkChoice } from '../options.js';
+import { StateReader } from '../state/reader.js';
+import type { State } from '../state/state.js';
+import { binary, categorical, multiCategorical } from './discrete.js';
+import { bounded, unbounded, type NumericDType } from './numeric.js';
+import { composite, leafSpecs, type Spec } from './spec.js';
+
+const compact = (bound: readonly number[]): number | readonly number[] =>
+  bound.length > 0 && bound.every((value) => value === bound[0]) ? bound[0] : bound;
+
+/** A spec as plain data, for a file or another thread. */
+export function specToState(spec: Spec): State {
+  switch (spec.kind) {
+    case 'bounded':
+      return {
+        kind: spec.kind,
+        shape: spec.shape,
+        dtype: spec.dtype,
+        low: compact(spec.low),
+        high: compact(spec.high),
+      };
+    case 'unbounded':
+      return { kind: spec.kind, shape: spec.shape, dtype: spec.dtype };
+    case 'categorical':
+      return { kind: spec.kind, count: spec.count };
+    case 'multiCategorical':
+      return { kind: spec.kind, counts: spec.counts };
+    case 'binary':
+      return { kind: spec.kind, shape: spec.shape };
+    case 'composite': {
+      const entries = Object.entries(spec.entries).map(([key, entry]) => [key, specToState(entry)]);
+      return { kind: spec.kind, entries: Object.fromEntries(entries) as State };
+    }
+  }
+}
+
+/** The inverse of {@link specToState}. Data that is not a spec is refused. */
+export function specFromState(state: State): Spec {
+  const saved = new StateReader('spec', state);
+  const { kind: _, ...options } = state as { kind: string; shape: number[]; dtype: NumericDType; low: 0; high: 0 };
+  const readers = {
+    bounded: () => bounded(options),
+    unbounded: () => unbounded(options),
+    categorical: () => categorical(saved.number('count')),
+    multiCategorical: () => multiCategorical(saved.list('counts') as number[]),
+    binary: () => binary(options),
+    composite: () => {
+      const entries = Object.entries(saved.record('entries'));
+      return composite(Object.fromEntries(entries.map(([key, entry]) => [key, specFromState(entry as State)])));
+    },
+  };
+  return readers[checkChoice('spec', 'kind', saved.string('kind'), Object.keys(readers) as Spec['kind'][])]();
+}
+
+/** Whether two specs allow the same values. The order of a composite's keys does not matter. */
+export function sameSpec(a: Spec, b: Spec): boolean {
+  const describe = (spec: Spec): string =>
+    leafSpecs(spec)
+      .map(([path, leaf]) =>
+        JSON.stringify([path, specToState(leaf)], (_, value) => (typeof value === 'number' ? String(value) : value)),
+      )
+      .sort()
+      .join();
+  return describe(a) === describe(b);
+}

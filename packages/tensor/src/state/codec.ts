@@ -1,0 +1,103 @@
+import { UsageError } from '../errors.js';
+import { isNdArray, type NdArray } from '../ndarray.js';
+import { formatPath, isRecord, type Path } from '../tree.js';
+import { readSafetensors, safetensorsPieces, type ByteSource } from './safetensors.js';
+import type { State, StateValue } from './state.js';
+
+/*
+ * A state file is a safetensors file. Its arrays are named by their JSON Pointers, and the metadata entry "manifest"
+ * holds { format, version, state } as JSON. In `state` an array is { $array: name }, a number that JSON lacks is
+ * { $number: text }, and a key that starts with "$" has another one put before it.
+ */
+
+const FORMAT = 'rl.state';
+const VERSION = 1;
+const MAX_DEPTH = 100;
+
+const pointerTo = (path: Path): string =>
+  path.map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
+
+function isPlain(value: unknown): value is State {
+  // Compared by depth, not identity, since each realm has its own Object.prototype.
+  return isRecord(value) && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
+}
+
+function pack(value: StateValue, path: Path, arrays: Map<string, NdArray>): unknown {
+  if (path.length > MAX_DEPTH) throw new UsageError(`State is nested over ${MAX_DEPTH} deep; does it contain itself?`);
+  if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
+  if (typeof value === 'number') {
+    if (Object.is(value, -0)) return { $number: '-0' };
+    return Number.isFinite(value) ? value : { $number: String(value) };
+  }
+  if (isNdArray(value)) {
+    arrays.set(pointerTo(path), value);
+    return { $array: pointerTo(path) };
+  }
+  if (Array.isArray(value)) return Array.from(value, (entry, i) => pack(entry, [...path, String(i)], arrays));
+  if (!isPlain(value)) {
+    throw new UsageError(
+      `State cannot hold ${formatPath(path)}; use numbers, text, booleans, null, NdArrays, lists and plain records.`,
+    );
+  }
+  return Object.fromEntries(
+    Object.entries(value).map(([key, entry]) => [key.replace(/^\$/, '$$$$'), pack(entry, [...path, key], arrays)]),
+  );
+}
+
+/** The bytes of a state file, in pieces that share memory with the state's arrays. */
+export function statePieces(state: State): Uint8Array[] {
+  const arrays = new Map<string, NdArray>();
+  const manifest = JSON.stringify({ format: FORMAT, version: VERSION, state: pack(state, [], arrays) });
+  return safetensorsPieces({ arrays, metadata: { manifest } });
+}
+
+export function stateFromSource(source: ByteSource, name: string): State {
+  const { arrays, metadata } = readSafetensors(source, name);
+  const damaged = (why: string): never => {
+    throw new UsageError(`${name} is damaged or holds no saved state: ${why}.`);
+  };
+  let manifest: unknown;
+  try {
+    manifest = JSON.parse(metadata.manifest);
+  } catch {
+    damaged('it has no readable manifest');
+  }
+  if (!isRecord(manifest) || manifest.format !== FORMAT) return damaged('its manifest is of another format');
+  if (manifest.version !== VERSION) {
+    throw new UsageError(
+      `${name} has format version ${manifest.version}, but this release reads ${VERSION}. Upgrade rl.`,
+    );
+  }
+  const unpack = (value: unknown, depth: number): StateValue => {
+    if (depth > MAX_DEPTH) damaged('its manifest is nested too deeply');
+    if (Array.isArray(value)) return value.map((entry) => unpack(entry, depth + 1));
+    if (!isRecord(value)) return value as StateValue;
+    if (typeof value.$number === 'string') return Number(value.$number);
+    if (typeof value.$array === 'string') return arrays.get(value.$array) ?? damaged(`it lacks "${value.$array}"`);
+    return Object.fromEntries(Object.entries(value).map(([key, v]) => [key.replace(/^\$/, ''), unpack(v, depth + 1)]));
+  };
+  const state = unpack(manifest.state, 0);
+  return isRecord(state) && !isNdArray(state) ? (state as State) : damaged('its state is not a record');
+}
+
+/** Encodes a snapshot as a safetensors file whose metadata holds a versioned manifest. */
+export function encodeState(state: State): Uint8Array {
+  const pieces = statePieces(state);
+  const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, at);
+    at += piece.length;
+  }
+  return bytes;
+}
+
+/**
+ * The inverse of {@link encodeState}. Bytes that are truncated, foreign or from a newer format are refused.
+ *
+ * @param name - What to call the bytes in an error.
+ */
+export function decodeState(bytes: Uint8Array, name = 'The data'): State {
+  const read = (into: Uint8Array, position: number): void => into.set(bytes.subarray(position, position + into.length));
+  return stateFromSource({ size: bytes.length, read }, name);
+}

@@ -1,0 +1,21 @@
+packages:
+  - packages/*
+  - apps/*
+  - benchmarks
+
+# `pnpm rl` and `pnpm test` then work in a fresh clone with no separate install.
+verifyDepsBeforeRun: install
+
+# These ship their binaries as packages, so their install scripts are not needed.
+allowBuilds:
+  esbuild: false
+  koffi: false
+  unrs-resolver: false
+  '@parcel/watcher': false
+
+# The tracer depends on internals of this exact release.
+catalog:
+  '@tensorflow/tfjs-backend-cpu': 4.22.0
+  '@tensorflow/tfjs-backend-wasm': 4.22.0
+  '@tensorflow/tfjs-core': 4.22.0
+  '@tensorflow/tfjs-layers': 4.22.0
