@@ -1,0 +1,22 @@
+import { checkOptions } from '@rl/tensor/internal';
+import { stateless } from '../stateless.js';
+import type { Sampler } from './sampler.js';
+
+/** Draws every stored item with the same probability, with replacement. */
+export function uniform(options: Record<string, never> = {}): Sampler {
+  checkOptions('uniform', options, []);
+  return {
+    name: 'uniform',
+    attach() {
+      let slots = new Int32Array(0);
+      return {
+        ...stateless('uniform'),
+        draw(batchSize, size, rng) {
+          if (slots.length !== batchSize) slots = new Int32Array(batchSize);
+          for (let i = 0; i < batchSize; i++) slots[i] = rng.integer(size);
+          return { slots };
+        },
+      };
+    },
+  };
+}
