@@ -4,9 +4,11 @@ export { allocate, bytesOf, bytesPerElement, DTYPES, dtypeOfData, holds, isFloat
 export { messageOf } from './errors.js';
 export { cloneArray, describeArray } from './ndarray.js';
 export { checkChoice, checkCount, checkNumber, checkOptions, nearest, unknownName, type Range } from './options.js';
+export { checkRng } from './rng.js';
 export { checkSchedule } from './schedule.js';
 export { checkShape, formatShape, isShape, sameShape, sizeOf, startsWith, stridesOf, unravel } from './shape.js';
 export { isSpec, leafSpecs } from './specs/spec.js';
+export { statefulArrays } from './state/arrays.js';
 export { statefulGroup, StateReader } from './state/reader.js';
 export { threefry, THREEFRY_PARITY, THREEFRY_ROTATIONS, THREEFRY_ROUNDS } from './threefry.js';
 export { entryAt, formatPath, isRecord, leavesOf, mapFields, setEntry, treeFrom } from './tree.js';

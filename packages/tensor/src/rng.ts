@@ -2,7 +2,7 @@ import { UsageError } from './errors.js';
 import { checkNumber } from './options.js';
 import { StateReader } from './state/reader.js';
 import type { State, Stateful } from './state/state.js';
-import { threefry } from './threefry.js';
+import { threefry, threefryInto } from './threefry.js';
 
 const WORD = 2 ** 32;
 
@@ -24,7 +24,7 @@ export class Rng implements Stateful {
   /** @param seed - Any whole number from 0 to 2⁵³ − 1. Zero is a seed like any other. */
   constructor(seed: number) {
     checkNumber('Rng', 'seed', seed, { min: 0, max: Number.MAX_SAFE_INTEGER, integer: true });
-    this.start(seed | 0, Math.floor(seed / WORD));
+    this.rekey(seed | 0, Math.floor(seed / WORD));
   }
 
   /**
@@ -43,8 +43,17 @@ export class Rng implements Stateful {
       }
     }
     const child = new Rng(0);
-    child.start(...key);
+    child.rekey(...key);
     return child;
+  }
+
+  /** Starts again from a key of two 32-bit words, such as two draws of another generator's `bits`. Allocates nothing. */
+  rekey(key0: number, key1: number): void {
+    // Threefry is a bijection of its counter, so the two halves differ and the position is never all zero.
+    threefryInto(this.words, 0, key0, key1, 0, DOMAIN.stream);
+    threefryInto(this.words, 2, key0, key1, 1, DOMAIN.stream);
+    this.words[4] = key0;
+    this.words[5] = key1;
   }
 
   /** 32 random bits, as a signed integer. */
@@ -108,10 +117,10 @@ export class Rng implements Stateful {
   private wide(): number {
     return (this.bits() >>> 11) * WORD + (this.bits() >>> 0);
   }
+}
 
-  private start(key0: number, key1: number): void {
-    // Threefry is a bijection of its counter, so the two halves differ and the position is never all zero.
-    const position = [0, 1].flatMap((half) => threefry(key0, key1, half, DOMAIN.stream));
-    this.words.set([...position, key0, key1]);
-  }
+/** Returns `value` if it is a generator, also one of another copy of this package. */
+export function checkRng(where: string, value: unknown): Rng {
+  if (typeof (value as Rng | undefined)?.bits === 'function') return value as Rng;
+  throw new UsageError(`${where}: rng must be a generator, such as new Rng(0); got ${String(value)}.`);
 }

@@ -21,10 +21,13 @@ export interface SpecEntries {
 export type Infer<S extends Spec> = S extends LeafSpec
   ? NdArray<S['dtype']>
   : S extends { readonly entries: infer Entries extends SpecEntries }
-    ? InferEntries<Entries>
+    ? string extends keyof Entries
+      ? Fields
+      : InferEntries<Entries>
     : never;
 
-type InferEntries<E extends SpecEntries> = string extends keyof E ? Fields : { readonly [K in keyof E]: Infer<E[K]> };
+/** Not a conditional type, which would stop a particular composite from being assignable to `CompositeSpec`. */
+type InferEntries<E extends SpecEntries> = { readonly [K in keyof E]: Infer<E[K]> };
 
 const KINDS: readonly unknown[] = ['bounded', 'unbounded', 'categorical', 'multiCategorical', 'binary', 'composite'];
 

@@ -30,6 +30,12 @@ export class StateReader {
     return checkNumber(this.where, key, this.value(key), range);
   }
 
+  /** Refuses a snapshot that was made with another value of a setting. */
+  expect(key: string, wanted: number | string | boolean | null): void {
+    const value = this.value(key);
+    if (value !== wanted) throw new UsageError(`${this.where} was made with ${key} ${value}, not ${wanted}.`);
+  }
+
   /** A whole number from 0 up. */
   counter(key: string): number {
     return this.number(key, { min: 0, integer: true });
