@@ -1,0 +1,57 @@
+import { UsageError, type Spec } from '@rl/tensor';
+import { checkCount, checkOptions, unknownName } from '@rl/tensor/internal';
+import { acrobot } from './classic/acrobot.js';
+import { cartPole } from './classic/cart-pole.js';
+import { mountainCar, mountainCarContinuous } from './classic/mountain-car.js';
+import { pendulum } from './classic/pendulum.js';
+import type { EnvDefinition } from './env.js';
+
+const TASKS = {
+  'CartPole-v1': { definition: cartPole, description: 'Balance a pole on a cart by pushing left or right' },
+  'Pendulum-v1': { definition: pendulum, description: 'Swing a pendulum up and hold it there with a weak motor' },
+  'Acrobot-v1': { definition: acrobot, description: 'Swing a two-link arm above a line, driving only its elbow' },
+  'MountainCar-v0': { definition: mountainCar, description: 'Rock a weak car out of a valley' },
+  'MountainCarContinuous-v0': {
+    definition: mountainCarContinuous,
+    description: 'Rock a weak car out of a valley on as little fuel as possible',
+  },
+};
+
+/** The id of a built-in environment. */
+export type BuiltInEnvId = keyof typeof TASKS;
+
+/** An entry of {@link BUILT_IN_ENVS}. */
+export interface EnvListing {
+  readonly id: BuiltInEnvId;
+  /** The task, in one line. */
+  readonly description: string;
+  readonly observation: Spec;
+  readonly action: Spec;
+  /** The default time limit. */
+  readonly maxSteps: number;
+}
+
+/** Every built-in environment. Listing them makes no instance. */
+export const BUILT_IN_ENVS: readonly EnvListing[] = Object.entries(TASKS).map(([id, { definition, description }]) => {
+  const { observation, action, maxSteps } = definition;
+  return { id: id as BuiltInEnvId, description, observation, action, maxSteps: maxSteps as number };
+});
+
+/** Options of {@link builtInEnv}. */
+export interface BuiltInEnvOptions {
+  /** Replaces the task's own time limit. */
+  readonly maxSteps?: number;
+}
+
+/** The definition of a built-in environment, typed by its id. An unknown id is an error that names the nearest. */
+export function builtInEnv<Id extends BuiltInEnvId>(
+  id: Id,
+  options?: BuiltInEnvOptions,
+): (typeof TASKS)[Id]['definition'];
+export function builtInEnv(id: string, options?: BuiltInEnvOptions): EnvDefinition;
+export function builtInEnv(id: string, options: BuiltInEnvOptions = {}): EnvDefinition {
+  checkOptions('builtInEnv', options, ['maxSteps']);
+  if (!Object.hasOwn(TASKS, id)) throw new UsageError(unknownName('environment', String(id), Object.keys(TASKS)));
+  const { definition } = TASKS[id as BuiltInEnvId];
+  return { ...definition, maxSteps: checkCount('builtInEnv', 'maxSteps', options.maxSteps ?? definition.maxSteps) };
+}

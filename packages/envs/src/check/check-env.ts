@@ -1,0 +1,139 @@
+import { decodeState, encodeState, type State } from '@rl/tensor';
+import { checkCount, checkNumber, checkOptions, messageOf } from '@rl/tensor/internal';
+import { checkDefinition, type EnvDefinition } from '../env.js';
+import { Survey } from './survey.js';
+import { withTrial } from './trial.js';
+
+/** Options of {@link checkEnv}. */
+export interface CheckEnvOptions {
+  /** The length of the random run, which is repeated a few times. Default 2,000. */
+  readonly steps?: number;
+  /** Default 0. */
+  readonly seed?: number;
+}
+
+/** What {@link checkEnv} found. Each finding is a sentence or two with the cause and the fix. */
+export interface EnvReport {
+  /** Breaches of the contract: training would fail, or give results that cannot be trusted. */
+  readonly errors: readonly string[];
+  /** What is allowed, but tends to make learning slow or a feature unavailable. */
+  readonly warnings: readonly string[];
+  /** The steps that the random run completed. */
+  readonly steps: number;
+  /** The episodes that ended in it. */
+  readonly episodes: number;
+  /** Their mean return, which is the score to beat; null if none ended. */
+  readonly returnMean: number | null;
+}
+
+/** The first run, which the others must repeat. */
+interface Baseline {
+  readonly definition: EnvDefinition;
+  readonly seed: number;
+  readonly fingerprints: readonly number[];
+}
+
+/** The same environment, except that each action it receives is a copy that nothing overwrites. */
+function withLastingActions(definition: EnvDefinition): EnvDefinition {
+  const { id, observation, action, maxSteps } = definition;
+  const create: EnvDefinition['create'] = (rng) => {
+    const env = definition.create(rng);
+    return {
+      reset: () => env.reset(),
+      step: (lent) => env.step(structuredClone(lent)),
+      saveState: () => env.saveState(),
+      restoreState: (state) => env.restoreState(state),
+      close: () => env.close(),
+    };
+  };
+  return { id, observation, action, maxSteps, create };
+}
+
+/** Only the first cause is reported, since each makes the later comparisons fail too. */
+function repeatabilityError({ definition, seed, fingerprints }: Baseline): string | undefined {
+  const departure = (variant: EnvDefinition, size: number): number | undefined =>
+    withTrial(variant, seed, size, (trial) => trial.firstDifference(fingerprints));
+
+  let step = departure(definition, 1);
+  if (step !== undefined) {
+    return (
+      `Two runs with the same seed and actions differ at step ${step}. Draw random numbers only from the rng that ` +
+      'you are given, not from Math.random or the clock, and keep everything that changes in the state.'
+    );
+  }
+  step = departure(definition, 2);
+  if (step !== undefined) {
+    return (
+      `An instance behaves differently from step ${step} when another runs beside it, so they share something. ` +
+      'Keep everything that changes in the state, and have reset make a new state each time.'
+    );
+  }
+  step = departure(withLastingActions(definition), 1);
+  if (step === undefined) return undefined;
+  return `The environment keeps an action's array, which is overwritten by step ${step}. Keep a copy: action.slice().`;
+}
+
+function checkSaving({ definition, seed, fingerprints }: Baseline, errors: string[], warnings: string[]): void {
+  // Just past the middle, which for round time limits would be the start of an episode, when there is least to save.
+  const savedAt = Math.min(Math.floor(fingerprints.length / 2) + 3, fingerprints.length - 1);
+  const snapshot = withTrial(definition, seed, 1, (trial): State | undefined => {
+    trial.firstDifference(fingerprints.slice(0, savedAt));
+    try {
+      return decodeState(encodeState(trial.envs.saveState()));
+    } catch (error) {
+      warnings.push(`A run on this environment cannot be resumed. ${messageOf(error)}`);
+      return undefined;
+    }
+  });
+  if (snapshot === undefined) return;
+  const step = withTrial(definition, seed, 1, (trial) => {
+    trial.envs.restoreState(snapshot);
+    return trial.firstDifference(fingerprints, savedAt);
+  });
+  if (step === undefined) return;
+  errors.push(
+    `After saving at step ${savedAt} and restoring into a new instance, step ${step} differs. ` +
+      'Something that changes is missing from the saved state.',
+  );
+}
+
+/**
+ * Runs an environment under random actions, and reports what breaks the contract or would hinder learning: throws,
+ * values outside the specs, randomness outside the seed, state shared between instances or missing from a snapshot,
+ * episodes that never end, and badly scaled numbers. A faulty environment gives a report, not an exception.
+ */
+export function checkEnv(definition: EnvDefinition, options: CheckEnvOptions = {}): EnvReport {
+  checkOptions('checkEnv', options, ['steps', 'seed']);
+  const steps = checkCount('checkEnv', 'steps', options.steps ?? 2000);
+  const seed = checkNumber('checkEnv', 'seed', options.seed ?? 0, { min: 0, below: 2 ** 53, integer: true });
+  const errors: string[] = [];
+  const warnings: string[] = [];
+  const fingerprints: number[] = [];
+  let survey: Survey | undefined;
+  try {
+    checkDefinition('checkEnv', definition);
+    withTrial(definition, seed, 1, (trial) => {
+      survey = new Survey(trial.envs);
+      for (let step = 0; step < steps; step++) {
+        trial.advance(step);
+        survey.record();
+        fingerprints.push(trial.fingerprint());
+      }
+      warnings.push(...survey.warnings());
+    });
+    const baseline = { definition, seed, fingerprints };
+    const unrepeatable = repeatabilityError(baseline);
+    if (unrepeatable === undefined) checkSaving(baseline, errors, warnings);
+    else errors.push(unrepeatable);
+  } catch (error) {
+    errors.push(messageOf(error));
+  }
+  const returns = survey?.returns ?? [];
+  return {
+    errors: [...(survey?.errors() ?? []), ...errors],
+    warnings,
+    steps: fingerprints.length,
+    episodes: returns.length,
+    returnMean: returns.length === 0 ? null : returns.reduce((sum, value) => sum + value) / returns.length,
+  };
+}

@@ -1,0 +1,129 @@
+import { KEYS, type LeafSpec, type NdArray, type Path } from '@rl/tensor';
+import { entryAt, formatPath, formatShape, isFloat, leafSpecs, unravel } from '@rl/tensor/internal';
+import type { BatchedEnv } from '../batch/batch-env.js';
+
+/** Networks learn best from numbers near 1. These are far enough from it to be worth a warning. */
+const LARGE_OBSERVATION = 100;
+const SMALL_OBSERVATION = 1e-3;
+const LARGE_REWARD = 1000;
+
+/** The range of the values of one array of the observation. */
+interface Extent {
+  readonly path: Path;
+  readonly spec: LeafSpec;
+  readonly min: Float64Array;
+  readonly max: Float64Array;
+  outOfBounds?: string;
+}
+
+const rounded = (value: number): number => Number(value.toPrecision(7));
+
+function elementName({ path, spec }: Extent, element: number): string {
+  const index = spec.shape.length === 0 ? '' : formatShape(unravel(element, spec.shape));
+  return `${formatPath([KEYS.observation, ...path])}${index}`;
+}
+
+/** Watches one environment under random actions, and says what would get in the way of learning. */
+export class Survey {
+  steps = 0;
+  readonly returns: number[] = [];
+  private readonly extents: Extent[];
+  private episodeReturn = 0;
+  private minReward = Infinity;
+  private maxReward = -Infinity;
+  private terminations = 0;
+
+  constructor(private readonly envs: BatchedEnv) {
+    this.extents = leafSpecs(envs.definition.observation).map(([path, spec]) => {
+      const [min, max] = [Infinity, -Infinity].map((start) => new Float64Array(spec.size).fill(start));
+      return { path, spec, min, max };
+    });
+    this.see(envs.observation, 'after the first reset');
+  }
+
+  /** Takes note of the latest step and of the reset that followed it, if any. */
+  record(): void {
+    const { observation, reward, terminated, done } = this.envs.outcome;
+    this.see(observation, `at step ${++this.steps}`);
+    this.minReward = Math.min(this.minReward, reward.data[0]);
+    this.maxReward = Math.max(this.maxReward, reward.data[0]);
+    this.episodeReturn += reward.data[0];
+    this.terminations += terminated.data[0];
+    if (done.data[0] === 0) return;
+    this.returns.push(this.episodeReturn);
+    this.episodeReturn = 0;
+    this.see(this.envs.observation, `in the reset after step ${this.steps}`);
+  }
+
+  errors(): string[] {
+    return this.extents.flatMap(({ outOfBounds }) => outOfBounds ?? []);
+  }
+
+  warnings(): string[] {
+    return [...this.actionWarnings(), ...this.observationWarnings(), ...this.episodeWarnings()];
+  }
+
+  private see(observation: unknown, when: string): void {
+    for (const extent of this.extents) {
+      const { path, spec, min, max } = extent;
+      (entryAt(observation, path) as NdArray).data.forEach((value, i) => {
+        min[i] = Math.min(min[i], value);
+        max[i] = Math.max(max[i], value);
+        if (extent.outOfBounds !== undefined || spec.allows(value, i)) return;
+        extent.outOfBounds =
+          `${elementName(extent, i)} is ${rounded(value)} ${when}, but its spec is ${spec}. ` +
+          'Widen the spec, or keep the value inside it.';
+      });
+    }
+  }
+
+  private actionWarnings(): string[] {
+    return leafSpecs(this.envs.definition.action, [KEYS.action]).flatMap(([path, spec]) => {
+      const open = spec.kind === 'bounded' && ![...spec.low, ...spec.high].every(Number.isFinite);
+      if (!open && spec.kind !== 'unbounded') return [];
+      return `${formatPath(path)} has no finite bounds, so it cannot be rescaled or squashed. Give it low and high.`;
+    });
+  }
+
+  private observationWarnings(): string[] {
+    if (this.extents.every(({ min, max }) => min.every((value, i) => value === max[i]))) {
+      return [`The observation never changed in ${this.steps} steps. Check that it shows the state that step changes.`];
+    }
+    return this.extents.flatMap((extent) => {
+      const { spec, min, max } = extent;
+      if (!isFloat(spec.dtype)) return [];
+      const odd = min.findIndex((low, i) => {
+        const largest = Math.max(-low, max[i]);
+        return largest > LARGE_OBSERVATION || (largest > 0 && largest < SMALL_OBSERVATION);
+      });
+      if (odd < 0) return [];
+      return (
+        `${elementName(extent, odd)} ranges from ${rounded(min[odd])} to ${rounded(max[odd])}. ` +
+        'Networks learn best from values near -1 to 1: rescale it, or train with observation normalisation.'
+      );
+    });
+  }
+
+  private episodeWarnings(): string[] {
+    const { steps, minReward, maxReward } = this;
+    const warnings: string[] = [];
+    if (this.returns.length === 0 && this.envs.definition.maxSteps === undefined) {
+      warnings.push(`No episode ended in ${steps} steps, and there is no time limit. Set maxSteps.`);
+    }
+    // A constant reward still teaches something if the agent's actions decide when it stops.
+    if (minReward === maxReward && (minReward === 0 || this.terminations === 0)) {
+      warnings.push(
+        `Every reward in ${steps} random steps was ${rounded(minReward)}` +
+          `${minReward === 0 ? '' : ' and no episode terminated'}, so an agent has little to learn from at first. ` +
+          'Consider rewarding progress, or starting some episodes nearer the goal.',
+      );
+    }
+    if (Math.max(-minReward, maxReward) > LARGE_REWARD) {
+      warnings.push(
+        `Rewards range from ${rounded(minReward)} to ${rounded(maxReward)}. ` +
+          'Values this large make learning unstable; scale them to about -10 to 10.',
+      );
+    }
+    return warnings;
+  }
+}

@@ -1,0 +1,62 @@
+import { Rng, type Fields, type Infer, type NdArray, type Spec } from '@rl/tensor';
+import { bytesOf, leavesOf } from '@rl/tensor/internal';
+import { batchEnv, type BatchedEnv } from '../batch/batch-env.js';
+import type { EnvDefinition } from '../env.js';
+
+/** Environments under random actions. What environment 0 is given depends only on the seed and the step. */
+export class Trial {
+  readonly envs: BatchedEnv;
+  private readonly columns: NdArray[];
+
+  constructor(
+    definition: EnvDefinition,
+    private readonly seed: number,
+    size = 1,
+  ) {
+    this.envs = batchEnv(definition, { size, rng: new Rng(seed) });
+    const { observation, outcome } = this.envs;
+    this.columns = leavesOf({ observation, outcome } as Fields).map(([, array]) => array);
+  }
+
+  /** Takes step number `step`, counted from 0, and resets what has finished. */
+  advance(step: number): void {
+    this.envs.step(sampleRows(this.envs.definition.action, new Rng(this.seed).split('action', step), this.envs.size));
+    this.envs.resetFinished();
+  }
+
+  /** An FNV-1a hash of what environment 0 last gave, so that long runs of large observations compare cheaply. */
+  fingerprint(): number {
+    let hash = 0x811c9dc5;
+    for (const { data } of this.columns) {
+      const bytes = bytesOf(data);
+      for (let i = 0; i < bytes.length / this.envs.size; i++) hash = Math.imul(hash ^ bytes[i], 0x01000193);
+    }
+    return hash;
+  }
+
+  /** Runs from step `from`, and returns the first step, counted from 1, that departs from `expected`. */
+  firstDifference(expected: readonly number[], from = 0): number | undefined {
+    for (let step = from; step < expected.length; step++) {
+      this.advance(step);
+      if (this.fingerprint() !== expected[step]) return step + 1;
+    }
+    return undefined;
+  }
+}
+
+/** Gives each array a generator of its own, so that its first row is the same for any number of rows. */
+function sampleRows(spec: Spec, rng: Rng, rows: number): Infer<Spec> {
+  if (spec.kind !== 'composite') return spec.sample(rng, [rows]) as Infer<Spec>;
+  const entries = Object.entries(spec.entries).map(([key, entry]) => [key, sampleRows(entry, rng.split(key), rows)]);
+  return Object.fromEntries(entries) as Fields;
+}
+
+/** Runs `use` on a new trial, and closes it. */
+export function withTrial<T>(definition: EnvDefinition, seed: number, size: number, use: (trial: Trial) => T): T {
+  const trial = new Trial(definition, seed, size);
+  try {
+    return use(trial);
+  } finally {
+    trial.envs.close();
+  }
+}

@@ -1,0 +1,62 @@
+import { bounded, categorical, type Rng } from '@rl/tensor';
+import { defineEnv } from '../define-env.js';
+import { clamp, ReusedFeedback, savedAsNumbers } from './physics.js';
+
+const LEFT_WALL = -1.2;
+const RIGHT_END = 0.6;
+const MAX_SPEED = 0.07;
+const GRAVITY = 0.0025;
+
+type Car = Record<'position' | 'velocity', number>;
+
+const feedback = new ReusedFeedback();
+
+/** What the two tasks share. Moore 1990, with the constants of Gymnasium's versions. */
+const valley = {
+  observation: bounded({ low: [LEFT_WALL, -MAX_SPEED], high: [RIGHT_END, MAX_SPEED] }),
+  reset: (rng: Rng): Car => ({ position: rng.uniform(-0.6, -0.4), velocity: 0 }),
+  observe(car: Car, out: Float32Array): Float32Array {
+    out[0] = car.position;
+    out[1] = car.velocity;
+    return out;
+  },
+};
+
+/** Moves a car whose engine has already acted. The road's height goes as sin(3·position), and the wall stops it dead. */
+function roll(car: Car): void {
+  car.velocity = clamp(car.velocity - GRAVITY * Math.cos(3 * car.position), -MAX_SPEED, MAX_SPEED);
+  car.position = clamp(car.position + car.velocity, LEFT_WALL, RIGHT_END);
+  if (car.position === LEFT_WALL && car.velocity < 0) car.velocity = 0;
+}
+
+/** A car too weak to climb straight out of a valley, with three actions: push left, coast, push right. */
+export const mountainCar = defineEnv({
+  id: 'MountainCar-v0',
+  ...valley,
+  action: categorical(3),
+  maxSteps: 200,
+  step(car, action) {
+    car.velocity += 0.001 * (action - 1);
+    roll(car);
+    feedback.reward = -1;
+    feedback.terminated = car.position >= 0.5 && car.velocity >= 0;
+    return feedback;
+  },
+  ...savedAsNumbers('MountainCar-v0', ['position', 'velocity']),
+});
+
+/** The same car with a throttle. It pays for the throttle that it asked for, even beyond what the engine gives. */
+export const mountainCarContinuous = defineEnv({
+  id: 'MountainCarContinuous-v0',
+  ...valley,
+  action: bounded({ shape: [1], low: -1, high: 1 }),
+  maxSteps: 999,
+  step(car, action) {
+    car.velocity += 0.0015 * clamp(action[0], -1, 1);
+    roll(car);
+    feedback.terminated = car.position >= 0.45 && car.velocity >= 0;
+    feedback.reward = (feedback.terminated ? 100 : 0) - 0.1 * action[0] * action[0];
+    return feedback;
+  },
+  ...savedAsNumbers('MountainCarContinuous-v0', ['position', 'velocity']),
+});

@@ -1,0 +1,41 @@
+import { bounded } from '@rl/tensor';
+import { defineEnv } from '../define-env.js';
+import { clamp, ReusedFeedback, savedAsNumbers, wrapAngle } from './physics.js';
+
+const GRAVITY = 10;
+const MAX_TORQUE = 2;
+const MAX_SPEED = 8;
+const STEP_SECONDS = 0.05;
+
+const feedback = new ReusedFeedback();
+
+/**
+ * A uniform rod of 1 kg and 1 m, driven at one end; its angle is 0 when it points up. Integrated by the semi-implicit
+ * Euler method, with the constants and costs of Gymnasium's Pendulum-v1.
+ */
+export const pendulum = defineEnv({
+  id: 'Pendulum-v1',
+  observation: bounded({ low: [-1, -1, -MAX_SPEED], high: [1, 1, MAX_SPEED] }),
+  action: bounded({ shape: [1], low: -MAX_TORQUE, high: MAX_TORQUE }),
+  maxSteps: 200,
+  reset: (rng) => ({ angle: rng.uniform(-Math.PI, Math.PI), angularVelocity: rng.uniform(-1, 1) }),
+  observe(state, out) {
+    out[0] = Math.cos(state.angle);
+    out[1] = Math.sin(state.angle);
+    out[2] = state.angularVelocity;
+    return out;
+  },
+  step(state, action) {
+    const { angle, angularVelocity } = state;
+    const torque = clamp(action[0], -MAX_TORQUE, MAX_TORQUE);
+    const tilt = wrapAngle(angle);
+    feedback.reward = -(tilt * tilt + 0.1 * angularVelocity * angularVelocity + 0.001 * torque * torque);
+
+    // The rod's inertia about its end is 1/3, and its weight acts half-way along.
+    const angularAcceleration = 3 * (torque + (GRAVITY / 2) * Math.sin(angle));
+    state.angularVelocity = clamp(angularVelocity + STEP_SECONDS * angularAcceleration, -MAX_SPEED, MAX_SPEED);
+    state.angle += STEP_SECONDS * state.angularVelocity;
+    return feedback;
+  },
+  ...savedAsNumbers('Pendulum-v1', ['angle', 'angularVelocity']),
+});

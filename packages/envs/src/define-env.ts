@@ -1,0 +1,177 @@
+import { UsageError } from '@rl/tensor';
+import type { LeafSpec, Rng, Spec, SpecEntries, State, TypedArray } from '@rl/tensor';
+import { checkCount, checkOptions, isRecord, isSpec, StateReader } from '@rl/tensor/internal';
+import type { ActionOf, Env, EnvDefinition, Feedback, ObservationOf, StepResult } from './env.js';
+import { ValueProblem, describeValue } from './value-problem.js';
+import { packUserState, unpackUserState } from './user-state.js';
+
+/** Room for one observation: a flat typed array, or for a composite spec a record of them. */
+export type ObservationBuffer<S extends Spec> = S extends LeafSpec
+  ? TypedArray<S['dtype']>
+  : S extends { readonly entries: infer E extends SpecEntries }
+    ? { readonly [K in keyof E]: ObservationBuffer<E[K]> }
+    : never;
+
+/**
+ * Options of {@link defineEnv}.
+ *
+ * @typeParam S - The state of one episode.
+ * @typeParam Saved - What `save` turns that state into.
+ */
+export interface DefineEnvOptions<O extends Spec, A extends Spec, S extends object, Saved = unknown> {
+  /** A name for messages. */
+  readonly id?: string;
+  readonly observation: O;
+  readonly action: A;
+  /** An episode is truncated on this step. Default: no limit. */
+  readonly maxSteps?: number;
+  /** The state at the start of an episode: a new object that holds everything that changes. */
+  reset(rng: Rng): S;
+  /** What the agent sees of a state. To allocate nothing, fill `out` and return it. */
+  observe(state: S, out: ObservationBuffer<O>): ObservationOf<O>;
+  /** Changes `state` in place. The action's arrays are lent for this call only. */
+  step(state: S, action: ActionOf<A>, rng: Rng): Feedback;
+  /**
+   * Turns a state into plain data. Needed, with `restore`, only if the state holds class instances or functions:
+   * records, lists, typed arrays, Maps, Sets and generators are saved as they are.
+   */
+  save?(state: S): Saved;
+  /** The inverse of `save`. */
+  restore?(saved: Saved): S;
+}
+
+const FEEDBACK_KEYS = ['reward', 'terminated', 'truncated'];
+
+function bufferFor(spec: Spec): unknown {
+  if (spec.kind !== 'composite') return spec.zeros().data;
+  return Object.fromEntries(Object.entries(spec.entries).map(([key, entry]) => [key, bufferFor(entry)]));
+}
+
+function checkFeedback(feedback: unknown): void {
+  const fix = 'step must return { reward, terminated }, and may add truncated';
+  if (!isRecord(feedback) || typeof feedback.then === 'function') {
+    throw new ValueProblem([], `step returned ${describeValue(feedback)}; ${fix}`);
+  }
+  const extra = Object.keys(feedback).find((key) => !FEEDBACK_KEYS.includes(key));
+  if (extra !== undefined) throw new ValueProblem([extra], `is an unknown key; ${fix}`);
+}
+
+/** A class of its own, so that the engine can keep `reward` unboxed whatever other records a program makes. */
+class ReusedResult<O extends Spec> implements StepResult<O> {
+  declare observation: ObservationOf<O>;
+  declare reward: number;
+  declare terminated: boolean;
+  declare truncated: boolean | undefined;
+
+  constructor(observation: ObservationOf<O>) {
+    this.observation = observation;
+    this.reward = NaN;
+    this.terminated = this.truncated = false;
+  }
+}
+
+class DefinedEnv<O extends Spec, A extends Spec, S extends object, Saved> implements Env<O, A> {
+  private readonly out: ObservationBuffer<O>;
+  private readonly result: ReusedResult<O>;
+  private state: S | undefined;
+  private hasStepped = false;
+
+  constructor(
+    private readonly rules: DefineEnvOptions<O, A, S, Saved>,
+    private readonly rng: Rng,
+  ) {
+    this.out = bufferFor(rules.observation) as ObservationBuffer<O>;
+    this.result = new ReusedResult(this.out as ObservationOf<O>);
+  }
+
+  reset(): ObservationOf<O> {
+    const state = this.rules.reset(this.rng);
+    if (typeof state !== 'object' || state === null || typeof (state as { then?: unknown }).then === 'function') {
+      throw new ValueProblem([], `reset returned ${describeValue(state)}; it must return an object for step to change`);
+    }
+    this.state = state;
+    return this.rules.observe(state, this.out);
+  }
+
+  step(action: ActionOf<A>): StepResult<O> {
+    const { rules, state, result } = this;
+    if (state === undefined) throw new UsageError('Call reset() before the first step().');
+    const feedback = rules.step(state, action, this.rng);
+    // Listing keys allocates, so it is done on the first step and on any that is already wrong.
+    if (!this.hasStepped || typeof feedback?.terminated !== 'boolean') checkFeedback(feedback);
+    this.hasStepped = true;
+    result.reward = feedback.reward;
+    result.terminated = feedback.terminated;
+    result.truncated = feedback.truncated ?? false;
+    result.observation = rules.observe(state, this.out);
+    return result;
+  }
+
+  close(): void {
+    this.state = undefined;
+  }
+
+  saveState(): State {
+    const { rules, state, rng } = this;
+    const packed = state === undefined ? null : packUserState(rules.save ? rules.save(state) : state, rng);
+    return { id: rules.id ?? null, rng: rng.saveState(), state: packed };
+  }
+
+  restoreState(snapshot: State): void {
+    const { rules, rng } = this;
+    const name = rules.id ?? 'an environment';
+    const saved = new StateReader(name, snapshot, ['id', 'rng', 'state']);
+    if (saved.value('id') !== (rules.id ?? null)) {
+      throw new UsageError(`Saved state of ${name} belongs to ${saved.value('id') ?? 'an environment without an id'}.`);
+    }
+    let state: S | undefined;
+    if (saved.value('state') !== null) {
+      const unpacked = unpackUserState(saved.value('state'), rng);
+      state = rules.restore ? rules.restore(unpacked as Saved) : (unpacked as S);
+    }
+    rng.restoreState(saved.record('rng'));
+    this.state = state;
+  }
+}
+
+/**
+ * Defines an environment by three functions of a state. Seeding, batching, the time limit and saving follow from them.
+ *
+ * @example
+ * export default defineEnv({
+ *   observation: bounded({ shape: [1], low: 0, high: 1 }),
+ *   action: categorical(2),
+ *   maxSteps: 100,
+ *   reset: (rng) => ({ position: rng.integer(3) }),
+ *   observe: (state) => [state.position / 10],
+ *   step(state, action) {
+ *     state.position = Math.max(0, state.position + (action === 1 ? 1 : -1));
+ *     return { reward: -1, terminated: state.position === 10 };
+ *   },
+ * });
+ */
+export function defineEnv<O extends Spec, A extends Spec, S extends object, Saved = unknown>(
+  options: DefineEnvOptions<O, A, S, Saved>,
+): EnvDefinition<O, A> {
+  const functions = ['reset', 'observe', 'step'] as const;
+  checkOptions('defineEnv', options, ['id', 'observation', 'action', 'maxSteps', ...functions, 'save', 'restore']);
+  const { id, observation, action, maxSteps, save, restore } = options;
+  if (id !== undefined && typeof id !== 'string') throw new UsageError('defineEnv: id must be text.');
+  for (const [name, spec] of Object.entries({ observation, action })) {
+    if (isSpec(spec)) continue;
+    throw new UsageError(
+      `defineEnv: ${name} must be a spec, such as categorical(2) or bounded({ shape: [3], low: -1, high: 1 }); ` +
+        `got ${describeValue(spec)}.`,
+    );
+  }
+  if (maxSteps !== undefined) checkCount('defineEnv', 'maxSteps', maxSteps);
+  if ((save === undefined) !== (restore === undefined)) {
+    throw new UsageError('defineEnv: give both save and restore, or neither.');
+  }
+  for (const name of save === undefined ? functions : ([...functions, 'save', 'restore'] as const)) {
+    if (typeof options[name] === 'function') continue;
+    throw new UsageError(`defineEnv: ${name} must be a function; got ${describeValue(options[name])}.`);
+  }
+  const rules = { ...options };
+  return { id, observation, action, maxSteps, create: (rng) => new DefinedEnv(rules, rng) };
+}

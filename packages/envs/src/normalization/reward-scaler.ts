@@ -1,0 +1,89 @@
+import { isNdArray, UsageError, zeros, type NdArray, type Outcome, type State, type Stateful } from '@rl/tensor';
+import { checkCount, checkNumber, checkOptions, sameShape, statefulArrays, statefulGroup } from '@rl/tensor/internal';
+import { describeValue } from '../value-problem.js';
+import { RunningMoments } from './running-moments.js';
+
+/** Options of {@link RewardScaler}. */
+export interface RewardScalerOptions {
+  /** The length of the batches' first axis. */
+  readonly envs: number;
+  /** The discount that the learner uses. */
+  readonly gamma: number;
+  /** Scaled rewards are clipped to ± this. Default 10; `Infinity` turns clipping off. */
+  readonly clip?: number;
+}
+
+/** A deviation this far below the mean is rounding error. */
+const NEGLIGIBLE = 1e-9;
+
+/**
+ * Divides rewards by the running standard deviation of the discounted return, R ← γ·R + r, which keeps value targets
+ * near unit size whatever the task's units. Engstrom et al. 2020, "Implementation matters in deep policy gradients".
+ */
+export class RewardScaler implements Stateful {
+  private readonly envs: number;
+  private readonly gamma: number;
+  private readonly clip: number;
+  private readonly moments = new RunningMoments([]);
+  /** Each environment's R at the end of the previous batch. */
+  private readonly carried: NdArray<'float64'>;
+  private readonly parts: Stateful;
+
+  constructor(options: RewardScalerOptions) {
+    checkOptions('RewardScaler', options, ['envs', 'gamma', 'clip']);
+    const { envs, gamma, clip = 10 } = options;
+    this.envs = checkCount('RewardScaler', 'envs', envs);
+    this.gamma = checkNumber('RewardScaler', 'gamma', gamma, { min: 0, max: 1 });
+    this.clip = clip === Infinity ? clip : checkNumber('RewardScaler', 'clip', clip, { above: 0 });
+    this.carried = zeros([envs], 'float64');
+    const returns = statefulArrays('RewardScaler', { carried: this.carried });
+    this.parts = statefulGroup('RewardScaler', { moments: this.moments, returns });
+  }
+
+  /** What rewards are divided by. It is 1 until the return has varied. */
+  get deviation(): number {
+    const deviation = Math.sqrt(this.moments.variance.data[0]);
+    return deviation > NEGLIGIBLE * Math.abs(this.moments.mean.data[0]) ? deviation : 1;
+  }
+
+  /**
+   * Takes in the next `[env, time]` batch of a collector, and returns its rewards, `[env, time, 1]`, scaled by the
+   * deviation that includes this batch. The batch is not changed.
+   */
+  scale(batch: { readonly fields: { readonly next: Pick<Outcome, 'reward' | 'done'> } }): NdArray<'float32'> {
+    const { envs, gamma, clip } = this;
+    const { reward, done } = batch.fields?.next ?? {};
+    const time = reward?.shape?.[1];
+    for (const [key, array] of Object.entries({ reward, done })) {
+      if (isNdArray(array) && sameShape(array.shape, [envs, time, 1])) continue;
+      throw new UsageError(
+        `RewardScaler.scale: next.${key} is ${describeValue(array)}; it must be [${envs}, time, 1].`,
+      );
+    }
+    const returns = zeros([envs, time], 'float64');
+    const carried = this.carried.data.slice();
+    for (let env = 0, at = 0; env < envs; env++) {
+      for (let step = 0; step < time; step++, at++) {
+        returns.data[at] = gamma * carried[env] + reward.data[at];
+        carried[env] = done.data[at] ? 0 : returns.data[at];
+      }
+    }
+    this.moments.update(returns);
+    this.carried.data.set(carried);
+
+    const { deviation } = this;
+    const scaled = zeros(reward.shape);
+    for (let i = 0; i < scaled.data.length; i++) {
+      scaled.data[i] = Math.min(Math.max(reward.data[i] / deviation, -clip), clip);
+    }
+    return scaled;
+  }
+
+  saveState(): State {
+    return this.parts.saveState();
+  }
+
+  restoreState(state: State): void {
+    this.parts.restoreState(state);
+  }
+}

@@ -1,0 +1,121 @@
+import { bounded, composite, isNdArray, KEYS, UsageError, zeros } from '@rl/tensor';
+import type { BoundedSpec, Fields, Infer, NdArray, Path, Spec, TypedArray } from '@rl/tensor';
+import { describeArray, formatPath, isFloat, leafSpecs, sameShape, setEntry } from '@rl/tensor/internal';
+import { checkDefinition, type ActionOf, type EnvDefinition } from './env.js';
+import { describeValue } from './value-problem.js';
+
+function isScalable(spec: Spec): spec is BoundedSpec {
+  return spec.kind === 'bounded' && isFloat(spec.dtype) && [...spec.low, ...spec.high].every(Number.isFinite);
+}
+
+const hasScalable = (spec: Spec): boolean => leafSpecs(spec).some(([, leaf]) => isScalable(leaf));
+
+type Scaling = (spec: BoundedSpec, from: TypedArray, to: TypedArray) => void;
+
+/** Clipping comes last, so that rounding cannot carry an action past its bound. */
+const scaleFromUnit: Scaling = ({ low, high, size }, from, to) => {
+  for (let i = 0; i < from.length; i++) {
+    const min = low[i % size];
+    const max = high[i % size];
+    to[i] = Math.min(Math.max(max / 2 + min / 2 + (max / 2 - min / 2) * from[i], min), max);
+  }
+};
+
+const scaleToUnit: Scaling = ({ low, high, size }, from, to) => {
+  for (let i = 0; i < from.length; i++) {
+    const min = low[i % size];
+    const max = high[i % size];
+    to[i] = min === max ? 0 : (from[i] - (max / 2 + min / 2)) / (max / 2 - min / 2);
+  }
+};
+
+function unitSpec(spec: Spec): Spec {
+  if (isScalable(spec)) return bounded({ shape: spec.shape, dtype: spec.dtype, low: -1, high: 1 });
+  if (spec.kind !== 'composite') return spec;
+  return composite(Object.fromEntries(Object.entries(spec.entries).map(([key, entry]) => [key, unitSpec(entry)])));
+}
+
+/** Converts one action as an environment receives it, into memory that the converter owns. */
+function converter(spec: Spec): (action: unknown) => unknown {
+  if (isScalable(spec)) {
+    const scaled = spec.zeros().data;
+    return (action) => {
+      scaleFromUnit(spec, action as TypedArray, scaled);
+      return scaled;
+    };
+  }
+  if (spec.kind !== 'composite') return (action) => action;
+  const parts = Object.entries(spec.entries).map(([key, entry]) => ({ key, convert: converter(entry) }));
+  const record: Record<string, unknown> = {};
+  return (action) => {
+    for (const { key, convert } of parts) setEntry(record, key, convert((action as Fields)[key]));
+    return record;
+  };
+}
+
+/**
+ * The same environment with its actions in [−1, 1]. Each dimension is rescaled and clipped as it enters the
+ * environment; the caller's action is never changed. It applies to every float action with finite bounds, also inside
+ * a composite. A definition with none is returned as it is.
+ */
+export function rescaleActions<O extends Spec, A extends Spec>(definition: EnvDefinition<O, A>): EnvDefinition<O, A> {
+  checkDefinition('rescaleActions', definition);
+  const { id, observation, action, maxSteps } = definition;
+  if (!hasScalable(action)) return definition;
+  return {
+    id,
+    observation,
+    action: unitSpec(action) as A,
+    maxSteps,
+    create(rng) {
+      const env = definition.create(rng);
+      const convert = converter(action);
+      return {
+        reset: () => env.reset(),
+        step: (unit) => env.step(convert(unit) as ActionOf<A>),
+        saveState: () => env.saveState(),
+        restoreState: (state) => env.restoreState(state),
+        close: () => env.close(),
+      };
+    },
+  };
+}
+
+function scaleArrays(where: string, spec: Spec, actions: unknown, scale: Scaling, key: Path): NdArray | Fields {
+  if (spec.kind === 'composite') {
+    const entries = Object.entries(spec.entries).map(([name, entry]) => {
+      return [name, scaleArrays(where, entry, (actions as Fields | undefined)?.[name], scale, [...key, name])];
+    });
+    return Object.fromEntries(entries) as Fields;
+  }
+  const { shape, dtype } = spec;
+  const batchRank = isNdArray(actions) ? actions.shape.length - shape.length : -1;
+  if (
+    !isNdArray(actions) ||
+    batchRank < 0 ||
+    actions.dtype !== dtype ||
+    !sameShape(actions.shape.slice(batchRank), shape)
+  ) {
+    throw new UsageError(
+      `${where}: ${formatPath(key)} is ${describeValue(actions)}; give ${describeArray(spec)}, after any batch axes.`,
+    );
+  }
+  const result = zeros(actions.shape, dtype);
+  if (isScalable(spec)) scale(spec, actions.data, result.data);
+  else result.data.set(actions.data);
+  return result;
+}
+
+/**
+ * A copy of a batch of actions in the environment's own units, as {@link rescaleActions} would pass them on.
+ *
+ * @param spec - The action spec of the environment before rescaling.
+ */
+export function fromUnitActions<A extends Spec>(spec: A, actions: Infer<A>): Infer<A> {
+  return scaleArrays('fromUnitActions', spec, actions, scaleFromUnit, [KEYS.action]) as Infer<A>;
+}
+
+/** The inverse of {@link fromUnitActions}. It does not clip, and a dimension whose bounds are equal becomes 0. */
+export function toUnitActions<A extends Spec>(spec: A, actions: Infer<A>): Infer<A> {
+  return scaleArrays('toUnitActions', spec, actions, scaleToUnit, [KEYS.action]) as Infer<A>;
+}
