@@ -13,6 +13,7 @@ export interface NdArray<D extends DType = DType> {
 /** A number, or lists of them nested to any depth. */
 export type NestedValues = number | boolean | bigint | ArrayLike<NestedValues>;
 
+/** Whether a value has the form of an {@link NdArray}, also one from another thread or realm. */
 export function isNdArray(value: unknown): value is NdArray {
   if (typeof value !== 'object' || value === null) return false;
   const { data, shape, dtype } = value as NdArray;

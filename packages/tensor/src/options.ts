@@ -70,7 +70,7 @@ export function checkNumber(where: string, name: string, value: unknown, range: 
     .filter(([, limit]) => Number.isFinite(limit))
     .map(([words, limit]) => `${words} ${limit}`);
   const wanted = [integer ? 'a whole number' : 'a finite number', limits.join(' and ')].filter(Boolean).join(', ');
-  const got = typeof value === 'number' ? value : JSON.stringify(value);
+  const got = typeof value === 'number' ? value : typeof value === 'bigint' ? `${value}n` : JSON.stringify(value);
   throw new UsageError(`${where}: ${name} must be ${wanted}; got ${got}.`);
 }
 

@@ -111,7 +111,11 @@ export class Rng implements Stateful {
   }
 
   restoreState(state: State): void {
-    this.words.set(new StateReader('Rng', state, ['words']).array('words', 'int32', [6]).data);
+    const { data } = new StateReader('Rng', state, ['words']).array('words', 'int32', [6]);
+    if ((data[0] | data[1] | data[2] | data[3]) === 0) {
+      throw new UsageError('Saved state of Rng is all zeros, which no generator reaches.');
+    }
+    this.words.set(data);
   }
 
   private wide(): number {

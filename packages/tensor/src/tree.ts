@@ -31,7 +31,7 @@ export function setEntry<T>(record: Record<string, T>, key: string, value: T): v
 export function entryAt(tree: unknown, path: Path): unknown {
   let entry = tree;
   for (let i = 0; i < path.length; i++) {
-    if (!isRecord(entry) || !Object.hasOwn(entry, path[i])) return undefined;
+    if (!isRecord(entry) || isNdArray(entry) || !Object.hasOwn(entry, path[i])) return undefined;
     entry = entry[path[i]];
   }
   return entry;

@@ -1,5 +1,7 @@
+import { bytesPerElement } from '../dtype.js';
 import { UsageError } from '../errors.js';
-import { isNdArray, type NdArray } from '../ndarray.js';
+import { describeArray, isNdArray, type NdArray } from '../ndarray.js';
+import { sizeOf } from '../shape.js';
 import { formatPath, isRecord, type Path } from '../tree.js';
 import { readSafetensors, safetensorsPieces, type ByteSource } from './safetensors.js';
 import type { State, StateValue } from './state.js';
@@ -30,6 +32,10 @@ function pack(value: StateValue, path: Path, arrays: Map<string, NdArray>): unkn
     return Number.isFinite(value) ? value : { $number: String(value) };
   }
   if (isNdArray(value)) {
+    // Such a file could be written, but never read.
+    if (value.data.byteLength !== sizeOf(value.shape) * bytesPerElement(value.dtype)) {
+      throw new UsageError(`State cannot hold ${formatPath(path)}: its data is not ${describeArray(value)}.`);
+    }
     arrays.set(pointerTo(path), value);
     return { $array: pointerTo(path) };
   }
@@ -65,7 +71,7 @@ export function stateFromSource(source: ByteSource, name: string): State {
   if (!isRecord(manifest) || manifest.format !== FORMAT) return damaged('its manifest is of another format');
   if (manifest.version !== VERSION) {
     throw new UsageError(
-      `${name} has format version ${manifest.version}, but this release reads ${VERSION}. Upgrade rl.`,
+      `${name} has format version ${JSON.stringify(manifest.version)}, but this release reads ${VERSION}. Upgrade rl.`,
     );
   }
   const unpack = (value: unknown, depth: number): StateValue => {

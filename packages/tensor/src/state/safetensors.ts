@@ -66,7 +66,8 @@ export function readSafetensors(source: ByteSource, name: string): Safetensors {
   }
   const entries = Object.entries(described).map(([key, entry]) => {
     const { dtype: code, shape, data_offsets: offsets } = isRecord(entry) ? entry : refuse(`"${key}" is no array`);
-    const dtype = DTYPES.find((candidate) => CODES[candidate] === code) ?? refuse(`"${key}" has the dtype ${code}`);
+    const dtype =
+      DTYPES.find((candidate) => CODES[candidate] === code) ?? refuse(`"${key}" has the dtype ${JSON.stringify(code)}`);
     if (!isShape(shape) || !isShape(offsets) || offsets[1] - offsets[0] !== sizeOf(shape) * bytesPerElement(dtype)) {
       return refuse(`the shape and the bytes of "${key}" disagree`);
     }
