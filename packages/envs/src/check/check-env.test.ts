@@ -1,0 +1,63 @@
+import { expect, test } from '@jest/globals';
+import { bounded, checkEnv, unbounded, type Rng } from '../index.js';
+import { counter } from '../testing/envs.js';
+
+type Counter = { n: number };
+const check = (changes: Record<string, unknown>) => checkEnv(counter(5, changes), { steps: 100 });
+
+test('a sound environment has no findings, and a score for random play', () => {
+  const step = (state: Counter) => ({ reward: -1, terminated: ++state.n === 5 });
+  expect(check({ step })).toEqual({ errors: [], warnings: [], steps: 100, episodes: 20, returnMean: -5 });
+});
+
+test('the seed changes the run', () => {
+  expect(checkEnv(counter(5), { seed: 1 }).returnMean).not.toBe(checkEnv(counter(5)).returnMean);
+});
+
+let clock = 0;
+const shared = { n: 0 };
+
+test.each([
+  ['observation[0] is 4 at step 4, but its spec is', { observation: bounded({ shape: [1], low: 0, high: 3 }) }],
+  ['is 0 after the first reset', { observation: bounded({ shape: [1], low: 1, high: 5 }) }],
+  ['failed at step 3: observation[0] is Infinity', { observe: ({ n }: Counter) => [1 / (3 - n)] }],
+  ['Two runs with the same seed and actions differ at step 1', { observe: () => [clock++] }],
+  ['they share something', { reset: () => Object.assign(shared, { n: 0 }) }],
+  ['missing from the saved state', { save: () => ({}), restore: () => ({ n: 0 }) }],
+  [
+    'Keep a copy',
+    {
+      action: bounded({ low: -1, high: 1 }),
+      step(state: Counter & { last?: Float32Array }, action: Float32Array) {
+        const reward = action[0] - (state.last?.[0] ?? 0);
+        state.last = action;
+        return { reward, terminated: ++state.n === 5 };
+      },
+    },
+  ],
+])('reports the error: %s', (words, changes) => {
+  expect(check(changes).errors).toEqual([expect.stringContaining(words)]);
+});
+
+test.each([
+  ['No episode ended in 100 steps', { step: (s: Counter, reward: number) => ({ reward, terminated: ++s.n < 0 }) }],
+  ['observation[0] ranges from 0 to 4000', { observe: ({ n }: Counter) => [n * 800] }],
+  ['ranges from 0 to 0.000005', { observe: ({ n }: Counter) => [n / 1e6] }],
+  ['The observation never changed', { observe: () => [1] }],
+  ['Every reward in 100 random steps was 0', { step: (s: Counter) => ({ reward: 0, terminated: ++s.n === 5 }) }],
+  ['Rewards range from 10000', { step: (s: Counter) => ({ reward: 1e4, terminated: ++s.n === 5 }) }],
+  ['cannot be resumed', { reset: () => ({ n: 0, started: new Date(0) }) }],
+  [
+    'action has no finite bounds',
+    {
+      action: unbounded(),
+      step: (s: Counter, _: unknown, rng: Rng) => ({ reward: rng.normal(), terminated: ++s.n > 3 }),
+    },
+  ],
+])('warns: %s', (words, changes) => {
+  expect(check(changes)).toMatchObject({ errors: [], warnings: [expect.stringContaining(words)] });
+});
+
+test('something that is no definition gives a report too', () => {
+  expect(checkEnv({} as never)).toMatchObject({ errors: [expect.stringContaining('defineEnv()')], returnMean: null });
+});

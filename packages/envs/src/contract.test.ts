@@ -1,0 +1,78 @@
+import { describe, expect, test } from '@jest/globals';
+import { assertEqual, decodeState, encodeState, Rng, TensorDict, type Infer, type Spec } from '@rl/tensor';
+import { batchEnv, BUILT_IN_ENVS, builtInEnv, checkEnv, isEnvDefinition, rescaleActions } from './index.js';
+import type { BatchedEnv, EnvDefinition } from './index.js';
+import { scavenger } from './testing/envs.js';
+
+const ENVS: [string, EnvDefinition][] = [
+  ...BUILT_IN_ENVS.map(({ id }): [string, EnvDefinition] => [id, builtInEnv(id, { maxSteps: 12 })]),
+  ['a composite environment', scavenger],
+  ['a rescaled composite environment', rescaleActions(scavenger)],
+];
+
+/** `[env, time]` records of 30 steps, in which each stream's actions depend only on its number. */
+function play(envs: BatchedEnv) {
+  const rngs = Array.from(envs.position.streamId.data, (stream) => new Rng(9).split(stream));
+  const steps = Array.from({ length: 30 }, () => {
+    const rows = rngs.map((rng) => new TensorDict({ action: envs.definition.action.sample(rng) as Infer<Spec> }, []));
+    const next = envs.step(TensorDict.stack(rows).fields.action);
+    envs.resetFinished();
+    return new TensorDict({ observation: envs.observation, ...envs.position, next }, [envs.size]).clone();
+  });
+  return TensorDict.stack(steps, 1);
+}
+
+describe.each(ENVS)('%s', (_, definition) => {
+  const batch = (size: number, seed = 0, firstStream = 0) =>
+    batchEnv(definition, { size, rng: new Rng(seed), firstStream });
+
+  test('passes the checker', () => {
+    expect(isEnvDefinition(definition)).toBe(true);
+    expect(checkEnv(definition, { steps: 200 })).toMatchObject({ errors: [], steps: 200 });
+  });
+
+  test('stays inside its spec, ends in time, and derives done', () => {
+    const { observation, stepCount, next } = play(batch(3)).fields;
+    expect([observation, next.observation].every((value) => definition.observation.contains(value))).toBe(true);
+    expect(Math.max(...stepCount.data)).toBe(11);
+    expect(next.done.data).toEqual(next.terminated.data.map((flag, i) => flag | next.truncated.data[i]));
+  });
+
+  test('differs between seeds and between streams', () => {
+    const start = (seed: number, stream: number) => play(batch(1, seed, stream)).fields.observation;
+    expect(start(0, 0)).toEqual(start(0, 0));
+    expect(start(0, 0)).not.toEqual(start(1, 0));
+    expect(start(0, 0)).not.toEqual(start(0, 1));
+  });
+
+  test('gives the same bits however its streams are spread over batches', () => {
+    assertEqual(TensorDict.concatenate([play(batch(1)), play(batch(2, 0, 1))]), play(batch(3)));
+  });
+
+  test('resumes exactly from a file, in a batch with another seed', () => {
+    const [envs, resumed] = [batch(2), batch(2, 5)];
+    play(envs);
+    const saved = envs.saveState();
+    const expected = play(envs);
+    resumed.restoreState(decodeState(encodeState(saved)));
+    assertEqual(play(resumed), expected);
+    resumed.restoreState(saved);
+    assertEqual(play(resumed), expected);
+  });
+
+  test('refuses the snapshot of every other environment, and is left unchanged', () => {
+    const envs = batch(1);
+    const before = envs.saveState();
+    for (const [, other] of ENVS.filter(([, other]) => other !== definition)) {
+      expect(() => envs.restoreState(batchEnv(other, { size: 1, rng: new Rng(1) }).saveState())).toThrow('Saved state');
+    }
+    expect(envs.saveState()).toEqual(before);
+  });
+
+  test('can be closed twice, and not used afterwards', () => {
+    const envs = batch(1);
+    envs.close();
+    envs.close();
+    expect(() => play(envs)).toThrow('closed');
+  });
+});
