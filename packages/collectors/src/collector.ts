@@ -85,7 +85,7 @@ class SerialCollector<F> implements Collector<F> {
     const after = { ...output, [KEYS.next]: outcome } as Fields;
     this.recorder = new BatchRecorder({ observation, ...position }, after, size, stepsPerEnv);
     this.episodes = new EpisodeLog(envs, Math.max(KEPT_EPISODES, size * stepsPerEnv));
-    this.parts = statefulGroup('collector', { envs, generators, episodes: this.episodes });
+    this.parts = statefulGroup('collector', { generators, episodes: this.episodes });
   }
 
   collect(into?: TensorDict<F>): TensorDict<F> {
@@ -120,13 +120,26 @@ class SerialCollector<F> implements Collector<F> {
   }
 
   saveState(): State {
-    return { steps: this.steps, ...this.parts.saveState() };
+    const { steps, stepsPerEnv, randomSteps } = this;
+    return { steps, stepsPerEnv, randomSteps, envs: this.actor.envs.saveState(), ...this.parts.saveState() };
   }
 
   restoreState(state: State): void {
-    const steps = new StateReader('collector', state).counter('steps');
-    const { steps: _, ...parts } = state;
-    this.parts.restoreState(parts);
+    const keys = ['steps', 'stepsPerEnv', 'randomSteps', 'envs', 'generators', 'episodes'];
+    const saved = new StateReader('collector', state, keys);
+    saved.expect('stepsPerEnv', this.stepsPerEnv);
+    saved.expect('randomSteps', this.randomSteps);
+    new StateReader('collector', saved.record('envs')).expect('size', this.actor.envs.size);
+    const steps = saved.counter('steps');
+    const before = this.parts.saveState();
+    this.parts.restoreState({ generators: saved.record('generators'), episodes: saved.record('episodes') });
+    // The environments stay outside the group, which would first save them: after a failure they cannot be saved.
+    try {
+      this.actor.envs.restoreState(saved.record('envs'));
+    } catch (error) {
+      this.parts.restoreState(before);
+      throw error;
+    }
     this.steps = steps;
   }
 

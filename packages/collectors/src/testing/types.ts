@@ -1,0 +1,39 @@
+// Compiled, never run: types.test.ts holds that every line type-checks and every expected error is one.
+import { binary, bounded, builtInEnv, categorical, composite, defineEnv, Rng, unbounded } from '@rl/envs';
+import type { EnvDefinition } from '@rl/envs';
+import type { CompositeSpec, NdArray } from '@rl/tensor';
+import { collector, randomPolicy, type Policy } from '../index.js';
+
+const env = defineEnv({
+  observation: composite({ x: unbounded(), hasKey: binary() }),
+  action: composite({ gear: categorical(2), force: bounded({ shape: [1], low: 0, high: 1 }) }),
+  reset: (rng) => ({ x: rng.uniform() }),
+  observe: (state) => ({ x: state.x, hasKey: true }),
+  step(state, action) {
+    state.x += action.gear + action.force[0];
+    // @ts-expect-error The state has no such key.
+    state.y = 0;
+    return { reward: 0, terminated: false };
+  },
+});
+env satisfies EnvDefinition;
+env.observation satisfies CompositeSpec;
+
+const rng = new Rng(0);
+const batch = collector({ env, policy: randomPolicy(env.action), stepsPerEnv: 2, rng }).collect();
+batch.fields.next.observation.hasKey satisfies NdArray<'bool'>;
+batch.get(['action', 'gear']) satisfies NdArray<'int32'>;
+batch.select(['next', 'reward']).fields.next.reward satisfies NdArray<'float32'>;
+// @ts-expect-error A misspelt key.
+batch.get(['next', 'rewards']);
+// @ts-expect-error It was excluded.
+batch.exclude('action').get('action');
+// @ts-expect-error The random policy has no such output.
+batch.get('actionLogProb');
+
+const cartPole = builtInEnv('CartPole-v1');
+cartPole.action.count satisfies number;
+declare const policy: Policy<typeof cartPole.observation, { action: NdArray<'int32'>; value: NdArray<'float64'> }>;
+collector({ env: cartPole, policy, stepsPerEnv: 2, rng }).collect().fields.value satisfies NdArray<'float64'>;
+// @ts-expect-error The policy reads another kind of observation.
+collector({ env, policy, stepsPerEnv: 2, rng });
