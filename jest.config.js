@@ -9,7 +9,10 @@ export default {
   transform: {
     '\\.ts$': [
       'ts-jest',
-      { useESM: true, tsconfig: { target: 'ES2022', module: 'ESNext', isolatedModules: true, sourceMap: true } },
+      {
+        useESM: true,
+        tsconfig: { target: 'ES2022', module: 'ESNext', isolatedModules: true, esModuleInterop: true, sourceMap: true },
+      },
     ],
   },
   // Looking a global up through Jest's sandbox is very slow in numeric loops.

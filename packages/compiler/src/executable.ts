@@ -1,0 +1,104 @@
+import { UsageError, type TypedArray } from '@rl/tensor';
+import { sizeOf } from '@rl/tensor/internal';
+import type { Graph, ValueType } from './graph/graph.js';
+import { lower } from './loops/lower.js';
+import { padded } from './schedule/arena.js';
+import type { Linked, Memory, Target } from './target.js';
+
+/** A guard of a compiled step did not hold, such as "the loss is finite". No variable has changed. */
+export class GuardError extends Error {
+  override name = 'GuardError';
+}
+
+/** One array in a target's memory. The host reads and writes it by copying. */
+class Region {
+  private cached?: Float32Array | Int32Array;
+  private readonly size: number;
+
+  constructor(
+    protected readonly memory: Memory,
+    private readonly offset: number,
+    readonly type: ValueType,
+  ) {
+    this.size = sizeOf(type.shape);
+  }
+
+  write(data: ArrayLike<number>): void {
+    if (this.size > 0) this.view().set(data);
+  }
+
+  read(into: TypedArray): void {
+    if (this.size > 0) into.set(this.view());
+  }
+
+  view(): Float32Array | Int32Array {
+    // Growing a WebAssembly memory empties the views of it.
+    if (this.cached?.length !== this.size) {
+      const { buffer, byteOffset } = this.memory;
+      const View = this.type.dtype === 'float32' ? Float32Array : Int32Array;
+      this.cached = new View(buffer, byteOffset + 4 * this.offset, this.size);
+    }
+    return this.cached;
+  }
+}
+
+/** The memory of one variable. Any number of executables on its target can share it. */
+export class Storage extends Region {
+  declare readonly memory: Memory;
+
+  constructor(target: Target, type: ValueType) {
+    super(target.allocate(padded(sizeOf(type.shape))), 0, type);
+  }
+
+  close(): void {
+    this.memory.free();
+  }
+}
+
+/** A graph compiled for a target, bound to the storage of its variables. */
+export class Executable {
+  private linked?: Linked;
+  private readonly arena: Memory;
+  private readonly inputs: (Region | undefined)[];
+  private readonly outputs: Region[];
+  private readonly guards: { message: string; region: Region }[];
+
+  /** @param variables - Borrowed: they must outlive this. */
+  constructor(target: Target, graph: Graph, variables: readonly Storage[]) {
+    const { module, arenaSize, inputs, outputs, constants } = lower(graph, target.machine);
+    const arena = (this.arena = target.allocate(arenaSize));
+    try {
+      this.linked = target.link(module, [arena, ...variables.map(({ memory }) => memory)]);
+    } catch (error) {
+      arena.free();
+      throw error;
+    }
+    for (const { offset, data } of constants) {
+      const dtype = data[Symbol.toStringTag] === 'Float32Array' ? 'float32' : 'int32';
+      new Region(arena, offset, { shape: [data.length], dtype }).write(data);
+    }
+    this.inputs = inputs.map((offset, i) =>
+      offset === undefined ? undefined : new Region(arena, offset, graph.inputs[i]),
+    );
+    this.outputs = graph.outputs.map((node, i) => new Region(arena, outputs[i], graph.nodes[node]));
+    this.guards = graph.guards.map(({ message, node }, i) => {
+      return { message, region: new Region(arena, outputs[graph.outputs.length + i], graph.nodes[node]) };
+    });
+  }
+
+  /** Runs once. The caller has checked that each array has the length that the graph gives it. */
+  run(inputs: readonly ArrayLike<number>[], outputs: readonly TypedArray[]): void {
+    if (!this.linked) throw new UsageError('This program has been closed; load or compile it again.');
+    for (let i = 0; i < inputs.length; i++) this.inputs[i]?.write(inputs[i]);
+    this.linked.run();
+    for (const { message, region } of this.guards) if (region.view()[0] === 0) throw new GuardError(message);
+    for (let i = 0; i < outputs.length; i++) this.outputs[i].read(outputs[i]);
+  }
+
+  close(): void {
+    if (!this.linked) return;
+    this.linked.close();
+    this.linked = undefined;
+    this.arena.free();
+  }
+}

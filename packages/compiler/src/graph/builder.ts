@@ -1,0 +1,133 @@
+import type { NdArray, Shape } from '@rl/tensor';
+import { sameShape, sizeOf } from '@rl/tensor/internal';
+import { ELEMENTWISE } from './graph.js';
+import type {
+  ElementwiseOp,
+  GraphNode,
+  NodeId,
+  Operation,
+  Reducer,
+  Signature,
+  ValueDType,
+  ValueType,
+} from './graph.js';
+
+/** The shape that NumPy's broadcasting gives. */
+export function broadcastShapes(shapes: readonly Shape[]): Shape {
+  const rank = Math.max(...shapes.map((shape) => shape.length));
+  return Array.from({ length: rank }, (_, axis) => {
+    return shapes.map((shape) => shape[axis - rank + shape.length] ?? 1).find((length) => length !== 1) ?? 1;
+  });
+}
+
+/** Appends nodes to a list and works out their types. Asking twice for one computation gives one node. */
+export class GraphBuilder {
+  readonly nodes: GraphNode[] = [];
+  private readonly known = new Map<string, NodeId>();
+  private readonly identities = new Map<object, number>();
+
+  /** Adds a node, unless an equal one is there. */
+  node(operation: Operation, inputs: readonly NodeId[], { shape, dtype }: ValueType): NodeId {
+    const node = { ...operation, inputs, shape, dtype };
+    const key = this.keyOf(node);
+    if (!this.known.has(key)) this.known.set(key, this.nodes.push(node) - 1);
+    return this.known.get(key)!;
+  }
+
+  /** The node that is equal to this one, if there is one. */
+  find(operation: Operation, inputs: readonly NodeId[], { shape, dtype }: ValueType): NodeId | undefined {
+    return this.known.get(this.keyOf({ ...operation, inputs, shape, dtype }));
+  }
+
+  fill(value: number, shape: Shape, dtype: ValueDType): NodeId {
+    const stored = dtype === 'float32' ? Math.fround(value) : dtype === 'int32' ? value | 0 : Number(value !== 0);
+    return this.node({ op: 'fill', value: stored }, [], { shape, dtype });
+  }
+
+  constant(value: NdArray<ValueDType>): NodeId {
+    const first = value.data[0] ?? 0;
+    if (value.data.every((element: number) => Object.is(element, first))) {
+      return this.fill(first, value.shape, value.dtype);
+    }
+    return this.node({ op: 'constant', value }, [], value);
+  }
+
+  /** 0, 1, 2… as int32 of this shape. */
+  iota(shape: Shape): NodeId {
+    return this.constant({ shape, dtype: 'int32', data: Int32Array.from({ length: sizeOf(shape) }, (_, i) => i) });
+  }
+
+  /** An element-wise op, with its operands broadcast to one shape. */
+  apply(op: ElementwiseOp, ...operands: NodeId[]): NodeId {
+    const signature: Signature = ELEMENTWISE[op];
+    return this.pointwise(op, operands, signature.result ?? this.nodes[operands[0]].dtype);
+  }
+
+  select(condition: NodeId, yes: NodeId, no: NodeId): NodeId {
+    return this.pointwise('select', [condition, yes, no], this.nodes[yes].dtype);
+  }
+
+  cast(x: NodeId, dtype: ValueDType): NodeId {
+    return this.nodes[x].dtype === dtype ? x : this.pointwise('cast', [x], dtype);
+  }
+
+  reshape(x: NodeId, shape: Shape): NodeId {
+    return sameShape(this.nodes[x].shape, shape) ? x : this.rearrange({ op: 'reshape' }, x, shape);
+  }
+
+  broadcast(x: NodeId, shape: Shape): NodeId {
+    const own = this.nodes[x].shape;
+    const padded = [...new Array<number>(shape.length - own.length).fill(1), ...own];
+    const aligned = this.reshape(x, padded);
+    return sameShape(padded, shape) ? aligned : this.rearrange({ op: 'broadcast' }, aligned, shape);
+  }
+
+  transpose(x: NodeId, permutation: readonly number[]): NodeId {
+    const shape = permutation.map((axis) => this.nodes[x].shape[axis]);
+    return this.rearrange({ op: 'transpose', permutation }, x, shape);
+  }
+
+  slice(x: NodeId, begin: readonly number[], shape: Shape, step: readonly number[] = shape.map(() => 1)): NodeId {
+    return this.rearrange({ op: 'slice', begin, step }, x, shape);
+  }
+
+  /** `length` entries from `start` along one axis. */
+  narrow(x: NodeId, axis: number, start: number, length: number): NodeId {
+    const { shape } = this.nodes[x];
+    return this.slice(x, shape.map(() => 0).with(axis, start), shape.with(axis, length));
+  }
+
+  concat(parts: readonly NodeId[], axis: number): NodeId {
+    const { shape, dtype } = this.nodes[parts[0]];
+    const length = parts.reduce((sum, part) => sum + this.nodes[part].shape[axis], 0);
+    return this.node({ op: 'concat', axis }, parts, { shape: shape.with(axis, length), dtype });
+  }
+
+  /** Keeps the reduced axes, with length 1. */
+  reduce(reducer: Reducer, x: NodeId, axes: readonly number[]): NodeId {
+    const shape = this.nodes[x].shape.map((length, axis) => (axes.includes(axis) ? 1 : length));
+    return this.rearrange({ op: 'reduce', reducer, axes }, x, shape);
+  }
+
+  private rearrange(operation: Operation, x: NodeId, shape: Shape): NodeId {
+    return this.node(operation, [x], { shape, dtype: this.nodes[x].dtype });
+  }
+
+  private pointwise(op: ElementwiseOp | 'select' | 'cast', operands: NodeId[], dtype: ValueDType): NodeId {
+    const shape = broadcastShapes(operands.map((operand) => this.nodes[operand].shape));
+    return this.node(
+      { op },
+      operands.map((operand) => this.broadcast(operand, shape)),
+      { shape, dtype },
+    );
+  }
+
+  private keyOf(node: GraphNode): string {
+    const entries = Object.entries(node).map(([name, value]: [string, unknown]) => {
+      if (typeof value !== 'object' || Array.isArray(value)) return `${name}=${Object.is(value, -0) ? '-0' : value}`;
+      if (!this.identities.has(value!)) this.identities.set(value!, this.identities.size);
+      return `${name}#${this.identities.get(value!)}`;
+    });
+    return entries.sort().join(';');
+  }
+}

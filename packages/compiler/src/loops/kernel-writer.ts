@@ -1,0 +1,75 @@
+import type { Access, Buffer, Expression, Store } from '../schedule/kernel.js';
+import { evaluator, toMemory } from './elementwise.js';
+import { combine, type Index, type Lanes, type Value } from './form.js';
+import { LoopWriter } from './writer.js';
+
+/** A vector's worth of a kernel's index space: `count` points from `point` along `axis`. */
+export interface Span {
+  readonly point: readonly Index[];
+  readonly axis: number;
+  readonly count: number;
+}
+
+/** Writes the function of one kernel, and collects the buffers that it must be called with. */
+export class KernelWriter extends LoopWriter {
+  /** What each pointer points to. */
+  readonly operands: (Buffer | 'scratch')[] = [];
+  /** Elements of scratch memory that the kernel needs while it runs. */
+  scratchSize = 0;
+
+  pointerTo(operand: Buffer | 'scratch'): number {
+    // A variable's old and new values are two buffers with one home.
+    const homeOf = (x: Buffer | 'scratch'): unknown => (x === 'scratch' ? x : x.home);
+    const found = this.operands.findIndex((other) => homeOf(other) === homeOf(operand));
+    return found >= 0 ? found : this.operands.push(operand) - 1;
+  }
+
+  /** Reserves scratch memory and returns its offset. */
+  reserve(size: number): number {
+    return (this.scratchSize += size) - size;
+  }
+
+  lanesOf({ buffer, offset, strides }: Access, { point, axis, count }: Span): Lanes {
+    return {
+      pointer: this.pointerTo(buffer),
+      index: combine(offset, point, strides),
+      stride: strides[axis] ?? 0,
+      count,
+    };
+  }
+
+  /** Evaluates expressions over a span. */
+  evaluate(expressions: readonly Expression[], span: Span, product?: Value): Value[] {
+    return expressions.map(
+      evaluator(this, (leaf) => (leaf.op === 'load' ? this.load(this.lanesOf(leaf.access, span)) : product!)),
+    );
+  }
+
+  /** Evaluates all the values and then stores them, so that a variable can be updated in place. */
+  storeAll(stores: readonly Store[], span: Span, product?: Value): void {
+    const values = this.evaluate(
+      stores.map(({ value }) => value),
+      span,
+      product,
+    );
+    stores.forEach(({ access, value }, i) =>
+      this.store(this.lanesOf(access, span), toMemory(this, values[i], value.dtype)),
+    );
+  }
+}
+
+/** The axis along which vectors do the work in the fewest instructions, or −1 if there are no axes. */
+export function cheapestAxis(
+  extents: readonly number[],
+  accesses: readonly Access[],
+  arithmetic: number,
+  lanes: number,
+): number {
+  const costs = extents.map((extent, axis) => {
+    const moves = accesses.map(({ strides }) =>
+      strides[axis] === 0 || strides[axis] === 1 ? 1 : 2 * Math.min(extent, lanes),
+    );
+    return (Math.ceil(extent / lanes) / extent) * moves.reduce((sum, cost) => sum + cost, arithmetic);
+  });
+  return costs.lastIndexOf(Math.min(...costs));
+}

@@ -1,0 +1,62 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { messageOf } from '@rl/tensor/internal';
+import { Unavailable } from '../target.js';
+import type { Toolchain } from './toolchain.js';
+
+const EXTENSION = process.platform === 'win32' ? 'dll' : process.platform === 'darwin' ? 'dylib' : 'so';
+
+const sha256 = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex');
+
+function defaultDirectory(): string {
+  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  if (process.platform === 'win32' && LOCALAPPDATA) return join(LOCALAPPDATA, 'rl', 'cache');
+  return join(XDG_CACHE_HOME || join(homedir(), process.platform === 'darwin' ? 'Library/Caches' : '.cache'), 'rl');
+}
+
+/** The folder of compiled libraries. They get run, so nobody but this user may be able to write there. */
+export function openCache(): string {
+  const directory = resolve(process.env.RL_CACHE_DIR || defaultDirectory());
+  try {
+    mkdirSync(directory, { recursive: true, mode: 0o700 });
+    const { uid, mode } = statSync(directory);
+    if (process.getuid && (uid !== process.getuid() || (mode & 0o022) !== 0)) throw new Error('others can write to it');
+    const trial = join(directory, `${randomUUID()}.tmp`);
+    writeFileSync(trial, '');
+    rmSync(trial);
+  } catch (error) {
+    throw new Unavailable(
+      `the cache ${directory} cannot be used (${messageOf(error)}); set RL_CACHE_DIR to a private folder`,
+    );
+  }
+  return directory;
+}
+
+function isIntact(library: string, checksum: string): boolean {
+  try {
+    return readFileSync(checksum, 'utf8') === sha256(readFileSync(library));
+  } catch {
+    return false;
+  }
+}
+
+/** The path of the library for this source. One that is missing, or that differs from its checksum, is built. */
+export function cachedLibrary(directory: string, toolchain: Toolchain, source: string): string {
+  const stem = join(directory, sha256(`${toolchain.identity}\n${source}`));
+  const [library, checksum] = [`${stem}.${EXTENSION}`, `${stem}.sha256`];
+  if (isIntact(library, checksum)) return library;
+  const draft = join(directory, `${randomUUID()}.${EXTENSION}`);
+  try {
+    mkdirSync(directory, { recursive: true, mode: 0o700 });
+    toolchain.build(source, draft);
+    const digest = sha256(readFileSync(draft));
+    renameSync(draft, library);
+    writeFileSync(draft, digest);
+    renameSync(draft, checksum);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+  return library;
+}

@@ -1,0 +1,63 @@
+import { spawnSync } from 'node:child_process';
+import { Unavailable } from '../target.js';
+import type { InstructionSet } from './emit.js';
+import { INSTRUCTION_SETS } from './instruction-sets.js';
+
+/** A C compiler, and what it makes of this processor. */
+export interface Toolchain {
+  readonly description: string;
+  readonly instructions: InstructionSet;
+  /** Text that changes with the compiler, its flags and the processor's features. */
+  readonly identity: string;
+  /** Compiles source into a shared library at `path`. */
+  build(source: string, path: string): void;
+}
+
+/** Contraction is off because a loop's body and its tail might otherwise round differently. */
+export const C_FLAGS: readonly string[] = [
+  '-O2',
+  '-ffp-contract=off',
+  '-fno-strict-aliasing',
+  '-fno-tree-vectorize',
+  '-w',
+];
+const TUNINGS = process.arch === 'arm64' ? ['-mcpu=native', '-march=armv8-a'] : ['-march=native'];
+const PROBE_MILLISECONDS = 20_000;
+
+function probe([command, ...own]: readonly string[], tuning: string): Toolchain | undefined {
+  const flags = [tuning, ...C_FLAGS, ...own];
+  const { status, stdout: macros } = spawnSync(command, [...flags, '-dM', '-E', '-x', 'c', '-'], {
+    input: '',
+    encoding: 'utf8',
+    timeout: PROBE_MILLISECONDS,
+  });
+  if (status !== 0) return undefined;
+  const instructions = INSTRUCTION_SETS.find((set) => set.macros.every((name) => macros.includes(`#define ${name} `)));
+  if (!instructions) return undefined;
+  return {
+    description: `${instructions.name}, ${command} ${/#define __VERSION__ "(.*)"/.exec(macros)?.[1] ?? ''}`.trimEnd(),
+    instructions,
+    identity: [command, ...flags, ...macros.split('\n').sort()].join('\n'),
+    build(source, path) {
+      const library = ['-shared', '-fPIC', '-pipe', '-o', path, '-x', 'c', '-'];
+      const run = spawnSync(command, [...flags, ...library], { input: source, encoding: 'utf8' });
+      if (run.status === 0) return;
+      const cause = run.stderr?.trim().split('\n').slice(0, 5).join('\n') || (run.signal ?? run.error?.message);
+      throw new Error(`${command} could not build a program: ${cause ?? `exit status ${run.status}`}`);
+    },
+  };
+}
+
+/** The compiler that `CC` names, with any flags after it, or else the first of the usual ones that answers. */
+export function findToolchain(): Toolchain {
+  const chosen = process.env.CC?.trim();
+  const commands = chosen ? [chosen.split(/\s+/)] : [['cc'], ['gcc'], ['clang']];
+  for (const command of commands) {
+    for (const tuning of TUNINGS) {
+      const toolchain = probe(command, tuning);
+      if (toolchain) return toolchain;
+    }
+  }
+  const tried = chosen ? `CC is "${chosen}"` : 'tried cc, gcc and clang';
+  throw new Unavailable(`no working C compiler for x86-64 or arm64 was found (${tried}); install gcc or clang`);
+}

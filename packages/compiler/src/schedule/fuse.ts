@@ -1,0 +1,94 @@
+import { sizeOf } from '@rl/tensor/internal';
+import { loadsOf, mapAccesses, nodesOf, readsOf, replacingLoads, valuesOf } from './kernel.js';
+import type { Buffer, MapKernel, MatmulKernel, Step, Store } from './kernel.js';
+import { restride, sameLayout } from './layout.js';
+import { absorb, leadsTo, type Task } from './tasks.js';
+
+type Fusible = MapKernel | MatmulKernel;
+
+/** Past these a kernel runs out of registers, and takes long to compile. */
+const LIMITS = { nodes: 300, buffers: 24 };
+
+const isFusible = (step: Step): step is Fusible => step.kind === 'map' || step.kind === 'matmul';
+
+/** A kernel's stores over other extents with the same points, if all its accesses allow that. */
+function storesOver({ stores, extents, kind }: Fusible, wanted: readonly number[]): readonly Store[] | undefined {
+  if (extents === wanted) return stores;
+  let possible = kind === 'map';
+  const moved = mapAccesses(stores, (access) => {
+    const strides = restride(access.strides, extents, wanted);
+    possible &&= strides !== undefined;
+    return { ...access, strides: strides ?? [] };
+  });
+  return possible ? moved : undefined;
+}
+
+/** One kernel that does the work of both, passing values in registers. It needs each point to read only its own. */
+function combine(producer: Fusible, consumer: Fusible, host: Fusible): Fusible | undefined {
+  const { extents } = host;
+  const [first, second] = [storesOver(producer, extents), storesOver(consumer, extents)];
+  if (!first || !second) return undefined;
+  const produced = new Set(first.map(({ access }) => access.buffer));
+  const forward = replacingLoads((load) => {
+    const match = first.find(
+      ({ access }) => access.buffer === load.access.buffer && sameLayout(access, load.access, extents),
+    );
+    return match?.value ?? load;
+  });
+  const stores = [...first, ...second.map(({ access, value }) => ({ access, value: forward(value) }))];
+  const fused = { ...host, stores };
+  const written = new Set(stores.map(({ access }) => access.buffer));
+  const read = readsOf(fused).map(({ buffer }) => buffer);
+  if (read.some((buffer) => produced.has(buffer))) return undefined;
+  const fits =
+    nodesOf(valuesOf(stores)).length <= LIMITS.nodes && new Set([...read, ...written]).size <= LIMITS.buffers;
+  return fits ? fused : undefined;
+}
+
+function tryFusing(producer: Task, consumer: Task, hostKind: Fusible['kind']): Fusible | undefined {
+  const [first, second] = [producer.step, consumer.step];
+  if (!isFusible(first) || second.kind !== 'map' || first.kind !== hostKind) return undefined;
+  if (sizeOf(first.extents) !== sizeOf(second.extents)) return undefined;
+  const others = [...producer.before].filter((task) => task !== consumer);
+  if (leadsTo(others, new Set([consumer]))) return undefined;
+  return combine(first, second, first) ?? combine(first, second, second);
+}
+
+/**
+ * Merges element-wise kernels with each other, and then into the matrix products that feed them. Stores that nothing
+ * reads any more are dropped.
+ *
+ * @param results - Temporaries that are read after the last task.
+ */
+export function fuse(tasks: readonly Task[], results: ReadonlySet<Buffer>): Task[] {
+  const alive = new Set(tasks);
+  const dropUnread = (task: Task, kernel: Fusible): void => {
+    const read = new Set([...task.before].flatMap(({ step }) => readsOf(step).map(({ buffer }) => buffer)));
+    const needed = (buffer: Buffer): boolean =>
+      buffer.home.kind !== 'temporary' || read.has(buffer) || results.has(buffer);
+    task.step = { ...kernel, stores: kernel.stores.filter(({ access }) => needed(access.buffer)) };
+  };
+  // Maps go first: an optimizer's update must become one kernel, not be torn apart by the gradient's product.
+  for (const hostKind of ['map', 'matmul'] as const) {
+    for (const consumer of tasks) {
+      if (!alive.has(consumer)) continue;
+      // A set's iterator also visits the producers that are inherited along the way.
+      for (const producer of consumer.after) {
+        const fused = tryFusing(producer, consumer, hostKind);
+        if (!fused) continue;
+        absorb(consumer, producer);
+        alive.delete(producer);
+        dropUnread(consumer, fused);
+      }
+    }
+  }
+  return [...alive];
+}
+
+/** Whether a kernel may write `value` over `old`: at each point it reads `old` only where it writes. */
+export function canOverwrite(step: Step, value: Buffer, old: Buffer): boolean {
+  if (!isFusible(step)) return false;
+  if (step.kind === 'matmul' && (step.a.buffer === old || step.b.buffer === old)) return false;
+  const { access } = step.stores.find((store) => store.access.buffer === value)!;
+  return loadsOf(valuesOf(step.stores)).every((load) => load.buffer !== old || sameLayout(load, access, step.extents));
+}

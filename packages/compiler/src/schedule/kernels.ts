@@ -1,0 +1,268 @@
+import { sizeOf, stridesOf } from '@rl/tensor/internal';
+import { isPointOp, isViewOp, rootsOf, scanResults } from '../graph/graph.js';
+import type { Graph, GraphNode, NodeId } from '../graph/graph.js';
+import type { Access, Buffer, Expression, Home, Schedule, Step } from './kernel.js';
+import { dense, sameLayout, throughView, type Layout } from './layout.js';
+
+type NodeOf<Op> = Extract<GraphNode, { op: Op }>;
+
+/** Chains longer than this are cut, which bounds recursion and the size of a kernel. */
+const MAX_INLINED_DEPTH = 60;
+/** A product with this few columns would leave most vector lanes idle, so it runs as dot products. */
+const NARROW = { columns: 4, depth: 16 };
+
+const temporary = (size: number): Buffer => ({ size, home: { kind: 'temporary' } });
+
+/** One step for each value that must be in memory, and the buffers that hold the variables' new values. */
+export interface Unfused {
+  readonly steps: Step[];
+  readonly updates: { readonly variable: Buffer; readonly value: Buffer }[];
+}
+
+/** The nodes that are computed where they are used: views, and element-wise nodes that are needed once. */
+function findInlined(graph: Graph): boolean[] {
+  const uses = graph.nodes.map(() => 0);
+  const depth = graph.nodes.map(() => 0);
+  const inlined = graph.nodes.map(() => false);
+  for (const root of rootsOf(graph)) uses[root]++;
+  for (let id = graph.nodes.length - 1; id >= 0; id--) {
+    const { op, inputs } = graph.nodes[id];
+    inlined[id] =
+      op === 'fill' || (depth[id] < MAX_INLINED_DEPTH && (isViewOp(op) || (isPointOp(op) && uses[id] === 1)));
+    const evaluatesOnce = isPointOp(op) || isViewOp(op) || op === 'reduce' || op === 'concat';
+    const times = op === 'broadcast' || !evaluatesOnce ? 2 : isViewOp(op) && inlined[id] ? uses[id] : 1;
+    for (const input of new Set(inputs)) {
+      uses[input] += times;
+      depth[input] = Math.max(depth[input], inlined[id] ? depth[id] + 1 : 0);
+    }
+  }
+  return inlined;
+}
+
+class KernelMaker {
+  readonly steps: Step[] = [];
+  private readonly buffers = new Map<NodeId, Buffer>();
+  private readonly results = new Map<NodeId, Buffer[]>();
+
+  constructor(
+    private readonly nodes: readonly GraphNode[],
+    private readonly inlined: readonly boolean[],
+    private readonly variables: readonly Buffer[],
+    private readonly scheduleBody: (body: Graph) => Schedule,
+  ) {}
+
+  /** Puts a node's value in memory, if it is not there yet. */
+  bufferOf(id: NodeId): Buffer {
+    if (!this.buffers.has(id)) this.buffers.set(id, this.compute(id));
+    return this.buffers.get(id)!;
+  }
+
+  /** Stores a node's value at `at` in a buffer. */
+  storeInto(buffer: Buffer, id: NodeId, at: Layout = dense(this.nodes[id].shape)): Buffer {
+    const extents = this.nodes[id].shape;
+    const value = this.expression(id, dense(extents), extents);
+    if (sizeOf(extents) > 0) this.steps.push({ kind: 'map', extents, stores: [{ access: { ...at, buffer }, value }] });
+    return buffer;
+  }
+
+  private compute(id: NodeId): Buffer {
+    const node = this.nodes[id];
+    const size = sizeOf(node.shape);
+    const at = (home: Home): Buffer => ({ size, home });
+    const buffer = temporary(size);
+    switch (node.op) {
+      case 'input':
+        return at({ kind: 'input', index: node.index });
+      case 'variable':
+        return this.variables[node.index];
+      case 'constant':
+        return at({ kind: 'constant', data: node.value.data });
+      case 'result':
+        return this.results.get(node.inputs[0])![node.index];
+      case 'scan':
+        this.results.set(id, this.scan(node));
+        break;
+      case 'concat': {
+        const strides = stridesOf(node.shape);
+        let offset = 0;
+        for (const part of node.inputs) {
+          this.storeInto(buffer, part, { offset, strides });
+          offset += this.nodes[part].shape[node.axis] * strides[node.axis];
+        }
+        break;
+      }
+      case 'reduce':
+        this.reduce(node, buffer);
+        break;
+      case 'matmul':
+        this.matmul(node, buffer);
+        break;
+      case 'gather':
+      case 'scatterAdd':
+        this.indexed(node, buffer);
+        break;
+      default: {
+        const value = this.expand(id, dense(node.shape), node.shape)!;
+        const stores = [{ access: { ...dense(node.shape), buffer }, value }];
+        if (size > 0) this.steps.push({ kind: 'map', extents: node.shape, stores });
+      }
+    }
+    return buffer;
+  }
+
+  /** The value of a node at the positions `at`, for each point of `extents`. */
+  private expression(id: NodeId, at: Layout, extents: readonly number[]): Expression {
+    const computed = this.inlined[id] ? this.expand(id, at, extents) : undefined;
+    return computed ?? { op: 'load', dtype: this.nodes[id].dtype, access: { ...at, buffer: this.bufferOf(id) } };
+  }
+
+  /** As `expression`, from the node's inputs. */
+  private expand(id: NodeId, at: Layout, extents: readonly number[]): Expression | undefined {
+    const node = this.nodes[id];
+    if (node.op === 'fill') return { op: 'literal', dtype: node.dtype, value: node.value };
+    if (isPointOp(node.op)) {
+      const operands = new Map([...new Set(node.inputs)].map((input) => [input, this.expression(input, at, extents)]));
+      return { op: node.op, dtype: node.dtype, inputs: node.inputs.map((input) => operands.get(input)!) };
+    }
+    const inSource = throughView(node, this.nodes[node.inputs[0]].shape, at, extents);
+    return inSource && this.expression(node.inputs[0], inSource, extents);
+  }
+
+  /** A node's elements as strides over memory. */
+  private strided(id: NodeId): Access {
+    const { shape } = this.nodes[id];
+    const value = this.expression(id, dense(shape), shape);
+    return value.op === 'load' ? value.access : { ...dense(shape), buffer: this.bufferOf(id) };
+  }
+
+  /** A node's elements in row-major order in memory. */
+  private contiguous(id: NodeId): Access {
+    const { shape } = this.nodes[id];
+    const access = this.strided(id);
+    const ordered = { ...access, strides: stridesOf(shape) };
+    return sameLayout(access, ordered, shape) ? ordered : { ...dense(shape), buffer: this.bufferOf(id) };
+  }
+
+  /** The order of accumulation depends on the reduced axes alone, so a row's result does not depend on its batch. */
+  private reduce(node: NodeOf<'reduce'>, buffer: Buffer): void {
+    const { shape } = this.nodes[node.inputs[0]];
+    const [sourceStrides, targetStrides] = [stridesOf(shape), stridesOf(node.shape)];
+    const kept = [...shape.keys()].filter((axis) => !node.axes.includes(axis));
+    const runs: { extent: number; stride: number }[] = [];
+    shape.forEach((extent, axis) => {
+      if (kept.includes(axis) || extent === 1) return;
+      const joined = node.axes.includes(axis - 1) && runs.at(-1)?.stride === extent * sourceStrides[axis];
+      runs.push({ extent: extent * (joined ? runs.pop()!.extent : 1), stride: sourceStrides[axis] });
+    });
+    const extents = [...kept.map((axis) => shape[axis]), ...runs.map(({ extent }) => extent)];
+    const strides = [...kept.map((axis) => sourceStrides[axis]), ...runs.map(({ stride }) => stride)];
+    const last = runs.at(-1)!;
+    this.steps.push({
+      kind: 'reduce',
+      extents,
+      kept: kept.length,
+      reducer: node.reducer,
+      factors: [this.expression(node.inputs[0], { offset: 0, strides }, extents)],
+      interleaved: last.stride === 1 && last.extent >= (node.axes.includes(shape.length - 1) ? 16 : 64),
+      target: { buffer, offset: 0, strides: [...kept.map((axis) => targetStrides[axis]), ...runs.map(() => 0)] },
+    });
+  }
+
+  private matmul(node: NodeOf<'matmul'>, buffer: Buffer): void {
+    const [a, b] = [node.transposeA, node.transposeB].map((transposed, side): Access => {
+      const { strides, ...place } = this.strided(node.inputs[side]);
+      return { ...place, strides: transposed ? [strides[0], strides[2], strides[1]] : strides };
+    });
+    const depth = this.nodes[node.inputs[0]].shape[node.transposeA ? 1 : 2];
+    const target = { ...dense(node.shape), buffer };
+    const [batch, , columns] = node.shape;
+    if (node.transposeA || columns > NARROW.columns || depth < NARROW.depth) {
+      const stores = [{ access: target, value: { op: 'product', dtype: 'float32' } as const }];
+      this.steps.push({ kind: 'matmul', extents: node.shape, depth, a, b, stores });
+      return;
+    }
+    const load = (access: Access): Expression => ({ op: 'load', dtype: 'float32', access });
+    let byColumn: Access = { ...b, strides: [b.strides[0], b.strides[2], b.strides[1]] };
+    if (byColumn.strides[2] !== 1) {
+      const extents = [batch, columns, depth];
+      const packed = { ...dense(extents), buffer: temporary(sizeOf(extents)) };
+      this.steps.push({ kind: 'map', extents, stores: [{ access: packed, value: load(byColumn) }] });
+      byColumn = packed;
+    }
+    const widen = (access: Access, axis: number): Access => ({
+      ...access,
+      strides: access.strides.toSpliced(axis, 0, 0),
+    });
+    this.steps.push({
+      kind: 'reduce',
+      extents: [...node.shape, depth],
+      kept: 3,
+      reducer: 'add',
+      factors: [load(widen(a, 2)), load(widen(byColumn, 1))],
+      interleaved: true,
+      target: widen(target, 3),
+    });
+  }
+
+  private indexed(node: NodeOf<'gather' | 'scatterAdd'>, buffer: Buffer): void {
+    const [source, indices] = node.inputs.map((input) => this.strided(input));
+    const { shape } = this.nodes[node.inputs[0]];
+    const target = { ...dense(node.shape), buffer };
+    const common = { kind: node.op, dtype: node.dtype };
+    const lift = (access: Access, axes: number): Access => ({
+      ...access,
+      strides: [0, 0].slice(0, axes).concat(access.strides),
+    });
+    this.steps.push(
+      node.op === 'gather'
+        ? { ...common, extents: node.shape, limit: shape[2], source, indices, target }
+        : {
+            ...common,
+            extents: [1, 1, ...shape],
+            limit: node.shape[0],
+            source: lift(source, 2),
+            indices: lift(indices, 1),
+            target: lift(target, 2),
+          },
+    );
+  }
+
+  private scan(node: NodeOf<'scan'>): Buffer[] {
+    const { body, length, sequences, reverse } = node;
+    const results = scanResults(node).map(({ shape }) => temporary(sizeOf(shape)));
+    const carried = body.variables.length;
+    const operands = node.inputs.map((input) => this.contiguous(input));
+    const inTime = (buffer: Buffer, offset: number, step: number): Access =>
+      reverse
+        ? { buffer, offset: offset + step * (length - 1), strides: [-step] }
+        : { buffer, offset, strides: [step] };
+    this.steps.push({
+      kind: 'loop',
+      length,
+      body: this.scheduleBody(body),
+      carries: operands.slice(0, carried).map((initial, i) => ({ buffer: results[i], initial })),
+      inputs: operands.slice(carried).map((x, i) => inTime(x.buffer, x.offset, i < sequences ? x.strides[0] : 0)),
+      outputs: results.slice(carried).map((buffer) => inTime(buffer, 0, buffer.size / length)),
+    });
+    return results;
+  }
+}
+
+/** Turns a simplified graph without guards into kernels. Views become strides, and chains become expressions. */
+export function makeKernels(graph: Graph, scheduleBody: (body: Graph) => Schedule): Unfused {
+  const sizeAt = (id: NodeId): number => sizeOf(graph.nodes[id].shape);
+  const inlined = findInlined(graph);
+  const variables = graph.variables.map(({ shape }, index): Buffer => {
+    return { size: sizeOf(shape), home: { kind: 'variable', index } };
+  });
+  const maker = new KernelMaker(graph.nodes, inlined, variables, scheduleBody);
+  inlined.forEach((isInlined, id) => isInlined || maker.bufferOf(id));
+  graph.outputs.forEach((id, index) => maker.storeInto({ size: sizeAt(id), home: { kind: 'output', index } }, id));
+  const updates = graph.updates
+    .filter(({ node }) => sizeAt(node) > 0)
+    .map(({ variable, node }) => ({
+      variable: variables[variable],
+      value: maker.storeInto(temporary(sizeAt(node)), node),
+    }));
+  return { steps: maker.steps, updates };
+}

@@ -1,0 +1,36 @@
+import { UsageError } from '@rl/tensor';
+import { checkChoice } from '@rl/tensor/internal';
+import { openNative } from '#native';
+import { Unavailable, type CompiledRuntimeName, type Target } from './target.js';
+import { openWasm } from './wasm/target.js';
+
+/** Fastest first. */
+export const COMPILED_RUNTIMES: readonly CompiledRuntimeName[] = ['native', 'wasm'];
+
+const OPENERS = { native: openNative, wasm: openWasm };
+const probed = new Map<CompiledRuntimeName, Target | string>();
+
+/** The process's one target of this name, or the reason why there is none. */
+export function probeTarget(name: CompiledRuntimeName): Target | string {
+  if (!probed.has(name)) {
+    try {
+      probed.set(name, OPENERS[name]());
+    } catch (error) {
+      if (!(error instanceof Unavailable)) throw error;
+      probed.set(name, error.message);
+    }
+  }
+  return probed.get(name)!;
+}
+
+/** A target by name, or for `auto` the fastest that works. */
+export function openTarget(name: CompiledRuntimeName | 'auto'): Target {
+  checkChoice('runtime', 'compiled runtime', name, ['auto', ...COMPILED_RUNTIMES]);
+  const reasons: string[] = [];
+  for (const candidate of name === 'auto' ? COMPILED_RUNTIMES : [name]) {
+    const target = probeTarget(candidate);
+    if (typeof target !== 'string') return target;
+    reasons.push(`The ${candidate} runtime cannot run here: ${target}.`);
+  }
+  throw new UsageError(reasons.join(' '));
+}

@@ -1,0 +1,207 @@
+import * as tf from '@tensorflow/tfjs-core';
+import type { CompiledRuntimeName, Program } from '@rl/compiler';
+import { Executable, fitsType, openTarget, PROGRAM_FORMAT, PROGRAM_VERSION, simplify } from '@rl/compiler/internal';
+import type { ValueType } from '@rl/compiler/internal';
+import { UsageError, zeros, type NdArray, type Path, type TensorDict } from '@rl/tensor';
+import { checkOptions, describeArray, entryAt, formatPath } from '@rl/tensor/internal';
+import { allVariables, dataIdOf, peek, snapshotOf } from './internals.js';
+import { assemble, tensorsOf, toArrays, type AsArrays } from './records.js';
+import { currentRuntime, type Runtime } from './runtimes.js';
+import { Signature } from './signature.js';
+import { typeOfTensor } from './trace/recorder.js';
+import { refuseNesting, traceGraph, type Traced } from './trace/trace.js';
+import { Binding } from './variable-store.js';
+
+/** What a compiled function takes in place of the tensors `T`. */
+export type Argument<T> = T extends tf.Tensor
+  ? NdArray | number
+  : T extends object
+    ? { readonly [K in keyof T]: Argument<T[K]> } | TensorDict<{ readonly [K in keyof T]: Argument<T[K]> }>
+    : T;
+
+/** A tfjs function that takes and returns arrays. There is nothing to dispose but the function itself. */
+export interface Compiled<Input, Output> extends Disposable {
+  /** Given an earlier result as `into`, it writes there instead of allocating. */
+  (input: Argument<Input>, into?: AsArrays<Output>): AsArrays<Output>;
+  readonly runtime: Runtime;
+  /** The time that has gone into tracing and generating code. */
+  readonly compileSeconds: number;
+  /** Frees the code and its memory. Variables keep their values. It may be called twice. */
+  close(): void;
+}
+
+/** The function for one signature. */
+interface Specialization {
+  readonly signature: Signature;
+  /** Runs on the signature's current data. */
+  run(into: unknown): unknown;
+  close(): void;
+}
+
+type Body = (input: never) => unknown;
+
+const traceFor = (fn: Body, { paths, types }: Signature): Traced =>
+  traceGraph(types, (tensors) => fn(assemble(paths, tensors) as never));
+
+/** Finds or makes the arrays for a result, and lists their data in `found`. */
+function destination(
+  into: unknown,
+  paths: readonly Path[],
+  types: readonly ValueType[],
+  found: NdArray['data'][],
+): unknown {
+  const result =
+    into ??
+    assemble(
+      paths,
+      types.map(({ shape, dtype }) => zeros(shape, dtype)),
+    );
+  for (let i = 0; i < paths.length; i++) {
+    const array = entryAt(result, paths[i]);
+    if (!fitsType(array, types[i])) {
+      throw new UsageError(`compile: "into" needs ${formatPath(paths[i])} as ${describeArray(types[i])}.`);
+    }
+    found[i] = array.data;
+  }
+  return result;
+}
+
+function generate(fn: Body, signature: Signature, runtime: CompiledRuntimeName): Specialization {
+  const target = openTarget(runtime);
+  const { graph, variables, outputs } = traceFor(fn, signature);
+  const bindings: Binding[] = [];
+  let executable: Executable | undefined;
+  const close = (): void => {
+    executable?.close();
+    bindings.forEach((binding) => binding.release());
+  };
+  try {
+    for (const variable of variables) bindings.push(Binding.acquire(variable, target));
+    executable = new Executable(
+      target,
+      graph,
+      bindings.map(({ storage }) => storage),
+    );
+  } catch (error) {
+    close();
+    throw error;
+  }
+  const written = variables.map((_, i) => graph.updates.some(({ variable }) => variable === i));
+  const types = graph.outputs.map((id) => graph.nodes[id]);
+  const data: NdArray['data'][] = [];
+  const run = (into: unknown): unknown => {
+    const result = destination(into, outputs, types, data);
+    for (let i = 0; i < bindings.length; i++) bindings[i].prepare(written[i]);
+    executable.run(signature.data, data);
+    return result;
+  };
+  return { signature, run, close };
+}
+
+/** Runs the function itself. Like compiled code, it leaves every variable as it was if it fails. */
+function interpret(fn: Body, signature: Signature): Specialization {
+  const call = (into: unknown): unknown => {
+    const inputs = signature.types.map(({ shape, dtype }, i) => {
+      const { data } = zeros(shape, dtype);
+      data.set(signature.data[i]);
+      return tf.tensor(data, [...shape], dtype);
+    });
+    const results = tensorsOf(fn(assemble(signature.paths, inputs) as never));
+    const data: NdArray['data'][] = [];
+    const result = destination(
+      into,
+      results.map(([path]) => path),
+      results.map(([, x]) => typeOfTensor(x)),
+      data,
+    );
+    results.forEach(([, tensor], i) => data[i].set(peek(tensor)));
+    return result;
+  };
+  const run = (into: unknown): unknown => {
+    let result: unknown;
+    tf.tidy(() => {
+      const before = allVariables().map((variable) => [variable, snapshotOf(variable)] as const);
+      try {
+        result = call(into);
+      } catch (error) {
+        for (const [variable, value] of before) {
+          if (!variable.isDisposed && dataIdOf(variable) !== dataIdOf(value)) variable.assign(value);
+        }
+        throw error;
+      }
+    });
+    return result;
+  };
+  return { signature, run, close() {} };
+}
+
+/**
+ * Compiles ordinary tfjs code (ops, layers, gradients, assignments to variables) into one call over typed arrays, on
+ * the current runtime. `fn` takes and returns a tensor or a nested record of them.
+ *
+ * `fn` is traced once for each shape of its input. JavaScript values and tensors that it captures are frozen then, so
+ * whatever changes between calls must be an input or a `tf.Variable`.
+ *
+ * @example
+ * const norm = compile((x: tf.Tensor) => tf.sqrt(tf.sum(tf.square(x))));
+ * norm(ndarray([3, 4])).data[0]; // 5
+ */
+export function compile<Input = void, Output = void>(fn: (input: Input) => Output): Compiled<Input, Output> {
+  const runtime = currentRuntime();
+  let specializations: Specialization[] | undefined = [];
+  const specialize = (input: unknown): Specialization => {
+    const start = performance.now();
+    const signature = new Signature(input);
+    const made = runtime.compiled
+      ? generate(fn, signature, runtime.name as CompiledRuntimeName)
+      : interpret(fn, signature);
+    specializations!.push(made);
+    compiled.compileSeconds += (performance.now() - start) / 1000;
+    return made;
+  };
+  const call = (input: unknown, into?: unknown): unknown => {
+    if (!specializations) throw new UsageError('This compiled function has been closed; compile it again.');
+    refuseNesting();
+    for (const known of specializations) if (known.signature.matches(input)) return known.run(into);
+    return specialize(input).run(into);
+  };
+  const close = (): void => {
+    specializations?.forEach((specialization) => specialization.close());
+    specializations = undefined;
+  };
+  const compiled = Object.assign(call, { runtime, compileSeconds: 0, close, [Symbol.dispose]: close });
+  return compiled as Compiled<Input, Output>;
+}
+
+/**
+ * Traces a function from a record to a record into a {@link Program}, with a copy of the present value of each
+ * variable that it uses. It works on every runtime.
+ *
+ * @param example - Gives the input's keys, shapes and dtypes; its values are not used.
+ * @param options.variables - Names for the weights. Any other variable goes by its tfjs name.
+ */
+export function traceProgram<Input extends object>(
+  fn: (input: Input) => object,
+  example: Argument<Input>,
+  options: { readonly variables?: Readonly<Record<string, tf.Variable>> } = {},
+): Program {
+  checkOptions('traceProgram', options, ['variables']);
+  const signature = new Signature(example);
+  const { graph, variables, outputs } = traceFor(fn, signature);
+  if ([...signature.paths, ...outputs].some((path) => path.length === 0)) {
+    throw new UsageError('traceProgram: a program takes and returns records, as in ({ x }) => ({ y: … }).');
+  }
+  const names = new Map(Object.entries(options.variables ?? {}).map(([name, variable]) => [variable, name]));
+  const weights = variables.map((variable) => ({
+    name: names.get(variable) ?? variable.name,
+    value: toArrays(variable),
+  }));
+  return {
+    format: PROGRAM_FORMAT,
+    version: PROGRAM_VERSION,
+    inputs: signature.paths,
+    outputs,
+    weights,
+    graph: simplify(graph),
+  };
+}

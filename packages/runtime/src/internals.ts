@@ -1,0 +1,240 @@
+import * as tf from '@tensorflow/tfjs-core';
+// Core alone registers no gradients in Node; importing layers does.
+import '@tensorflow/tfjs-layers';
+import { UsageError } from '@rl/tensor';
+
+/* Every use of TensorFlow.js's internals is in this file. They are those of one release. */
+
+const SUPPORTED_VERSION = '4.22.0';
+
+/** Names a tensor's data within a backend. */
+export type DataId = object;
+
+interface TapeEntry {
+  inputs: Record<string, tf.Tensor>;
+  readonly outputs: tf.Tensor[];
+  readonly saved: tf.Tensor[];
+}
+
+interface Engine {
+  backendName: string | null;
+  backendInstance: tf.KernelBackend | null;
+  readonly state: {
+    readonly registeredVariables: Record<string, tf.Variable>;
+    readonly tensorInfo: WeakMap<DataId, { backend: tf.KernelBackend }>;
+    readonly scopeStack: { name: string }[];
+    activeTape: TapeEntry[] | null;
+    gradientDepth: number;
+    kernelDepth: number;
+  };
+  isTapeOn(): boolean;
+  readSync(dataId: DataId): tf.TypedArray;
+  trackTensor(tensor: tf.Tensor, backend: tf.KernelBackend): void;
+  disposeTensor(tensor: tf.Tensor): void;
+  makeTensorFromTensorInfo(info: tf.TensorInfo, backend: tf.KernelBackend): tf.Tensor;
+  makeVariable(initial: tf.Tensor, ...rest: unknown[]): tf.Variable;
+  gradients(f: () => tf.Tensor, xs: tf.Tensor[], dy: undefined, allowNone: true): { grads: (tf.Tensor | undefined)[] };
+  addTapeNode(
+    name: string,
+    inputs: Record<string, tf.Tensor>,
+    outputs: tf.Tensor[],
+    gradient: (dys: tf.Tensor | tf.Tensor[]) => Record<string, () => tf.Tensor>,
+    saved: tf.Tensor[],
+    attributes: object,
+  ): void;
+}
+
+function engine(): Engine {
+  if (tf.version_core !== SUPPORTED_VERSION) {
+    throw new UsageError(`rl needs TensorFlow.js ${SUPPORTED_VERSION}, but ${tf.version_core} is installed.`);
+  }
+  return tf.engine() as unknown as Engine;
+}
+
+/** Runs `body` with some fields of an object replaced. */
+function withFields<Target extends object, T>(target: Target, fields: Partial<Target>, body: () => T): T {
+  const before = Object.keys(fields).map((key) => [key, target[key as keyof Target]]);
+  Object.assign(target, fields);
+  try {
+    return body();
+  } finally {
+    Object.assign(target, Object.fromEntries(before));
+  }
+}
+
+/** A backend that only keeps reference counts. Each of its data ids is an object of its own making. */
+export abstract class CountingBackend<Data extends { references: number }> extends tf.KernelBackend {
+  override incRef(dataId: DataId): void {
+    const owner = engine().state.tensorInfo.get(dataId)?.backend;
+    if (owner === undefined || owner === this) (dataId as Data).references++;
+    else owner.incRef(dataId);
+  }
+
+  override refCount(dataId: DataId): number {
+    return (dataId as Data).references;
+  }
+
+  /** `force` means that the data has moved to another backend. */
+  override disposeData(dataId: DataId, force = false): boolean {
+    const data = dataId as Data;
+    data.references = force ? 0 : data.references - 1;
+    return data.references === 0;
+  }
+
+  override async read(dataId: DataId): Promise<tf.backend_util.BackendValues> {
+    return this.readSync(dataId);
+  }
+
+  override numDataIds(): number {
+    return 0;
+  }
+
+  override floatPrecision(): 32 {
+    return 32;
+  }
+
+  /** A tensor in the current scope that takes over one reference to `data`. */
+  tensorOn(data: Data, shape: readonly number[], dtype: tf.DataType): tf.Tensor {
+    return engine().makeTensorFromTensorInfo({ dataId: data, shape: [...shape], dtype }, this);
+  }
+
+  /** Points a variable at `data`, which takes over one reference, and releases what it held. */
+  rehome(variable: tf.Variable, data: Data): void {
+    engine().disposeTensor(variable);
+    this.lend(variable, data);
+  }
+
+  /** Points a variable at `data` and keeps what it held alive. Returns a function that undoes this. */
+  lend(variable: tf.Variable, data: Data): () => void {
+    const original = variable.dataId;
+    variable.dataId = data;
+    engine().trackTensor(variable, this);
+    return () => {
+      if (!variable.isDisposed) engine().disposeTensor(variable);
+      variable.dataId = original;
+      if (variable.isDisposed) engine().disposeTensor(variable);
+    };
+  }
+}
+
+/** Identifies a tensor's contents, which never change. Assigning to a variable gives it another id. */
+export const dataIdOf = (tensor: tf.TensorInfo): DataId => tensor.dataId;
+
+/** A tensor's values, without moving them between backends. They may be the backend's own memory. */
+export function peek(tensor: tf.TensorInfo): tf.TypedArray {
+  if (!engine().state.tensorInfo.has(tensor.dataId)) throw new UsageError('A tensor was used after it was disposed.');
+  return engine().readSync(tensor.dataId);
+}
+
+/** A tensor with a variable's present value, made without running a kernel. */
+export function snapshotOf({ dataId, shape, dtype }: tf.Variable): tf.Tensor {
+  const { backend } = engine().state.tensorInfo.get(dataId)!;
+  backend.incRef(dataId);
+  return engine().makeTensorFromTensorInfo({ dataId, shape, dtype }, backend);
+}
+
+export function allVariables(): tf.Variable[] {
+  return Object.values(engine().state.registeredVariables);
+}
+
+/** Exchanges the contents of two variables of one shape and dtype. */
+export function swapContents(a: tf.Variable, b: tf.Variable): void {
+  [a.dataId, b.dataId] = [b.dataId, a.dataId];
+}
+
+/** The names of the ops that are running, outermost first. */
+export function runningOps(): string[] {
+  return engine().state.scopeStack.map(({ name }) => name.replace(/__op$/, ''));
+}
+
+/** Runs `body` on a backend that is not registered, so that nothing can ever select it. */
+export function onBackend<T>(name: string, backend: tf.KernelBackend, body: () => T): T {
+  return withFields(engine(), { backendName: name, backendInstance: backend }, () => offTape(body));
+}
+
+/** Runs `body` with variables made by `create`, which is given the real constructor. */
+export function interceptingVariables<T>(
+  create: (initial: tf.Tensor, construct: (initial: tf.Tensor) => tf.Variable) => tf.Variable,
+  body: () => T,
+): T {
+  const target = engine();
+  const { makeVariable } = target;
+  const intercept: Engine['makeVariable'] = (initial, ...rest) =>
+    create(initial, (real) => makeVariable.call(target, real, ...rest));
+  return withFields(target, { makeVariable: intercept }, body);
+}
+
+export function isRecordingGradients(): boolean {
+  return engine().isTapeOn();
+}
+
+/** Runs `body` as if no gradient were being computed. It may compute gradients of its own. */
+export function offTape<T>(body: () => T): T {
+  return withFields(engine().state, { activeTape: null, gradientDepth: 0, kernelDepth: 0 }, body);
+}
+
+/** Runs `body`, and then cuts the paths by which the ops that it recorded would send gradients to variables. */
+export function detachingVariables<T>(body: () => T): T {
+  if (!isRecordingGradients()) return body();
+  const tape = engine().state.activeTape!;
+  const start = tape.length;
+  const result = body();
+  for (const entry of tape.slice(start)) {
+    // The tape goes by ids, and none is negative.
+    const detach = (input: tf.Tensor): unknown => (input instanceof tf.Variable ? { id: -1 } : input);
+    entry.inputs = Object.fromEntries(Object.entries(entry.inputs).map(([name, x]) => [name, detach(x) as tf.Tensor]));
+  }
+  return result;
+}
+
+/** The ops that a function ran, kept so that its gradients can be taken later. */
+export class Tape {
+  private readonly entries: TapeEntry[] = [];
+
+  record<T>(body: () => T): T {
+    return withFields(engine().state, { activeTape: this.entries, gradientDepth: 1, kernelDepth: 0 }, body);
+  }
+
+  /** The tensors that the ops read and none of them produced. */
+  sources(): tf.Tensor[] {
+    const produced = new Set(this.entries.flatMap(({ outputs }) => outputs));
+    const read = new Set(this.entries.flatMap(({ inputs }) => Object.values(inputs)));
+    return [...read].filter((tensor) => tensor instanceof tf.Tensor && !produced.has(tensor));
+  }
+
+  /** The gradients of `finish()`, a scalar that continues the recorded ops; undefined where there is no path. */
+  gradients(finish: () => tf.Tensor, of: tf.Tensor[]): (tf.Tensor | undefined)[] {
+    const replayed = (): tf.Tensor => {
+      engine().state.activeTape!.push(...this.entries);
+      return finish();
+    };
+    return offTape(() => engine().gradients(replayed, of, undefined, true).grads);
+  }
+
+  /** Enters the whole function on the current tape as one op, which then owns the tensors that this tape saved. */
+  recordAs(name: string, inputs: tf.Tensor[], outputs: tf.Tensor[], backward: (dys: tf.Tensor[]) => tf.Tensor[]): void {
+    const gradient = (dys: tf.Tensor | tf.Tensor[]): Record<string, () => tf.Tensor> =>
+      Object.fromEntries(backward([dys].flat()).map((dx, i) => [i, () => tf.clone(dx)]));
+    const saved = this.entries.flatMap((entry) => entry.saved);
+    engine().addTapeNode(name, Object.fromEntries(inputs.entries()), outputs, gradient, saved, {});
+  }
+}
+
+/**
+ * Gives tensors the chained forms of some ops, as in `x.add(y)`. Only the union package `@tensorflow/tfjs` registers
+ * them in Node, yet several layers and gradients call them.
+ */
+export function addChainedOps(names: readonly (keyof typeof tf)[]): void {
+  const methods = tf.Tensor.prototype as unknown as Record<string, unknown>;
+  for (const name of names) {
+    const op = tf[name] as (...operands: unknown[]) => unknown;
+    methods[name] ??= function (this: tf.Tensor, ...rest: unknown[]): unknown {
+      return op(this, ...rest);
+    };
+  }
+}
+
+/** The cpu backend's first use in Node prints advice to install tfjs-node, which would not speed compiled code up. */
+export function silenceCpuBackend(): void {
+  Object.assign(tf.findBackend('cpu'), { firstUse: false });
+}

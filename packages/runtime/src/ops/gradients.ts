@@ -1,0 +1,33 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { UsageError } from '@rl/tensor';
+import { describeArray } from '@rl/tensor/internal';
+import { detachingVariables, offTape, swapContents } from '../internals.js';
+
+/** The same values, through which no gradient flows. */
+export function stopGradient<T extends tf.Tensor>(x: T): T {
+  return offTape(() => tf.clone(x));
+}
+
+/** Runs `body` without recording it, so no gradient flows through what it computes. */
+export function withoutGradients<T>(body: () => T): T {
+  return offTape(body);
+}
+
+/** Runs `body` with the variables that it reads held constant. Gradients still flow to its other inputs. */
+export function withFrozenVariables<T>(body: () => T): T {
+  return detachingVariables(body);
+}
+
+/** Runs `body` with each variable standing for its partner, and held constant. This is how a target network runs. */
+export function withSubstitutes<T>(pairs: readonly (readonly [tf.Variable, tf.Variable])[], body: () => T): T {
+  for (const [original, substitute] of pairs) {
+    const [wanted, got] = [original, substitute].map(describeArray);
+    if (got !== wanted) throw new UsageError(`withSubstitutes: ${got} cannot stand for ${wanted} (${original.name}).`);
+  }
+  pairs.forEach(([original, substitute]) => swapContents(original, substitute));
+  try {
+    return detachingVariables(body);
+  } finally {
+    pairs.toReversed().forEach(([original, substitute]) => swapContents(original, substitute));
+  }
+}

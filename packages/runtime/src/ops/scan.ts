@@ -1,0 +1,84 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { UsageError } from '@rl/tensor';
+import { checkOptions, describeArray, entryAt, formatPath } from '@rl/tensor/internal';
+import type { Path } from '@rl/tensor';
+import { assemble, tensorsOf, type Tensors } from '../records.js';
+import { tracing } from '../trace/recorder.js';
+import { traceScan, type Step } from '../trace/scan.js';
+
+/** What one step of a {@link scan} returns, and, stacked over time, what the scan returns. */
+export interface ScanResult<Carry, Output> {
+  readonly carry: Carry;
+  readonly output?: Output;
+}
+
+function unroll(step: Step, initial: tf.Tensor[], sequences: tf.Tensor[], reverse: boolean): tf.Tensor[] {
+  // The gradient of tf.unstack fails when there is one slice.
+  const slices = sequences.map((x) => (x.shape[0] === 1 ? [tf.squeeze(x, [0])] : tf.unstack(x)));
+  const times = [...slices[0].keys()];
+  const outputs: tf.Tensor[][] = [];
+  let carries = initial;
+  for (const time of reverse ? times.toReversed() : times) {
+    const results = step(
+      carries,
+      slices.map((slice) => slice[time]),
+    );
+    carries = results.slice(0, initial.length);
+    outputs[time] = results.slice(initial.length);
+  }
+  return [...carries, ...outputs[0].map((_, i) => tf.stack(outputs.map((output) => output[i])))];
+}
+
+/**
+ * Runs `body` for each step of `sequence` along its first axis, handing a carry from one step to the next. It is
+ * differentiable, and compiles to a loop instead of a copy of the body for each step. The carry, the sequence and the
+ * output are each a tensor or a record of them. The body must not assign variables.
+ *
+ * @param options.reverse - Start from the last step. Outputs keep the order of the sequence.
+ * @returns The last carry, and the outputs stacked along a new first axis.
+ * @example
+ * const { output: sums } = scan((sum, x) => ({ carry: tf.add(sum, x), output: tf.add(sum, x) }), tf.scalar(0), xs);
+ */
+export function scan<Carry extends Tensors, Slice extends Tensors, Output extends Tensors | undefined = undefined>(
+  body: (carry: Carry, slice: Slice) => ScanResult<Carry, Output>,
+  initial: Carry,
+  sequence: Slice,
+  options: { readonly reverse?: boolean } = {},
+): Required<ScanResult<Carry, Output>> {
+  checkOptions('scan', options, ['reverse']);
+  const [carried, stepped] = [tensorsOf(initial), tensorsOf(sequence)];
+  const [carryPaths, slicePaths] = [carried, stepped].map((leaves) => leaves.map(([path]) => path));
+  const [carries, sequences] = [carried, stepped].map((leaves) => leaves.map(([, tensor]) => tensor));
+  const lengths = new Set(sequences.map(({ shape }) => shape[0] ?? 0));
+  if (lengths.size !== 1 || lengths.has(0)) {
+    const got = sequences.map(describeArray).join(', ');
+    throw new UsageError(`scan: the sequence needs one first axis, of length 1 or more, but it is ${got}.`);
+  }
+
+  let outputPaths: Path[] = [];
+  const step: Step = (current, slices) => {
+    const { carry, output } = body(assemble(carryPaths, current) as Carry, assemble(slicePaths, slices) as Slice);
+    const next = carryPaths.map((path, i) => {
+      const tensor = entryAt(carry, path);
+      const [wanted, got] = [
+        describeArray(carries[i]),
+        tensor instanceof tf.Tensor ? describeArray(tensor) : 'missing',
+      ];
+      if (got === wanted) return tensor as tf.Tensor;
+      throw new UsageError(`scan: ${formatPath(['carry', ...path])} starts as ${wanted} but comes back ${got}.`);
+    });
+    const outputs = tensorsOf(output);
+    outputPaths = outputs.map(([path]) => path);
+    return [...next, ...outputs.map(([, tensor]) => tensor)];
+  };
+
+  const { recorder } = tracing;
+  const reverse = options.reverse ?? false;
+  const results = tf.tidy(() =>
+    recorder ? traceScan(recorder, step, carries, sequences, reverse) : unroll(step, carries, sequences, reverse),
+  );
+  return {
+    carry: assemble(carryPaths, results) as Carry,
+    output: assemble(outputPaths, results.slice(carries.length)) as Output,
+  };
+}

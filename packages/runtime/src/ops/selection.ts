@@ -1,0 +1,41 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { offTape } from '../internals.js';
+
+/* Ops whose tfjs versions have wrong or missing gradients, or wrong values on some backend. */
+
+/** Limits `x` to [low, high]. NaN stays NaN. The gradient is 1 inside and on the limits, and none goes to them. */
+export function clamp(x: tf.Tensor, low: tf.Tensor | number, high: tf.Tensor | number): tf.Tensor {
+  return tf.tidy(() => {
+    const [outside, limit] = offTape(() => {
+      const below = tf.less(x, low);
+      return [tf.logicalOr(below, tf.greater(x, high)), tf.where(below, low, high)];
+    });
+    return tf.where(outside, limit, x);
+  });
+}
+
+/** `a` where `aWins`, `b` where `bWins`, and otherwise their mean: that shares a tie's gradient and keeps NaN. */
+function choose(a: tf.Tensor, b: tf.Tensor, wins: (x: tf.Tensor, y: tf.Tensor) => tf.Tensor): tf.Tensor {
+  return tf.tidy(() => {
+    const [aWins, bWins] = offTape(() => [wins(a, b), wins(b, a)]);
+    return tf.where(aWins, a, tf.where(bWins, b, tf.add(tf.mul(a, 0.5), tf.mul(b, 0.5))));
+  });
+}
+
+/** The smaller of each pair. On a tie each gets half the gradient, as in PyTorch. */
+export function minimum(a: tf.Tensor, b: tf.Tensor): tf.Tensor {
+  return choose(a, b, tf.less);
+}
+
+/** The larger of each pair. On a tie each gets half the gradient, as in PyTorch. */
+export function maximum(a: tf.Tensor, b: tf.Tensor): tf.Tensor {
+  return choose(a, b, tf.greater);
+}
+
+/** From `values` `[..., n]`, the entry at each of the int32 `indices` `[...]`. The others may be infinite. */
+export function pick(values: tf.Tensor, indices: tf.Tensor): tf.Tensor {
+  return tf.tidy(() => {
+    const chosen = offTape(() => tf.equal(tf.expandDims(indices, -1), tf.range(0, values.shape.at(-1)!, 1, 'int32')));
+    return tf.sum(tf.where(chosen, values, tf.zeros(values.shape)), -1);
+  });
+}

@@ -1,0 +1,62 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { valueTypeOf } from '@rl/compiler/internal';
+import { isNdArray, TensorDict, UsageError, zeros, type Fields, type NdArray, type Path, type Tree } from '@rl/tensor';
+import { formatPath, isRecord, mapFields, treeFrom } from '@rl/tensor/internal';
+import { peek } from './internals.js';
+
+/** A tensor, or a nested record of them. */
+export type Tensors = tf.Tensor | Tree<tf.Tensor>;
+
+/** `T` with each array replaced by a tensor. */
+export type AsTensors<T> = T extends NdArray
+  ? tf.Tensor
+  : T extends TensorDict<infer F>
+    ? AsTensors<F>
+    : { [K in keyof T]: AsTensors<T[K]> };
+
+/** `T` with each tensor replaced by an array. */
+export type AsArrays<T> = T extends tf.Tensor ? NdArray : T extends object ? { [K in keyof T]: AsArrays<T[K]> } : T;
+
+/** Every tensor of a result with its path. Entries that are undefined are passed over. */
+export function tensorsOf(value: unknown, path: Path = []): [Path, tf.Tensor][] {
+  if (value === undefined) return [];
+  if (value instanceof tf.Tensor) return [[path, value]];
+  if (!isRecord(value) || typeof value.then === 'function') {
+    const what = path.length > 0 ? formatPath(path) : 'the result';
+    const got = Array.isArray(value) ? 'a list' : isRecord(value) ? 'a promise' : String(value);
+    throw new UsageError(`Expected ${what} to be a tensor or a record of tensors, but it is ${got}.`);
+  }
+  return Object.entries(value).flatMap(([key, entry]) => tensorsOf(entry, [...path, key]));
+}
+
+/** The inverse of listing leaves with their paths. */
+export function assemble<Leaf>(paths: readonly Path[], leaves: readonly Leaf[]): Leaf | Tree<Leaf> | undefined {
+  if (paths.length === 0) return undefined;
+  return paths[0].length === 0 ? leaves[0] : treeFrom(paths.map((path, i) => [path, leaves[i]]));
+}
+
+/** Copies arrays into tensors, which the caller disposes. float64 is rounded to float32, and uint8 becomes int32. */
+export function toTensors<T extends NdArray | TensorDict<unknown> | object>(arrays: T): AsTensors<T> {
+  const convert = (array: NdArray): tf.Tensor => {
+    // A copy, because the cpu backend keeps the memory that it is given.
+    const { shape, dtype, data } = zeros(array.shape, valueTypeOf(array).dtype);
+    data.set(array.data);
+    return tf.tensor(data, [...shape], dtype);
+  };
+  const source = arrays instanceof TensorDict ? arrays.fields : arrays;
+  return (isNdArray(source) ? convert(source) : mapFields(source as Fields, convert)) as AsTensors<T>;
+}
+
+/** Copies a tensor, or a record of them, into arrays. */
+export function toArrays<T extends tf.Tensor | object>(tensors: T): AsArrays<T> {
+  const found = tensorsOf(tensors);
+  const arrays = found.map(([, tensor]) => {
+    const array = zeros(tensor.shape, tensor.dtype as NdArray['dtype']);
+    array.data.set(peek(tensor));
+    return array;
+  });
+  return (assemble(
+    found.map(([path]) => path),
+    arrays,
+  ) ?? {}) as AsArrays<T>;
+}

@@ -1,0 +1,84 @@
+import * as tf from '@tensorflow/tfjs-core';
+// Registers the backend for eager ops. It has the lowest priority, and does not replace one that is in use.
+import '@tensorflow/tfjs-backend-cpu';
+import { COMPILED_RUNTIMES, openTarget, probeTarget } from '@rl/compiler/internal';
+import type { CompiledRuntimeName } from '@rl/compiler';
+import { UsageError } from '@rl/tensor';
+import { checkChoice, messageOf } from '@rl/tensor/internal';
+import { addChainedOps, silenceCpuBackend } from './internals.js';
+
+/** `native` and `wasm` run compiled code. The others run tfjs eagerly, which is slow but can be stepped through. */
+export type RuntimeName = CompiledRuntimeName | 'tfjs-cpu' | 'tfjs-wasm';
+
+/** Every runtime, fastest first. */
+export const RUNTIMES: readonly RuntimeName[] = [...COMPILED_RUNTIMES, 'tfjs-wasm', 'tfjs-cpu'];
+
+/** A runtime that works here. */
+export interface Runtime {
+  readonly name: RuntimeName;
+  /** Whether `compile` generates code on it. */
+  readonly compiled: boolean;
+  /** Its instruction set and toolchain, or its tfjs backend. */
+  readonly description: string;
+}
+
+silenceCpuBackend();
+addChainedOps(['abs', 'add', 'div', 'exp', 'expandDims', 'log', 'matMul', 'mean', 'mul', 'neg', 'reshape', 'sigmoid']);
+addChainedOps(['slice', 'sqrt', 'square', 'squeeze', 'sub', 'sum', 'tanh', 'tile', 'transpose', 'unstack']);
+
+let current: Runtime | undefined;
+let warned = false;
+
+const eager = (name: RuntimeName): Runtime => ({
+  name,
+  compiled: false,
+  description: `TensorFlow.js ${tf.version_core}, eager`,
+});
+
+function fastest(): Runtime {
+  const skipped: string[] = [];
+  let runtime = eager('tfjs-cpu');
+  for (const name of COMPILED_RUNTIMES) {
+    const target = probeTarget(name);
+    if (typeof target !== 'string') {
+      runtime = { name, compiled: true, description: target.description };
+      break;
+    }
+    skipped.push(`${name} cannot run: ${target}`);
+  }
+  // In a browser wasm is the best there is, so there is nothing to say.
+  const expected = runtime.name === 'wasm' && !('process' in globalThis);
+  if (skipped.length > 0 && !expected && !warned) {
+    console.warn(`rl: using the ${runtime.name} runtime, because ${skipped.join(', and ')}.`);
+    warned = true;
+  }
+  return runtime;
+}
+
+async function selectBackend(name: RuntimeName, backend: string): Promise<void> {
+  try {
+    if (backend === 'wasm') await import('@tensorflow/tfjs-backend-wasm');
+    if (!(await tf.setBackend(backend))) throw new Error('it did not start');
+  } catch (cause) {
+    const advice = `Install @tensorflow/tfjs-backend-${backend}@${tf.version_core}.`;
+    throw new UsageError(`The ${name} runtime cannot run here: ${messageOf(cause)}. ${advice}`, { cause });
+  }
+}
+
+/**
+ * Chooses where functions that are compiled from now on will run. A runtime asked for by name runs or fails; `auto`
+ * takes the fastest that works, and says once if that is not `native`. Only the eager runtimes set tfjs's backend.
+ */
+export async function useRuntime(name: RuntimeName | 'auto' = 'auto'): Promise<Runtime> {
+  checkChoice('useRuntime', 'runtime', name, ['auto', ...RUNTIMES]);
+  if (name === 'auto') return (current = fastest());
+  if (name === 'native' || name === 'wasm')
+    return (current = { name, compiled: true, description: openTarget(name).description });
+  await selectBackend(name, name === 'tfjs-cpu' ? 'cpu' : 'wasm');
+  return (current = eager(name));
+}
+
+/** The runtime that `useRuntime` last chose, or else `auto`'s choice. */
+export function currentRuntime(): Runtime {
+  return (current ??= fastest());
+}

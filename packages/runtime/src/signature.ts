@@ -1,0 +1,60 @@
+import { fitsType, valueTypeOf, type ValueType } from '@rl/compiler/internal';
+import { isNdArray, TensorDict, UsageError, type Path } from '@rl/tensor';
+import { describeArray, formatPath, isRecord, sizeOf } from '@rl/tensor/internal';
+
+type Pattern = ValueType | Map<string, Pattern>;
+
+const SCALAR: ValueType = { shape: [], dtype: 'float32' };
+
+/** The keys, shapes and dtypes of a call's argument. A number counts as a float32 scalar. */
+export class Signature {
+  readonly paths: Path[] = [];
+  readonly types: ValueType[] = [];
+  /** The data of the argument that was last matched, in the order of `paths`. */
+  readonly data: ArrayLike<number>[] = [];
+  private readonly pattern: Pattern | undefined;
+  private matched = 0;
+
+  constructor(argument: unknown) {
+    this.pattern = argument === undefined ? undefined : this.describe(argument, []);
+    this.matches(argument);
+  }
+
+  matches(argument: unknown): boolean {
+    this.matched = 0;
+    return this.pattern === undefined ? argument === undefined : this.fits(argument, this.pattern);
+  }
+
+  private describe(value: unknown, path: Path): Pattern {
+    if (value instanceof TensorDict) return this.describe(value.fields, path);
+    const name = path.length > 0 ? formatPath(path) : 'the argument';
+    if (typeof value === 'number' || isNdArray(value)) {
+      if (typeof value !== 'number' && value.data.length !== sizeOf(value.shape)) {
+        throw new UsageError(`compile: ${name} is ${describeArray(value)} but holds ${value.data.length} values.`);
+      }
+      const { shape, dtype } = typeof value === 'number' ? SCALAR : valueTypeOf(value);
+      this.paths.push(path);
+      return this.types[this.types.push({ shape: [...shape], dtype }) - 1];
+    }
+    if (!isRecord(value) || 'dataId' in value) {
+      throw new UsageError(
+        `compile: ${name} must be an NdArray, a number, or a record or TensorDict of them. Wrap values in ndarray(), ` +
+          'and convert tensors with toArrays().',
+      );
+    }
+    return new Map(Object.entries(value).map(([key, entry]) => [key, this.describe(entry, [...path, key])]));
+  }
+
+  private fits(value: unknown, pattern: Pattern): boolean {
+    if (!(pattern instanceof Map)) {
+      if (fitsType(value, pattern)) this.data[this.matched++] = value.data;
+      else if (typeof value !== 'number' || pattern.shape.length > 0 || pattern.dtype !== 'float32') return false;
+      else this.data[this.matched++] = [value];
+      return true;
+    }
+    const record = value instanceof TensorDict ? value.fields : value;
+    if (!isRecord(record) || Object.keys(record).length !== pattern.size) return false;
+    for (const [key, child] of pattern) if (!this.fits(record[key], child)) return false;
+    return true;
+  }
+}

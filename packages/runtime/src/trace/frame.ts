@@ -1,0 +1,67 @@
+import { GraphBuilder, type Graph, type NodeId, type ValueType } from '@rl/compiler/internal';
+import { UsageError } from '@rl/tensor';
+
+/** A node of some frame's graph. */
+export interface Handle {
+  readonly frame: Frame;
+  readonly node: NodeId;
+}
+
+/** A graph being recorded: the traced function's own, or the body of a scan inside it. */
+export class Frame {
+  readonly builder = new GraphBuilder();
+  readonly inputs: ValueType[] = [];
+  readonly variables: ValueType[] = [];
+  /** The nodes of the parent that the body reads, and the inputs that stand for them. */
+  readonly captures = new Map<NodeId, NodeId>();
+  private replay?: { readonly frame: Frame; readonly copies: Map<NodeId, NodeId> };
+
+  constructor(readonly parent?: Frame) {}
+
+  /** Adds an input or a variable. */
+  declare(op: 'input' | 'variable', { shape, dtype }: ValueType): NodeId {
+    const index = (op === 'input' ? this.inputs : this.variables).push({ shape, dtype }) - 1;
+    return this.builder.node({ op, index }, [], { shape, dtype });
+  }
+
+  /** Makes the values of a finished body usable here, by computing them again from stand-ins for its parameters. */
+  replaying(frame: Frame, parameters: Iterable<readonly [theirs: NodeId, ours: NodeId]>): void {
+    this.replay = { frame, copies: new Map(parameters) };
+  }
+
+  /** The node of this frame that has a handle's value. */
+  resolve({ frame, node }: Handle): NodeId {
+    if (frame === this) return node;
+    if (frame === this.replay?.frame) return this.copy(frame, node, this.replay.copies);
+    if (!this.parent) {
+      throw new UsageError(
+        'A tensor was used outside the traced function or scan body that made it. Return it instead.',
+      );
+    }
+    const outer = this.parent.resolve({ frame, node });
+    const source = this.parent.builder.nodes[outer];
+    if (source.op === 'fill') return this.builder.node(source, [], source);
+    if (!this.captures.has(outer)) this.captures.set(outer, this.declare('input', source));
+    return this.captures.get(outer)!;
+  }
+
+  graph(parts: Pick<Graph, 'outputs' | 'updates' | 'guards'>): Graph {
+    return { inputs: this.inputs, variables: this.variables, nodes: this.builder.nodes, ...parts };
+  }
+
+  private copy(frame: Frame, id: NodeId, copies: Map<NodeId, NodeId>): NodeId {
+    if (!copies.has(id)) {
+      const node = frame.builder.nodes[id];
+      const captured = [...frame.captures].find(([, input]) => input === id);
+      const copy = captured
+        ? this.resolve({ frame: frame.parent!, node: captured[0] })
+        : this.builder.node(
+            node,
+            node.inputs.map((input) => this.copy(frame, input, copies)),
+            node,
+          );
+      copies.set(id, copy);
+    }
+    return copies.get(id)!;
+  }
+}

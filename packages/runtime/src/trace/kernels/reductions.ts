@@ -1,0 +1,140 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { broadcastShapes, GraphBuilder, type NodeId, type Reducer } from '@rl/compiler/internal';
+import { UsageError } from '@rl/tensor';
+import { formatShape, sizeOf } from '@rl/tensor/internal';
+import { ELEMENTWISE_KERNELS } from './elementwise.js';
+import type { Kernel, Kernels } from './kernel.js';
+
+const numeric = (b: GraphBuilder, x: NodeId): NodeId => (b.nodes[x].dtype === 'bool' ? b.cast(x, 'int32') : x);
+
+/** A kernel that reduces some axes with `reduce`, which keeps them. */
+function reduction(reduce: (b: GraphBuilder, x: NodeId, axes: number[]) => NodeId): Kernel<tf.SumAttrs> {
+  return (b, { x }, { axis, keepDims }) => {
+    const { shape } = b.nodes[x];
+    const axes = tf.util.parseAxisParam(axis, [...shape]);
+    const reduced = reduce(b, x, axes);
+    return keepDims
+      ? reduced
+      : b.reshape(
+          reduced,
+          shape.filter((_, k) => !axes.includes(k)),
+        );
+  };
+}
+
+const total = (reducer: Reducer): Kernel<tf.SumAttrs> =>
+  reduction((b, x, axes) => b.reduce(reducer, numeric(b, x), axes));
+
+const extreme = (reducer: Reducer): Kernel<tf.SumAttrs> =>
+  reduction((b, x, axes) => b.cast(b.reduce(reducer, numeric(b, x), axes), b.nodes[x].dtype));
+
+/** The first index of the extreme, or of a NaN. */
+const indexOf = (reducer: Reducer): Kernel<tf.SumAttrs> =>
+  reduction((b, input, [axis]) => {
+    const x = numeric(b, input);
+    const { shape } = b.nodes[x];
+    const hit = b.apply(
+      'or',
+      b.apply('equal', x, b.reduce(reducer, x, [axis])),
+      b.apply('not', b.apply('equal', x, x)),
+    );
+    const positions = b.iota(shape.map((length, k) => (k === axis ? length : 1)));
+    return b.reduce('minimum', b.select(hit, positions, b.fill(shape[axis], [], 'int32')), [axis]);
+  });
+
+/** A running sum or product, as a scan. */
+function cumulative(op: 'add' | 'multiply'): Kernel<tf.CumsumAttrs> {
+  return (b, inputs, { axis, exclusive, reverse }) => {
+    const x = numeric(b, inputs.x);
+    const { shape, dtype } = b.nodes[x];
+    if (sizeOf(shape) === 0) return x;
+    const [along] = tf.util.parseAxisParam(axis, [...shape]);
+    const order = [along, ...[...shape.keys()].filter((k) => k !== along)];
+    const step = { shape: shape.toSpliced(along, 1), dtype };
+
+    const inner = new GraphBuilder();
+    const before = inner.node({ op: 'variable', index: 0 }, [], step);
+    const after = inner.apply(op, before, inner.node({ op: 'input', index: 0 }, [], step));
+    const roots = { outputs: [exclusive ? before : after], updates: [{ variable: 0, node: after }], guards: [] };
+    const body = { inputs: [step], variables: [step], nodes: inner.nodes, ...roots };
+
+    const operands = [b.fill(op === 'add' ? 0 : 1, step.shape, dtype), b.transpose(x, order)];
+    const scan = b.node({ op: 'scan', body, length: shape[along], sequences: 1, reverse }, operands, {
+      shape: [],
+      dtype: 'bool',
+    });
+    const stacked = b.node({ op: 'result', index: 1 }, [scan], b.nodes[operands[1]]);
+    return b.transpose(
+      stacked,
+      order.map((_, k) => order.indexOf(k)),
+    );
+  };
+}
+
+const matmul: Kernel<tf.BatchMatMulAttrs> = (b, { a: left, b: right }, { transposeA = false, transposeB = false }) => {
+  const [x, y] = [left, right].map((id) => b.cast(id, 'float32'));
+  const [xShape, yShape] = [x, y].map((id) => b.nodes[id].shape);
+  const [m, depth] = transposeA ? xShape.slice(-2).reverse() : xShape.slice(-2);
+  const [otherDepth, n] = transposeB ? yShape.slice(-2).reverse() : yShape.slice(-2);
+  if (depth !== otherDepth || m === undefined || n === undefined) {
+    throw new UsageError(`matMul: the inner axes of ${formatShape(xShape)} and ${formatShape(yShape)} must match.`);
+  }
+  const batch = broadcastShapes([xShape.slice(0, -2), yShape.slice(0, -2)]);
+  // A batch of matrices against one matrix is one tall product.
+  const tall = !transposeA && sizeOf(yShape.slice(0, -2)) === 1;
+  const count = tall ? 1 : sizeOf(batch);
+  const rows = tall ? sizeOf(batch) * m : m;
+  const stacked = (id: NodeId): NodeId => {
+    const matrix = b.nodes[id].shape.slice(-2);
+    return b.reshape(tall ? id : b.broadcast(id, [...batch, ...matrix]), [count, ...matrix]);
+  };
+  const operands = [tall ? b.reshape(x, [1, rows, depth]) : stacked(x), stacked(y)];
+  const product = b.node({ op: 'matmul', transposeA, transposeB }, operands, {
+    shape: [count, rows, n],
+    dtype: 'float32',
+  });
+  return b.cast(b.reshape(product, [...batch, m, n]), b.nodes[left].dtype);
+};
+
+const { Relu, Relu6, Elu, Prelu, LeakyRelu, Sigmoid, Identity } = ELEMENTWISE_KERNELS;
+const ACTIVATIONS = {
+  linear: Identity,
+  relu: Relu,
+  relu6: Relu6,
+  elu: Elu,
+  prelu: Prelu,
+  leakyrelu: LeakyRelu,
+  sigmoid: Sigmoid,
+};
+
+/** Kernels that combine many elements into one. */
+export const REDUCTION_KERNELS = {
+  Sum: total('add'),
+  Prod: total('multiply'),
+  Max: (b, inputs, { reductionIndices, keepDims }: tf.MaxAttrs) =>
+    extreme('maximum')(b, inputs, { axis: reductionIndices, keepDims }),
+  Min: extreme('minimum'),
+  Any: extreme('maximum'),
+  All: extreme('minimum'),
+  ArgMax: indexOf('maximum'),
+  ArgMin: indexOf('minimum'),
+  Mean: reduction((b, x, axes) => {
+    const count = b.fill(sizeOf(axes.map((axis) => b.nodes[x].shape[axis])), [], 'float32');
+    return b.apply('divide', b.reduce('add', b.cast(x, 'float32'), axes), count);
+  }),
+  Cumsum: cumulative('add'),
+  Cumprod: cumulative('multiply'),
+  Softmax: (b, { logits }) => {
+    const last = [b.nodes[logits].shape.length - 1];
+    const weights = b.apply('exp', b.apply('subtract', logits, b.reduce('maximum', logits, last)));
+    return b.apply('divide', weights, b.reduce('add', weights, last));
+  },
+  BatchMatMul: matmul,
+  _FusedMatMul: (b, inputs, attributes: tf._FusedMatMulAttrs) => {
+    const { bias, preluActivationWeights: alpha } = inputs;
+    const product = matmul(b, inputs, attributes) as NodeId;
+    const x = bias === undefined ? product : b.apply('add', product, bias);
+    const activate = ACTIVATIONS[attributes.activation ?? 'linear'] as Kernel<tf.LeakyReluAttrs>;
+    return activate(b, alpha === undefined ? { x } : { x, alpha }, { alpha: attributes.leakyreluAlpha! });
+  },
+} satisfies Kernels;

@@ -1,0 +1,137 @@
+import * as tf from '@tensorflow/tfjs-core';
+import type { GraphBuilder, NodeId, ValueDType, ValueType } from '@rl/compiler/internal';
+import { UsageError, zeros } from '@rl/tensor';
+import { sizeOf } from '@rl/tensor/internal';
+import { CountingBackend, dataIdOf, peek, runningOps, type DataId } from '../internals.js';
+import { Frame, type Handle } from './frame.js';
+
+/** What a tensor holds during a trace. A variable's handle is made when it is first needed. */
+class Symbolic {
+  references = 1;
+  constructor(readonly handle: () => Handle) {}
+}
+
+const HOST_RANDOM = /^(rand|random(Normal|StandardNormal|Uniform|UniformInt|Gamma)|truncatedNormal)$/;
+
+export function typeOfTensor({ shape, dtype }: tf.TensorInfo): ValueType {
+  if (dtype === 'string' || dtype === 'complex64')
+    throw new UsageError(`compile: ${dtype} tensors cannot be compiled.`);
+  return { shape: [...shape], dtype };
+}
+
+export function refuseStockRandom(op: string): never {
+  throw new UsageError(
+    `compile: tf.${op} draws on the host, so every call would see the same numbers. Draw from a tensorRng() instead, ` +
+      'and build layers before compiling.',
+  );
+}
+
+/** The backend of a trace: it records kernels in a graph instead of running them. */
+export class Recorder extends CountingBackend<Symbolic> {
+  readonly root = new Frame();
+  /** Where kernels are being recorded. */
+  frame = this.root;
+  /** The variables that were read or assigned, in the order of the graph's. */
+  readonly used = new Map<tf.Variable, NodeId>();
+  guards: { message: string; node: NodeId }[] = [];
+  private readonly lent = new Map<tf.Variable, { readonly start: DataId; readonly giveBack: () => void }>();
+  private readonly captured = new Map<DataId, NodeId>();
+
+  get builder(): GraphBuilder {
+    return this.frame.builder;
+  }
+
+  /** Gives a variable symbolic contents until `release`. Its real data is safe from `assign` meanwhile. */
+  adopt(variable: tf.Variable): void {
+    const start = new Symbolic(() => ({ frame: this.root, node: this.variableNode(variable) }));
+    this.lent.set(variable, { start, giveBack: this.lend(variable, start) });
+  }
+
+  release(): void {
+    this.lent.forEach(({ giveBack }) => giveBack());
+  }
+
+  /** Notes what each variable holds. The function returned lists those assigned since, with what they held. */
+  watchVariables(): () => { variable: tf.Variable; before: Handle }[] {
+    const noted = new Map([...this.lent.keys()].map((variable) => [variable, dataIdOf(variable)]));
+    // Tensors from outside the trace may be disposed by an assignment, so they are read now.
+    for (const [variable, id] of noted) if (!(id instanceof Symbolic)) this.handleOf(variable);
+    return () =>
+      [...this.lent].flatMap(([variable, { start }]) => {
+        const dataId = noted.get(variable) ?? start;
+        if (variable.isDisposed || dataIdOf(variable) === dataId) return [];
+        return [{ variable, before: this.handleOf({ dataId, shape: variable.shape, dtype: variable.dtype }) }];
+      });
+  }
+
+  variableNode(variable: tf.Variable): NodeId {
+    if (!this.used.has(variable)) this.used.set(variable, this.root.declare('variable', typeOfTensor(variable)));
+    return this.used.get(variable)!;
+  }
+
+  /** A tensor from outside the trace becomes a constant. */
+  handleOf(tensor: tf.TensorInfo): Handle {
+    const id = dataIdOf(tensor);
+    if (id instanceof Symbolic) return id.handle();
+    const { shape, dtype } = typeOfTensor(tensor);
+    const { builder } = this.root;
+    if (!this.captured.has(id)) this.captured.set(id, constant(builder, peek(tensor), { shape, dtype }));
+    // Eager reshapes and widening casts share their input's data.
+    return { frame: this.root, node: builder.cast(builder.reshape(this.captured.get(id)!, shape), dtype) };
+  }
+
+  nodeOf(tensor: tf.TensorInfo): NodeId {
+    return this.frame.resolve(this.handleOf(tensor));
+  }
+
+  /** What a kernel returns for a node of the current frame. */
+  infoOf(node: NodeId): tf.TensorInfo & { dataId: Symbolic } {
+    const handle = { frame: this.frame, node };
+    const { shape, dtype } = this.builder.nodes[node];
+    return { dataId: new Symbolic(() => handle), shape: [...shape], dtype };
+  }
+
+  tensorOf(node: NodeId): tf.Tensor {
+    const { dataId, shape, dtype } = this.infoOf(node);
+    return this.tensorOn(dataId, shape, dtype);
+  }
+
+  /** Records `body` in another frame. */
+  within<T>(frame: Frame, body: () => T): T {
+    const outer = this.frame;
+    this.frame = frame;
+    try {
+      return body();
+    } finally {
+      this.frame = outer;
+    }
+  }
+
+  override write(values: tf.backend_util.BackendValues, shape: number[], dtype: tf.DataType): DataId {
+    const random = runningOps().find((name) => HOST_RANDOM.test(name));
+    if (random) refuseStockRandom(random);
+    return this.infoOf(constant(this.builder, values as tf.TypedArray, typeOfTensor({ dataId: {}, shape, dtype })))
+      .dataId;
+  }
+
+  /** Only constants have values yet. */
+  override readSync(dataId: DataId): tf.TypedArray {
+    const { frame, node } = (dataId as Symbolic).handle();
+    const source = frame.builder.nodes[node];
+    if (source.op === 'constant') return source.value.data.slice() as tf.TypedArray;
+    if (source.op === 'fill') return zeros(source.shape, source.dtype).data.fill(source.value);
+    throw new UsageError(
+      'compile: a tensor has no values while it is being traced, so it cannot be read or printed. Return it from the ' +
+        'function, branch with tf.where or when(), or debug on the tfjs-cpu runtime.',
+    );
+  }
+}
+
+function constant(builder: GraphBuilder, values: ArrayLike<number>, { shape, dtype }: ValueType): NodeId {
+  const array = zeros<ValueDType>(shape, dtype);
+  if (sizeOf(shape) > 0) array.data.set(values);
+  return builder.constant(array);
+}
+
+/** Holds the recorder of the trace that is running, if one is. */
+export const tracing: { recorder?: Recorder } = {};

@@ -1,0 +1,100 @@
+import * as tf from '@tensorflow/tfjs-core';
+import type { Graph, ValueType } from '@rl/compiler/internal';
+import { UsageError, type Path } from '@rl/tensor';
+import { messageOf } from '@rl/tensor/internal';
+import { allVariables, interceptingVariables, onBackend, peek } from '../internals.js';
+import { tensorsOf } from '../records.js';
+import { ELEMENTWISE_KERNELS } from './kernels/elementwise.js';
+import type { Kernel } from './kernels/kernel.js';
+import { REDUCTION_KERNELS } from './kernels/reductions.js';
+import { SHAPE_KERNELS } from './kernels/shapes.js';
+import { Recorder, refuseStockRandom, tracing } from './recorder.js';
+
+const BACKEND = 'rl-trace';
+const KERNELS: Record<string, Kernel> = {
+  ...ELEMENTWISE_KERNELS,
+  ...SHAPE_KERNELS,
+  ...REDUCTION_KERNELS,
+  Multinomial: () => refuseStockRandom('multinomial'),
+};
+
+/** A function as a graph, with what ties the graph to it. */
+export interface Traced {
+  readonly graph: Graph;
+  readonly variables: readonly tf.Variable[];
+  /** Where each output lies in the function's result. A lone tensor has the empty path. */
+  readonly outputs: readonly Path[];
+}
+
+function registerKernels(): void {
+  if (tf.getKernel('Identity', BACKEND)) return;
+  for (const [kernelName, record] of Object.entries(KERNELS)) {
+    const kernelFunc: tf.KernelFunc = ({ inputs, attrs, backend }) => {
+      const recorder = backend as Recorder;
+      const given = Object.entries(inputs).flatMap(([name, tensor]) =>
+        tensor ? [[name, recorder.nodeOf(tensor)]] : [],
+      );
+      const result = record(recorder.builder, Object.fromEntries(given), attrs as never);
+      return Array.isArray(result) ? result.map((node) => recorder.infoOf(node)) : recorder.infoOf(result);
+    };
+    tf.registerKernel({ kernelName, backendName: BACKEND, kernelFunc });
+  }
+}
+
+export function refuseNesting(): void {
+  if (!tracing.recorder) return;
+  throw new UsageError('compile: a compiled function was called inside another. Call the plain function there.');
+}
+
+/** Runs `body` once on tensors that have no values, and returns what it computes. No variable changes. */
+export function traceGraph(inputs: readonly ValueType[], body: (inputs: tf.Tensor[]) => unknown): Traced {
+  refuseNesting();
+  registerKernels();
+  const [real, realName] = [tf.backend(), tf.getBackend()];
+  const recorder = new Recorder();
+  const { root } = recorder;
+
+  // Optimizers make their state on first use. Such a variable is real, and outlives the trace.
+  const createVariable = (initial: tf.Tensor, construct: (initial: tf.Tensor) => tf.Variable): tf.Variable => {
+    let values: tf.TypedArray;
+    try {
+      values = peek(initial).slice();
+    } catch (cause) {
+      throw new UsageError('compile: a variable made while tracing must start from a constant. Make it first.', {
+        cause,
+      });
+    }
+    const variable = onBackend(realName, real, () =>
+      tf.tidy(() => construct(tf.tensor(values, initial.shape, initial.dtype))),
+    );
+    recorder.adopt(variable);
+    return variable;
+  };
+
+  let traced!: Traced;
+  const record = (): void => {
+    const assigned = recorder.watchVariables();
+    const results = tensorsOf(body(inputs.map((type) => recorder.tensorOf(root.declare('input', type)))));
+    const outputs = results.map(([, tensor]) => recorder.nodeOf(tensor));
+    const changes = assigned().map(({ variable }) => ({ variable, node: recorder.nodeOf(variable) }));
+    const variables = [...recorder.used.keys()];
+    const updates = changes.map(({ variable, node }) => ({ variable: variables.indexOf(variable), node }));
+    const graph = root.graph({ outputs, updates, guards: recorder.guards });
+    traced = { graph, variables, outputs: results.map(([path]) => path) };
+  };
+
+  tracing.recorder = recorder;
+  try {
+    allVariables().forEach((variable) => recorder.adopt(variable));
+    onBackend(BACKEND, recorder, () => interceptingVariables(createVariable, () => tf.tidy(record)));
+    return traced;
+  } catch (error) {
+    const missing = new RegExp(`Kernel '(\\w+)' not registered for backend '${BACKEND}'`).exec(messageOf(error));
+    if (!missing) throw error;
+    const advice = 'Write it with other ops, or use an eager runtime such as tfjs-cpu.';
+    throw new UsageError(`compile: the op ${missing[1]} cannot be compiled. ${advice}`, { cause: error });
+  } finally {
+    recorder.release();
+    tracing.recorder = undefined;
+  }
+}

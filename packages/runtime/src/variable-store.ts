@@ -1,0 +1,93 @@
+import type * as tf from '@tensorflow/tfjs-core';
+import { Storage, type Target } from '@rl/compiler/internal';
+import { UsageError, zeros } from '@rl/tensor';
+import { CountingBackend, dataIdOf, peek, type DataId } from './internals.js';
+import { typeOfTensor } from './trace/recorder.js';
+
+/*
+ * A variable that compiled code uses has storage in the target's memory. While compiled code writes it, tfjs sees its
+ * data as living on one more backend, and fetches it from there when eager code needs it. So neither side copies
+ * anything until the other has really touched the variable.
+ */
+
+/** A variable's data, as tfjs knows it. */
+class Resident {
+  references = 1;
+  /** Someone may have kept these values under this id, so the next write needs a new id. */
+  wasRead = false;
+  constructor(public source: Storage | tf.TypedArray) {}
+
+  values(): tf.TypedArray {
+    if (!(this.source instanceof Storage)) return this.source;
+    const { data } = zeros(this.source.type.shape, this.source.type.dtype);
+    this.source.read(data);
+    return data;
+  }
+}
+
+class ResidentBackend extends CountingBackend<Resident> {
+  override readSync(dataId: DataId): tf.TypedArray {
+    const resident = dataId as Resident;
+    resident.wasRead = true;
+    return resident.values();
+  }
+}
+
+const backend = new ResidentBackend();
+const bindings = new WeakMap<tf.Variable, Map<Target, Binding>>();
+
+/** Keeps one variable and its storage on one target in step. All the functions that use the variable share it. */
+export class Binding {
+  readonly storage: Storage;
+  private users = 0;
+  /** The data that the storage holds. */
+  private current?: DataId;
+  /** The data that reads from the storage. */
+  private resident?: Resident;
+
+  private constructor(
+    private readonly variable: tf.Variable,
+    private readonly target: Target,
+  ) {
+    this.storage = new Storage(target, typeOfTensor(variable));
+  }
+
+  static acquire(variable: tf.Variable, target: Target): Binding {
+    if (!bindings.has(variable)) bindings.set(variable, new Map());
+    const byTarget = bindings.get(variable)!;
+    if (!byTarget.has(target)) byTarget.set(target, new Binding(variable, target));
+    const binding = byTarget.get(target)!;
+    binding.users++;
+    return binding;
+  }
+
+  /** Call before each run. */
+  prepare(willWrite: boolean): void {
+    const { variable, resident } = this;
+    if (variable.isDisposed) throw new UsageError(`A compiled function uses the disposed variable ${variable.name}.`);
+    if (dataIdOf(variable) !== this.current) {
+      this.detach();
+      this.storage.write(peek(variable));
+      this.current = dataIdOf(variable);
+    }
+    if (!willWrite || (this.current === resident && resident.references === 1 && !resident.wasRead)) return;
+    const fresh = new Resident(this.storage);
+    backend.rehome(variable, fresh);
+    this.detach();
+    this.current = this.resident = fresh;
+  }
+
+  /** When its last user has gone the storage is freed, and the variable keeps its value. */
+  release(): void {
+    if (--this.users > 0) return;
+    this.detach();
+    this.storage.close();
+    bindings.get(this.variable)!.delete(this.target);
+  }
+
+  /** Gives whatever still refers to the storage's present contents a copy of them. */
+  private detach(): void {
+    if (this.resident && this.resident.references > 0) this.resident.source = this.resident.values();
+    this.resident = undefined;
+  }
+}
