@@ -1,1 +1,27 @@
-export {};
+export { categoricalActor, normalActor, tanhNormalActor, type Actor, type NormalActorOptions } from './actors.js';
+export type { Bounds } from './distributions/bounds.js';
+export { Categorical } from './distributions/categorical.js';
+export type { Distribution, Draw } from './distributions/distribution.js';
+export { Normal } from './distributions/normal.js';
+export { TanhNormal } from './distributions/tanh-normal.js';
+export { orthogonal, uniformFanIn, type Initializer, type LayerShape } from './networks/initializers.js';
+export { mlp, type Activation, type MlpOptions } from './networks/mlp.js';
+export { asNetwork, defineNetwork, ensemble } from './networks/network.js';
+export type { ApplyOptions, Ensemble, Network, NetworkInput, NetworkLike } from './networks/network.js';
+export { observationEncoder } from './networks/observation-encoder.js';
+export type { ObservationEncoder, ObservationEncoderOptions } from './networks/observation-encoder.js';
+export { hardUpdate, softUpdate, targetNetwork, type TargetUpdate } from './networks/targets.js';
+export { clipGradientNorm, type Gradients } from './optimizers/clipping.js';
+export type { Optimizer, OptimizerOptions } from './optimizers/optimizer.js';
+export {
+  adam,
+  adamW,
+  rmsprop,
+  sgd,
+  type AdamOptions,
+  type RmspropOptions,
+  type SgdOptions,
+} from './optimizers/rules.js';
+export { policy, type ActionTensors, type PolicyFunction, type PolicyMode, type PolicyTensors } from './policy.js';
+export { tensorAt } from './schedules.js';
+export { variablesOf, type Module, type Parts, type Variables } from './variables.js';

@@ -1,7 +1,13 @@
 export { GuardError, type Program } from '@rl/compiler';
 export { compile, traceProgram, type Argument, type Compiled } from './compile.js';
 export { guard, guardFinite, when } from './ops/control.js';
-export { stopGradient, withFrozenVariables, withoutGradients, withSubstitutes } from './ops/gradients.js';
+export {
+  stopGradient,
+  withFrozenVariables,
+  withGradients,
+  withoutGradients,
+  withSubstitutes,
+} from './ops/gradients.js';
 export { keyedRng, tensorRng, type TensorRng } from './ops/random.js';
 export { scan, type ScanResult } from './ops/scan.js';
 export { clamp, maximum, minimum, pick } from './ops/selection.js';

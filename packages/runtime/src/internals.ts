@@ -1,4 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
+// This registers the backend for eager ops. It has the lowest priority, and does not replace one that is in use.
+import { MathBackendCPU } from '@tensorflow/tfjs-backend-cpu';
 // Core alone registers no gradients in Node; importing layers does.
 import '@tensorflow/tfjs-layers';
 import { UsageError } from '@rl/tensor';
@@ -236,5 +238,5 @@ export function addChainedOps(names: readonly (keyof typeof tf)[]): void {
 
 /** The cpu backend's first use in Node prints advice to install tfjs-node, which would not speed compiled code up. */
 export function silenceCpuBackend(): void {
-  Object.assign(tf.findBackend('cpu'), { firstUse: false });
+  Object.defineProperty(MathBackendCPU.prototype, 'firstUse', { configurable: true, get: () => false, set() {} });
 }

@@ -1,6 +1,4 @@
 import * as tf from '@tensorflow/tfjs-core';
-// Registers the backend for eager ops. It has the lowest priority, and does not replace one that is in use.
-import '@tensorflow/tfjs-backend-cpu';
 import { COMPILED_RUNTIMES, openTarget, probeTarget } from '@rl/compiler/internal';
 import type { CompiledRuntimeName } from '@rl/compiler';
 import { UsageError } from '@rl/tensor';

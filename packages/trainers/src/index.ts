@@ -1,1 +1,15 @@
-export {};
+export type { ActionKind, Algorithm, Preset } from './algorithm.js';
+export type { ActorCriticOptions } from './algorithms/actor-critic.js';
+export type { EntropyOptions } from './algorithms/entropy.js';
+export { ppo, type PpoOptions } from './algorithms/ppo.js';
+export { sac, type SacOptions } from './algorithms/sac.js';
+export { algorithmNamed, ALGORITHMS, type AlgorithmListing } from './catalog.js';
+export { learner, type Learner, type LearnerOptions } from './learner.js';
+export type { OffPolicyOptions } from './loops/off-policy.js';
+export type { OnPolicyOptions } from './loops/on-policy.js';
+export { planRun, type RunRequest } from './plan.js';
+export * from './policy.js';
+export type { Annealed } from './settings.js';
+export type { NetworkOptions, NetworkRequest } from './setup.js';
+export type { CurvePoint, RunConfig, RunSummary } from './summary.js';
+export { train, type Agent, type Progress, type TrainOptions } from './train.js';

@@ -1,7 +1,8 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { UsageError } from '@rl/tensor';
+import { UsageError, type Path } from '@rl/tensor';
 import { describeArray } from '@rl/tensor/internal';
 import { detachingVariables, offTape, swapContents } from '../internals.js';
+import { assemble, tensorsOf } from '../records.js';
 
 /** The same values, through which no gradient flows. */
 export function stopGradient<T extends tf.Tensor>(x: T): T {
@@ -29,5 +30,40 @@ export function withSubstitutes<T>(pairs: readonly (readonly [tf.Variable, tf.Va
     return detachingVariables(body);
   } finally {
     pairs.toReversed().forEach(([original, substitute]) => swapContents(original, substitute));
+  }
+}
+
+/**
+ * Like `tf.variableGrads`, for a function that returns more than its loss.
+ *
+ * @param compute - Returns a tensor, or a record of them.
+ * @param lossOf - Picks or computes the scalar to differentiate from that result.
+ */
+export function withGradients<Result extends object>(
+  compute: () => Result,
+  lossOf: (result: Result) => tf.Tensor,
+  variables: readonly tf.Variable[],
+): { result: Result; value: tf.Tensor; gradients: Record<string, tf.Tensor> } {
+  // variableGrads disposes everything of the forward pass that is not kept.
+  let paths: Path[] = [];
+  let kept: tf.Tensor[] = [];
+  const forward = (): tf.Scalar => {
+    const result = compute();
+    const leaves = tensorsOf(result);
+    [paths, kept] = [leaves.map(([path]) => path), leaves.map(([, tensor]) => tf.keep(stopGradient(tensor)))];
+    return lossOf(result) as tf.Scalar;
+  };
+  try {
+    const { value, grads } = tf.variableGrads(forward, [...variables]);
+    return {
+      result: assemble(
+        paths,
+        kept.map((tensor) => tf.clone(tensor)),
+      ) as Result,
+      value,
+      gradients: grads,
+    };
+  } finally {
+    tf.dispose(kept);
   }
 }

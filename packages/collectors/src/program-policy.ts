@@ -1,0 +1,87 @@
+import { checkProgram, loadProgram, type CompiledRuntimeName, type Program } from '@rl/compiler';
+import {
+  binary,
+  composite,
+  KEYS,
+  unbounded,
+  UsageError,
+  zeros,
+  type Fields,
+  type NdArray,
+  type Path,
+  type Spec,
+} from '@rl/tensor';
+import { checkOptions, copyRun, entryAt, formatPath, leafSpecs, treeFrom } from '@rl/tensor/internal';
+import type { Policy } from './policy.js';
+
+/** Options of {@link programPolicy}. */
+export interface ProgramPolicyOptions {
+  /** The spec of the actions that the program gives. */
+  readonly action: Spec;
+  /** Default `auto`, the fastest that works. */
+  readonly runtime?: CompiledRuntimeName | 'auto';
+}
+
+/** A policy that runs a program. */
+export interface ProgramPolicy extends Policy, Disposable {
+  readonly runtime: CompiledRuntimeName;
+  /** Frees the program. It may be called twice. */
+  close(): void;
+}
+
+/** Copies `rows` rows between two records, at each of the paths. */
+function copyRows(paths: readonly Path[], from: unknown, start: number, to: unknown, at: number, rows: number): void {
+  for (const path of paths) {
+    const [source, target] = [entryAt(from, path), entryAt(to, path)] as (NdArray | undefined)[];
+    const width = source && source.data.length / source.shape[0];
+    if (!source || !target || width !== target.data.length / target.shape[0]) {
+      throw new UsageError(`programPolicy: the program's ${formatPath(path)} does not fit the environment's.`);
+    }
+    copyRun(source.data, start * width, target.data, at * width, rows * width);
+  }
+}
+
+/**
+ * Runs a traced policy without TensorFlow.js. The program reads some of `observation`, `isFirst` and `key`, and writes
+ * `action` and perhaps more. It may have been traced for any number of rows: a row's result does not depend on that.
+ */
+export function programPolicy(program: Program, options: ProgramPolicyOptions): ProgramPolicy {
+  checkOptions('programPolicy', options, ['action', 'runtime']);
+  const { graph, inputs, outputs } = checkProgram(program);
+  const outputTypes = graph.outputs.map((id) => graph.nodes[id]);
+  const [rows, ...others] = new Set([...graph.inputs, ...outputTypes].map(({ shape }) => shape[0]));
+  const actions = leafSpecs(options.action, [KEYS.action]).map(([path]) => formatPath(path));
+  if (!rows || others.length > 0 || !actions.every((name) => outputs.some((path) => formatPath(path) === name))) {
+    throw new UsageError(
+      `programPolicy: the program must write ${actions.join(', ')}, and all its arrays need one first axis.`,
+    );
+  }
+  const extras = outputs.flatMap(([key, ...below], i) => {
+    if (key === KEYS.action) return [];
+    if (below.length > 0) throw new UsageError(`programPolicy: only the action may be a record, but ${key} is one.`);
+    const [dtype, shape] = [outputTypes[i].dtype, outputTypes[i].shape.slice(1)];
+    return [[key, dtype === 'bool' ? binary({ shape }) : unbounded({ shape, dtype })]];
+  });
+
+  const loaded = loadProgram(program, { runtime: options.runtime });
+  const chunkIn = treeFrom(graph.inputs.map(({ shape, dtype }, i) => [inputs[i], zeros(shape, dtype)]));
+  const chunkOut = treeFrom(outputTypes.map(({ shape, dtype }, i) => [outputs[i], zeros(shape, dtype)]));
+  return {
+    runtime: loaded.runtime,
+    output: composite({ [KEYS.action]: options.action, ...Object.fromEntries(extras) }),
+    act(input, output) {
+      const total = input.key.shape[0];
+      if (total === rows) {
+        loaded.run(input as unknown as Fields, output);
+        return;
+      }
+      for (let start = 0; start < total; start += rows) {
+        const count = Math.min(rows, total - start);
+        copyRows(inputs, input, start, chunkIn, 0, count);
+        copyRows(outputs, loaded.run(chunkIn, chunkOut), 0, output, start, count);
+      }
+    },
+    close: loaded.close,
+    [Symbol.dispose]: loaded.close,
+  };
+}

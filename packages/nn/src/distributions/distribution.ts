@@ -1,0 +1,36 @@
+import type * as tf from '@tensorflow/tfjs-core';
+import type { TensorRng } from '@rl/runtime';
+import { UsageError, type Shape } from '@rl/tensor';
+import { formatShape, sameShape } from '@rl/tensor/internal';
+
+/** A draw, with its log-probability. */
+export interface Draw {
+  readonly value: tf.Tensor;
+  readonly logProb: tf.Tensor;
+}
+
+/**
+ * A batch of distributions. The last axis of the parameters is the event, and log-probabilities, entropies and
+ * divergences have the shape of the axes before it. Use one inside `tf.tidy`, `tf.variableGrads` or `compile`.
+ */
+export interface Distribution {
+  /** A continuous draw is reparameterised: gradients flow through it to the parameters. */
+  sample(rng: TensorRng): Draw;
+  logProb(value: tf.Tensor): tf.Tensor;
+  /** Exact where there is a formula. Otherwise it is estimated from one draw of `rng`. */
+  entropy(rng?: TensorRng): tf.Tensor;
+  /** The value to use when there must be no randomness. */
+  deterministicSample(): tf.Tensor;
+  /** KL(this ‖ other), for another distribution of the same kind. */
+  kl(other: Distribution): tf.Tensor;
+}
+
+export function checkShapeIs(where: string, name: string, x: tf.Tensor, shape: Shape): void {
+  if (sameShape(x.shape, shape)) return;
+  throw new UsageError(`${where}: ${name} is ${formatShape(x.shape)}, but must be ${formatShape(shape)}.`);
+}
+
+export function sameKind<T extends Distribution>(self: T, other: Distribution): T {
+  if (other instanceof self.constructor) return other as T;
+  throw new UsageError(`kl: a ${self.constructor.name} can only be compared with another.`);
+}

@@ -1,0 +1,69 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { UsageError, type Rng } from '@rl/tensor';
+import { checkChoice, checkCount, checkOptions, checkRng, formatShape } from '@rl/tensor/internal';
+import { variableFrom } from '../variables.js';
+import { uniformFanIn, type Initializer } from './initializers.js';
+import { defineNetwork, joinInput, type Network } from './network.js';
+
+const FUNCTIONS = {
+  relu: tf.relu,
+  tanh: tf.tanh,
+  elu: tf.elu,
+  silu: (x: tf.Tensor): tf.Tensor => tf.mul(x, tf.sigmoid(x)),
+} satisfies Record<string, (x: tf.Tensor) => tf.Tensor>;
+
+/** What follows each hidden layer. */
+export type Activation = keyof typeof FUNCTIONS;
+
+export const ACTIVATIONS = Object.keys(FUNCTIONS) as readonly Activation[];
+
+/** Options of {@link mlp}. */
+export interface MlpOptions {
+  /** The length of the input's last axis. Several inputs are joined, so this is their total. */
+  readonly inputs: number;
+  /** The width of each hidden layer. Default `[64, 64]`. */
+  readonly hidden?: readonly number[];
+  readonly outputs: number;
+  /** Default `relu`. */
+  readonly activation?: Activation;
+  /** Default `uniformFanIn()`. */
+  readonly initializer?: Initializer;
+  /** The first weights are drawn from it. */
+  readonly rng: Rng;
+}
+
+/** Dense layers with a linear output. Layer `l` is `x·kernel + bias`, with the variables `l.kernel` and `l.bias`. */
+export function mlp(options: MlpOptions): Network {
+  checkOptions('mlp', options, ['inputs', 'hidden', 'outputs', 'activation', 'initializer', 'rng']);
+  const { hidden = [64, 64], initializer = uniformFanIn(), rng } = options;
+  checkRng('mlp', rng);
+  if (!Array.isArray(hidden)) throw new UsageError('mlp: hidden is a list of widths, such as [64, 64].');
+  const activate = FUNCTIONS[checkChoice('mlp', 'activation', options.activation ?? 'relu', ACTIVATIONS)];
+  const sizes = [
+    checkCount('mlp', 'inputs', options.inputs),
+    ...hidden.map((width) => checkCount('mlp', 'each hidden width', width)),
+    checkCount('mlp', 'outputs', options.outputs),
+  ];
+  const layers = sizes.slice(1).map((outputs, l) => {
+    const { kernel, bias } = initializer({ inputs: sizes[l], outputs, isLast: l === hidden.length }, rng);
+    return {
+      kernel: variableFrom(() => tf.tensor(kernel, [sizes[l], outputs]), true),
+      bias: variableFrom(() => tf.tensor(bias, [outputs]), true),
+    };
+  });
+  return defineNetwork({
+    parts: Object.fromEntries(layers.map((variables, l) => [l, { variables }])),
+    apply: (input) =>
+      tf.tidy(() => {
+        const x = joinInput(input);
+        if (x.shape.at(-1) !== sizes[0]) {
+          throw new UsageError(`mlp: it takes ${sizes[0]} inputs, but was given ${formatShape(x.shape)}.`);
+        }
+        const output = layers.reduce(
+          (h, { kernel, bias }, l) => tf.add(tf.matMul(l === 0 ? h : activate(h), kernel), bias),
+          tf.reshape(x, [-1, sizes[0]]),
+        );
+        return tf.reshape(output, x.shape.with(-1, options.outputs));
+      }),
+  });
+}

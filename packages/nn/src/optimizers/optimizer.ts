@@ -1,0 +1,101 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { guardFinite } from '@rl/runtime';
+import { UsageError, type Schedule } from '@rl/tensor';
+import { checkNumber, checkSchedule } from '@rl/tensor/internal';
+import { tensorAt } from '../schedules.js';
+import { advance, counter, moduleOf, variableFrom, variablesOf, type Module, type Parts } from '../variables.js';
+import { clipGradientNorm, gradientNorm, type Gradients } from './clipping.js';
+
+/** The options that all optimizers have. */
+export interface OptimizerOptions {
+  /** A schedule counts this optimizer's steps. */
+  readonly learningRate: number | Schedule;
+  /** Default 0, and 0.01 for AdamW. */
+  readonly weightDecay?: number;
+  /** Scales the gradients down when their joint L2 norm is above this. Default: no limit. */
+  readonly maxGradientNorm?: number;
+}
+
+export const OPTIMIZER_OPTIONS = ['learningRate', 'weightDecay', 'maxGradientNorm'] as const;
+
+/** Changes variables along their gradients. Its own `variables` are its state, keyed by the names of theirs. */
+export interface Optimizer extends Module {
+  /** The trainable variables that it was given. */
+  readonly trains: tf.Variable[];
+  /**
+   * Takes one step, eagerly or inside `compile`. Gradients of other variables are ignored, and a variable without one
+   * stays as it is. If one is not finite, it throws a `GuardError` and nothing changes.
+   *
+   * @returns The joint L2 norm of the gradients before clipping.
+   */
+  step(gradients: Gradients): tf.Tensor;
+}
+
+/** What makes one optimizer differ from another. */
+export interface Rule<Slot extends string> {
+  /** The state that each variable has. It starts at zero. */
+  readonly slots: readonly Slot[];
+  /** Shrink the weights directly, instead of adding the decay to the gradient. */
+  readonly decoupledDecay?: boolean;
+  /** For step number `t`, from 1: a function that updates a variable's slots and returns its direction of descent. */
+  prepare(t: tf.Tensor): (gradient: tf.Tensor, slots: Record<Slot, tf.Variable>) => tf.Tensor;
+}
+
+/** slot ← decay·slot + weight·value. Returns the new value. */
+export function blend(slot: tf.Variable, decay: number, value: tf.Tensor, weight = 1 - decay): tf.Tensor {
+  const next = tf.add(tf.mul(slot, decay), tf.mul(value, weight));
+  slot.assign(next);
+  return next;
+}
+
+export function optimizer<Slot extends string>(
+  name: string,
+  parts: Parts,
+  options: OptimizerOptions,
+  rule: Rule<Slot>,
+): Optimizer {
+  const learningRate = checkSchedule(name, 'learningRate', options.learningRate, { min: 0 });
+  const weightDecay = checkNumber(name, 'weightDecay', options.weightDecay ?? 0, { min: 0 });
+  const { maxGradientNorm } = options;
+  if (maxGradientNorm !== undefined) checkNumber(name, 'maxGradientNorm', maxGradientNorm, { above: 0 });
+  const trainable = Object.entries(variablesOf(parts)).filter(([, variable]) => variable.trainable);
+  if (trainable.length === 0) throw new UsageError(`${name}: there is no trainable variable among its parts.`);
+
+  const steps = counter();
+  const entries = trainable.map(([key, variable]) => {
+    const slots = rule.slots.map((slot) => [slot, variableFrom(() => tf.zeros(variable.shape), false)]);
+    return { key, variable, slots: Object.fromEntries(slots) as Record<Slot, tf.Variable> };
+  });
+
+  const step = (all: Gradients): tf.Tensor => {
+    const active = entries.filter(({ variable }) => all[variable.name]);
+    if (active.length === 0) {
+      throw new UsageError(`${name}: none of its variables has a gradient. Key them as tf.variableGrads does.`);
+    }
+    const own = Object.fromEntries(active.map(({ variable }) => [variable.name, all[variable.name]]));
+    const { gradients, norm } =
+      maxGradientNorm === undefined
+        ? { gradients: own, norm: gradientNorm(own) }
+        : clipGradientNorm(own, maxGradientNorm);
+    guardFinite(norm, `The gradient of ${Object.keys(parts).join(', ')}`);
+
+    const rate = tensorAt(learningRate, steps);
+    const direction = rule.prepare(tf.cast(advance(steps), 'float32'));
+    for (const { variable, slots } of active) {
+      const coupled = weightDecay > 0 && !rule.decoupledDecay;
+      const gradient = coupled
+        ? tf.add(gradients[variable.name], tf.mul(variable, weightDecay))
+        : gradients[variable.name];
+      const start = weightDecay > 0 && !coupled ? tf.mul(variable, tf.sub(1, tf.mul(rate, weightDecay))) : variable;
+      variable.assign(tf.sub(start, tf.mul(rate, direction(gradient, slots))));
+    }
+    return norm;
+  };
+
+  const state = Object.fromEntries(entries.map(({ key, slots }) => [key, { variables: slots }]));
+  return {
+    ...moduleOf(name, { ...variablesOf(state), steps }),
+    trains: entries.map(({ variable }) => variable),
+    step: (gradients) => tf.tidy(() => step(gradients)),
+  };
+}

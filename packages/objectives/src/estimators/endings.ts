@@ -1,0 +1,65 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { scan, withoutGradients } from '@rl/runtime';
+import { UsageError } from '@rl/tensor';
+import { checkNumber, formatShape } from '@rl/tensor/internal';
+import { checkSameShape } from '../shapes.js';
+
+/*
+ * The two things that the end of an episode decides. A step bootstraps from the next value unless it terminated, and it
+ * carries on into the following step unless it is done. Both select instead of multiplying, so that what lies beyond an
+ * ending cannot leak in, even as NaN.
+ */
+
+/** γ, for all steps or for each. */
+export type Discount = number | tf.Tensor;
+
+export function checkGamma<G extends Discount>(where: string, gamma: G): G {
+  if (!(gamma instanceof tf.Tensor)) checkNumber(where, 'gamma', gamma, { min: 0, max: 1 });
+  return gamma;
+}
+
+function unless(ended: tf.Tensor, x: tf.Tensor): tf.Tensor {
+  const flag = ended.dtype === 'bool' ? ended : withoutGradients(() => tf.notEqual(ended, 0));
+  return tf.where(flag, tf.zeros(x.shape), x);
+}
+
+/** r + γ·V′, or r alone where the task terminated. A step that was only truncated still bootstraps. */
+export function tdTarget(step: {
+  readonly reward: tf.Tensor;
+  readonly nextValue: tf.Tensor;
+  readonly terminated: tf.Tensor;
+  readonly gamma: Discount;
+}): tf.Tensor {
+  const { reward, nextValue, terminated, gamma } = step;
+  checkSameShape('tdTarget', { reward, nextValue, terminated, gamma: checkGamma('tdTarget', gamma) });
+  return tf.tidy(() => tf.add(reward, tf.mul(gamma, unless(terminated, nextValue))));
+}
+
+/** Returns the axis of time as a number from 0. It defaults to the one before the last. */
+export function timeAxisOf(where: string, x: tf.Tensor, timeAxis = -2): number {
+  if (Number.isInteger(timeAxis) && timeAxis >= -x.rank && timeAxis < x.rank) return (timeAxis + x.rank) % x.rank;
+  throw new UsageError(
+    `${where}: ${formatShape(x.shape)} has no axis ${timeAxis}. Use [..., time, 1], or set timeAxis.`,
+  );
+}
+
+/** xₜ = termₜ + factorₜ·xₜ₊₁, or termₜ alone where the step is done or the last. One backward pass over time. */
+export function accumulateBackwards(term: tf.Tensor, factor: Discount, done: tf.Tensor, axis: number): tf.Tensor {
+  const order = [axis, ...[...term.shape.keys()].filter((other) => other !== axis)];
+  const timeFirst = (x: tf.Tensor): tf.Tensor => tf.transpose(x, order);
+  const steps: Record<string, tf.Tensor> = { term: timeFirst(term), done: withoutGradients(() => timeFirst(done)) };
+  if (typeof factor !== 'number') steps.factor = timeFirst(factor);
+  const { output } = scan(
+    (later: tf.Tensor, step) => {
+      const x = tf.add(step.term, tf.mul(step.factor ?? factor, unless(step.done, later)));
+      return { carry: x, output: x };
+    },
+    tf.zeros(term.shape.toSpliced(axis, 1)),
+    steps,
+    { reverse: true },
+  );
+  return tf.transpose(
+    output,
+    order.map((_, position) => order.indexOf(position)),
+  );
+}

@@ -1,0 +1,61 @@
+import type { Spec } from '@rl/tensor';
+import { checkOptions } from '@rl/tensor/internal';
+import type { Training } from './loops/loop.js';
+import type { Check, SettingsOf } from './settings.js';
+import type { NetworkOptions, Setup } from './setup.js';
+
+/** An algorithm with its options, ready for `train`. */
+export interface Algorithm {
+  readonly name: string;
+  /** The options that were given. The rest come from the environment's preset, or else from the defaults. */
+  readonly options: Readonly<Record<string, unknown>>;
+}
+
+/** Settings that are known to learn one environment. */
+export interface Preset<Options = Readonly<Record<string, unknown>>> {
+  readonly steps: number;
+  readonly options: Options;
+}
+
+/** A kind of action that an algorithm can take. */
+export type ActionKind = 'discrete' | 'bounded' | 'unbounded';
+
+/** Everything about one algorithm. */
+export interface Recipe<Options extends NetworkOptions = NetworkOptions> {
+  readonly name: string;
+  readonly description: string;
+  readonly actions: readonly ActionKind[];
+  /** The default length of a run. */
+  readonly steps: number;
+  readonly settings: SettingsOf<Options>;
+  /** By environment id. */
+  readonly presets: Readonly<Record<string, Preset<Options>>>;
+  build(setup: Setup, options: Required<Options>): Training;
+}
+
+/** `discrete` is a categorical spec. The other two are float32, with and without finite bounds. */
+export function actionKindOf(spec: Spec): ActionKind | undefined {
+  if (spec.kind === 'categorical') return 'discrete';
+  if ((spec.kind !== 'bounded' && spec.kind !== 'unbounded') || spec.dtype !== 'float32' || spec.size === 0)
+    return undefined;
+  return spec.kind === 'bounded' && [...spec.low, ...spec.high].every(Number.isFinite) ? 'bounded' : 'unbounded';
+}
+
+function settingsOf<Options extends NetworkOptions>({
+  settings,
+}: Recipe<Options>): Record<string, readonly [unknown, Check]> {
+  return settings as Record<string, readonly [unknown, Check]>;
+}
+
+/** Checks each option, and names the algorithm with them. */
+export function configure<Options extends NetworkOptions>(recipe: Recipe<Options>, options: Options): Algorithm {
+  const settings = settingsOf(recipe);
+  checkOptions(recipe.name, options as Record<string, unknown>, Object.keys(settings));
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  for (const [key, value] of given) settings[key][1](recipe.name, key, value as never);
+  return { name: recipe.name, options: Object.fromEntries(given) };
+}
+
+export function defaultsOf(recipe: Recipe): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(settingsOf(recipe)).map(([key, [fallback]]) => [key, fallback]));
+}

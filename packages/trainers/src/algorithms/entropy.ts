@@ -1,0 +1,36 @@
+import { adam, type Optimizer } from '@rl/nn';
+import { fixedTemperature, learnedTemperature, type LearnedTemperatureOptions, type Temperature } from '@rl/objectives';
+import { UsageError, type Schedule } from '@rl/tensor';
+import { number, orNull, type SettingsOf } from '../settings.js';
+
+/** The options of the maximum-entropy algorithms. */
+export interface EntropyOptions {
+  /** α, the price of entropy. A number is fixed; a record is learned, from `initial`, between `min` and `max`. */
+  readonly temperature?: number | LearnedTemperatureOptions;
+  /** The entropy that a learned α steers towards, or null for the usual rule. Higher explores more. */
+  readonly targetEntropy?: number | null;
+}
+
+const temperatureOf = (option: number | LearnedTemperatureOptions): Temperature =>
+  typeof option === 'object' ? learnedTemperature(option) : fixedTemperature(option);
+
+export const ENTROPY_SETTINGS: SettingsOf<EntropyOptions> = {
+  temperature: [{ initial: 1 }, (_where, _name, value) => temperatureOf(value).close()],
+  targetEntropy: [null, orNull(number({}))],
+};
+
+/** A temperature, and its optimizer if it is learned. */
+export function temperatureAndOptimizers(
+  options: Required<EntropyOptions>,
+  learningRate: number | Schedule,
+): { temperature: Temperature; optimizers: Optimizer[] } {
+  if (typeof options.temperature === 'number' && options.targetEntropy !== null) {
+    throw new UsageError(
+      'targetEntropy steers a learned temperature, but the temperature is fixed. Remove one of them.',
+    );
+  }
+  const temperature = temperatureOf(options.temperature);
+  // Momentum would build up while α rests at a limit, and hold it there after the gradient has turned.
+  const optimizers = typeof options.temperature === 'number' ? [] : [adam({ temperature }, { learningRate, beta1: 0 })];
+  return { temperature, optimizers };
+}

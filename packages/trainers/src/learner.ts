@@ -1,0 +1,82 @@
+import type * as tf from '@tensorflow/tfjs-core';
+import type { Optimizer } from '@rl/nn';
+import { advance, counter, moduleOf } from '@rl/nn/internal';
+import { totalLoss, type LossResult } from '@rl/objectives';
+import {
+  compile,
+  guardFinite,
+  tensorRng,
+  withGradients,
+  type Argument,
+  type AsArrays,
+  type TensorRng,
+} from '@rl/runtime';
+import { UsageError, type Rng, type Stateful } from '@rl/tensor';
+import { checkOptions, checkRng, statefulGroup } from '@rl/tensor/internal';
+
+/** Options of {@link learner}. */
+export interface LearnerOptions<Batch, Result extends LossResult> {
+  /** Any function that returns named terms. `step` is an int32 scalar: the number of updates so far. */
+  readonly loss: (batch: Batch, rng: TensorRng, step: tf.Tensor) => Result;
+  /** Each takes one step along the gradient of the sum of the terms. */
+  readonly optimizers: readonly Optimizer[];
+  /** What is updated after the optimizers, in order: target networks and temperatures. */
+  readonly after?: readonly { update(): void }[];
+  /** Seeds the loss's random draws. */
+  readonly rng: Rng;
+}
+
+/** Its saved state is its step count and its random state; networks and optimizers save their own. */
+export interface Learner<Batch, Result> extends Stateful, Disposable {
+  /**
+   * One whole update as one compiled call: loss, gradients, optimizers and targets. If the loss or a gradient is not
+   * finite, it throws a `GuardError` and nothing changes.
+   *
+   * @param into - An earlier result to overwrite.
+   */
+  update(batch: Argument<Batch>, into?: AsArrays<Result>): AsArrays<Result>;
+  /** The time that has gone into compiling. */
+  readonly compileSeconds: number;
+  /** Frees the compiled step. The networks and optimizers stay yours. It may be called twice. */
+  close(): void;
+}
+
+/** Joins a loss to its optimizers and target updates, and compiles them on the current runtime. */
+export function learner<Batch, Result extends LossResult>(
+  options: LearnerOptions<Batch, Result>,
+): Learner<Batch, Result> {
+  checkOptions('learner', options, ['loss', 'optimizers', 'after', 'rng']);
+  checkRng('learner', options.rng);
+  const { loss, optimizers, after = [] } = options;
+  const variables = optimizers?.flatMap(({ trains }) => trains) ?? [];
+  if (variables.length === 0) throw new UsageError('learner: give it at least one optimizer.');
+  if (new Set(variables).size < variables.length) {
+    throw new UsageError('learner: two optimizers train the same variable. Give a shared network to one of them.');
+  }
+  const rng = tensorRng(options.rng);
+  const clock = moduleOf('a learner', { steps: counter() });
+
+  const update = compile((batch: Batch): Result => {
+    const { result, value, gradients } = withGradients(
+      () => loss(batch, rng, clock.variables.steps),
+      totalLoss,
+      variables,
+    );
+    guardFinite(value, 'The loss');
+    for (const optimizer of optimizers) optimizer.step(gradients);
+    for (const part of after) part.update();
+    advance(clock.variables.steps);
+    return result;
+  });
+
+  const close = (): void => [update, rng, clock].forEach((part) => part.close());
+  return {
+    ...statefulGroup('a learner', { rng, clock }),
+    update,
+    get compileSeconds() {
+      return update.compileSeconds;
+    },
+    close,
+    [Symbol.dispose]: close,
+  };
+}

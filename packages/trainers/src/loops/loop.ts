@@ -1,0 +1,44 @@
+import type { Episode } from '@rl/collectors';
+import type { PolicyFunction } from '@rl/nn';
+import type { LossResult } from '@rl/objectives';
+import type { AsArrays } from '@rl/runtime';
+import type { State, Stateful } from '@rl/tensor';
+import { StateReader } from '@rl/tensor/internal';
+
+/** A training loop, one round at a time. Its state is in the parts of its `Setup`. */
+export interface Loop {
+  /** Steps so far, over all environments. */
+  readonly steps: number;
+  /** Optimizer steps so far. */
+  readonly updates: number;
+  /** What the last update returned. */
+  readonly latest: AsArrays<LossResult> | undefined;
+  /** Collects one batch and learns from it. */
+  round(): void;
+  takeEpisodes(): Episode[];
+}
+
+/** What an algorithm builds for a run. */
+export interface Training {
+  readonly loop: Loop;
+  /** The deterministic policy, on encoded observations. */
+  readonly policy: PolicyFunction;
+}
+
+/** The steps that a run really takes: whole rounds, until there are at least `steps`. */
+export function stepsInRounds(steps: number, { envs, stepsPerEnv }: { envs: number; stepsPerEnv: number }): number {
+  return Math.ceil(steps / (envs * stepsPerEnv)) * envs * stepsPerEnv;
+}
+
+/** How many updates a loop has made. */
+export class UpdateCount implements Stateful {
+  value = 0;
+
+  saveState(): State {
+    return { value: this.value };
+  }
+
+  restoreState(state: State): void {
+    this.value = new StateReader('the update count', state, ['value']).counter('value');
+  }
+}

@@ -1,0 +1,40 @@
+import { zeros, type Fields, type NdArray, type Rng, type TensorDict } from '@rl/tensor';
+import { copyRun, leavesOf, mapFields } from '@rl/tensor/internal';
+
+function gather(source: NdArray, order: Int32Array, start: number, target: NdArray): void {
+  const [from, to] = [source.data, target.data];
+  const width = from.length / order.length;
+  for (let row = 0; row < target.shape[0]; row++) copyRun(from, order[start + row] * width, to, row * width, width);
+}
+
+/**
+ * Visits all the rows of a batch `epochs` times, in a new order each time and `size` at a time. The last minibatch of a
+ * pass may be shorter. A minibatch is valid only during its visit.
+ */
+export function eachMinibatch(
+  rows: TensorDict,
+  size: number,
+  epochs: number,
+  rng: Rng,
+  visit: (minibatch: Fields) => void,
+): void {
+  if (size >= rows.size) {
+    for (let epoch = 0; epoch < epochs; epoch++) visit(rows.fields);
+    return;
+  }
+  const arraysOf = (fields: Fields): NdArray[] => leavesOf(fields).map(([, array]) => array);
+  const [whole, rest] = [size, rows.size % size].map((length) => {
+    const fields = mapFields(rows.fields, ({ shape, dtype }) => zeros(shape.with(0, length), dtype));
+    return { fields, arrays: arraysOf(fields) };
+  });
+  const sources = arraysOf(rows.fields);
+  const order = new Int32Array(rows.size).map((_, row) => row);
+  for (let epoch = 0; epoch < epochs; epoch++) {
+    rng.shuffle(order);
+    for (let start = 0; start < rows.size; start += size) {
+      const { fields, arrays } = start + size <= rows.size ? whole : rest;
+      sources.forEach((source, i) => gather(source, order, start, arrays[i]));
+      visit(fields);
+    }
+  }
+}

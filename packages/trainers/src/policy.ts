@@ -1,0 +1,3 @@
+// This entry does not load TensorFlow.js.
+export { actingFunction, scorePolicy, type ScoreOptions, type TrainedPolicy } from './trained-policy.js';
+export type { Score } from './summary.js';

@@ -1,0 +1,181 @@
+import * as tf from '@tensorflow/tfjs-core';
+import type { Policy } from '@rl/collectors';
+import { rescaleActions, RunningMoments, type EnvDefinition } from '@rl/envs';
+import { asNetwork, mlp, observationEncoder } from '@rl/nn';
+import type {
+  Activation,
+  Initializer,
+  Network,
+  NetworkLike,
+  ObservationEncoder,
+  PolicyFunction,
+  PolicyTensors,
+} from '@rl/nn';
+import type { LossResult } from '@rl/objectives';
+import { compile, type Tensors } from '@rl/runtime';
+import { composite, unbounded, type LeafSpec, type NdArray, type Rng, type State, type Stateful } from '@rl/tensor';
+import { entryAt, statefulGroup } from '@rl/tensor/internal';
+import { learner, type Learner, type LearnerOptions } from './learner.js';
+import { activation, callable, flag, orNull, widths, type SettingsOf } from './settings.js';
+
+/** What an algorithm asks a {@link NetworkOptions.network} function for. */
+export interface NetworkRequest {
+  /** What the network is for, such as `actor` or `critic`. */
+  readonly role: string;
+  /** The length of an input row: the flattened observation, followed by the action for a critic of actions. */
+  readonly inputs: number;
+  readonly outputs: number;
+  /** Draw the first weights from it, and the run stays reproducible. */
+  readonly rng: Rng;
+}
+
+/** The options about networks that every algorithm has. `rl algorithms NAME` prints the defaults. */
+export interface NetworkOptions {
+  /** The width of each hidden layer. */
+  readonly hidden?: readonly number[];
+  readonly activation?: Activation;
+  /** Standardise observations by running statistics, which become part of the policy. */
+  readonly normalizeObservation?: boolean;
+  /** Builds each network in place of the built-in MLP. What it returns is trained in place, and stays yours. */
+  readonly network?: ((request: NetworkRequest) => NetworkLike) | null;
+}
+
+export const NETWORK_SETTINGS: SettingsOf<NetworkOptions> = {
+  hidden: [[64, 64], widths],
+  activation: ['relu', activation],
+  normalizeObservation: [false, flag],
+  network: [null, orNull(callable)],
+};
+
+/** What a run is made of, before an algorithm has added its own parts. */
+export interface RunContext {
+  readonly env: EnvDefinition;
+  readonly steps: number;
+  readonly rng: Rng;
+}
+
+type Encodable = { observation: Tensors; action: tf.Tensor; next?: { observation: Tensors } };
+type Part = Partial<Stateful> & { readonly compileSeconds?: number; close?(): void };
+
+/** The parts of one run. It makes those that all algorithms need, and saves and closes everything as one. */
+export class Setup implements Stateful {
+  /** The environment with its actions in [−1, 1]. */
+  readonly env: EnvDefinition;
+  readonly action: LeafSpec;
+  readonly steps: number;
+  readonly rng: Rng;
+  readonly encoder: ObservationEncoder;
+  /** The length of a flat continuous action, or the number of choices. */
+  readonly actionSize: number;
+  readonly parts = new Map<string, Part>();
+  private readonly moments: RunningMoments[];
+
+  constructor(
+    context: RunContext,
+    private readonly options: Required<NetworkOptions>,
+  ) {
+    ({ steps: this.steps, rng: this.rng } = context);
+    this.env = rescaleActions(context.env);
+    this.action = this.env.action as LeafSpec;
+    this.actionSize = this.action.kind === 'categorical' ? this.action.count : this.action.size;
+    this.encoder = this.own(
+      'encoder',
+      observationEncoder(this.env.observation, { normalize: options.normalizeObservation }),
+    );
+    this.moments = this.encoder.normalized.map(({ spec }, i) =>
+      this.own(`moments${i}`, new RunningMoments(spec.shape)),
+    );
+  }
+
+  /** Adds a part to what is saved and closed. */
+  own<T extends object>(name: string, part: T): T {
+    this.parts.set(name, part);
+    return part;
+  }
+
+  /** A network on the encoded observation and `extraInputs` more values: the user's, or else an MLP. */
+  network(
+    role: string,
+    shape: { outputs: number; extraInputs?: number; initializer?: Initializer },
+    number = 0,
+  ): Network {
+    const { hidden, activation, network: custom } = this.options;
+    const request = {
+      inputs: this.encoder.size + (shape.extraInputs ?? 0),
+      outputs: shape.outputs,
+      rng: this.rng.split(role, number),
+    };
+    const network = custom
+      ? { ...asNetwork(custom({ role, ...request })), close() {} }
+      : mlp({ ...request, hidden, activation, initializer: shape.initializer });
+    return this.own(`${role}${number}`, network);
+  }
+
+  /** A batch as the losses take it: with encoded observations, and flat continuous actions. */
+  private encode<B extends Encodable>(batch: B): B {
+    const { observation, action, next } = batch;
+    const flat = this.action.kind === 'categorical' ? action : tf.reshape(action, [action.shape[0], this.actionSize]);
+    const encodedNext = next && { next: { ...next, observation: this.encoder.apply(next.observation) } };
+    return { ...batch, observation: this.encoder.apply(observation), action: flat, ...encodedNext };
+  }
+
+  /** A learner whose loss gets encoded batches. Its optimizers and updates become parts of the run. */
+  learner<Batch extends Encodable>(
+    options: Omit<LearnerOptions<Batch, LossResult>, 'rng'>,
+  ): Learner<never, LossResult> {
+    options.optimizers.forEach((optimizer, i) => this.own(`optimizer${i}`, optimizer));
+    options.after?.forEach((part, i) => this.own(`after${i}`, part));
+    const loss: typeof options.loss = (batch, ...rest) => options.loss(this.encode(batch), ...rest);
+    return this.own('learner', learner({ ...options, loss, rng: this.rng.split('learner') }));
+  }
+
+  /** A policy on encoded observations and flat actions, as one on the environment's. */
+  decode(policy: PolicyFunction): PolicyFunction {
+    return (input: PolicyTensors) => {
+      const output = policy({ ...input, observation: this.encoder.apply(input.observation) });
+      return { ...output, action: tf.reshape(output.action, [-1, ...this.action.shape]) };
+    };
+  }
+
+  /** Compiles a policy on encoded observations for a collector. */
+  collecting(policy: PolicyFunction, withLogProb: boolean): Policy {
+    const decoded = this.decode(policy);
+    const act = this.own(
+      'collecting',
+      compile((input: PolicyTensors) => (withLogProb ? decoded(input) : { action: decoded(input).action })),
+    );
+    const output = composite({ action: this.action, ...(withLogProb && { actionLogProb: unbounded({ shape: [1] }) }) });
+    return { output, act: (input, into) => void act(input, into as { action: NdArray }) };
+  }
+
+  /** Merges a batch's observations into the statistics. Call it once the batch has been used. */
+  observe(observation: unknown): void {
+    this.encoder.normalized.forEach(({ path }, i) => {
+      this.moments[i].update(entryAt(observation, path) as NdArray);
+      this.encoder.setMoments(path, this.moments[i]);
+    });
+  }
+
+  get compileSeconds(): number {
+    return [...this.parts.values()].reduce((sum, part) => sum + (part.compileSeconds ?? 0), 0);
+  }
+
+  saveState(): State {
+    return this.group().saveState();
+  }
+
+  restoreState(state: State): void {
+    this.group().restoreState(state);
+  }
+
+  close(): void {
+    for (const part of [...this.parts.values()].reverse()) part.close?.();
+  }
+
+  private group(): Stateful {
+    return statefulGroup(
+      'a run',
+      Object.fromEntries([...this.parts].filter(([, part]) => part.saveState)) as Record<string, Stateful>,
+    );
+  }
+}

@@ -1,0 +1,36 @@
+/** A run's settings with nothing left to default. */
+export interface RunConfig {
+  readonly algorithm: string;
+  readonly steps: number;
+  readonly seed: number;
+  readonly episodes: number;
+  readonly options: Readonly<Record<string, unknown>>;
+}
+
+/** How well a policy does, and which policy that is. */
+export interface Score {
+  /** Over deterministic episodes. */
+  readonly returnMean: number;
+  readonly returnStd: number;
+  readonly episodes: number;
+  /** SHA-256 of the policy's weights: their little-endian bytes, in the order of their names. */
+  readonly weightsSha256: string;
+  readonly runtime: string;
+}
+
+/** How a run went. */
+export interface RunSummary extends Score {
+  readonly steps: number;
+  /** Optimizer steps of the critic, or of the joint loss. */
+  readonly updates: number;
+  /** Collection and updates, with the compilation that they needed. The final evaluation is not included. */
+  readonly trainSeconds: number;
+  /** The part of `trainSeconds` that went into tracing and compiling. */
+  readonly compileSeconds: number;
+}
+
+/** The mean return of the training episodes that ended in a stretch of the run, which ends at `steps`. */
+export interface CurvePoint {
+  readonly steps: number;
+  readonly returnMean: number;
+}

@@ -1,0 +1,190 @@
+import * as tf from '@tensorflow/tfjs-core';
+import type { CompiledRuntimeName } from '@rl/compiler';
+import type { ActionOf, EnvDefinition, ObservationOf } from '@rl/envs';
+import { variablesOf, type Module, type PolicyFunction, type PolicyTensors } from '@rl/nn';
+import { clamp, compile, currentRuntime, GuardError, traceProgram, type Argument } from '@rl/runtime';
+import { composite, Rng, zeros, type BoundedSpec, type NdArray, type Spec } from '@rl/tensor';
+import { checkOptions } from '@rl/tensor/internal';
+import { actionKindOf } from './algorithm.js';
+import { recipeOf } from './catalog.js';
+import { Curve } from './curve.js';
+import type { Loop } from './loops/loop.js';
+import { planRun, type RunRequest } from './plan.js';
+import { Setup, type NetworkOptions } from './setup.js';
+import type { CurvePoint, RunConfig, RunSummary, Score } from './summary.js';
+import { actingFunction, scorePolicy, scoreWith, type TrainedPolicy } from './trained-policy.js';
+
+/** Where a run stands. */
+export interface Progress {
+  readonly steps: number;
+  readonly totalSteps: number;
+  readonly updates: number;
+  readonly episodes: number;
+  /** The mean return of the last 20 training episodes, once one has ended. */
+  readonly recentReturn: number | undefined;
+  readonly seconds: number;
+  /** The last update's loss terms, as `loss.NAME`, and its metrics. */
+  readonly metrics: Readonly<Record<string, number>>;
+}
+
+/** Options of {@link train}. */
+export interface TrainOptions<O extends Spec = Spec, A extends Spec = Spec> extends RunRequest {
+  readonly env: EnvDefinition<O, A>;
+  /** Called about ten times a second, and after the last step. */
+  readonly onProgress?: (progress: Progress) => void;
+  /** Stops the run, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal;
+}
+
+/** What a run leaves. There is nothing to dispose. */
+export interface Agent<O extends Spec = Spec, A extends Spec = Spec> {
+  /** The deterministic action for one observation, in the environment's own units. */
+  act(observation: ObservationOf<O>): ActionOf<A>;
+  readonly policy: TrainedPolicy<O, A>;
+  readonly config: RunConfig;
+  readonly summary: RunSummary;
+  readonly curve: readonly CurvePoint[];
+}
+
+/** Between reports the loop never waits. Each report also lets timers, signals and a page's events run. */
+const REPORT_EVERY_MS = 100;
+
+function metricsOf({ latest }: Loop): Record<string, number> {
+  const named = (prefix: string, scalars: Readonly<Record<string, NdArray>> = {}): [string, number][] =>
+    Object.entries(scalars).map(([name, { data }]) => [prefix + name, data[0]]);
+  return Object.fromEntries([...named('loss.', latest?.losses), ...named('', latest?.metrics)]);
+}
+
+/** Runs a loop to its end. Returns the seconds that it took. */
+async function drive(
+  loop: Loop,
+  totalSteps: number,
+  curve: Curve,
+  { onProgress, signal }: TrainOptions,
+): Promise<number> {
+  const start = performance.now();
+  while (loop.steps < totalSteps) {
+    signal?.throwIfAborted();
+    const reportAt = performance.now() + REPORT_EVERY_MS;
+    try {
+      do {
+        loop.round();
+        curve.add(loop.takeEpisodes());
+      } while (loop.steps < totalSteps && performance.now() < reportAt);
+    } catch (error) {
+      if (!(error instanceof GuardError)) throw error;
+      const advice = 'Lower learningRate, or scale the rewards and observations down.';
+      throw new GuardError(
+        `Training diverged at step ${loop.steps}, update ${loop.updates + 1}. ${error.message} ${advice}`,
+      );
+    }
+    const [{ steps, updates }, { episodes, recentReturn }] = [loop, curve];
+    const seconds = (performance.now() - start) / 1000;
+    onProgress?.({ steps, totalSteps, updates, episodes, recentReturn, seconds, metrics: metricsOf(loop) });
+    if (steps < totalSteps) await pause();
+  }
+  return (performance.now() - start) / 1000;
+}
+
+/** A timer would do, but waits at least a millisecond, and in a page four. */
+function pause(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resume) => {
+    port1.onmessage = () => {
+      port1.close();
+      resume();
+    };
+    port2.postMessage(null);
+  });
+}
+
+/** Does to a policy's actions what `rescaleActions` does at the environment's edge. */
+function inEnvUnits(policy: PolicyFunction, spec: Spec): PolicyFunction {
+  if (actionKindOf(spec) !== 'bounded') return policy;
+  const { low, high, shape } = spec as BoundedSpec;
+  return (input) => {
+    const each = (value: (i: number) => number): tf.Tensor =>
+      tf.tensor(
+        low.map((_, i) => value(i)),
+        [...shape],
+      );
+    const scaled = tf.add(
+      each((i) => (high[i] + low[i]) / 2),
+      tf.mul(
+        each((i) => (high[i] - low[i]) / 2),
+        policy(input).action,
+      ),
+    );
+    return {
+      action: clamp(
+        scaled,
+        each((i) => low[i]),
+        each((i) => high[i]),
+      ),
+    };
+  };
+}
+
+/** Traces the final policy and evaluates it on the run's runtime. */
+async function conclude(
+  setup: Setup,
+  act: PolicyFunction,
+  env: EnvDefinition,
+  config: RunConfig,
+): Promise<[TrainedPolicy, Score]> {
+  const modules = [...setup.parts].filter(([, part]) => 'variables' in part) as [string, Module][];
+  const example = {
+    observation: env.observation.zeros([1]),
+    isFirst: zeros([1, 1], 'bool'),
+    key: zeros([1, 2], 'int32'),
+  };
+  const program = traceProgram(act, example as Argument<PolicyTensors>, {
+    variables: variablesOf(Object.fromEntries(modules)),
+  });
+  const policy = { observation: env.observation, action: env.action, program };
+  const { name, compiled } = currentRuntime();
+  const { episodes, seed } = config;
+  if (compiled)
+    return [policy, await scorePolicy(policy, env, { episodes, seed, runtime: name as CompiledRuntimeName })];
+  const eager = setup.own('evaluating', compile(act));
+  const acting = {
+    runtime: name,
+    output: composite({ action: env.action }),
+    act: (input: unknown, into: unknown) => void eager(input as never, into as never),
+  };
+  return [policy, await scoreWith(acting, policy, env, { episodes, seed })];
+}
+
+/**
+ * Trains an agent on the current runtime, and evaluates it. For one release, runtime, processor and C compiler, a seed
+ * always gives the same weights.
+ *
+ * @example
+ * const agent = await train({ algorithm: ppo(), env: builtInEnv('CartPole-v1') });
+ * agent.act([0, 0, 0.1, 0]); // 1
+ */
+export async function train<O extends Spec, A extends Spec>(options: TrainOptions<O, A>): Promise<Agent<O, A>> {
+  checkOptions('train', options, ['algorithm', 'env', 'steps', 'seed', 'episodes', 'onProgress', 'signal']);
+  const config = planRun(options);
+  const { env } = options as TrainOptions;
+  const settings = config.options as Required<NetworkOptions>;
+  const setup = new Setup({ env, steps: config.steps, rng: new Rng(config.seed) }, settings);
+  try {
+    const { loop, policy: deterministic } = recipeOf(config.algorithm).build(setup, settings);
+    const curve = new Curve(config.steps);
+    const trainSeconds = await drive(loop, config.steps, curve, options as TrainOptions);
+    const { compileSeconds } = setup;
+    const [trained, score] = await conclude(setup, inEnvUnits(setup.decode(deterministic), env.action), env, config);
+    const policy = trained as TrainedPolicy<O, A>;
+    let act: Agent<O, A>['act'] | undefined;
+    return {
+      act: (observation) => (act ??= actingFunction(policy))(observation),
+      policy,
+      config,
+      summary: { ...score, steps: loop.steps, updates: loop.updates, trainSeconds, compileSeconds },
+      curve: curve.points,
+    };
+  } finally {
+    setup.close();
+  }
+}

@@ -1,0 +1,97 @@
+import { evaluate, programPolicy, type Policy } from '@rl/collectors';
+import type { CompiledRuntimeName, Program } from '@rl/compiler';
+import type { ActionOf, EnvDefinition, ObservationOf } from '@rl/envs';
+import { isNdArray, ndarray, Rng, sameSpec, UsageError, zeros } from '@rl/tensor';
+import type { Fields, NdArray, NestedValues, Path, Spec } from '@rl/tensor';
+import { bytesOf, checkOptions, entryAt, formatPath } from '@rl/tensor/internal';
+import type { Score } from './summary.js';
+
+/* Using a trained policy. Nothing here loads TensorFlow.js. */
+
+/** A deterministic policy as plain data. It takes raw observations and gives actions in the environment's units. */
+export interface TrainedPolicy<O extends Spec = Spec, A extends Spec = Spec> {
+  readonly observation: O;
+  readonly action: A;
+  /** From `{ observation }` to `{ action }`, for one row. */
+  readonly program: Program;
+}
+
+/** Options of {@link scorePolicy}. */
+export interface ScoreOptions {
+  /** Default 100. */
+  readonly episodes?: number;
+  /** Default 0. A run's own seed repeats its final evaluation. */
+  readonly seed?: number;
+  /** Default `auto`. */
+  readonly runtime?: CompiledRuntimeName | 'auto';
+}
+
+async function hashWeights({ weights }: Program): Promise<string> {
+  const ordered = weights.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const bytes = await new Blob(ordered.map(({ value }) => bytesOf(value.data) as BlobPart)).arrayBuffer();
+  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+export async function scoreWith(
+  acting: Policy & { readonly runtime: string },
+  { program }: TrainedPolicy,
+  env: EnvDefinition,
+  { episodes = 100, seed = 0 }: ScoreOptions,
+): Promise<Score> {
+  const { returnMean, returnStd } = evaluate({ env, policy: acting, episodes, rng: new Rng(seed).split('evaluation') });
+  return { returnMean, returnStd, episodes, weightsSha256: await hashWeights(program), runtime: acting.runtime };
+}
+
+/** Plays whole episodes with a trained policy. An environment with other specs than the policy's is refused. */
+export async function scorePolicy(
+  policy: TrainedPolicy,
+  env: EnvDefinition,
+  options: ScoreOptions = {},
+): Promise<Score> {
+  checkOptions('scorePolicy', options, ['episodes', 'seed', 'runtime']);
+  for (const key of ['observation', 'action'] as const) {
+    if (sameSpec(policy[key], env[key])) continue;
+    throw new UsageError(
+      `The policy was trained with the ${key} ${policy[key]}, but the environment's is ${env[key]}.`,
+    );
+  }
+  const acting = programPolicy(policy.program, { action: policy.action, runtime: options.runtime });
+  try {
+    return await scoreWith(acting, policy, env, options);
+  } finally {
+    acting.close();
+  }
+}
+
+function observationRow(spec: Spec, value: unknown, path: Path = ['observation']): NdArray | Fields {
+  if (spec.kind === 'composite') {
+    const entries = Object.entries(spec.entries);
+    return Object.fromEntries(
+      entries.map(([key, entry]) => [key, observationRow(entry, entryAt(value, [key]), [...path, key])]),
+    );
+  }
+  const given =
+    value === undefined
+      ? undefined
+      : ndarray(isNdArray(value) ? value.data : (value as NestedValues), { dtype: spec.dtype });
+  if (given?.data.length === spec.size && given.data.every(Number.isFinite))
+    return { ...given, shape: [1, ...spec.shape] };
+  throw new UsageError(`act: ${formatPath(path)} must be ${spec.size} finite values, as its spec is ${spec}.`);
+}
+
+/** A function from one observation, as an environment gives it, to the action that the environment takes. */
+export function actingFunction<O extends Spec, A extends Spec>(
+  policy: TrainedPolicy<O, A>,
+): (observation: ObservationOf<O>) => ActionOf<A> {
+  const acting = programPolicy(policy.program, { action: policy.action });
+  const key = zeros([1, 2], 'int32');
+  return (observation) => {
+    const output = acting.output.zeros([1]) as { action: NdArray };
+    acting.act(
+      { observation: observationRow(policy.observation, observation) as Fields, isFirst: zeros([1, 1], 'bool'), key },
+      output,
+    );
+    return (policy.action.kind === 'categorical' ? output.action.data[0] : output.action.data) as ActionOf<A>;
+  };
+}
