@@ -1,0 +1,25 @@
+import { algorithmNamed, ALGORITHMS, type AlgorithmListing } from '@rl/trainers';
+import { report, table, type JsonFlag } from '../output.js';
+
+/** The defaults, and beside them what each preset changes. */
+function optionTable({ steps, defaults, presets }: AlgorithmListing): string {
+  const columns = [
+    { steps, ...defaults },
+    ...Object.values(presets).map((preset) => ({ steps: preset.steps, ...preset.options })),
+  ];
+  const cell = (column: Record<string, unknown>, key: string): string =>
+    JSON.stringify(column[key])?.replaceAll('"', '').replaceAll(':', ': ') ?? '';
+  const rows = Object.keys(columns[0]).map((key) => [key, ...columns.map((column) => cell(column, key))]);
+  return table([['OPTION', 'DEFAULT', ...Object.keys(presets)], ...rows]);
+}
+
+export function algorithmsCommand(name: string | undefined, flags: JsonFlag): void {
+  if (name === undefined) {
+    const rows = ALGORITHMS.map((listing) => [listing.name, listing.actions.join(', '), listing.description]);
+    report(flags, ALGORITHMS, () => table([['NAME', 'ACTIONS', 'ABOUT'], ...rows]));
+    return;
+  }
+  const chosen = algorithmNamed(name.toLowerCase());
+  const listing = ALGORITHMS.find((candidate) => candidate.name === chosen.name)!;
+  report(flags, listing, () => `${listing.description}\n\n${optionTable(listing)}`);
+}

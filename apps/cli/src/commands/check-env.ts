@@ -1,0 +1,23 @@
+import { checkEnv } from '@rl/envs';
+import { UsageError } from '@rl/tensor';
+import { loadEnv } from '../load-env.js';
+import { formatCount, formatReturn, report, type JsonFlag } from '../output.js';
+
+export async function checkEnvCommand(name: string, flags: JsonFlag): Promise<void> {
+  const env = await loadEnv(name);
+  const findings = checkEnv(env);
+  const { errors, warnings, steps, episodes, returnMean } = findings;
+  const score = returnMean === null ? '' : `, mean return ${formatReturn(returnMean)}`;
+  report(flags, findings, () =>
+    [
+      `Observation: ${env.observation}`,
+      `Action: ${env.action}`,
+      `Random play: ${formatCount(steps)} steps, ${formatCount(episodes)} episodes${score}.`,
+      ...warnings.map((warning) => `Warning: ${warning}`),
+      ...errors.map((error) => `Error: ${error}`),
+      ...(errors.length === 0 ? [`${name} is ready to train on.`] : []),
+    ].join('\n'),
+  );
+  if (errors.length > 0)
+    throw new UsageError(`${name} has ${errors.length === 1 ? 'an error' : `${errors.length} errors`} to fix.`);
+}

@@ -1,0 +1,21 @@
+import type { EnvDefinition } from '@rl/envs';
+import { UsageError } from '@rl/tensor';
+import { loadRun, type SavedRun } from '@rl/trainers/node';
+import { scorePolicy, type ScoreOptions } from '@rl/trainers/policy';
+import { loadEnv } from '../load-env.js';
+import { formatScore, report, type JsonFlag } from '../output.js';
+
+/** The environment that `--env` names, or else the run's own. */
+export function envOfRun(run: SavedRun, directory: string, chosen: string | undefined): Promise<EnvDefinition> {
+  if (chosen !== undefined) return loadEnv(chosen);
+  if (run.env === undefined)
+    throw new UsageError(`The run in ${directory} does not name its environment; give one with --env.`);
+  return loadEnv(run.env, directory);
+}
+
+export async function evalCommand(directory: string, flags: JsonFlag & ScoreOptions & { env?: string }): Promise<void> {
+  const run = loadRun(directory);
+  const { episodes, seed = run.config.seed, runtime } = flags;
+  const score = await scorePolicy(run.policy, await envOfRun(run, directory, flags.env), { episodes, seed, runtime });
+  report(flags, score, () => `${directory}: ${formatScore(score)}, on ${score.runtime}.`);
+}

@@ -1,0 +1,134 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { BUILT_IN_ENVS } from '@rl/envs';
+import { useRuntime, type RuntimeName } from '@rl/runtime';
+import { UsageError } from '@rl/tensor';
+import { checkCount, unknownName } from '@rl/tensor/internal';
+import { algorithmNamed, ALGORITHMS, planRun, train, type RunRequest } from '@rl/trainers';
+import { claimRunFolder, holdsRun, type RunFolder } from '@rl/trainers/node';
+import { assigned, parseAssignment, readConfig, type Settings } from '../config.js';
+import { interruptible } from '../interrupted.js';
+import { isModulePath, loadEnv, referenceFrom } from '../load-env.js';
+import { formatCount, formatScore, report, type JsonFlag } from '../output.js';
+import { drawCurve, progressLine } from '../progress.js';
+
+interface TrainFlags extends JsonFlag {
+  readonly config?: string;
+  readonly set?: readonly string[];
+  readonly out?: string;
+  readonly steps?: number;
+  readonly seed?: number;
+  readonly runtime?: string;
+  readonly threads?: number;
+}
+
+/** The settings that belong to the run and not to its algorithm. */
+const RUN_KEYS = ['algorithm', 'env', 'steps', 'seed', 'episodes', 'runtime', 'threads'];
+
+interface Request extends RunRequest {
+  readonly envName: string;
+  readonly runtime: RuntimeName | 'auto';
+  readonly threads: number;
+}
+
+const isRunKey = (key: string): boolean => RUN_KEYS.includes(key);
+const defined = (settings: Settings): Settings =>
+  Object.fromEntries(Object.entries(settings).filter(([, v]) => v !== undefined));
+
+function fromFile(path: string | undefined): Settings {
+  if (path === undefined) return {};
+  const settings = readConfig(path);
+  const { env } = settings;
+  return typeof env === 'string' && isModulePath(env) ? { ...settings, env: resolve(dirname(path), env) } : settings;
+}
+
+/** Arguments and flags win over `--set`, that over the file, and the file over presets and defaults. */
+async function readRequest(given: Settings, { config, set = [] }: TrainFlags): Promise<Request> {
+  const assignments = set.map(parseAssignment);
+  const apply = (start: Settings, fallback: Settings): Settings =>
+    assignments.reduce(
+      (all, { keys: [key, ...below], value }) => ({ ...all, [key]: assigned(all[key] ?? fallback[key], below, value) }),
+      start,
+    );
+  const file = fromFile(config);
+  const run = { ...apply(file, {}), ...defined(given) };
+
+  const name = String(run.algorithm ?? 'ppo');
+  if (isModulePath(name) || BUILT_IN_ENVS.some(({ id }) => id === name)) {
+    throw new UsageError(`The algorithm comes before the environment, as in: rl train ppo ${name}`);
+  }
+  const bare = algorithmNamed(name.toLowerCase());
+  const { defaults, presets } = ALGORITHMS.find((listing) => listing.name === bare.name)!;
+  const known = [...Object.keys(defaults), ...RUN_KEYS];
+  const unknown = Object.keys(run).find((key) => !known.includes(key));
+  if (unknown !== undefined) {
+    throw new UsageError(
+      `${Object.hasOwn(file, unknown) ? config : '--set'}: ${unknownName(`${bare.name} option`, unknown, known)}`,
+    );
+  }
+  const envName = String(run.env ?? Object.keys(presets)[0]);
+  const env = await loadEnv(envName);
+  // A part of an option, as in learningRate.from, is set on the value that the option would have had.
+  const settings = apply(file, planRun({ algorithm: bare, env }).options);
+  const options = Object.fromEntries(Object.entries(settings).filter(([key]) => !isRunKey(key)));
+  const { steps, seed, episodes, runtime = 'auto', threads = 1 } = run as Partial<Request>;
+  const algorithm = algorithmNamed(bare.name, options);
+  return { algorithm, env, envName, steps, seed, episodes, runtime, threads: checkCount('train', 'threads', threads) };
+}
+
+/** The first of runs/NAME-1, runs/NAME-2… that is free. */
+function claimNewFolder(name: string): RunFolder {
+  for (let number = 1; ; number++) {
+    const directory = join('runs', `${name}-${number}`);
+    try {
+      if (!existsSync(directory)) return claimRunFolder(directory);
+    } catch (error) {
+      // Another process may have just taken it.
+      if (!holdsRun(directory)) throw error;
+    }
+  }
+}
+
+export async function trainCommand(
+  algorithm: string | undefined,
+  env: string | undefined,
+  flags: TrainFlags,
+): Promise<void> {
+  const given = {
+    algorithm,
+    env,
+    steps: flags.steps,
+    seed: flags.seed,
+    runtime: flags.runtime,
+    threads: flags.threads,
+  };
+  const { envName, runtime: runtimeName, threads, ...request } = await readRequest(given, flags);
+  const config = planRun(request);
+  const runtime = await useRuntime(runtimeName);
+  const label = basename(envName).replace(/\.\w+$/, '');
+  const folder = flags.out === undefined ? claimNewFolder(`${config.algorithm}-${label}`) : claimRunFolder(flags.out);
+  const progress = progressLine();
+  try {
+    console.error(
+      `Training ${config.algorithm} on ${label} for ${formatCount(config.steps)} steps, seed ${config.seed}.`,
+    );
+    console.error(
+      `Runtime: ${runtime.name} (${runtime.description}), on ${threads > 1 ? `1 of the ${threads} threads allowed` : '1 thread'}.`,
+    );
+    const agent = await interruptible((signal) => train({ ...request, signal, onProgress: progress.update })).finally(
+      progress.close,
+    );
+    folder.save({ ...agent, env: referenceFrom(folder.directory, envName) });
+    const { summary, curve } = agent;
+    report(flags, { ...summary, out: folder.directory }, () =>
+      [
+        `\n${drawCurve(curve, summary.steps)}\n`,
+        `Trained in ${summary.trainSeconds.toFixed(1)} s, of which ${summary.compileSeconds.toFixed(1)} s compiling: ${formatCount(summary.updates)} updates.`,
+        `Evaluation: ${formatScore(summary)}.`,
+        `Saved in ${folder.directory}`,
+      ].join('\n'),
+    );
+  } finally {
+    folder.release();
+  }
+}

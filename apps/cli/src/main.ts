@@ -1,0 +1,94 @@
+import { createRequire } from 'node:module';
+import { UsageError } from '@rl/tensor';
+import { messageOf, nearest } from '@rl/tensor/internal';
+import { Command, CommanderError } from 'commander';
+import { Interrupted } from './interrupted.js';
+import { parseNumber } from './values.js';
+
+const JSON_FLAG = ['--json', 'print one JSON value, as the last line of standard output'] as const;
+const ENV_HELP = 'a built-in id (see "rl envs"), or the path of a TypeScript or JavaScript module';
+
+/** Each command is loaded when it runs, so those that need no TensorFlow.js start at once. */
+function commands(): Command {
+  const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
+  const rl = new Command('rl').description('Train and evaluate reinforcement-learning agents.').version(version);
+  rl.exitOverride().showSuggestionAfterError(false);
+
+  rl.command('train')
+    .description('train an agent, evaluate it and save it')
+    .argument('[algorithm]', 'see "rl algorithms" (default: ppo)')
+    .argument('[env]', `${ENV_HELP} (default: one that suits the algorithm)`)
+    .option('--steps <n>', "environment steps (default: the preset's)", parseNumber)
+    .option('--seed <n>', 'the seed of every random draw (default: 0)', parseNumber)
+    .option('--out <dir>', 'where to save the run (default: a new folder in runs/)')
+    .option('--config <file>', 'a YAML or JSON file of settings')
+    .option('--set <key=value>', "one setting, over the file's; may be repeated", (entry, all: string[] = []) => [
+      ...all,
+      entry,
+    ])
+    .option('--runtime <name>', 'auto, native, wasm, tfjs-wasm or tfjs-cpu (default: auto)')
+    .option('--threads <n>', 'the most threads to compute on (default: 1)', parseNumber)
+    .option(...JSON_FLAG)
+    .action(async (algorithm, env, flags) => (await import('./commands/train.js')).trainCommand(algorithm, env, flags));
+
+  rl.command('eval')
+    .description('evaluate a saved run')
+    .argument('<dir>', 'a folder that "rl train" saved')
+    .option('--episodes <n>', 'deterministic episodes (default: 100)', parseNumber)
+    .option('--seed <n>', "the seed of their starting states (default: the run's)", parseNumber)
+    .option('--env <env>', 'another environment with the same specs')
+    .option('--runtime <name>', 'auto, native or wasm (default: auto)')
+    .option(...JSON_FLAG)
+    .action(async (directory, flags) => (await import('./commands/eval.js')).evalCommand(directory, flags));
+
+  rl.command('envs')
+    .description('list the built-in environments')
+    .option(...JSON_FLAG)
+    .action(async (flags) => (await import('./commands/envs.js')).envsCommand(flags));
+
+  rl.command('algorithms')
+    .description('list the algorithms, or the options of one')
+    .argument('[name]', 'the algorithm whose options to list')
+    .option(...JSON_FLAG)
+    .action(async (name, flags) => (await import('./commands/algorithms.js')).algorithmsCommand(name, flags));
+
+  rl.command('check-env')
+    .description('look for mistakes in an environment')
+    .argument('<env>', ENV_HELP)
+    .option(...JSON_FLAG)
+    .action(async (env, flags) => (await import('./commands/check-env.js')).checkEnvCommand(env, flags));
+
+  rl.command('doctor')
+    .description('report which runtimes work on this machine')
+    .option(...JSON_FLAG)
+    .action(async (flags) => (await import('./commands/doctor.js')).doctorCommand(flags));
+
+  // Commander suggests a name only for small typing mistakes.
+  for (const command of [rl, ...rl.commands]) {
+    command.configureOutput({
+      outputError(text, write) {
+        const [, kind, name] = /unknown (option|command) '([^'=]*)/.exec(text) ?? [];
+        const known =
+          kind === 'option' ? command.options.map(({ long }) => long!) : command.commands.map((c) => c.name());
+        write(kind ? `${text.trimEnd()}. Did you mean ${nearest(name, known)}?\n` : text);
+      },
+    });
+  }
+  return rl;
+}
+
+/** Runs the command line. Returns the exit status: 0 done, 2 wrong usage or input, 1 any other failure. */
+export async function main(argv: readonly string[]): Promise<number> {
+  try {
+    await commands().parseAsync(argv, { from: 'user' });
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    // By name, since a user's module may bring its own copy of the packages.
+    const name = (error as Error | undefined)?.name;
+    const isMistake = error instanceof UsageError || name === 'UsageError';
+    const isExplained = isMistake || name === 'GuardError' || error instanceof Interrupted;
+    console.error(isExplained ? `error: ${messageOf(error)}` : error);
+    return isMistake ? 2 : 1;
+  }
+}

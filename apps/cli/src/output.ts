@@ -1,0 +1,35 @@
+import type { Score } from '@rl/trainers/policy';
+
+/** The flag that every command has. */
+export interface JsonFlag {
+  readonly json?: boolean;
+}
+
+/** Prints a command's result: as one line of JSON, or as text. */
+export function report({ json }: JsonFlag, value: unknown, text: () => string): void {
+  console.log(json ? JSON.stringify(value) : text());
+}
+
+/** Rows with their columns lined up. */
+export function table(rows: readonly (readonly string[])[]): string {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column]))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+export const formatCount = (count: number): string => Math.round(count).toLocaleString('en-US');
+
+/** One decimal for large returns, and three digits for small ones. */
+export function formatReturn(value: number): string {
+  return Math.abs(value) >= 10 ? value.toFixed(1) : String(Number(value.toPrecision(3)));
+}
+
+export function formatScore({ returnMean, returnStd, episodes }: Score): string {
+  return `return ${formatReturn(returnMean)} ± ${formatReturn(returnStd)} over ${formatCount(episodes)} deterministic episodes`;
+}

@@ -1,0 +1,57 @@
+import type { CurvePoint, Progress } from '@rl/trainers';
+import asciichart from 'asciichart';
+import { createLogUpdate } from 'log-update';
+import { formatCount, formatReturn } from './output.js';
+
+const BAR = 20;
+const PLAIN = { lines: 10, seconds: 30 };
+const CHART = { width: 60, height: 8, label: 9 };
+
+function describe({ steps, totalSteps, recentReturn, seconds }: Progress): string {
+  const percent = `${Math.min(Math.floor((100 * steps) / totalSteps), 100)}%`.padStart(4);
+  const recent = recentReturn === undefined ? [] : [`return ${formatReturn(recentReturn)}`];
+  return [percent, `${formatCount(steps)} steps`, ...recent, `${seconds.toFixed(1)} s`].join('  ');
+}
+
+/** Progress on standard error: one line that is redrawn on a terminal, and elsewhere a plain line now and then. */
+export function progressLine(): { update(progress: Progress): void; close(): void } {
+  if (process.stderr.isTTY && process.env.TERM !== 'dumb') {
+    const draw = createLogUpdate(process.stderr, { showCursor: true });
+    return {
+      update(progress) {
+        const filled = Math.min(Math.floor((BAR * progress.steps) / progress.totalSteps), BAR);
+        draw(`${'█'.repeat(filled).padEnd(BAR, '░')} ${describe(progress)}`);
+      },
+      close: () => draw.done(),
+    };
+  }
+  let printed = { part: 0, seconds: 0 };
+  return {
+    update(progress) {
+      const part = Math.floor((PLAIN.lines * progress.steps) / progress.totalSteps);
+      if (part === printed.part && progress.seconds < printed.seconds + PLAIN.seconds) return;
+      printed = { part, seconds: progress.seconds };
+      console.error(describe(progress));
+    },
+    close() {},
+  };
+}
+
+/** The learning curve as text. Each column shows the mean of its points, or repeats the column before. */
+export function drawCurve(curve: readonly CurvePoint[], steps: number): string {
+  if (curve.length === 0) return 'No training episode ended, so there is no learning curve.';
+  let level = curve[0].returnMean;
+  const columns = Array.from({ length: CHART.width }, (_, column) => {
+    const points = curve.filter((point) => Math.ceil((CHART.width * point.steps) / steps) === column + 1);
+    if (points.length > 0) level = points.reduce((sum, point) => sum + point.returnMean, 0) / points.length;
+    return level;
+  });
+  const format = (value: number): string => formatReturn(value).padStart(CHART.label);
+  const end = `${formatCount(steps)} steps`;
+  const axis = `${' '.repeat(CHART.label + 1)}0${end.padStart(CHART.width - 1)}`;
+  const lines = asciichart
+    .plot(columns, { height: CHART.height, format })
+    .split('\n')
+    .map((line) => line.trimEnd());
+  return ['Return of the training episodes', ...lines, axis].join('\n');
+}

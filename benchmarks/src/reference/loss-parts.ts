@@ -1,0 +1,104 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { layers, sequential } from '@tensorflow/tfjs-layers';
+import { categoricalActor, mlp, normalActor, tanhNormalActor, variablesOf } from '@rl/nn';
+import type { Actor, Bounds, NetworkLike } from '@rl/nn';
+import { learnedTemperature, type Distance, type Temperature } from '@rl/objectives';
+import { toTensors } from '@rl/runtime';
+import { Rng } from '@rl/tensor';
+import type { Case } from './case.js';
+
+interface Layout {
+  readonly sizes: readonly number[];
+  readonly activation: 'tanh' | 'relu';
+  readonly count?: number;
+}
+
+type Numbers = 'gamma' | 'clipEpsilon' | 'criticCoeff' | 'entropyCoeff';
+type Flags = 'fixedAlpha' | 'entropyBonus' | 'normalizeAdvantage';
+
+/** The options of the loss cases. Each case has only those that apply to it. */
+export interface LossOptions extends Record<Numbers, number>, Record<Flags, boolean> {
+  readonly loss: string;
+  readonly networks: Readonly<Record<string, Layout>>;
+  readonly distribution: 'categorical' | 'normal' | 'tanhNormal';
+  readonly scaleMapping: 'exp' | 'biasedSoftplus';
+  readonly actionLow: number[];
+  readonly actionHigh: number[];
+  readonly lossFunction: Distance;
+  readonly lossCriticType: Distance;
+  readonly targetEntropy: number | 'auto';
+  readonly minAlpha: number | null;
+  readonly maxAlpha: number | null;
+  readonly clipValue: number | null;
+}
+
+/** Builds a network of a layout, with any weights. */
+export type NetworkMaker = (layout: Layout) => NetworkLike;
+
+export const makeMlp: NetworkMaker = ({ sizes, activation }) =>
+  mlp({ inputs: sizes[0], hidden: sizes.slice(1, -1), outputs: sizes.at(-1)!, activation, rng: new Rng(0) });
+
+export const makeLayersModel: NetworkMaker = ({ sizes, activation }) =>
+  sequential({
+    layers: sizes.slice(1).map((units, l) => {
+      const inputShape = [sizes[l]];
+      return layers.dense({
+        units,
+        inputShape,
+        kernelInitializer: 'zeros',
+        activation: l < sizes.length - 2 ? activation : 'linear',
+      });
+    }),
+  });
+
+/** Builds the parts of a loss with a case's weights. */
+export class LossParts {
+  /** The variables that have been built, under the case's keys. */
+  readonly variables: Record<string, tf.Variable> = {};
+  readonly options: LossOptions;
+
+  constructor(
+    private readonly testCase: Case<LossOptions>,
+    private readonly make: NetworkMaker,
+  ) {
+    this.options = testCase.options;
+  }
+
+  get bounds(): Bounds {
+    return { low: this.options.actionLow, high: this.options.actionHigh };
+  }
+
+  /** @param name - Such as `value` or `target.qvalue`. */
+  network(name: string, prefix = name): NetworkLike {
+    const network = this.make(this.options.networks[name.replace('target.', '')]);
+    Object.values(variablesOf({ network })).forEach((variable, i) => {
+      this.load(`${prefix}.${i >> 1}.${i % 2 === 0 ? 'kernel' : 'bias'}`, variable);
+    });
+    return network;
+  }
+
+  members(name: string): NetworkLike[] {
+    return Array.from({ length: this.options.networks.qvalue.count! }, (_, i) => this.network(name, `${name}.${i}`));
+  }
+
+  actor(): Actor {
+    const { distribution = 'categorical', scaleMapping: scale } = this.options;
+    const network = this.network('actor');
+    if (distribution === 'categorical') return categoricalActor(network);
+    return distribution === 'normal'
+      ? normalActor(network, { scale })
+      : tanhNormalActor(network, { scale, bounds: this.bounds });
+  }
+
+  temperature(): Temperature {
+    const { minAlpha, maxAlpha, fixedAlpha } = this.options;
+    const temperature = learnedTemperature({ min: minAlpha ?? undefined, max: maxAlpha ?? undefined });
+    this.load('logAlpha', temperature.variables.logAlpha).trainable = !fixedAlpha;
+    return temperature;
+  }
+
+  load(key: string, variable: tf.Variable): tf.Variable {
+    variable.assign(toTensors(this.testCase.params[key]));
+    return (this.variables[key] = variable);
+  }
+}

@@ -1,0 +1,76 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { adam, ensemble, mlp, normalActor, softUpdate, tanhNormalActor, targetNetwork } from '@rl/nn';
+import { learnedTemperature, ppoLoss, sacLoss, type LossResult } from '@rl/objectives';
+import type { Argument } from '@rl/runtime';
+import { bounded, ndarray, Rng, unbounded, zeros, type NdArray } from '@rl/tensor';
+import { learner, type Learner } from '@rl/trainers';
+import type { Workload } from './timing.js';
+
+/* Whole updates on 17 observations and 6 actions: losses, gradients, Adam and random draws. */
+
+const OBSERVATIONS = 17;
+const ACTIONS = 6;
+const BATCHES = 8;
+const learningRate = 3e-4;
+
+/** A workload, with the time that its step has taken to compile. */
+export type Update = Workload & { compileSeconds(): number };
+
+const normal = (rng: Rng, ...shape: number[]): NdArray => unbounded({ shape }).sample(rng);
+
+function cycling<Batch>(step: Learner<Batch, LossResult>, makeBatch: () => Argument<Batch>): Update {
+  const batches = Array.from({ length: BATCHES }, makeBatch);
+  let calls = 0;
+  return {
+    run: () => step.update(batches[calls++ % BATCHES]),
+    close: step.close,
+    compileSeconds: () => step.compileSeconds,
+  };
+}
+
+/** Update B: batch 256, relu networks of 256-256, twin critics, a learned temperature and a soft target update. */
+export function sacUpdate(): Update {
+  const rng = new Rng(0);
+  const hidden = [256, 256];
+  const actor = tanhNormalActor(mlp({ inputs: OBSERVATIONS, hidden, outputs: 2 * ACTIONS, rng }));
+  const critics = ensemble([0, 1].map(() => mlp({ inputs: OBSERVATIONS + ACTIONS, hidden, outputs: 1, rng })));
+  const [targetCritics, temperature] = [targetNetwork(critics), learnedTemperature()];
+  const step = learner({
+    loss: sacLoss({ actor, critics, targetCritics, temperature }),
+    optimizers: [adam({ actor, critics, temperature }, { learningRate })],
+    after: [softUpdate(critics, targetCritics, { tau: 0.005 })],
+    rng,
+  });
+  return cycling(step, () => ({
+    observation: normal(rng, 256, OBSERVATIONS),
+    action: bounded({ shape: [256, ACTIONS], low: -1, high: 1 }).sample(rng),
+    next: {
+      observation: normal(rng, 256, OBSERVATIONS),
+      reward: normal(rng, 256, 1),
+      terminated: zeros([256, 1], 'bool'),
+    },
+  }));
+}
+
+/** Update C: batch 64, tanh networks of 64-64, a free log deviation, normalised advantages, entropy and a norm limit. */
+export function ppoUpdate(): Update {
+  const rng = new Rng(0);
+  const [body, critic] = [ACTIONS, 1].map((outputs) => mlp({ inputs: OBSERVATIONS, outputs, activation: 'tanh', rng }));
+  const actor = normalActor(body, { scale: tf.variable(tf.zeros([ACTIONS])) });
+  const step = learner({
+    loss: ppoLoss({ actor, critic, normalizeAdvantage: true, entropyWeight: 0.01 }),
+    optimizers: [adam({ actor, critic }, { learningRate, maxGradientNorm: 0.5 })],
+    rng,
+  });
+  return cycling(step, () => {
+    const actions = Array.from({ length: 64 }, () => Array.from({ length: ACTIONS }, () => rng.normal()));
+    const logProbs = actions.map((action) => [action.reduce((sum, x) => sum - (x * x + Math.log(2 * Math.PI)) / 2, 0)]);
+    const estimates = { advantage: normal(rng, 64, 1), valueTarget: normal(rng, 64, 1) };
+    return {
+      observation: normal(rng, 64, OBSERVATIONS),
+      action: ndarray(actions),
+      actionLogProb: ndarray(logProbs),
+      ...estimates,
+    };
+  });
+}
