@@ -4,6 +4,6 @@ export { broadcastShapes, GraphBuilder } from './graph/builder.js';
 export { scanResults } from './graph/graph.js';
 export type { ElementwiseOp, Graph, NodeId, Reducer, ValueDType, ValueType } from './graph/graph.js';
 export { simplify } from './graph/simplify.js';
-export { fitsType, PROGRAM_FORMAT, PROGRAM_VERSION, valueTypeOf } from './program.js';
+export { fitsType, holdsType, PROGRAM_FORMAT, PROGRAM_VERSION, valueTypeOf } from './program.js';
 export type { Target } from './target.js';
 export { COMPILED_RUNTIMES, openTarget, probeTarget } from './targets.js';

@@ -36,6 +36,11 @@ export function fitsType(array: unknown, { shape, dtype }: ValueType): array is 
   return array.dtype === dtype || valueTypeOf(array).dtype === dtype;
 }
 
+/** Whether an array can take a result of this type. A uint8 array can stand for int32, but cannot hold it. */
+export function holdsType(array: unknown, type: ValueType): array is NdArray {
+  return fitsType(array, type) && array.dtype !== 'uint8';
+}
+
 /** Returns saved data as a {@link Program}, or refuses it if it is damaged, inconsistent or from a newer release. */
 export function checkProgram(data: State): Program {
   const damaged = (why: string): never => {
@@ -54,7 +59,7 @@ export function checkProgram(data: State): Program {
   for (const side of ['inputs', 'outputs'] as const) {
     const paths = program[side];
     const isPath = (path: Path): boolean =>
-      Array.isArray(path) && path.length > 0 && path.every((key) => typeof key === 'string');
+      Array.isArray(path) && path.length > 0 && [...path].every((key) => typeof key === 'string');
     if (!Array.isArray(paths) || paths.length !== graph[side].length || ![...paths].every(isPath)) {
       damaged(`the keys of its ${side} do not match its graph`);
     }
@@ -85,10 +90,16 @@ export interface LoadedProgram extends Disposable {
 }
 
 /** Finds the arrays at `paths` in a record, and puts their data in `found`. */
-function collect(record: unknown, paths: readonly Path[], types: readonly ValueType[], found: NdArray['data'][]): void {
+function collect(
+  record: unknown,
+  paths: readonly Path[],
+  types: readonly ValueType[],
+  found: NdArray['data'][],
+  fits: typeof fitsType,
+): void {
   for (let i = 0; i < paths.length; i++) {
     const array = entryAt(record, paths[i]);
-    if (!fitsType(array, types[i])) throw misfit(formatPath(paths[i]), array, types[i]);
+    if (!fits(array, types[i])) throw misfit(formatPath(paths[i]), array, types[i]);
     found[i] = array.data;
   }
 }
@@ -135,8 +146,8 @@ export function loadProgram(program: Program, options: { runtime?: CompiledRunti
   return {
     runtime: target.name,
     run(input, into = treeFrom(outputTypes.map(({ shape, dtype }, i) => [outputs[i], zeros(shape, dtype)]))) {
-      collect(input instanceof TensorDict ? input.fields : input, inputs, graph.inputs, inputData);
-      collect(into, outputs, outputTypes, outputData);
+      collect(input instanceof TensorDict ? input.fields : input, inputs, graph.inputs, inputData, fitsType);
+      collect(into, outputs, outputTypes, outputData, holdsType);
       executable.run(inputData, outputData);
       return into;
     },

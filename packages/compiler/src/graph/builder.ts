@@ -1,5 +1,5 @@
-import type { NdArray, Shape } from '@rl/tensor';
-import { sameShape, sizeOf } from '@rl/tensor/internal';
+import { UsageError, type NdArray, type Shape } from '@rl/tensor';
+import { formatShape, sameShape, sizeOf } from '@rl/tensor/internal';
 import { ELEMENTWISE } from './graph.js';
 import type {
   ElementwiseOp,
@@ -16,7 +16,9 @@ import type {
 export function broadcastShapes(shapes: readonly Shape[]): Shape {
   const rank = Math.max(...shapes.map((shape) => shape.length));
   return Array.from({ length: rank }, (_, axis) => {
-    return shapes.map((shape) => shape[axis - rank + shape.length] ?? 1).find((length) => length !== 1) ?? 1;
+    const lengths = shapes.map((shape) => shape[axis - rank + shape.length] ?? 1).filter((length) => length !== 1);
+    if (lengths.every((length) => length === lengths[0])) return lengths[0] ?? 1;
+    throw new UsageError(`The shapes ${shapes.map(formatShape).join(' and ')} cannot be broadcast together.`);
   });
 }
 

@@ -9,6 +9,21 @@ const MAX_NESTING = 8;
 /** Offsets then stay exact in doubles, whatever a target can really allocate. */
 const MAX_ELEMENTS = 2 ** 40;
 
+/** The fields that an op has beside those of every node. Later passes compare nodes field by field. */
+const FIELDS = new Map<unknown, readonly string[]>([
+  ['input', ['index']],
+  ['variable', ['index']],
+  ['constant', ['value']],
+  ['fill', ['value']],
+  ['transpose', ['permutation']],
+  ['slice', ['begin', 'step']],
+  ['concat', ['axis']],
+  ['reduce', ['reducer', 'axes']],
+  ['matmul', ['transposeA', 'transposeB']],
+  ['scan', ['body', 'length', 'sequences', 'reverse']],
+  ['result', ['index']],
+]);
+
 class Flaw extends Error {}
 
 function demand(condition: unknown, flaw: string): asserts condition {
@@ -207,6 +222,9 @@ function checkGraph(graph: Graph, depth: number): void {
         depth,
       );
       demand(sameType(node, type), `it is ${describeArray(node)} but computes ${describeArray(type)}`);
+      const fields = ['op', 'inputs', 'shape', 'dtype', ...(FIELDS.get(node.op) ?? [])];
+      const stray = Object.keys(node).find((field) => !fields.includes(field));
+      demand(stray === undefined, `it has the unknown field ${JSON.stringify(stray)}`);
     } catch (error) {
       throw error instanceof Flaw ? new Flaw(`node ${id} (${JSON.stringify(node.op)}): ${error.message}`) : error;
     }
