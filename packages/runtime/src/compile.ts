@@ -1,12 +1,13 @@
 import * as tf from '@tensorflow/tfjs-core';
-import type { CompiledRuntimeName, Program } from '@rl/compiler';
-import { Executable, fitsType, openTarget, PROGRAM_FORMAT, PROGRAM_VERSION, simplify } from '@rl/compiler/internal';
+import { checkProgram, type CompiledRuntimeName, type Program } from '@rl/compiler';
+import { Executable, holdsType, openTarget, PROGRAM_FORMAT, PROGRAM_VERSION, simplify } from '@rl/compiler/internal';
 import type { ValueType } from '@rl/compiler/internal';
-import { UsageError, zeros, type NdArray, type Path, type TensorDict } from '@rl/tensor';
+import { UsageError, zeros, type NdArray, type TensorDict } from '@rl/tensor';
 import { checkOptions, describeArray, entryAt, formatPath } from '@rl/tensor/internal';
-import { allVariables, dataIdOf, peek, snapshotOf } from './internals.js';
-import { assemble, tensorsOf, toArrays, type AsArrays } from './records.js';
-import { currentRuntime, type Runtime } from './runtimes.js';
+import { atomically } from './atomically.js';
+import { onBackend, peek } from './internals.js';
+import { assemblerFor, tensorsOf, toArrays, type AsArrays } from './records.js';
+import { currentRuntime, EAGER_BACKENDS, type EagerRuntimeName, type Runtime } from './runtimes.js';
 import { Signature } from './signature.js';
 import { typeOfTensor } from './trace/recorder.js';
 import { refuseNesting, traceGraph, type Traced } from './trace/trace.js';
@@ -40,25 +41,20 @@ interface Specialization {
 
 type Body = (input: never) => unknown;
 
-const traceFor = (fn: Body, { paths, types }: Signature): Traced =>
-  traceGraph(types, (tensors) => fn(assemble(paths, tensors) as never));
+const traceFor = (fn: Body, { assemble, types }: Signature): Traced =>
+  traceGraph(types, (tensors) => fn(assemble(tensors) as never));
 
 /** Finds or makes the arrays for a result, and lists their data in `found`. */
 function destination(
   into: unknown,
-  paths: readonly Path[],
+  { outputs: paths, assemble }: Pick<Traced, 'outputs' | 'assemble'>,
   types: readonly ValueType[],
   found: NdArray['data'][],
 ): unknown {
-  const result =
-    into ??
-    assemble(
-      paths,
-      types.map(({ shape, dtype }) => zeros(shape, dtype)),
-    );
+  const result = into ?? assemble(types.map(({ shape, dtype }) => zeros(shape, dtype)));
   for (let i = 0; i < paths.length; i++) {
     const array = entryAt(result, paths[i]);
-    if (!fitsType(array, types[i])) {
+    if (!holdsType(array, types[i])) {
       throw new UsageError(`compile: "into" needs ${formatPath(paths[i])} as ${describeArray(types[i])}.`);
     }
     found[i] = array.data;
@@ -68,7 +64,7 @@ function destination(
 
 function generate(fn: Body, signature: Signature, runtime: CompiledRuntimeName): Specialization {
   const target = openTarget(runtime);
-  const { graph, variables, outputs } = traceFor(fn, signature);
+  const { graph, variables, ...layout } = traceFor(fn, signature);
   const bindings: Binding[] = [];
   let executable: Executable | undefined;
   const close = (): void => {
@@ -90,7 +86,7 @@ function generate(fn: Body, signature: Signature, runtime: CompiledRuntimeName):
   const types = graph.outputs.map((id) => graph.nodes[id]);
   const data: NdArray['data'][] = [];
   const run = (into: unknown): unknown => {
-    const result = destination(into, outputs, types, data);
+    const result = destination(into, layout, types, data);
     for (let i = 0; i < bindings.length; i++) bindings[i].prepare(written[i]);
     executable.run(signature.data, data);
     return result;
@@ -99,39 +95,29 @@ function generate(fn: Body, signature: Signature, runtime: CompiledRuntimeName):
 }
 
 /** Runs the function itself. Like compiled code, it leaves every variable as it was if it fails. */
-function interpret(fn: Body, signature: Signature): Specialization {
+function interpret(fn: Body, signature: Signature, runtime: EagerRuntimeName): Specialization {
   const call = (into: unknown): unknown => {
     const inputs = signature.types.map(({ shape, dtype }, i) => {
       const { data } = zeros(shape, dtype);
       data.set(signature.data[i]);
       return tf.tensor(data, [...shape], dtype);
     });
-    const results = tensorsOf(fn(assemble(signature.paths, inputs) as never));
+    const returned = fn(signature.assemble(inputs) as never);
+    const results = tensorsOf(returned);
     const data: NdArray['data'][] = [];
+    const layout = { outputs: results.map(([path]) => path), assemble: assemblerFor(returned) };
     const result = destination(
       into,
-      results.map(([path]) => path),
+      layout,
       results.map(([, x]) => typeOfTensor(x)),
       data,
     );
     results.forEach(([, tensor], i) => data[i].set(peek(tensor)));
     return result;
   };
-  const run = (into: unknown): unknown => {
-    let result: unknown;
-    tf.tidy(() => {
-      const before = allVariables().map((variable) => [variable, snapshotOf(variable)] as const);
-      try {
-        result = call(into);
-      } catch (error) {
-        for (const [variable, value] of before) {
-          if (!variable.isDisposed && dataIdOf(variable) !== dataIdOf(value)) variable.assign(value);
-        }
-        throw error;
-      }
-    });
-    return result;
-  };
+  const backend = EAGER_BACKENDS[runtime];
+  const run = (into: unknown): unknown =>
+    onBackend(backend, tf.findBackend(backend), () => atomically(() => call(into)));
   return { signature, run, close() {} };
 }
 
@@ -154,7 +140,7 @@ export function compile<Input = void, Output = void>(fn: (input: Input) => Outpu
     const signature = new Signature(input);
     const made = runtime.compiled
       ? generate(fn, signature, runtime.name as CompiledRuntimeName)
-      : interpret(fn, signature);
+      : interpret(fn, signature, runtime.name as EagerRuntimeName);
     specializations!.push(made);
     compiled.compileSeconds += (performance.now() - start) / 1000;
     return made;
@@ -196,12 +182,13 @@ export function traceProgram<Input extends object>(
     name: names.get(variable) ?? variable.name,
     value: toArrays(variable),
   }));
-  return {
+  const program = checkProgram({
     format: PROGRAM_FORMAT,
     version: PROGRAM_VERSION,
     inputs: signature.paths,
     outputs,
     weights,
-    graph: simplify(graph),
-  };
+    graph,
+  });
+  return { ...program, graph: simplify(graph) };
 }

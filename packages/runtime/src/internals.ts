@@ -149,9 +149,17 @@ export function runningOps(): string[] {
   return engine().state.scopeStack.map(({ name }) => name.replace(/__op$/, ''));
 }
 
-/** Runs `body` on a backend that is not registered, so that nothing can ever select it. */
+/** Runs `body` on a backend, off the tape. The backend need not be registered, and then nothing else can select it. */
 export function onBackend<T>(name: string, backend: tf.KernelBackend, body: () => T): T {
-  return withFields(engine(), { backendName: name, backendInstance: backend }, () => offTape(body));
+  const withoutLeaks = (): T => {
+    try {
+      return body();
+    } finally {
+      // A gradient computation that throws leaves its tape behind.
+      engine().state.activeTape?.forEach(({ saved }) => tf.dispose(saved));
+    }
+  };
+  return withFields(engine(), { backendName: name, backendInstance: backend }, () => offTape(withoutLeaks));
 }
 
 /** Runs `body` with variables made by `create`, which is given the real constructor. */
@@ -226,10 +234,12 @@ export class Tape {
  * Gives tensors the chained forms of some ops, as in `x.add(y)`. Only the union package `@tensorflow/tfjs` registers
  * them in Node, yet several layers and gradients call them.
  */
-export function addChainedOps(names: readonly (keyof typeof tf)[]): void {
+export function addChainedOps(names: readonly (keyof typeof tf | 'flatten')[]): void {
   const methods = tf.Tensor.prototype as unknown as Record<string, unknown>;
   for (const name of names) {
-    const op = tf[name] as (...operands: unknown[]) => unknown;
+    const op = (name === 'flatten' ? (x: tf.Tensor) => tf.reshape(x, [x.size]) : tf[name]) as (
+      ...operands: unknown[]
+    ) => unknown;
     methods[name] ??= function (this: tf.Tensor, ...rest: unknown[]): unknown {
       return op(this, ...rest);
     };

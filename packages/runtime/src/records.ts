@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { valueTypeOf } from '@rl/compiler/internal';
 import { isNdArray, TensorDict, UsageError, zeros, type Fields, type NdArray, type Path, type Tree } from '@rl/tensor';
-import { formatPath, isRecord, mapFields, treeFrom } from '@rl/tensor/internal';
+import { formatPath, isRecord, mapFields } from '@rl/tensor/internal';
 import { peek } from './internals.js';
 
 /** A tensor, or a nested record of them. */
@@ -29,10 +29,25 @@ export function tensorsOf(value: unknown, path: Path = []): [Path, tf.Tensor][] 
   return Object.entries(value).flatMap(([key, entry]) => tensorsOf(entry, [...path, key]));
 }
 
-/** The inverse of listing leaves with their paths. */
-export function assemble<Leaf>(paths: readonly Path[], leaves: readonly Leaf[]): Leaf | Tree<Leaf> | undefined {
-  if (paths.length === 0) return undefined;
-  return paths[0].length === 0 ? leaves[0] : treeFrom(paths.map((path, i) => [path, leaves[i]]));
+/** Puts leaves, listed depth first, back into the structure that they came from. */
+export type Assemble = (leaves: readonly unknown[]) => unknown;
+
+/** The {@link Assemble} for values like `example`. It keeps records that are empty, which have no leaf to name them. */
+export function assemblerFor(example: unknown): Assemble {
+  let count = 0;
+  const plan = (value: unknown): Assemble => {
+    if (value === undefined) return () => undefined;
+    if (value instanceof TensorDict) return plan(value.fields);
+    if (value instanceof tf.Tensor || isNdArray(value) || !isRecord(value)) {
+      const index = count++;
+      return (leaves) => leaves[index];
+    }
+    const parts = Object.entries(value).flatMap(([key, entry]) =>
+      entry === undefined ? [] : [{ key, make: plan(entry) }],
+    );
+    return (leaves) => Object.fromEntries(parts.map(({ key, make }) => [key, make(leaves)]));
+  };
+  return plan(example);
 }
 
 /** Copies arrays into tensors, which the caller disposes. float64 is rounded to float32, and uint8 becomes int32. */
@@ -55,8 +70,5 @@ export function toArrays<T extends tf.Tensor | object>(tensors: T): AsArrays<T> 
     array.data.set(peek(tensor));
     return array;
   });
-  return (assemble(
-    found.map(([path]) => path),
-    arrays,
-  ) ?? {}) as AsArrays<T>;
+  return assemblerFor(tensors)(arrays) as AsArrays<T>;
 }

@@ -5,8 +5,13 @@ import { UsageError } from '@rl/tensor';
 import { checkChoice, messageOf } from '@rl/tensor/internal';
 import { addChainedOps, silenceCpuBackend } from './internals.js';
 
+/** The tfjs backend of each eager runtime. */
+export const EAGER_BACKENDS = { 'tfjs-cpu': 'cpu', 'tfjs-wasm': 'wasm' } as const;
+
+export type EagerRuntimeName = keyof typeof EAGER_BACKENDS;
+
 /** `native` and `wasm` run compiled code. The others run tfjs eagerly, which is slow but can be stepped through. */
-export type RuntimeName = CompiledRuntimeName | 'tfjs-cpu' | 'tfjs-wasm';
+export type RuntimeName = CompiledRuntimeName | EagerRuntimeName;
 
 /** Every runtime, fastest first. */
 export const RUNTIMES: readonly RuntimeName[] = [...COMPILED_RUNTIMES, 'tfjs-wasm', 'tfjs-cpu'];
@@ -21,8 +26,9 @@ export interface Runtime {
 }
 
 silenceCpuBackend();
-addChainedOps(['abs', 'add', 'div', 'exp', 'expandDims', 'log', 'matMul', 'mean', 'mul', 'neg', 'reshape', 'sigmoid']);
-addChainedOps(['slice', 'sqrt', 'square', 'squeeze', 'sub', 'sum', 'tanh', 'tile', 'transpose', 'unstack']);
+addChainedOps(['abs', 'add', 'cast', 'concat', 'div', 'exp', 'expandDims', 'log', 'matMul', 'mean', 'mul', 'neg']);
+addChainedOps(['pow', 'reshape', 'sigmoid', 'sign', 'slice', 'split', 'sqrt', 'square', 'squeeze', 'stridedSlice']);
+addChainedOps(['sub', 'sum', 'tanh', 'tile', 'transpose', 'unstack', 'flatten']);
 
 let current: Runtime | undefined;
 let warned = false;
@@ -72,7 +78,7 @@ export async function useRuntime(name: RuntimeName | 'auto' = 'auto'): Promise<R
   if (name === 'auto') return (current = fastest());
   if (name === 'native' || name === 'wasm')
     return (current = { name, compiled: true, description: openTarget(name).description });
-  await selectBackend(name, name === 'tfjs-cpu' ? 'cpu' : 'wasm');
+  await selectBackend(name, EAGER_BACKENDS[name]);
   return (current = eager(name));
 }
 

@@ -1,6 +1,7 @@
 import { fitsType, valueTypeOf, type ValueType } from '@rl/compiler/internal';
 import { isNdArray, TensorDict, UsageError, type Path } from '@rl/tensor';
 import { describeArray, formatPath, isRecord, sizeOf } from '@rl/tensor/internal';
+import { assemblerFor, type Assemble } from './records.js';
 
 type Pattern = ValueType | Map<string, Pattern>;
 
@@ -12,11 +13,13 @@ export class Signature {
   readonly types: ValueType[] = [];
   /** The data of the argument that was last matched, in the order of `paths`. */
   readonly data: ArrayLike<number>[] = [];
+  readonly assemble: Assemble;
   private readonly pattern: Pattern | undefined;
   private matched = 0;
 
   constructor(argument: unknown) {
     this.pattern = argument === undefined ? undefined : this.describe(argument, []);
+    this.assemble = assemblerFor(argument);
     this.matches(argument);
   }
 

@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { UsageError, type Path } from '@rl/tensor';
+import { UsageError } from '@rl/tensor';
 import { describeArray } from '@rl/tensor/internal';
 import { detachingVariables, offTape, swapContents } from '../internals.js';
-import { assemble, tensorsOf } from '../records.js';
+import { assemblerFor, tensorsOf, type Assemble } from '../records.js';
 
 /** The same values, through which no gradient flows. */
 export function stopGradient<T extends tf.Tensor>(x: T): T {
@@ -45,21 +45,18 @@ export function withGradients<Result extends object>(
   variables: readonly tf.Variable[],
 ): { result: Result; value: tf.Tensor; gradients: Record<string, tf.Tensor> } {
   // variableGrads disposes everything of the forward pass that is not kept.
-  let paths: Path[] = [];
+  let assemble!: Assemble;
   let kept: tf.Tensor[] = [];
   const forward = (): tf.Scalar => {
     const result = compute();
-    const leaves = tensorsOf(result);
-    [paths, kept] = [leaves.map(([path]) => path), leaves.map(([, tensor]) => tf.keep(stopGradient(tensor)))];
+    kept = tensorsOf(result).map(([, tensor]) => tf.keep(stopGradient(tensor)));
+    assemble = assemblerFor(result);
     return lossOf(result) as tf.Scalar;
   };
   try {
     const { value, grads } = tf.variableGrads(forward, [...variables]);
     return {
-      result: assemble(
-        paths,
-        kept.map((tensor) => tf.clone(tensor)),
-      ) as Result,
+      result: assemble(kept.map((tensor) => tf.clone(tensor))) as Result,
       value,
       gradients: grads,
     };

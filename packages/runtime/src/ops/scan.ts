@@ -1,8 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { UsageError } from '@rl/tensor';
 import { checkOptions, describeArray, entryAt, formatPath } from '@rl/tensor/internal';
-import type { Path } from '@rl/tensor';
-import { assemble, tensorsOf, type Tensors } from '../records.js';
+import { assemblerFor, tensorsOf, type Assemble, type Tensors } from '../records.js';
 import { tracing } from '../trace/recorder.js';
 import { traceScan, type Step } from '../trace/scan.js';
 
@@ -26,7 +25,11 @@ function unroll(step: Step, initial: tf.Tensor[], sequences: tf.Tensor[], revers
     carries = results.slice(0, initial.length);
     outputs[time] = results.slice(initial.length);
   }
-  return [...carries, ...outputs[0].map((_, i) => tf.stack(outputs.map((output) => output[i])))];
+  // The caller owns the results, and a carry that was passed through is the caller's own argument.
+  return [
+    ...carries.map((carry) => tf.clone(carry)),
+    ...outputs[0].map((_, i) => tf.stack(outputs.map((output) => output[i]))),
+  ];
 }
 
 /**
@@ -47,7 +50,7 @@ export function scan<Carry extends Tensors, Slice extends Tensors, Output extend
 ): Required<ScanResult<Carry, Output>> {
   checkOptions('scan', options, ['reverse']);
   const [carried, stepped] = [tensorsOf(initial), tensorsOf(sequence)];
-  const [carryPaths, slicePaths] = [carried, stepped].map((leaves) => leaves.map(([path]) => path));
+  const [assembleCarry, assembleSlice] = [initial, sequence].map(assemblerFor);
   const [carries, sequences] = [carried, stepped].map((leaves) => leaves.map(([, tensor]) => tensor));
   const lengths = new Set(sequences.map(({ shape }) => shape[0] ?? 0));
   if (lengths.size !== 1 || lengths.has(0)) {
@@ -55,10 +58,10 @@ export function scan<Carry extends Tensors, Slice extends Tensors, Output extend
     throw new UsageError(`scan: the sequence needs one first axis, of length 1 or more, but it is ${got}.`);
   }
 
-  let outputPaths: Path[] = [];
+  let assembleOutput!: Assemble;
   const step: Step = (current, slices) => {
-    const { carry, output } = body(assemble(carryPaths, current) as Carry, assemble(slicePaths, slices) as Slice);
-    const next = carryPaths.map((path, i) => {
+    const { carry, output } = body(assembleCarry(current) as Carry, assembleSlice(slices) as Slice);
+    const next = carried.map(([path], i) => {
       const tensor = entryAt(carry, path);
       const [wanted, got] = [
         describeArray(carries[i]),
@@ -67,8 +70,10 @@ export function scan<Carry extends Tensors, Slice extends Tensors, Output extend
       if (got === wanted) return tensor as tf.Tensor;
       throw new UsageError(`scan: ${formatPath(['carry', ...path])} starts as ${wanted} but comes back ${got}.`);
     });
+    const stray = tensorsOf(carry).find(([path]) => entryAt(initial, path) === undefined);
+    if (stray) throw new UsageError(`scan: ${formatPath(['carry', ...stray[0]])} comes back but has no initial value.`);
     const outputs = tensorsOf(output);
-    outputPaths = outputs.map(([path]) => path);
+    assembleOutput = assemblerFor(output);
     return [...next, ...outputs.map(([, tensor]) => tensor)];
   };
 
@@ -78,7 +83,7 @@ export function scan<Carry extends Tensors, Slice extends Tensors, Output extend
     recorder ? traceScan(recorder, step, carries, sequences, reverse) : unroll(step, carries, sequences, reverse),
   );
   return {
-    carry: assemble(carryPaths, results) as Carry,
-    output: assemble(outputPaths, results.slice(carries.length)) as Output,
+    carry: assembleCarry(results) as Carry,
+    output: assembleOutput(results.slice(carries.length)) as Output,
   };
 }

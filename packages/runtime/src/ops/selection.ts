@@ -1,4 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
+import { UsageError } from '@rl/tensor';
+import { describeArray, startsWith } from '@rl/tensor/internal';
 import { offTape } from '../internals.js';
 
 /* Ops whose tfjs versions have wrong or missing gradients, or wrong values on some backend. */
@@ -32,10 +34,18 @@ export function maximum(a: tf.Tensor, b: tf.Tensor): tf.Tensor {
   return choose(a, b, tf.greater);
 }
 
-/** From `values` `[..., n]`, the entry at each of the int32 `indices` `[...]`. The others may be infinite. */
+/**
+ * From `values` `[..., n]`, the entry at each of the int32 `indices` `[...]`. The others may be infinite. Either
+ * argument may have more leading axes, as an ensemble's values do. An index out of range gives 0.
+ */
 export function pick(values: tf.Tensor, indices: tf.Tensor): tf.Tensor {
+  const [rows, picks] = [values.shape.slice(0, -1).reverse(), indices.shape.toReversed()];
+  if (values.rank === 0 || !(startsWith(rows, picks) || startsWith(picks, rows))) {
+    const [got, from] = [indices, values].map(describeArray);
+    throw new UsageError(`pick: the indices are ${got} but the values are ${from}; give one index for each row.`);
+  }
   return tf.tidy(() => {
     const chosen = offTape(() => tf.equal(tf.expandDims(indices, -1), tf.range(0, values.shape.at(-1)!, 1, 'int32')));
-    return tf.sum(tf.where(chosen, values, tf.zeros(values.shape)), -1);
+    return tf.sum(tf.where(chosen, values, tf.zeros(values.shape, values.dtype)), -1);
   });
 }

@@ -50,17 +50,18 @@ export class Frame {
   }
 
   private copy(frame: Frame, id: NodeId, copies: Map<NodeId, NodeId>): NodeId {
-    if (!copies.has(id)) {
-      const node = frame.builder.nodes[id];
-      const captured = [...frame.captures].find(([, input]) => input === id);
+    const { nodes } = frame.builder;
+    // A set's iterator also visits what is added along the way, so a long body needs no deep recursion.
+    const missing = new Set(copies.has(id) ? [] : [id]);
+    for (const next of missing) for (const input of nodes[next].inputs) if (!copies.has(input)) missing.add(input);
+    for (const next of [...missing].sort((a, b) => a - b)) {
+      const node = nodes[next];
+      const captured = node.op === 'input' && [...frame.captures].find(([, input]) => input === next);
+      const inputs = node.inputs.map((input) => copies.get(input)!);
       const copy = captured
         ? this.resolve({ frame: frame.parent!, node: captured[0] })
-        : this.builder.node(
-            node,
-            node.inputs.map((input) => this.copy(frame, input, copies)),
-            node,
-          );
-      copies.set(id, copy);
+        : this.builder.node(node, inputs, node);
+      copies.set(next, copy);
     }
     return copies.get(id)!;
   }

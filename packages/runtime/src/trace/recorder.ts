@@ -35,7 +35,8 @@ export class Recorder extends CountingBackend<Symbolic> {
   readonly used = new Map<tf.Variable, NodeId>();
   guards: { message: string; node: NodeId }[] = [];
   private readonly lent = new Map<tf.Variable, { readonly start: DataId; readonly giveBack: () => void }>();
-  private readonly captured = new Map<DataId, NodeId>();
+  /** By dtype too, since an eager cast to a wider dtype shares its input's data, as an eager reshape does. */
+  private readonly captured = new Map<DataId, Partial<Record<ValueDType, NodeId>>>();
 
   get builder(): GraphBuilder {
     return this.frame.builder;
@@ -75,9 +76,9 @@ export class Recorder extends CountingBackend<Symbolic> {
     if (id instanceof Symbolic) return id.handle();
     const { shape, dtype } = typeOfTensor(tensor);
     const { builder } = this.root;
-    if (!this.captured.has(id)) this.captured.set(id, constant(builder, peek(tensor), { shape, dtype }));
-    // Eager reshapes and widening casts share their input's data.
-    return { frame: this.root, node: builder.cast(builder.reshape(this.captured.get(id)!, shape), dtype) };
+    if (!this.captured.has(id)) this.captured.set(id, {});
+    const node = (this.captured.get(id)![dtype] ??= constant(builder, peek(tensor), { shape, dtype }));
+    return { frame: this.root, node: builder.reshape(node, shape) };
   }
 
   nodeOf(tensor: tf.TensorInfo): NodeId {

@@ -83,12 +83,12 @@ export function traceScan(
 
   const backward = (dys: tf.Tensor[]): tf.Tensor[] => {
     if (isRecordingGradients()) throw new UsageError('scan: second derivatives cannot be compiled.');
+    // By the results' dtypes: an integer that is later cast to float32 gets a float32 gradient.
+    const floatDys = dys.filter((_, i) => isFloat(results[i]));
+    const [carryDys, outputDys] = [floatDys.slice(0, floatCarries.length), floatDys.slice(floatCarries.length)];
     const sums = captured.map(({ shape }) => tf.zeros(shape));
-    const start = nodesOf([...dys.slice(0, carried).filter(isFloat), ...sums]);
-    const stepped = [
-      ...kept.map((handle) => recorder.frame.resolve(handle)),
-      ...nodesOf(dys.slice(carried).filter(isFloat)),
-    ];
+    const start = nodesOf([...carryDys, ...sums]);
+    const stepped = [...kept.map((handle) => recorder.frame.resolve(handle)), ...nodesOf(outputDys)];
     const gradients = recordLoop(recorder, start, stepped, !reverse, (carries, slices) => {
       recorder.frame.replaying(
         inside.frame,
@@ -96,7 +96,7 @@ export function traceScan(
       );
       const upstream = tensorsOf([...carries.slice(0, floatCarries.length), ...slices.slice(kept.length)]);
       const weighted = (): tf.Tensor =>
-        tf.addN(inside.results.filter(isFloat).map((y, i) => tf.sum(tf.mul(y, upstream[i]))));
+        tf.addN([tf.scalar(0), ...inside.results.filter(isFloat).map((y, i) => tf.sum(tf.mul(y, upstream[i])))]);
       const wanted = [...floatCarries, ...captured, ...floatSlices];
       const found = nodesOf(tape.gradients(weighted, wanted).map((dx, i) => dx ?? tf.zeros(wanted[i].shape)));
       const accumulates = (i: number): boolean => i >= floatCarries.length && i < carries.length;

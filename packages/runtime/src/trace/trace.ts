@@ -3,7 +3,7 @@ import type { Graph, ValueType } from '@rl/compiler/internal';
 import { UsageError, type Path } from '@rl/tensor';
 import { messageOf } from '@rl/tensor/internal';
 import { allVariables, interceptingVariables, onBackend, peek } from '../internals.js';
-import { tensorsOf } from '../records.js';
+import { assemblerFor, tensorsOf, type Assemble } from '../records.js';
 import { ELEMENTWISE_KERNELS } from './kernels/elementwise.js';
 import type { Kernel } from './kernels/kernel.js';
 import { REDUCTION_KERNELS } from './kernels/reductions.js';
@@ -24,6 +24,7 @@ export interface Traced {
   readonly variables: readonly tf.Variable[];
   /** Where each output lies in the function's result. A lone tensor has the empty path. */
   readonly outputs: readonly Path[];
+  readonly assemble: Assemble;
 }
 
 function registerKernels(): void {
@@ -74,13 +75,14 @@ export function traceGraph(inputs: readonly ValueType[], body: (inputs: tf.Tenso
   let traced!: Traced;
   const record = (): void => {
     const assigned = recorder.watchVariables();
-    const results = tensorsOf(body(inputs.map((type) => recorder.tensorOf(root.declare('input', type)))));
+    const result = body(inputs.map((type) => recorder.tensorOf(root.declare('input', type))));
+    const results = tensorsOf(result);
     const outputs = results.map(([, tensor]) => recorder.nodeOf(tensor));
     const changes = assigned().map(({ variable }) => ({ variable, node: recorder.nodeOf(variable) }));
     const variables = [...recorder.used.keys()];
     const updates = changes.map(({ variable, node }) => ({ variable: variables.indexOf(variable), node }));
     const graph = root.graph({ outputs, updates, guards: recorder.guards });
-    traced = { graph, variables, outputs: results.map(([path]) => path) };
+    traced = { graph, variables, outputs: results.map(([path]) => path), assemble: assemblerFor(result) };
   };
 
   tracing.recorder = recorder;

@@ -60,15 +60,33 @@ const unary = (op: ElementwiseOp): Kernel => float((x) => x.op(op));
 const binary = (op: ElementwiseOp, dtype?: ValueDType): Kernel => kernel((x, y) => x.op(op, y), dtype);
 
 const square = (x: Term): Term => x.times(x);
-const withSignOf = (size: Term, x: Term): Term => size.op('negate').where(x.below(0), size);
+/** Whether the sign bit is set, as it is in −0. */
+const isNegative = (x: Term): Term => x.below(0).op('or', x.of(1).over(x).below(0));
+const withSignOf = (size: Term, x: Term): Term => size.op('negate').where(isNegative(x), size);
 const elu = (x: Term, alpha: number): Term => x.where(x.above(0), x.op('expm1').times(alpha));
 const floorDivide = (x: Term, y: Term): Term => (x.isInteger ? x.op('floorDivide', y) : x.over(y).op('floor'));
 /** √(1 − x²) without cancellation near ±1. */
 const complement = (x: Term): Term => x.of(1).minus(x).times(x.plus(1)).op('sqrt');
 
 function atan2(y: Term, x: Term): Term {
-  const angle = y.of(0).where(x.op('equal', 0).op('and', y.op('equal', 0)), y.over(x).op('atan'));
-  return angle.plus(withSignOf(y.of(Math.PI), y)).where(x.below(0), angle);
+  const [height, width] = [y.op('abs'), x.op('abs')];
+  // 0/0 and ∞/∞ have angles too.
+  const slope = height.of(1).where(height.above(0), 0).where(height.op('equal', width), height.over(width));
+  const angle = slope.op('atan');
+  return withSignOf(angle.of(Math.PI).minus(angle).where(isNegative(x), angle), y);
+}
+
+/** The remainder with the sign of `y`. */
+function modulo(x: Term, y: Term): Term {
+  const rest = x.minus(floorDivide(x, y).times(y));
+  if (x.isInteger) return rest;
+  // The quotient may have been rounded up to a whole number, or be 0 with an infinite divisor.
+  const near = x.where(x.op('abs').below(y.op('abs')), rest);
+  const overshot = near
+    .below(0)
+    .op('and', y.above(0))
+    .op('or', near.above(0).op('and', y.below(0)));
+  return near.plus(y).where(overshot, near);
 }
 
 /** e^|x|/2, which overflows no earlier than the result. */
@@ -138,7 +156,7 @@ export const ELEMENTWISE_KERNELS = {
   Minimum: binary('minimum'),
   SquaredDifference: kernel((x, y) => square(x.minus(y))),
   FloorDiv: kernel((x, y) => floorDivide(x, y).as('int32')),
-  Mod: kernel((x, y) => x.minus(floorDivide(x, y).times(y))),
+  Mod: kernel(modulo),
   Pow: kernel((x, y) => {
     if (!x.isInteger) return x.op('pow', y);
     // By squaring, which is exact where a float is not. A negative power is a fraction, and is truncated.
@@ -147,7 +165,10 @@ export const ELEMENTWISE_KERNELS = {
       const half = left.op('floorDivide', 2);
       [result, factor, left] = [result.times(factor).where(left.above(half.times(2)), result), square(factor), half];
     }
-    return x.of(0).where(y.below(0).op('and', x.op('abs').above(1)), result);
+    const isFraction = y.below(0).op('and', x.op('abs').above(1));
+    // From the 32nd power on, an even number wraps to 0.
+    const vanishes = left.above(0).op('and', modulo(x, x.of(2)).op('equal', 0));
+    return x.of(0).where(isFraction.op('or', vanishes), result);
   }),
 
   Equal: binary('equal'),

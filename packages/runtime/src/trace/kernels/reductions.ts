@@ -11,7 +11,7 @@ const numeric = (b: GraphBuilder, x: NodeId): NodeId => (b.nodes[x].dtype === 'b
 function reduction(reduce: (b: GraphBuilder, x: NodeId, axes: number[]) => NodeId): Kernel<tf.SumAttrs> {
   return (b, { x }, { axis, keepDims }) => {
     const { shape } = b.nodes[x];
-    const axes = tf.util.parseAxisParam(axis, [...shape]);
+    const axes = [...new Set(tf.util.parseAxisParam(axis, [...shape]))];
     const reduced = reduce(b, x, axes);
     return keepDims
       ? reduced
@@ -71,8 +71,18 @@ function cumulative(op: 'add' | 'multiply'): Kernel<tf.CumsumAttrs> {
   };
 }
 
+/** `[count, m, k]` by `[count, k, n]` as a sum of products, since float32 would round integers beyond 2²⁴. */
+function integerProduct(b: GraphBuilder, operands: NodeId[], transposed: boolean[]): NodeId {
+  const [x, y] = operands.map((id, side) => {
+    const matrices = transposed[side] ? b.transpose(id, [0, 2, 1]) : id;
+    return b.reshape(matrices, b.nodes[matrices].shape.toSpliced(side === 0 ? 3 : 1, 0, 1));
+  });
+  return b.reduce('add', b.apply('multiply', x, y), [2]);
+}
+
 const matmul: Kernel<tf.BatchMatMulAttrs> = (b, { a: left, b: right }, { transposeA = false, transposeB = false }) => {
-  const [x, y] = [left, right].map((id) => b.cast(id, 'float32'));
+  const dtype = [left, right].some((id) => b.nodes[id].dtype === 'float32') ? 'float32' : 'int32';
+  const [x, y] = [left, right].map((id) => b.cast(id, dtype));
   const [xShape, yShape] = [x, y].map((id) => b.nodes[id].shape);
   const [m, depth] = transposeA ? xShape.slice(-2).reverse() : xShape.slice(-2);
   const [otherDepth, n] = transposeB ? yShape.slice(-2).reverse() : yShape.slice(-2);
@@ -89,10 +99,10 @@ const matmul: Kernel<tf.BatchMatMulAttrs> = (b, { a: left, b: right }, { transpo
     return b.reshape(tall ? id : b.broadcast(id, [...batch, ...matrix]), [count, ...matrix]);
   };
   const operands = [tall ? b.reshape(x, [1, rows, depth]) : stacked(x), stacked(y)];
-  const product = b.node({ op: 'matmul', transposeA, transposeB }, operands, {
-    shape: [count, rows, n],
-    dtype: 'float32',
-  });
+  const product =
+    dtype === 'int32'
+      ? integerProduct(b, operands, [transposeA, transposeB])
+      : b.node({ op: 'matmul', transposeA, transposeB }, operands, { shape: [count, rows, n], dtype });
   return b.cast(b.reshape(product, [...batch, m, n]), b.nodes[left].dtype);
 };
 

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { GraphBuilder, NodeId, ValueDType } from '@rl/compiler/internal';
 import { ndarray, UsageError, type Shape } from '@rl/tensor';
-import { sizeOf } from '@rl/tensor/internal';
+import { formatShape, sizeOf } from '@rl/tensor/internal';
 import type { Kernels } from './kernel.js';
 
 const shapeOf = (b: GraphBuilder, x: NodeId): number[] => [...b.nodes[x].shape];
@@ -111,23 +111,30 @@ export const SHAPE_KERNELS = {
   Pack: (b, inputs, { axis }: tf.PackAttrs) => {
     const [first, ...rest] = Object.values(inputs);
     rest.forEach((part) => tf.util.assertShapesMatch(shapeOf(b, first), shapeOf(b, part), 'stack: '));
+    if (rest.some((part) => b.nodes[part].dtype !== b.nodes[first].dtype)) {
+      throw new UsageError('stack: the tensors must have one dtype.');
+    }
     const shape = withAxis(shapeOf(b, first), axis);
     return b.concat(
       [first, ...rest].map((part) => b.reshape(part, shape)),
       axisOf(axis, shape.length),
     );
   },
-  PadV2: (b, { x }, { paddings, constantValue }: tf.PadV2Attrs) =>
-    paddings.reduce((padded, amounts, axis) => {
+  PadV2: (b, { x }, { paddings, constantValue }: tf.PadV2Attrs) => {
+    if (paddings.length !== b.nodes[x].shape.length || paddings.flat().some((amount) => amount < 0)) {
+      throw new UsageError(`pad: give two amounts, 0 or more, for each axis of ${formatShape(b.nodes[x].shape)}.`);
+    }
+    return paddings.reduce((padded, amounts, axis) => {
       const [before, after] = amounts.map((n) =>
         b.fill(constantValue, shapeOf(b, padded).with(axis, n), b.nodes[x].dtype),
       );
       return b.concat([before, padded, after], axis);
-    }, x),
+    }, x);
+  },
 
   GatherV2: (b, { x, indices }, { axis, batchDims }: tf.GatherV2Attrs) => {
     const [shape, indexShape] = [shapeOf(b, x), shapeOf(b, indices)];
-    const along = axisOf(axis, shape.length);
+    const [along] = tf.util.parseAxisParam(axis, shape);
     const leading = axisOf(batchDims ?? 0, indexShape.length);
     tf.util.assertShapesMatch(shape.slice(0, leading), indexShape.slice(0, leading), 'gather, batch axes: ');
     const [batch, outer, inner] = [shape.slice(0, leading), shape.slice(leading, along), shape.slice(along + 1)];
