@@ -10,7 +10,7 @@ gamma: 0.9
 lambda: 0.95
 learningRate: 1.0e-3
 clipEpsilon: 0.2
-initialScale: 0.5 # In units of half the torque's range: a deviation of 1 N·m.
+initialScale: 1
 hidden: [64, 64]
 activation: tanh
 entropyWeight: 0
@@ -18,4 +18,4 @@ criticWeight: 0.5
 maxGradientNorm: 0.5
 normalizeAdvantage: true
 normalizeObservation: false
-normalizeReward: false
+normalizeReward: true

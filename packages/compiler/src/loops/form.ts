@@ -9,6 +9,8 @@ export interface Machine {
   readonly lanes: number;
   /** The block of a matrix product that fits in the registers. */
   readonly tile: { readonly rows: number; readonly vectors: number };
+  /** The steps along k in one turn of a matrix product's inner loop. Default 1. */
+  readonly unroll?: number;
   /** Whether the hardware treats denormal floats as zero while a program runs. */
   readonly flushesDenormals: boolean;
 }
@@ -94,15 +96,15 @@ export function constantIndex(constant: number): Index {
   return { constant, terms: [] };
 }
 
-/** `start + Σ indices[k]·factors[k]` */
+/** `start + Σ indices[k]·factors[k]`, for indices that share no counter. */
 export function combine(start: number, indices: readonly Index[], factors: readonly number[]): Index {
-  const terms = new Map<number, number>();
+  const terms: [number, number][] = [];
   let constant = start;
-  indices.forEach((index, k) => {
-    constant += index.constant * factors[k];
-    for (const [counter, factor] of index.terms) terms.set(counter, (terms.get(counter) ?? 0) + factor * factors[k]);
-  });
-  return { constant, terms: [...terms].filter(([, factor]) => factor !== 0).sort(([a], [b]) => a - b) };
+  for (let k = 0; k < indices.length; k++) {
+    constant += indices[k].constant * factors[k];
+    if (factors[k] !== 0) for (const term of indices[k].terms) terms.push([term[0], term[1] * factors[k]]);
+  }
+  return { constant, terms: terms.length > 1 ? terms.sort((a, b) => a[0] - b[0]) : terms };
 }
 
 export function shifted(index: Index, by: number): Index {

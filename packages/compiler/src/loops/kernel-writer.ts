@@ -1,6 +1,6 @@
 import type { Access, Buffer, Expression, Store } from '../schedule/kernel.js';
 import { evaluator, toMemory } from './elementwise.js';
-import { combine, type Index, type Lanes, type Value } from './form.js';
+import { combine, type Index, type Lanes, type Machine, type Value } from './form.js';
 import { LoopWriter } from './writer.js';
 
 /** A vector's worth of a kernel's index space: `count` points from `point` along `axis`. */
@@ -10,18 +10,24 @@ export interface Span {
   readonly count: number;
 }
 
-/** Writes the function of one kernel, and collects the buffers that it must be called with. */
+/** Writes the function of one kernel. Its pointers are its buffers, and then its scratch memory if it needs any. */
 export class KernelWriter extends LoopWriter {
-  /** What each pointer points to. */
-  readonly operands: (Buffer | 'scratch')[] = [];
   /** Elements of scratch memory that the kernel needs while it runs. */
   scratchSize = 0;
 
+  constructor(
+    machine: Machine,
+    private readonly buffers: readonly Buffer[],
+  ) {
+    super(machine);
+  }
+
+  get pointers(): number {
+    return this.buffers.length + Number(this.scratchSize > 0);
+  }
+
   pointerTo(operand: Buffer | 'scratch'): number {
-    // A variable's old and new values are two buffers with one home.
-    const homeOf = (x: Buffer | 'scratch'): unknown => (x === 'scratch' ? x : x.home);
-    const found = this.operands.findIndex((other) => homeOf(other) === homeOf(operand));
-    return found >= 0 ? found : this.operands.push(operand) - 1;
+    return operand === 'scratch' ? this.buffers.length : this.buffers.findIndex(({ home }) => home === operand.home);
   }
 
   /** Reserves scratch memory and returns its offset. */

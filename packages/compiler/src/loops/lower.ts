@@ -20,6 +20,7 @@ import { writeIndexed } from './indexed.js';
 import { KernelWriter } from './kernel-writer.js';
 import { writeMap } from './map.js';
 import { writeMatmul } from './matmul.js';
+import { outline } from './outline.js';
 import { writeReduce } from './reduce.js';
 import { LoopWriter } from './writer.js';
 
@@ -37,8 +38,7 @@ export interface Lowered {
 /** Where the inputs, outputs and variables of one schedule are. */
 type Frame = Record<'input' | 'output' | 'variable', (index: number) => Address>;
 
-function writeKernel(kernel: Kernel, machine: Machine): KernelWriter {
-  const w = new KernelWriter(machine);
+function writeKernel(kernel: Kernel, w: KernelWriter): KernelWriter {
   if (kernel.kind === 'map') writeMap(w, kernel);
   else if (kernel.kind === 'matmul') writeMatmul(w, kernel);
   else if (kernel.kind === 'reduce') writeReduce(w, kernel);
@@ -66,7 +66,7 @@ export function lower(original: Graph, machine: Machine): Lowered {
 
   const entry = new LoopWriter(machine);
   const kernels: LoopFunction[] = [];
-  const numbers = new Map<string, number>();
+  const numbers = new Map<string, { number: number; usesScratch: boolean }>();
 
   const addressOf = (buffer: Buffer, frame: Frame): Address => {
     const { home } = buffer;
@@ -78,14 +78,18 @@ export function lower(original: Graph, machine: Machine): Lowered {
   };
 
   const call = (kernel: Kernel, frame: Frame): void => {
-    const w = writeKernel(kernel, machine);
-    const loops = w.finish(w.operands.length);
-    // Equal kernels, such as one layer of two critics, are compiled once.
-    const text = JSON.stringify(loops);
-    if (!numbers.has(text)) numbers.set(text, kernels.push(loops) - 1);
-    if (w.scratchSize > scratch.size) scratch = { offset: append(w.scratchSize), size: w.scratchSize };
-    const pointers = w.operands.map((x) => (x === 'scratch' ? inArena(scratch.offset) : addressOf(x, frame)));
-    entry.call(numbers.get(text)!, pointers);
+    // Equal kernels, such as one layer of two critics, are written and compiled once.
+    const { text, buffers } = outline(kernel);
+    if (!numbers.has(text)) {
+      const w = writeKernel(kernel, new KernelWriter(machine, buffers));
+      numbers.set(text, { number: kernels.push(w.finish(w.pointers)) - 1, usesScratch: w.scratchSize > 0 });
+      if (w.scratchSize > scratch.size) scratch = { offset: append(w.scratchSize), size: w.scratchSize };
+    }
+    const { number, usesScratch } = numbers.get(text)!;
+    entry.call(number, [
+      ...buffers.map((buffer) => addressOf(buffer, frame)),
+      ...(usesScratch ? [inArena(scratch.offset)] : []),
+    ]);
   };
 
   const write = (body: Schedule, frame: Frame): void => {

@@ -13,7 +13,6 @@ import type { KernelWriter } from './kernel-writer.js';
 const INLINED_EPILOGUE = 6;
 /** Rows of B that span more elements than this no longer stay in the first-level cache unless they are packed. */
 const CACHED_ELEMENTS = 4096;
-const UNROLL = 2;
 
 const range = (length: number): number[] => Array.from({ length }, (_, i) => i);
 
@@ -47,7 +46,7 @@ function transposeSquare(w: KernelWriter, square: readonly Value[]): Value[] {
 }
 
 export function writeMatmul(w: KernelWriter, original: MatmulKernel): void {
-  const { lanes, tile } = w.machine;
+  const { lanes, tile, unroll = 1 } = w.machine;
   const { extents, depth, a, b, stores } = oriented(original, lanes);
   const [batches, m, n] = extents;
   const width = Math.min(panelVectors(w.machine, m), Math.ceil(n / lanes)) * lanes;
@@ -88,7 +87,7 @@ export function writeMatmul(w: KernelWriter, original: MatmulKernel): void {
 
     w.blocks(m, tileRows, (top, rows) => {
       const totals = range(rows).map(() => counts.map(() => w.accumulator(w.int(0))));
-      w.blocks(depth, UNROLL, (first, length) => {
+      w.blocks(depth, unroll, (first, length) => {
         for (const k of range(length).map((i) => shifted(first, i))) {
           const right = counts.map((_, v) => (packs ? w.reload(scratch(panelAt, k, v)) : rowOfB(k, v)));
           totals.forEach((row, i) => {

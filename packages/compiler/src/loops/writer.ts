@@ -20,6 +20,14 @@ interface Scope {
 
 const word = new DataView(new ArrayBuffer(4));
 
+function keyOf(source: Source): string {
+  if (source.op === 'constant') return source.bits.join();
+  if (source.op !== 'load')
+    return `${source.op} ${source.inputs} ${'bits' in source ? source.bits : 'picks' in source ? source.picks : ''}`;
+  const { pointer, index, stride, count } = source.from;
+  return `load ${pointer} ${stride} ${count} ${index.constant} ${index.terms}`;
+}
+
 /**
  * Writes one function of the loop form. A value is computed once, in the outermost loop that it can be, which a
  * WebAssembly engine would not do for us.
@@ -150,7 +158,7 @@ export class LoopWriter {
 
   private pure(source: Source, depth: number): Value {
     const scope = this.scopes[depth];
-    const key = JSON.stringify(source);
+    const key = keyOf(source);
     if (!scope.known.has(key)) scope.known.set(key, this.define(source, scope));
     return scope.known.get(key)!;
   }

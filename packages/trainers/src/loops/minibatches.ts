@@ -1,10 +1,16 @@
 import { zeros, type Fields, type NdArray, type Rng, type TensorDict } from '@rl/tensor';
-import { copyRun, leavesOf, mapFields } from '@rl/tensor/internal';
+import { leavesOf, mapFields } from '@rl/tensor/internal';
 
-function gather(source: NdArray, order: Int32Array, start: number, target: NdArray): void {
-  const [from, to] = [source.data, target.data];
+/** Seeing every array as the same type keeps the loop below monomorphic, and several times faster. */
+function wordsOf({ data }: NdArray): NdArray['data'] {
+  return data.BYTES_PER_ELEMENT < 4 ? data : new Int32Array(data.buffer, data.byteOffset, data.byteLength / 4);
+}
+
+function gather(from: NdArray['data'], order: Int32Array, start: number, to: NdArray['data']): void {
   const width = from.length / order.length;
-  for (let row = 0; row < target.shape[0]; row++) copyRun(from, order[start + row] * width, to, row * width, width);
+  for (let at = 0, row = start; at < to.length; row++) {
+    for (let i = order[row] * width, end = i + width; i < end;) to[at++] = from[i++];
+  }
 }
 
 /**
@@ -22,7 +28,7 @@ export function eachMinibatch(
     for (let epoch = 0; epoch < epochs; epoch++) visit(rows.fields);
     return;
   }
-  const arraysOf = (fields: Fields): NdArray[] => leavesOf(fields).map(([, array]) => array);
+  const arraysOf = (fields: Fields): NdArray['data'][] => leavesOf(fields).map(([, array]) => wordsOf(array));
   const [whole, rest] = [size, rows.size % size].map((length) => {
     const fields = mapFields(rows.fields, ({ shape, dtype }) => zeros(shape.with(0, length), dtype));
     return { fields, arrays: arraysOf(fields) };
