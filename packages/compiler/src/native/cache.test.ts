@@ -1,0 +1,44 @@
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterEach, beforeEach, expect, jest, test } from '@jest/globals';
+import { cachedLibrary } from './cache.js';
+
+let folder, toolchain;
+beforeEach(() => {
+  folder = mkdtempSync(join(tmpdir(), 'rl-cache-'));
+  toolchain = { identity: 'one', build: jest.fn((source, path) => writeFileSync(path, `built ${source}`)) };
+});
+afterEach(() => rmSync(folder, { recursive: true }));
+
+test('a library is built once for each source and toolchain', () => {
+  const requests = [
+    ['one', 'a'],
+    ['one', 'a'],
+    ['one', 'b'],
+    ['two', 'a'],
+  ];
+  const paths = requests.map(([identity, source]) => cachedLibrary(folder, { ...toolchain, identity }, source));
+  expect(paths.map((path) => paths.indexOf(path))).toEqual([0, 0, 2, 3]);
+  expect(toolchain.build).toHaveBeenCalledTimes(3);
+});
+
+test.each([
+  ['a library that is cut short', (path) => writeFileSync(path, 'bui')],
+  ['a missing library', (path) => rmSync(path)],
+  ['a missing checksum', (path) => rmSync(path.replace(/\w+$/, 'sha256'))],
+  ['a cache that was deleted', () => rmSync(folder, { recursive: true })],
+])('%s is rebuilt', (_, damage) => {
+  damage(cachedLibrary(folder, toolchain, 'a'));
+  expect(readFileSync(cachedLibrary(folder, toolchain, 'a'), 'utf8')).toBe('built a');
+  expect(toolchain.build).toHaveBeenCalledTimes(2);
+});
+
+test('a build that fails leaves nothing behind', () => {
+  toolchain.build = (source, path) => {
+    writeFileSync(path, 'half');
+    throw new Error('it crashed');
+  };
+  expect(() => cachedLibrary(folder, toolchain, 'a')).toThrow('it crashed');
+  expect(readdirSync(folder)).toEqual([]);
+});
