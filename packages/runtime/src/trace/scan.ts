@@ -57,7 +57,6 @@ export function traceScan(
   const tensorsOf = (nodes: readonly NodeId[]): tf.Tensor[] => nodes.map((node) => recorder.tensorOf(node));
   const differentiable = isRecordingGradients();
   const tape = new Tape();
-  const carried = initial.length;
 
   let inside!: { frame: Frame; nodes: NodeId[]; carries: tf.Tensor[]; slices: tf.Tensor[]; results: tf.Tensor[] };
   const sequenceNodes = nodesOf(sequences);
