@@ -63,6 +63,11 @@ function oddSeries(w: LoopWriter, x: Value, coefficients: readonly number[]): Va
   return w.op('fma', w.op('multiply', x, square), polynomial(w, square, coefficients), x);
 }
 
+/** A series loses the sign of −0. */
+function keepingZero(w: LoopWriter, x: Value, result: Value): Value {
+  return w.op('select', w.op('equal', x, w.float(0)), x, result);
+}
+
 export function clamp(w: LoopWriter, x: Value, low: number, high: number): Value {
   return w.op('min', w.op('max', x, w.float(low)), w.float(high));
 }
@@ -107,7 +112,11 @@ export const exp = (w: LoopWriter, x: Value): Value => exponential(w, x).whole;
 
 export function expm1(w: LoopWriter, x: Value): Value {
   const { n, fraction, whole } = exponential(w, x);
-  return w.op('select', w.op('intEqual', n, w.int(0)), fraction, w.op('subtract', whole, w.float(1)));
+  return keepingZero(
+    w,
+    x,
+    w.op('select', w.op('intEqual', n, w.int(0)), fraction, w.op('subtract', whole, w.float(1))),
+  );
 }
 
 export function log(w: LoopWriter, x: Value): Value {
@@ -160,7 +169,7 @@ function sine(w: LoopWriter, x: Value, quarters: number): Value {
   return withSignOf(w, value, w.shift('shiftLeft', quadrant, 30));
 }
 
-export const sin = (w: LoopWriter, x: Value): Value => sine(w, x, 0);
+export const sin = (w: LoopWriter, x: Value): Value => keepingZero(w, x, sine(w, x, 0));
 export const cos = (w: LoopWriter, x: Value): Value => sine(w, x, 1);
 
 export function atan(w: LoopWriter, x: Value): Value {
