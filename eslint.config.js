@@ -2,6 +2,7 @@ import { builtinModules } from 'node:module';
 import js from '@eslint/js';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
+import declaredImports from './scripts/declared-imports.mjs';
 
 /** The package graph: what each package builds on directly. It may also import what those build on. */
 const BUILDS_ON = {
@@ -32,8 +33,16 @@ function importRules(name) {
   }
   const node = { regex: `^(node:|(${builtinModules.join('|')})$)|/node(\\.js$|/|$)`, message: 'Move it to src/node/.' };
   const files = [`packages/${name}/src/**`];
+  const dynamic = graph.map(({ regex, message }) => ({
+    selector: `ImportExpression[source.value=/${regex.replaceAll('/', '\\x2f')}/]`,
+    message,
+  }));
   return [
-    { files, ignores: TESTS, rules: { 'no-restricted-imports': ['error', { patterns: graph }] } },
+    {
+      files,
+      ignores: TESTS,
+      rules: { 'no-restricted-imports': ['error', { patterns: graph }], 'no-restricted-syntax': ['error', ...dynamic] },
+    },
     {
       files,
       ignores: [...TESTS, ...NODE_ONLY],
@@ -60,7 +69,8 @@ export default tseslint.config(
   {
     files: ['**/src/**/*.ts'],
     ignores: TESTS,
-    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
+    plugins: { workspace: { rules: { 'declared-imports': declaredImports } } },
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error', 'workspace/declared-imports': 'error' },
   },
   Object.keys(BUILDS_ON).flatMap(importRules),
 );
