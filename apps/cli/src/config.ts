@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { UsageError } from '@rl/tensor';
 import { isRecord, messageOf } from '@rl/tensor/internal';
-import { parse } from 'yaml';
+import { isScalar, parseDocument, visit } from 'yaml';
 import { numberIn } from './values.js';
 
 /** Settings by name: those of the run, such as `steps`, beside the algorithm's options. */
@@ -12,16 +12,28 @@ const MAX_BYTES = 2 ** 20;
 const TEXT_KEYS: readonly unknown[] = ['algorithm', 'env', 'runtime', 'out', 'dataset'];
 
 function parseYaml(text: string): unknown {
+  const document = parseDocument(text);
+  if (document.errors.length > 0) throw document.errors[0];
+  if (document.contents === null) throw new Error('it is empty.');
+  // YAML reads a forgotten value as null, which would mean the default or "no limit".
+  visit(document, {
+    Pair(_, { key, value }) {
+      const isBlank = value === null || (isScalar(value) && value.value === null && value.source === '');
+      if (isBlank) throw new Error(`${key} has no value. Give it one, or remove it.`);
+    },
+  });
   const numbers = (key: unknown, value: unknown): unknown =>
     typeof value === 'string' && !TEXT_KEYS.includes(key) ? (numberIn(value) ?? value) : value;
-  return parse(text, numbers, { logLevel: 'error' });
+  return document.toJS({ reviver: numbers });
 }
 
 function decode(bytes: Buffer): string {
   // Windows PowerShell writes UTF-16. The decoder drops the byte-order mark.
   const encoding =
     bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe && bytes[1] === 0xff ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+  const text = new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n');
+  // Text copied from a web page has no-break spaces where YAML needs plain ones.
+  return text.replace(/(?<=^|[:,])[ \u00a0]+/gm, (spaces) => ' '.repeat(spaces.length));
 }
 
 /** Reads a YAML or JSON file of settings. */
@@ -29,9 +41,9 @@ export function readConfig(path: string): Settings {
   let settings: unknown;
   try {
     if (statSync(path).size > MAX_BYTES) throw new Error('it is larger than 1 MiB');
-    settings = parseYaml(decode(readFileSync(path))) ?? {};
+    settings = parseYaml(decode(readFileSync(path)));
   } catch (cause) {
-    throw new UsageError(`Cannot read the config file ${path}: ${messageOf(cause)}`, { cause });
+    throw new UsageError(`Cannot read the config file ${path}: ${messageOf(cause).trimEnd()}`, { cause });
   }
   if (!isRecord(settings)) throw new UsageError(`${path} must hold settings by name, such as "steps: 100000".`);
   return settings;
@@ -42,7 +54,7 @@ export function parseAssignment(text: string): { keys: string[]; value: unknown 
   const [, name, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
   if (name === undefined) throw new UsageError(`--set takes KEY=VALUE, such as gamma=0.98; got "${text}".`);
   try {
-    return { keys: name.trim().split('.'), value: TEXT_KEYS.includes(name) ? value : parseYaml(value) };
+    return { keys: name.trim().split('.'), value: TEXT_KEYS.includes(name.trim()) ? value.trim() : parseYaml(value) };
   } catch (cause) {
     throw new UsageError(`--set ${name}: cannot read the value ${value}: ${messageOf(cause)}`, { cause });
   }

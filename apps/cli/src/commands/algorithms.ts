@@ -8,7 +8,7 @@ function optionTable({ steps, defaults, presets }: AlgorithmListing): string {
     ...Object.values(presets).map((preset) => ({ steps: preset.steps, ...preset.options })),
   ];
   const cell = (column: Record<string, unknown>, key: string): string =>
-    JSON.stringify(column[key])?.replaceAll('"', '').replaceAll(':', ': ') ?? '';
+    JSON.stringify(column[key])?.replaceAll('"', '').replace(/[:,]/g, '$& ') ?? '';
   const rows = Object.keys(columns[0]).map((key) => [key, ...columns.map((column) => cell(column, key))]);
   return table([['OPTION', 'DEFAULT', ...Object.keys(presets)], ...rows]);
 }

@@ -52,6 +52,8 @@ async function readRequest(given: Settings, { config, set = [] }: TrainFlags): P
     );
   const file = fromFile(config);
   const run = { ...apply(file, {}), ...defined(given) };
+  const blank = RUN_KEYS.find((key) => run[key] === null);
+  if (blank !== undefined) throw new UsageError(`${blank} cannot be null. Give it a value, or remove it.`);
 
   const name = String(run.algorithm ?? 'ppo');
   if (isModulePath(name) || BUILT_IN_ENVS.some(({ id }) => id === name)) {

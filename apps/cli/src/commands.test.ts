@@ -1,0 +1,111 @@
+import { readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { describeIf, HAS_C_COMPILER } from '../../../testing/runtimes.js';
+import { inRepository, sandbox } from './testing/sandbox.js';
+
+const { folder, write, rl, json } = sandbox();
+const preloading = (code) => ({ node: ['--import', pathToFileURL(write('preload.mjs', code)).href] });
+
+test('with no C compiler, rl train alone learns CartPole and says once that it uses wasm', () => {
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(path|cc)$/i.test(name)));
+  const { status, stdout, stderr } = rl('train', { env: { ...env, PATH: folder } });
+  expect(stderr.match(/using the wasm runtime/g)).toHaveLength(1);
+  expect(stderr).toMatch(/^100% {2}100,096 steps/m);
+  expect(stderr).not.toContain('\u001b');
+  expect(stdout).toContain('Return of the training episodes');
+  expect(Number(/Evaluation: return (\S+)/.exec(stdout)[1])).toBeGreaterThanOrEqual(475);
+  expect(stdout).toContain(`Saved in ${join('runs', 'ppo-CartPole-v1-1')}`);
+  expect(status).toBe(0);
+});
+
+test('a TypeScript environment outside the checkout is learned, and its run can move with it', () => {
+  write('game/corridor.ts', readFileSync(inRepository('apps/examples/corridor.ts')));
+  const { returnMean } = json('train ppo game/corridor.ts --steps 20000 --runtime wasm --out game/run');
+  // The three starting points are 8, 9 and 10 steps from the goal.
+  expect(returnMean).toBeGreaterThan(-10);
+  renameSync(join(folder, 'game'), join(folder, 'moved'));
+  expect(json('eval moved/run --runtime wasm').returnMean).toBe(returnMean);
+});
+
+test("a user's module gets the command's own copy of the packages", () => {
+  write(
+    'same.ts',
+    `import { builtInEnv } from '@rl/envs';
+    console.log('shared:', builtInEnv === (globalThis as any).own);
+    export default builtInEnv('CartPole-v1');`,
+  );
+  const own = pathToFileURL(inRepository('packages/envs/dist/index.js')).href;
+  const { stdout } = rl('check-env same.ts', preloading(`globalThis.own = (await import('${own}')).builtInEnv;`));
+  expect(stdout).toContain('shared: true');
+  expect(stdout).toContain('is ready to train on');
+});
+
+describe('a run from a config file', () => {
+  let run;
+  beforeAll(() => {
+    write('tasks/swing.mjs', "import { builtInEnv } from '@rl/envs';\nexport default builtInEnv('Pendulum-v1');");
+    const rate = 'learningRate: { from: 2e-3, to: 0 }';
+    write('tasks/a.yaml', `env: ./swing.mjs\nsteps: 1\nseed: 1\ngamma: 0.5\nlambda: 0.6\nepochs: 1\n${rate}`);
+    const sets = '--set steps=2 --set seed=2 --set gamma=0.7 --set learningRate.to=1e-4';
+    run = json(`train --config tasks/a.yaml ${sets} --steps 2048 --runtime wasm --out swing`);
+  });
+
+  test('takes flags over --set, and that over the file', () => {
+    expect(JSON.parse(readFileSync(join(folder, 'swing/run.json'), 'utf8'))).toMatchObject({
+      env: './../tasks/swing.mjs',
+      config: { steps: 2048, seed: 2, options: { gamma: 0.7, lambda: 0.6, learningRate: { from: 2e-3, to: 1e-4 } } },
+    });
+  });
+
+  test('prints one JSON object', () => {
+    expect(run).toMatchObject({
+      returnMean: expect.any(Number),
+      episodes: 100,
+      weightsSha256: expect.stringMatching(/^[0-9a-f]{64}$/),
+      runtime: 'wasm',
+      steps: 2048,
+      updates: 8,
+      trainSeconds: expect.any(Number),
+      compileSeconds: expect.any(Number),
+      out: 'swing',
+    });
+  });
+
+  test('evaluates as it did after training, and otherwise with another seed', () => {
+    expect(run).toMatchObject(json('eval swing --runtime wasm'));
+    expect(json('eval swing --runtime wasm --seed 3').returnMean).not.toBe(run.returnMean);
+    expect(json('eval swing --runtime wasm --episodes 3 --env Pendulum-v1').episodes).toBe(3);
+  });
+
+  test('evaluates without loading TensorFlow.js', () => {
+    const watching = preloading("process.on('exit', () => console.log('tfjs:', '_tfengine' in globalThis));");
+    expect(rl('eval swing --runtime wasm', watching).stdout).toMatch(/deterministic episodes[^]*tfjs: false/);
+    expect(rl('algorithms ppo', watching).stdout).toMatch(/clipEpsilon[^]*tfjs: true/);
+  });
+
+  describeIf(HAS_C_COMPILER, 'no C compiler', 'on the other runtime', () => {
+    test('scores the same within rounding', () => {
+      const score = json('eval swing --runtime native');
+      expect(score).toMatchObject({ runtime: 'native', weightsSha256: run.weightsSha256 });
+      expect(score.returnMean / run.returnMean).toBeCloseTo(1, 2);
+    });
+  });
+});
+
+test.each([
+  ['ppo-cartpole', 7820],
+  ['ppo-pendulum', 2368],
+  ['sac-pendulum', 9900],
+])('the workload %s makes %d updates', (name, updates) => {
+  const config = inRepository(`benchmarks/workloads/${name}.yaml`);
+  const cheaply = ['--set', 'hidden=[]', '--set', 'episodes=1', '--runtime', 'wasm'];
+  expect(json(['train', '--config', config, ...cheaply]).updates).toBe(updates);
+});
+
+test('the listings are JSON on request', () => {
+  expect(json('envs').map(({ id }) => id)).toContain('Acrobot-v1');
+  expect(json('algorithms').map(({ name }) => name)).toEqual(expect.arrayContaining(['ppo', 'sac']));
+  expect(json('doctor').runtimes).toContainEqual(expect.objectContaining({ name: 'wasm', works: true }));
+});
