@@ -153,6 +153,19 @@ importers:
       '@rl/trainers':
         specifier: workspace:^
         version: link:../../packages/trainers
+      '@tensorflow/tfjs-backend-cpu':
+        specifier: 'catalog:'
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+      '@tensorflow/tfjs-core':
+        specifier: 'catalog:'
+        version: 4.22.0
+      '@tensorflow/tfjs-layers':
+        specifier: 'catalog:'
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+    devDependencies:
+      jiti:
+        specifier: ^2.7.0
+        version: 2.7.0
 
   benchmarks:
     dependencies:

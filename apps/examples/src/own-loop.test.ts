@@ -1,0 +1,13 @@
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from '@jest/globals';
+
+test('the hand-written loop swings the pendulum up', () => {
+  const { stdout, status } = spawnSync(process.execPath, ['node_modules/jiti/lib/jiti-cli.mjs', 'own-loop.ts'], {
+    cwd: fileURLToPath(new URL('..', import.meta.url)),
+    encoding: 'utf8',
+  });
+  expect(status).toBe(0);
+  // Random play scores about −1,200.
+  expect(Number(/^Mean return: (.*)/.exec(stdout)[1])).toBeGreaterThan(-200);
+});
