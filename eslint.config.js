@@ -12,6 +12,7 @@ const BUILDS_ON = {
   nn: ['runtime'],
   envs: ['tensor'],
   buffers: ['tensor'],
+  datasets: ['tensor'],
   objectives: ['nn'],
   collectors: ['envs', 'compiler'],
   trainers: ['objectives', 'collectors', 'buffers'],

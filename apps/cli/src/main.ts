@@ -41,6 +41,17 @@ function commands(): Command {
     .option(...JSON_FLAG)
     .action(async (directory, flags) => (await import('./commands/eval.js')).evalCommand(directory, flags));
 
+  rl.command('record')
+    .description("save a run's episodes as a Minari dataset")
+    .argument('<dir>', 'the folder of a trained run')
+    .requiredOption('--episodes <n>', 'how many deterministic episodes to play', parseNumber)
+    .requiredOption('--output <path>', "the dataset's folder, which must be new or empty")
+    .option('--seed <n>', 'as for "rl eval", which then plays the same episodes', parseNumber)
+    .option('--env <env>', 'as for "rl eval"')
+    .option('--runtime <name>', 'as for "rl eval"')
+    .option(...JSON_FLAG)
+    .action(async (directory, flags) => (await import('./commands/record.js')).recordCommand(directory, flags));
+
   rl.command('envs')
     .description('list the built-in environments')
     .option(...JSON_FLAG)

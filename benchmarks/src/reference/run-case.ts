@@ -3,7 +3,9 @@ import type { Case, Outputs } from './case.js';
 import { runDistribution } from './distribution.js';
 import { runEnv } from './env.js';
 import { runLoss } from './loss.js';
+import { runNStep } from './nstep.js';
 import { runOptimizer } from './optimizer.js';
+import { runPriority } from './priority.js';
 import { runStepMdp } from './step-mdp.js';
 import { runValue } from './value.js';
 
@@ -11,7 +13,9 @@ const RUNNERS: Record<string, (testCase: Case<never>) => Outputs> = {
   distribution: runDistribution,
   env: runEnv,
   loss: runLoss,
+  nstep: runNStep,
   optimizer: runOptimizer,
+  priority: runPriority,
   stepMdp: runStepMdp,
   value: runValue,
 };

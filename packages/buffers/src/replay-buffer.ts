@@ -1,16 +1,23 @@
-import { UsageError, type Rng, type State, type Stateful, type TensorDict } from '@rl/tensor';
-import { checkChoice, checkCount, checkOptions, statefulGroup, StateReader } from '@rl/tensor/internal';
-import type { Sampler, Sampling } from './samplers/sampler.js';
+import { isNdArray, UsageError } from '@rl/tensor';
+import type { NdArray, Rng, State, Stateful, TensorDict } from '@rl/tensor';
+import { checkCount, checkOptions, checkRng, statefulGroup, StateReader } from '@rl/tensor/internal';
+import { Ledger } from './ledger.js';
+import { checkInto, sampleOf, type Sample, type SampleOptions } from './sample.js';
+import type { Draw, PriorityReport, Sampler } from './samplers/sampler.js';
 import { uniform } from './samplers/uniform.js';
 import type { Storage } from './storages/storage.js';
 import { roundRobin } from './writers/round-robin.js';
-import type { Writer, Writing } from './writers/writer.js';
+import type { Writer } from './writers/writer.js';
 
-/** One item of a batch: for a `TensorDict`, its record without the batch axes. */
-export type ItemOf<Batch> = Batch extends TensorDict<infer F> ? F | Batch : never;
+/** One item of a batch: an element of a list or, for a `TensorDict`, its record without the batch axes. */
+export type ItemOf<Batch> = Batch extends readonly (infer T)[]
+  ? T
+  : Batch extends TensorDict<infer F>
+    ? F | Batch
+    : never;
 
 /** Options of {@link replayBuffer}. */
-export interface ReplayBufferOptions<Batch> {
+export interface ReplayBufferOptions<Batch, Sampled = Batch> {
   readonly storage: Storage<Batch>;
   /** Default `uniform()`. */
   readonly sampler?: Sampler;
@@ -20,49 +27,55 @@ export interface ReplayBufferOptions<Batch> {
   readonly batchSize?: number;
   /** The source of every draw. It is saved and restored with the buffer, so give the buffer one of its own. */
   readonly rng: Rng;
+  /** Applied to every sampled batch, with the buffer's generator. Rows of arrays are copies, which it may change. */
+  readonly transform?: (batch: Batch, rng: Rng) => Sampled;
 }
 
-/** Items drawn from a buffer. The caller owns the memory. */
-export interface Sample<Batch = TensorDict> {
-  readonly batch: Batch;
-  /** The id of each row. An id names an item, not a slot, and is never used again. */
-  readonly ids: Float64Array;
-}
-
-/** Options of {@link ReplayBuffer.sample}. */
-export interface SampleOptions<Batch = TensorDict> {
-  /** Defaults to the buffer's. */
-  readonly batchSize?: number;
-  /** An earlier sample of the same size, or the caller's own arrays, to overwrite instead of allocating. */
-  readonly into?: Sample<Batch>;
-}
-
+const STATE_VERSION = 1;
 const SAMPLE_OPTIONS = ['batchSize', 'into'] as const;
+/** For a sample that is short or transformed, the memory to use when it comes back as `into`. */
+const memoryOf = new WeakMap<object, Sample<unknown> | undefined>();
+const storagesInUse = new WeakSet<object>();
 
-/** A storage, a sampler and a writer working together. Made by {@link replayBuffer}. */
-export class ReplayBuffer<Batch = TensorDict> implements Stateful {
+/**
+ * A storage, a sampler and a writer working together. Made by {@link replayBuffer}.
+ *
+ * @typeParam Batch - What is written: a `TensorDict`, or a list of values.
+ * @typeParam Sampled - What the transform makes of it.
+ */
+export class ReplayBuffer<Batch = TensorDict, Sampled = Batch>
+  implements Stateful, Iterable<Sample<Sampled>>, Disposable
+{
   private readonly storage: Storage<Batch>;
-  private readonly sampling: Sampling;
-  private readonly writing: Writing;
+  private readonly ledger: Ledger;
   private readonly rng: Rng;
   private readonly batchSize?: number;
-  private readonly kinds: { readonly sampler: string; readonly writer: string };
-  private readonly parts: Stateful;
+  private readonly transform?: (batch: Batch, rng: Rng) => Sampled;
+  private passEnded = false;
+  private closed = false;
 
-  constructor(options: ReplayBufferOptions<Batch>) {
-    checkOptions('replayBuffer', options, ['storage', 'sampler', 'writer', 'batchSize', 'rng']);
-    const { storage, sampler = uniform(), writer = roundRobin(), batchSize, rng } = options;
-    checkPart('storage', storage?.acceptBatch, 'inMemory({ capacity: 100_000 })');
-    checkPart('sampler', sampler?.attach, 'uniform()');
-    checkPart('writer', writer?.attach, 'roundRobin()');
-    checkPart('rng', rng?.integer, 'new Rng(0)');
+  constructor(options: ReplayBufferOptions<Batch, Sampled>) {
+    checkOptions('replayBuffer', options, ['storage', 'sampler', 'writer', 'batchSize', 'rng', 'transform']);
+    const { storage, sampler = uniform(), writer = roundRobin(), batchSize, rng, transform } = options;
+    checkPart('storage', typeof storage?.acceptBatch === 'function', 'inMemory({ capacity: 100_000 })');
+    checkPart('sampler', typeof sampler?.attach === 'function' && !('keepsEveryItem' in sampler), 'uniform()');
+    checkPart('writer', typeof writer?.keepsEveryItem === 'boolean', 'roundRobin()');
+    this.rng = checkRng('replayBuffer', rng);
+    checkPart('transform', transform === undefined || typeof transform === 'function', '(batch) => batch');
     if (batchSize !== undefined) this.batchSize = checkCount('replayBuffer', 'batchSize', batchSize);
+    if (storagesInUse.has(storage))
+      throw new UsageError('replayBuffer: another buffer has this storage. Make a new one.');
     this.storage = storage;
-    this.rng = rng;
-    this.sampling = sampler.attach();
-    this.writing = writer.attach(storage);
-    this.kinds = { sampler: sampler.name, writer: writer.name };
-    this.parts = statefulGroup('replayBuffer', { rng, sampler: this.sampling, writer: this.writing });
+    this.transform = transform;
+    try {
+      this.ledger = new Ledger(storage, sampler, writer);
+      this.ledger.resume();
+      this.exclusively('replayBuffer', () => storagesInUse.add(storage));
+    } catch (error) {
+      // The caller has no buffer to close, and a folder would stay locked.
+      storage.close?.();
+      throw error;
+    }
   }
 
   /** The most items it holds. */
@@ -75,66 +88,206 @@ export class ReplayBuffer<Batch = TensorDict> implements Stateful {
     return Math.min(this.storage.written, this.storage.capacity);
   }
 
-  /** Writes one item. */
-  add(item: ItemOf<Batch>): void {
-    this.writing.place(this.storage.acceptItem(item));
+  /** How many priority updates, in all, came after their item had been replaced. */
+  get droppedUpdates(): number {
+    return this.ledger.droppedUpdates;
+  }
+
+  /** Writes one item. Its priority defaults to the highest so far. */
+  add(item: ItemOf<Batch>, options?: { readonly priority?: number }): void {
+    if (options !== undefined) checkOptions('add', options, ['priority']);
+    const priorities = options?.priority === undefined ? undefined : [options.priority];
+    this.exclusively('add', () => this.ledger.write('add', this.storage.acceptItem(item), priorities));
   }
 
   /** Writes every row of a batch of any shape, as `add` would in row-major order. A bad batch changes nothing. */
-  extend(batch: Batch): void {
-    this.writing.place(this.storage.acceptBatch(batch));
+  extend(batch: Batch, options?: { readonly priorities?: ArrayLike<number> | NdArray }): void {
+    if (options !== undefined) checkOptions('extend', options, ['priorities']);
+    const priorities = options?.priorities === undefined ? undefined : listOf('extend: priorities', options.priorities);
+    this.exclusively('extend', () => this.ledger.write('extend', this.storage.acceptBatch(batch), priorities));
   }
 
-  /** Draws a batch of shape `[batchSize]`. */
-  sample(options: SampleOptions<Batch> = {}): Sample<Batch> {
+  /** Draws a batch of shape `[batchSize]` or, for slices, `[batchSize, length]`. */
+  sample(options: SampleOptions<Sampled> | SampleOptions<Batch> = {}): Sample<Sampled> {
     checkOptions('sample', options, SAMPLE_OPTIONS);
     const { batchSize = this.batchSize, into } = options;
     if (batchSize === undefined) throw new UsageError('sample: give a batchSize, here or to replayBuffer().');
     checkCount('sample', 'batchSize', batchSize);
-    if (this.size === 0) throw new UsageError('sample: the buffer is empty. Add items first.');
-    if (into && into.ids?.length !== batchSize) {
-      throw new UsageError(`sample: into must be { batch, ids } with ${batchSize} rows; it has ${into.ids?.length}.`);
-    }
-    const { slots } = this.sampling.draw(batchSize, this.size, this.rng);
-    const batch = this.storage.read(slots, [batchSize], into?.batch);
-    const ids = into?.ids ?? new Float64Array(batchSize);
-    for (let i = 0; i < batchSize; i++) ids[i] = this.writing.idAt(slots[i]);
-    return into ?? { batch, ids };
+    const memory = (into && memoryOf.has(into) ? memoryOf.get(into) : into) as Sample<Batch> | undefined;
+    let isShort = false;
+    const drawn = this.exclusively('sample', () => {
+      if (this.ledger.size === 0) throw new UsageError('sample: the buffer is empty. Add items first.');
+      const draw = this.ledger.sampling.draw(batchSize, this.rng);
+      this.passEnded = draw.endsPass === true;
+      isShort = draw.batchShape[0] < batchSize;
+      return this.read(draw, isShort ? undefined : memory);
+    });
+    const sample = this.transform ? { ...drawn, batch: this.transform(drawn.batch, this.rng) } : drawn;
+    if (isShort || this.transform) memoryOf.set(sample, isShort ? memory : drawn);
+    return sample as Sample<Sampled>;
   }
 
+  /** One sample after another: to the end of the pass for `withoutReplacement`, and without end for the others. */
+  *samples(options?: SampleOptions<Sampled> | SampleOptions<Batch>): Generator<Sample<Sampled>, void, undefined> {
+    for (let ended = false; !ended;) {
+      const sample = this.sample(options);
+      ended = this.passEnded;
+      yield sample;
+    }
+  }
+
+  /** The same as {@link samples}. */
+  [Symbol.iterator](): Generator<Sample<Sampled>, void, undefined> {
+    return this.samples();
+  }
+
+  /**
+   * Sets a priority, such as the absolute TD error, for each id; of two for one id the later wins. One that is
+   * negative or not finite fails the whole call.
+   *
+   * @returns How many updates were dropped because their item had been replaced.
+   */
+  updatePriorities(ids: ArrayLike<number>, priorities: ArrayLike<number> | NdArray): number {
+    const [items, values] = [listOf('updatePriorities: ids', ids), listOf('updatePriorities: priorities', priorities)];
+    return this.exclusively('updatePriorities', () => this.ledger.updatePriorities(items, values));
+  }
+
+  /** The id of every stored item, in the order of their slots. */
+  ids(): Float64Array {
+    const { ledger } = this;
+    return this.exclusively('ids', () => new Float64Array(ledger.size).map((_, slot) => ledger.writing.idAt(slot)));
+  }
+
+  /** These stored items, as a batch of shape `[ids.length]`, without the transform. */
+  get(ids: ArrayLike<number>): Batch {
+    return this.exclusively('get', () => {
+      if (this.ledger.size === 0) throw new UsageError('get: the buffer is empty. Add items first.');
+      return this.storage.read(this.ledger.slotsOf('get', listOf('get: ids', ids)), [ids.length]);
+    });
+  }
+
+  /** The priority, probability and importance weight of these stored items. */
+  priorities(ids: ArrayLike<number>): PriorityReport {
+    const { ledger } = this;
+    const items = listOf('priorities: ids', ids);
+    return this.exclusively('priorities', () =>
+      ledger.priorities('priorities').report(ledger.slotsOf('priorities', items)),
+    );
+  }
+
+  /** A copy of everything, the items included, even if they are on disk. */
   saveState(): State {
-    return { ...this.kinds, parts: this.parts.saveState(), storage: this.storage.saveState() };
+    return this.exclusively('saveState', () => ({
+      version: STATE_VERSION,
+      bookkeeping: this.bookkeeping().saveState(),
+      storage: this.storage.saveState(),
+    }));
   }
 
   restoreState(state: State): void {
-    const saved = new StateReader('replayBuffer', state, ['sampler', 'writer', 'parts', 'storage']);
-    for (const [part, kind] of Object.entries(this.kinds)) {
-      checkChoice('Saved state of replayBuffer', part, saved.string(part), [kind]);
+    const version = new StateReader('replayBuffer', state).value('version');
+    if (version !== STATE_VERSION) {
+      throw new UsageError(
+        `Saved state of replayBuffer has version ${version}, but this release reads ${STATE_VERSION}.`,
+      );
     }
-    // The storage goes last and checks before it writes, so undoing a refusal never needs a copy of the items.
-    const before = this.parts.saveState();
-    this.parts.restoreState(saved.record('parts'));
+    const saved = new StateReader('replayBuffer', state, ['version', 'bookkeeping', 'storage']);
+    this.exclusively('restoreState', () => {
+      // The storage goes last and checks before it writes, so undoing a refusal never needs a copy of the items.
+      const bookkeeping = this.bookkeeping();
+      const [before, written] = [bookkeeping.saveState(), this.storage.written];
+      bookkeeping.restoreState(saved.record('bookkeeping'));
+      try {
+        this.storage.restoreState(saved.record('storage'));
+      } catch (error) {
+        bookkeeping.restoreState(before);
+        if (this.storage.written !== written) this.abandon();
+        throw error;
+      }
+      if (this.ledger.written === this.storage.written) return;
+      this.abandon();
+      throw new UsageError('Saved state of replayBuffer is damaged: its parts are from different moments.');
+    });
+  }
+
+  /** On disk: waits until the rows, and their ids and priorities, are on the device. Elsewhere it does nothing. */
+  flush(): void {
+    this.exclusively('flush', () => this.storage.flush?.(this.ledger.saveState()));
+  }
+
+  /** Flushes, and gives up the storage's files. It may be called twice. */
+  close(): void {
+    if (this.closed) return;
     try {
-      this.storage.restoreState(saved.record('storage'));
-    } catch (error) {
-      this.parts.restoreState(before);
-      throw error;
+      if (this.storage.flush) this.flush();
+    } finally {
+      this.abandon();
     }
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  private abandon(): void {
+    this.closed = true;
+    this.storage.close?.();
+  }
+
+  private bookkeeping(): Stateful {
+    return statefulGroup('replayBuffer', { rng: this.rng, ledger: this.ledger });
+  }
+
+  /** Runs `action` with other threads kept out, and with their writes taken into account. */
+  private exclusively<T>(where: string, action: () => T): T {
+    if (this.closed) throw new UsageError(`${where}: the buffer is closed.`);
+    this.storage.lock?.();
+    try {
+      this.ledger.catchUp();
+      return action();
+    } finally {
+      this.storage.unlock?.();
+    }
+  }
+
+  private read({ slots, batchShape, weights }: Draw, into?: Sample<Batch>): Sample<Batch> {
+    if (into) checkInto(into, slots.length);
+    const batch = this.storage.read(slots, batchShape, into?.batch, weights);
+    const sample = into ?? sampleOf(batch, slots.length, weights !== undefined);
+    const { writing } = this.ledger;
+    for (let i = 0; i < slots.length; i++) sample.ids[i] = writing.idAt(slots[i]);
+    if (weights && !sample.weights) return { ...sample, weights: weights.slice() };
+    if (weights) sample.weights!.set(weights);
+    return sample;
   }
 }
 
-function checkPart(name: string, method: unknown, example: string): void {
-  if (typeof method !== 'function') throw new UsageError(`replayBuffer: give a ${name}, such as ${example}.`);
+function checkPart(name: string, isValid: boolean, example: string): void {
+  if (!isValid) throw new UsageError(`replayBuffer: ${name} must be something like ${example}.`);
+}
+
+function listOf(what: string, values: ArrayLike<number> | NdArray): ArrayLike<number> {
+  if (Array.isArray(values) || ArrayBuffer.isView(values)) return values as ArrayLike<number>;
+  if (isNdArray(values)) return values.data;
+  throw new UsageError(`${what} must be a list of numbers, a typed array or an NdArray.`);
 }
 
 /**
- * Makes a replay buffer.
+ * Makes a replay buffer. Any storage works with any sampler and any writer.
  *
  * @example
- * const buffer = replayBuffer({ storage: inMemory({ capacity: 100_000 }), batchSize: 256, rng: new Rng(0) });
+ * const buffer = replayBuffer({
+ *   storage: inMemory({ capacity: 100_000 }),
+ *   sampler: prioritized({ alpha: 0.6 }),
+ *   batchSize: 256,
+ *   rng: new Rng(0),
+ * });
  * buffer.extend(transitions);
  * const { batch, ids } = buffer.sample();
+ * buffer.updatePriorities(ids, absoluteErrors);
  */
-export function replayBuffer<Batch>(options: ReplayBufferOptions<Batch>): ReplayBuffer<Batch> {
+export function replayBuffer<Batch, Sampled = Batch>(
+  options: ReplayBufferOptions<Batch, Sampled>,
+): ReplayBuffer<Batch, Sampled> {
   return new ReplayBuffer(options);
 }

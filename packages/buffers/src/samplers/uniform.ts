@@ -7,14 +7,16 @@ export function uniform(options: Record<string, never> = {}): Sampler {
   checkOptions('uniform', options, []);
   return {
     name: 'uniform',
-    attach() {
+    options: {},
+    attach(contents) {
       let slots = new Int32Array(0);
       return {
         ...stateless('uniform'),
-        draw(batchSize, size, rng) {
+        draw(batchSize, rng) {
+          const { size } = contents;
           if (slots.length !== batchSize) slots = new Int32Array(batchSize);
           for (let i = 0; i < batchSize; i++) slots[i] = rng.integer(size);
-          return { slots };
+          return { slots, batchShape: [batchSize] };
         },
       };
     },

@@ -1,90 +1,100 @@
 import { UsageError } from '@rl/tensor';
-import type { CompositeSpec, Fields, Infer, Shape, State, TensorDict, TypedArray } from '@rl/tensor';
-import { checkNumber, checkOptions, copyRun, formatShape, isRecord, sizeOf, StateReader } from '@rl/tensor/internal';
-import { gather } from '../columns/gather.js';
-import { bytesPerRow, isBatch, Layout } from '../columns/layout.js';
-import type { Rows, Storage } from './storage.js';
+import type { CompositeSpec, DType, Fields, Infer, State, TensorDict, TypedArray } from '@rl/tensor';
+import { allocate, checkOptions, StateReader } from '@rl/tensor/internal';
+import { interleaveNarrow } from '../columns/interleaved-columns.js';
+import { Layout } from '../columns/layout.js';
+import { ShardedColumns } from '../columns/sharded-columns.js';
+import { SharedMemory } from '../columns/shared-memory.js';
+import { bytesPerRow, CountedTable, type ColumnType, type Table } from '../columns/table.js';
+import { checkFlag } from '../flag.js';
+import { FramePool } from '../frames/frame-pool.js';
+import { FrameTable } from '../frames/frame-table.js';
+import { planFrames, type FrameOptions } from '../frames/plan.js';
+import { ifItFits } from './capacity.js';
+import { ColumnStorage, resolveColumns, type ColumnOptions, type ColumnSettings } from './column-storage.js';
+import type { Storage } from './storage.js';
 
 /** Options of {@link inMemory}. */
-export interface InMemoryOptions {
-  /** The number of rows it holds. */
-  readonly capacity: number;
-  /** The keys, dtypes and shapes of one row. By default the first write fixes them. */
-  readonly spec?: CompositeSpec;
+export interface InMemoryOptions extends ColumnOptions {
+  /** Puts the rows in shared memory, so that other threads can join. Default false. */
+  readonly shared?: boolean;
 }
 
-class MemoryStorage implements Storage<TensorDict> {
-  readonly capacity: number;
-  written = 0;
-  private layout?: Layout;
-  private columns: TypedArray[] = [];
+/** What another thread needs to use the same rows. Send it by `postMessage` or as `workerData`. */
+export interface SharedRows {
+  readonly description: State;
+  readonly buffers: readonly SharedArrayBuffer[];
+}
 
-  constructor(options: InMemoryOptions) {
-    checkOptions('inMemory', options, ['capacity', 'spec']);
-    this.capacity = checkNumber('inMemory', 'capacity', options.capacity, { min: 1, below: 2 ** 31, integer: true });
-    if (options.spec !== undefined) this.open(Layout.ofSpec('inMemory', options.spec));
+/** Columns in memory. Made by {@link inMemory} or {@link joinMemory}. */
+export interface MemoryStorage<F = Fields> extends Storage<TensorDict<F>> {
+  /** For {@link joinMemory} in another thread. It needs `shared: true`, and a `spec` or a first write. */
+  share(): SharedRows;
+}
+
+/** A pool of frames that is not shared grows by this much at a time. */
+const POOL_SHARD_BYTES = 2 ** 24;
+
+class MemoryColumns extends ColumnStorage implements MemoryStorage {
+  private readonly shared?: SharedMemory;
+
+  constructor(settings: ColumnSettings, shared?: SharedMemory) {
+    super('inMemory', settings);
+    this.shared = shared;
+    if (settings.layout) this.open(settings.layout);
   }
 
-  acceptItem(item: unknown): Rows {
-    if (!isRecord(item)) throw new UsageError('add: give a record of NdArrays.');
-    if (!isBatch(item)) return this.accept('add', item as Fields, []);
-    if (item.batchShape.length === 0) return this.accept('add', item.fields, []);
-    throw new UsageError(`add: this is a batch of shape ${formatShape(item.batchShape)}; give it to extend().`);
+  share(): SharedRows {
+    const { capacity, frames, opened, shared } = this;
+    if (!shared) throw new UsageError('share: make the storage with inMemory({ shared: true }).');
+    if (!opened) throw new UsageError('share: the keys are not known yet. Give inMemory a spec, or write a row first.');
+    return { description: { capacity, frames, layout: opened.layout.toState() }, buffers: [...shared.buffers] };
   }
 
-  acceptBatch(batch: unknown): Rows {
-    if (!isBatch(batch)) throw new UsageError('extend: give a TensorDict, such as new TensorDict(fields, [rows]).');
-    return this.accept('extend', batch.fields, batch.batchShape);
+  lock(): void {
+    this.shared?.lock();
   }
 
-  read(slots: Int32Array, batchShape: Shape, into?: TensorDict): TensorDict {
-    const layout = this.layout!;
-    const data = into ? layout.dataOf('sample: into', into.fields, batchShape) : layout.allocate(slots.length);
-    for (let i = 0; i < data.length; i++) gather(this.columns[i], layout.widths[i], slots, data[i]);
-    return into ?? layout.batchOf(data, batchShape);
+  unlock(): void {
+    this.shared?.unlock();
   }
 
-  saveState(): State {
-    const { capacity, written, layout } = this;
-    const size = Math.min(written, capacity);
-    const data = this.columns.map((column, i) => column.slice(0, size * layout!.widths[i]));
-    return { capacity, written, rows: layout?.batchOf(data, [size]).fields ?? null };
+  override restoreState(state: State): void {
+    super.restoreState(state);
+    this.shared?.markRestored();
   }
 
-  restoreState(state: State): void {
-    const saved = new StateReader('inMemory', state, ['capacity', 'written', 'rows']);
-    saved.number('capacity', { min: this.capacity, max: this.capacity });
-    const written = saved.counter('written');
-    if (written > 0) {
-      const size = Math.min(written, this.capacity);
-      this.accept('Saved state of inMemory', saved.record('rows') as Fields, [size]).write(0, 0, size);
-    }
-    this.written = written;
+  protected createTable(layout: Layout): Table {
+    const { capacity, frames, shared } = this;
+    const plan = frames && planFrames('inMemory', frames, layout, capacity);
+    const bytes = plan?.usualBytes ?? capacity * bytesPerRow(layout.types);
+    const advice = 'Lower the capacity, store images once with the frames option, or use onDisk().';
+    shared?.dropArrays();
+    return ifItFits(`inMemory: ${capacity} rows need`, bytes, advice, () => {
+      const columns = interleaveNarrow(
+        plan?.rowTypes ?? layout.types,
+        capacity,
+        (types) => this.columns(types, capacity).reserve(),
+        (length) => this.allocate('uint8', length),
+      );
+      const rows = new CountedTable(columns, capacity, this.allocate('float64', 1));
+      if (!plan) return rows;
+      // Memory cannot be added once it has been shared, but pages that are never touched cost nothing.
+      const pool = shared
+        ? this.columns([plan.frameType], plan.poolCapacity).reserve()
+        : this.columns([plan.frameType], plan.poolCapacity, POOL_SHARD_BYTES);
+      return new FrameTable(plan, rows, new FramePool(pool, plan, (length) => this.allocate('int32', length)));
+    });
   }
 
-  private accept(where: string, fields: Fields, batchShape: Shape): Rows {
-    const layout = this.layout ?? Layout.ofBatch(fields, batchShape);
-    const data = layout.dataOf(where, fields, batchShape);
-    const write = (row: number, slot: number, count: number): void => {
-      if (!this.layout) this.open(layout);
-      for (let i = 0; i < data.length; i++) {
-        const width = layout.widths[i];
-        copyRun(data[i], row * width, this.columns[i], slot * width, count * width);
-      }
-      this.written += count;
-    };
-    return { count: sizeOf(batchShape), write };
+  private columns(types: readonly ColumnType[], capacity: number, shardBytes?: number): ShardedColumns {
+    const source = (column: number, _: number, rows: number): TypedArray =>
+      this.allocate(types[column].dtype, rows * types[column].width);
+    return new ShardedColumns(types, capacity, source, shardBytes);
   }
 
-  private open(layout: Layout): void {
-    try {
-      this.columns = layout.allocate(this.capacity);
-    } catch (cause) {
-      const bytes = layout.leaves.reduce((sum, leaf) => sum + bytesPerRow(leaf), 0) * this.capacity;
-      const need = `${this.capacity} rows need ${(bytes / 1e9).toPrecision(3)} GB`;
-      throw new UsageError(`inMemory: ${need}, which cannot be allocated. Lower the capacity.`, { cause });
-    }
-    this.layout = layout;
+  private allocate<D extends DType>(dtype: D, length: number): TypedArray<D> {
+    return this.shared ? this.shared.allocate(dtype, length) : allocate(dtype, length);
   }
 }
 
@@ -95,8 +105,26 @@ class MemoryStorage implements Storage<TensorDict> {
  */
 export function inMemory<S extends CompositeSpec>(
   options: InMemoryOptions & { readonly spec: S },
-): Storage<TensorDict<Infer<S>>>;
-export function inMemory<F = Fields>(options: InMemoryOptions): Storage<TensorDict<F>>;
-export function inMemory(options: InMemoryOptions): Storage<TensorDict<unknown>> {
-  return new MemoryStorage(options);
+): MemoryStorage<Infer<S>>;
+export function inMemory<F = Fields>(options: InMemoryOptions): MemoryStorage<F>;
+export function inMemory(options: InMemoryOptions): Storage<unknown> {
+  checkOptions('inMemory', options, ['capacity', 'spec', 'frames', 'shared']);
+  const shared = checkFlag('inMemory', 'shared', options.shared);
+  return new MemoryColumns(resolveColumns('inMemory', options), shared ? new SharedMemory() : undefined);
+}
+
+/**
+ * The same rows as a shared storage in another thread. Each thread makes its own buffer around them, with the same
+ * kind of writer. Every buffer sees every row, while priorities belong to the buffer that sets them.
+ */
+export function joinMemory<F = Fields>(rows: SharedRows): MemoryStorage<F> {
+  if (!Array.isArray(rows?.buffers)) throw new UsageError('joinMemory: give what share() returned.');
+  const saved = new StateReader('joinMemory', rows.description, ['capacity', 'frames', 'layout']);
+  const frames = (saved.value('frames') ?? undefined) as FrameOptions | undefined;
+  const settings = resolveColumns('joinMemory', { capacity: saved.number('capacity'), frames });
+  const layout = Layout.ofState('joinMemory', saved.list('layout'));
+  return new MemoryColumns(
+    { ...settings, layout },
+    new SharedMemory(rows.buffers),
+  ) as Storage<unknown> as MemoryStorage<F>;
 }

@@ -7,19 +7,35 @@ export function roundRobin(options: Record<string, never> = {}): Writer {
   checkOptions('roundRobin', options, []);
   return {
     name: 'roundRobin',
-    attach(storage) {
-      const { capacity } = storage;
+    options: {},
+    keepsEveryItem: true,
+    attach(contents) {
+      const { capacity } = contents;
+      /** The id that the first slot got, or will get, in the present lap. It saves a division for every id. */
+      let lap = 0;
+      /** Visits the ids from `first` up to `end`, in runs that do not wrap. */
+      const eachRun = (first: number, end: number, visit: (id: number, slot: number, count: number) => void): void => {
+        for (let id = first; id < end;) {
+          const count = Math.min(end - id, capacity - (id % capacity));
+          visit(id, id % capacity, count);
+          id += count;
+        }
+      };
       return {
         ...stateless('roundRobin'),
         place(rows) {
-          for (let row = 0; row < rows.count;) {
-            const slot = storage.written % capacity;
-            const count = Math.min(rows.count - row, capacity - slot);
-            rows.write(row, slot, count);
-            row += count;
-          }
+          const first = contents.written;
+          eachRun(first, first + rows.count, (id, slot, count) => rows.write(id - first, slot, count));
         },
-        idAt: (slot) => slot + capacity * Math.floor((storage.written - 1 - slot) / capacity),
+        idAt(slot) {
+          const { written } = contents;
+          if (written < lap || written >= lap + capacity) lap = written - (written % capacity);
+          // The slots that this lap has not reached still hold the items of the lap before.
+          return lap + slot - capacity * +(lap + slot >= written);
+        },
+        catchUp(written, changed) {
+          eachRun(Math.max(contents.written, written - capacity), written, (_, slot, count) => changed(slot, count));
+        },
       };
     },
   };

@@ -1,5 +1,5 @@
-import type { Stateful } from '@rl/tensor';
-import type { Rows, Storage } from '../storages/storage.js';
+import type { State, Stateful } from '@rl/tensor';
+import type { Contents, Rows } from '../storages/storage.js';
 
 /** A writer at work in one buffer. */
 export interface Writing extends Stateful {
@@ -7,11 +7,19 @@ export interface Writing extends Stateful {
   place(rows: Rows): void;
   /** The id of the item in a slot: the slot, plus the capacity for each item that was there before. */
   idAt(slot: number): number;
+  /**
+   * Finds what another thread, or an earlier process, wrote while the count of writes went from `contents.written` to
+   * `written`, and reports those slots in the order of writing.
+   */
+  catchUp(written: number, changed: (slot: number, count: number) => void): void;
 }
 
 /** A rule that decides which item a new one replaces. It has no state itself, so several buffers may share one. */
 export interface Writer {
-  /** Recorded in saved state, so that another kind of writer refuses it. */
   readonly name: string;
-  attach(storage: Storage<unknown>): Writing;
+  /** Every option, with its default filled in. A snapshot records these, and is refused by a writer with others. */
+  readonly options: State;
+  /** Whether every item is written. If not, two items in a row need not be two steps in a row. */
+  readonly keepsEveryItem: boolean;
+  attach(contents: Contents): Writing;
 }

@@ -1,0 +1,1 @@
+export { onDisk, type DiskStorage, type OnDiskOptions } from './node/on-disk.js';

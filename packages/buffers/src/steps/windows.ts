@@ -1,0 +1,152 @@
+import { KEYS, UsageError, type Path, type Shape, type TensorDict, type TypedArray } from '@rl/tensor';
+import { allocate, checkNumber, formatPath, isFloat } from '@rl/tensor/internal';
+import { gather } from '../columns/gather.js';
+import { checkKey } from '../columns/key.js';
+import { isBatch, Layout } from '../columns/layout.js';
+import { follows, Positions, type Position } from './position.js';
+
+/** float32 `[1]`: γ to the power of `stepsToNextObs`. */
+export const DISCOUNT = 'discount';
+
+/** What all the n-step functions take. */
+export interface DiscountOptions {
+  /** The discount of one step, from 0 to 1. */
+  readonly gamma: number;
+  /** The paths, under `next`, of the arrays to sum over a window. Default `[['next', 'reward']]`. */
+  readonly rewardKeys?: readonly Path[];
+}
+
+export function resolveDiscount(where: string, options: DiscountOptions): Required<DiscountOptions> {
+  const { gamma, rewardKeys = [[KEYS.next, KEYS.reward]] } = options;
+  const paths = Array.isArray(rewardKeys) ? rewardKeys.map((key) => checkKey(where, 'each of rewardKeys', key)) : [];
+  if (paths.length === 0 || paths.some((path) => path[0] !== KEYS.next)) {
+    throw new UsageError(`${where}: rewardKeys must list paths under next, such as [['next', 'reward']].`);
+  }
+  return { gamma: checkNumber(where, 'gamma', gamma, { min: 0, max: 1 }), rewardKeys: paths };
+}
+
+/** A row's successor: nothing can follow it, or its stream has not got that far yet. */
+const [ENDED, AWAITED] = [-1, -2];
+
+/** The window from each row. */
+export interface Windows {
+  readonly lengths: Int32Array;
+  /** The row of its last step. */
+  readonly lasts: Int32Array;
+  /** The next step's row, `ENDED` or `AWAITED`. */
+  readonly successors: Int32Array;
+}
+
+/** Turns transitions of one layout, given as flat columns, into n-step transitions. */
+export class WindowFolder {
+  readonly input: Layout;
+  private readonly output: Layout;
+  private readonly where: string;
+  private readonly gamma: number;
+  private readonly steps: number;
+  private readonly rewardColumns: number[];
+
+  /** @param steps - The longest window; it may be infinite. */
+  constructor(where: string, input: Layout, { gamma, rewardKeys }: Required<DiscountOptions>, steps: number) {
+    this.where = where;
+    this.input = input;
+    this.gamma = gamma;
+    this.steps = steps;
+    this.rewardColumns = rewardKeys.map((path) => {
+      const column = input.columnOf(path);
+      if (column !== undefined && isFloat(input.types[column].dtype)) return column;
+      throw new UsageError(`${where}: the rows need ${formatPath(path)}, as float32 or float64.`);
+    });
+    if (input.columnOf([KEYS.next, KEYS.done]) === undefined) {
+      throw new UsageError(`${where}: the rows need next.done, which tells where an episode ends.`);
+    }
+    const clash = [KEYS.stepsToNextObs, DISCOUNT].find((key) => input.columnOf([key]) !== undefined);
+    if (clash) throw new UsageError(`${where}: the rows already have ${clash}. Give it single steps.`);
+    this.output = input.with(
+      { path: [KEYS.stepsToNextObs], dtype: 'float64', shape: [1] },
+      { path: [DISCOUNT], dtype: 'float32', shape: [1] },
+    );
+  }
+
+  /** @param streams - Each row's stream, for rows that have no `streamId`. */
+  windows(data: readonly TypedArray[], streams: Float64Array): Windows {
+    const successors = this.link(data, streams);
+    const lengths = new Int32Array(streams.length);
+    const lasts = new Int32Array(streams.length);
+    for (let row = streams.length - 1; row >= 0; row--) {
+      const next = successors[row];
+      lengths[row] = next < 0 ? 1 : Math.min(lengths[next] + 1, this.steps);
+      lasts[row] = next >= 0 && lengths[next] < this.steps ? lasts[next] : row;
+      if (lasts[row] === row) for (let step = 1; step < lengths[row]; step++) lasts[row] = successors[lasts[row]];
+    }
+    return { lengths, lasts, successors };
+  }
+
+  /** Whether more steps could still lengthen the window from a row. */
+  isOpen({ lengths, lasts, successors }: Windows, row: number): boolean {
+    return lengths[row] < this.steps && successors[lasts[row]] === AWAITED;
+  }
+
+  /** The n-step transitions that start at `rows`, in new memory. */
+  fold(data: readonly TypedArray[], windows: Windows, rows: Int32Array, batchShape: Shape): TensorDict {
+    const lasts = rows.map((row) => windows.lasts[row]);
+    const out = this.output.allocate(rows.length);
+    this.input.leaves.forEach(({ path }, column) => {
+      const { width } = this.input.types[column];
+      if (this.rewardColumns.includes(column)) this.sum(data[column], width, windows, rows, out[column]);
+      else gather(data[column], width, path[0] === KEYS.next ? lasts : rows, out[column]);
+    });
+    const [lengths, discounts] = out.slice(data.length);
+    rows.forEach((row, i) => {
+      lengths[i] = windows.lengths[row];
+      discounts[i] = this.gamma ** lengths[i];
+    });
+    return this.output.batchOf(out, batchShape);
+  }
+
+  private link(data: readonly TypedArray[], streams: Float64Array): Int32Array {
+    const positions = new Positions((path) => data[this.input.scalarColumnOf(path) ?? -1]).check(this.where);
+    const successors = new Int32Array(streams.length);
+    const tails = new Map<number, { readonly row: number; readonly position: Position }>();
+    for (let row = 0; row < streams.length; row++) {
+      const position = positions.at(row, streams[row]);
+      const tail = tails.get(position.stream);
+      if (tail) successors[tail.row] = follows(tail.position, position) ? row : ENDED;
+      successors[row] = position.endsEpisode ? ENDED : AWAITED;
+      tails.set(position.stream, { row, position });
+    }
+    return successors;
+  }
+
+  /** Σ γⁱ·reward over each window, in float64. A window that ends where the next one does builds on it. */
+  private sum(rewards: TypedArray, width: number, windows: Windows, rows: Int32Array, out: TypedArray): void {
+    const { lengths, lasts, successors } = windows;
+    const sums = allocate('float64', lengths.length);
+    for (let element = 0; element < width; element++) {
+      for (let row = lengths.length - 1; row >= 0; row--) {
+        const next = successors[row];
+        if (next >= 0 && lasts[next] === lasts[row]) {
+          sums[row] = rewards[row * width + element] + this.gamma * sums[next];
+          continue;
+        }
+        sums[row] = 0;
+        for (let step = 0, at = row, weight = 1; step < lengths[row]; step++, at = successors[at]) {
+          sums[row] += weight * rewards[at * width + element];
+          weight *= this.gamma;
+        }
+      }
+      for (let i = 0; i < rows.length; i++) out[i * width + element] = sums[rows[i]];
+    }
+  }
+}
+
+export function layoutOf(where: string, batch: unknown): Layout {
+  if (isBatch(batch)) return Layout.ofBatch(batch.fields, batch.batchShape);
+  throw new UsageError(`${where}: give a TensorDict of transitions.`);
+}
+
+/** The stream of each row if the last batch axis is time, and the others number the environments. */
+export function streamsByAxis(batchShape: Shape, rows: number): Float64Array {
+  const time = batchShape.at(-1) ?? 1;
+  return new Float64Array(rows).map((_, row) => Math.floor(row / time));
+}

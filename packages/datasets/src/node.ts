@@ -1,0 +1,3 @@
+export type { BatchesOptions, Dataset, DatasetRows } from './dataset.js';
+export { minariWriter, type MinariWriter, type MinariWriterOptions } from './node/minari/writer.js';
+export { openDataset, type OpenDatasetOptions } from './node/open-dataset.js';
