@@ -181,6 +181,9 @@ importers:
       '@rl/compiler':
         specifier: workspace:^
         version: link:../packages/compiler
+      '@rl/datasets':
+        specifier: workspace:^
+        version: link:../packages/datasets
       '@rl/envs':
         specifier: workspace:^
         version: link:../packages/envs

@@ -1,4 +1,4 @@
-import { Categorical, Normal, TanhNormal, type Bounds, type Distribution } from '@rl/nn';
+import { Bernoulli, Categorical, MaskedCategorical, Normal, TanhNormal, type Bounds, type Distribution } from '@rl/nn';
 import type { Case, Outputs } from './case.js';
 import { givenDraws, runCompiled, type Named } from './compiled.js';
 
@@ -8,6 +8,8 @@ const MAKERS: Record<string, (parameters: Named, options: Options) => Distributi
   normal: ({ loc, scale }) => new Normal(loc, scale),
   tanhNormal: ({ loc, scale }, bounds) => new TanhNormal(loc, scale, bounds),
   categorical: ({ logits }) => new Categorical(logits),
+  maskedCategorical: ({ logits, mask }) => new MaskedCategorical(logits, mask),
+  bernoulli: ({ logits }) => new Bernoulli(logits),
 };
 
 export function runDistribution(testCase: Case<Options>): Outputs {
@@ -24,7 +26,8 @@ export function runDistribution(testCase: Case<Options>): Outputs {
       kl: distribution.kl(make(Object.fromEntries(others), options)),
       deterministicSample: distribution.deterministicSample(),
       entropy: distribution.entropy(rng),
-      probs: distribution instanceof Categorical ? distribution.probs() : undefined,
+      probs:
+        distribution instanceof Categorical || distribution instanceof Bernoulli ? distribution.probs() : undefined,
       sample: draw?.value,
       sampleLogProb: draw?.logProb,
     };

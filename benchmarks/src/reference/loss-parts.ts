@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { layers, sequential } from '@tensorflow/tfjs-layers';
-import { categoricalActor, mlp, normalActor, tanhNormalActor, variablesOf } from '@rl/nn';
-import type { Actor, Bounds, NetworkLike } from '@rl/nn';
+import { categoricalActor, deterministicActor, mlp, normalActor, tanhNormalActor, variablesOf } from '@rl/nn';
+import type { Actor, Bounds, Network, NetworkLike } from '@rl/nn';
 import { learnedTemperature, type Distance, type Temperature } from '@rl/objectives';
 import { toTensors } from '@rl/runtime';
 import { Rng } from '@rl/tensor';
@@ -13,8 +13,13 @@ interface Layout {
   readonly count?: number;
 }
 
-type Numbers = 'gamma' | 'clipEpsilon' | 'criticCoeff' | 'entropyCoeff';
-type Flags = 'fixedAlpha' | 'entropyBonus' | 'normalizeAdvantage';
+type Numbers =
+  | ('gamma' | 'clipEpsilon' | 'criticCoeff' | 'entropyCoeff' | 'beta' | 'dtarg' | 'increment' | 'decrement')
+  | ('vMin' | 'vMax' | 'numAtoms' | 'policyNoise' | 'noiseClip' | 'alpha' | 'expectile' | 'temperature')
+  | ('targetEntropyWeight' | 'subSampleLen' | 'numRandom' | 'minQWeight' | 'lagrangeThresh');
+type Flags =
+  | ('fixedAlpha' | 'entropyBonus' | 'normalizeAdvantage' | 'doubleDqn' | 'delayValue' | 'delayActor')
+  | ('deterministicBackup' | 'maxQBackup' | 'withLagrange' | 'behaviorCloning');
 
 /** The options of the loss cases. Each case has only those that apply to it. */
 export interface LossOptions extends Record<Numbers, number>, Record<Flags, boolean> {
@@ -90,6 +95,10 @@ export class LossParts {
       : tanhNormalActor(network, { scale, bounds: this.bounds });
   }
 
+  deterministicActor(name: string): Network {
+    return deterministicActor(this.network(name), { bounds: this.bounds });
+  }
+
   temperature(): Temperature {
     const { minAlpha, maxAlpha, fixedAlpha } = this.options;
     const temperature = learnedTemperature({ min: minAlpha ?? undefined, max: maxAlpha ?? undefined });
@@ -97,7 +106,13 @@ export class LossParts {
     return temperature;
   }
 
-  load(key: string, variable: tf.Variable): tf.Variable {
+  multiplier(): Temperature {
+    const multiplier = learnedTemperature();
+    this.load('logAlphaPrime', multiplier.variables.logAlpha);
+    return multiplier;
+  }
+
+  private load(key: string, variable: tf.Variable): tf.Variable {
     variable.assign(toTensors(this.testCase.params[key]));
     return (this.variables[key] = variable);
   }

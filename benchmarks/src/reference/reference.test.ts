@@ -14,31 +14,15 @@ import { readCase } from './case.js';
 import { makeLayersModel } from './loss-parts.js';
 import { lossOf } from './loss.js';
 
-/** The cases that must pass, by the start of their names. */
-const PREFIXES = [
-  'distribution-categorical-',
-  'distribution-normal-',
-  'distribution-tanhNormal-',
-  'env-',
-  'loss-ppoClip-',
-  'loss-sac-',
-  'optimizer-',
-  'stepMdp-',
-  'value-gae-',
-];
-
 const at = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const all = readdirSync(at('reference/cases'));
 const named = (prefixes) => all.filter((file) => prefixes.some((prefix) => file.startsWith(prefix)));
-const chosen = named(PREFIXES);
+// Value mixing needs groups of agents, which the library does not have.
+const chosen = all.filter((file) => !file.startsWith('loss-qmix-'));
 
 const folder = mkdtempSync(join(tmpdir(), 'rl-reference-'));
 beforeAll(() => chosen.forEach((file) => copyFileSync(at(`reference/cases/${file}`), join(folder, file))));
 afterAll(() => rmSync(folder, { recursive: true }));
-
-test('every prefix selects a case', () => {
-  expect(PREFIXES.filter((prefix) => named([prefix]).length === 0)).toEqual([]);
-});
 
 onRuntimes(['native', 'wasm', 'tfjs-cpu'], (runtime) => {
   test('the runner passes the checker', () => {

@@ -3,12 +3,12 @@ import { clamp } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { checkChoice, checkOptions } from '@rl/tensor/internal';
 import { Box, UNIT_BOUNDS, type Bounds } from './distributions/bounds.js';
-import { Categorical } from './distributions/categorical.js';
+import { Categorical, greedy } from './distributions/categorical.js';
 import type { Distribution } from './distributions/distribution.js';
 import { Normal } from './distributions/normal.js';
 import { TanhNormal } from './distributions/tanh-normal.js';
-import { asNetwork, defineNetwork, type Network, type NetworkLike } from './networks/network.js';
-import type { Variables } from './variables.js';
+import { withHead } from './networks/heads.js';
+import type { Network, NetworkLike } from './networks/network.js';
 
 /** A network from observations to a distribution over actions. */
 export type Actor<D extends Distribution = Distribution> = Network<D>;
@@ -29,19 +29,6 @@ export interface NormalActorOptions {
    * belongs to the actor, the network gives only the means.
    */
   readonly scale?: keyof typeof SCALE_MAPPINGS | tf.Variable;
-}
-
-/** A network with something made of its output. Its variables keep their names. */
-export function withHead<Output>(
-  body: NetworkLike,
-  head: (output: tf.Tensor) => Output,
-  extra: Variables = {},
-): Network<Output> {
-  const network = asNetwork(body);
-  return defineNetwork({
-    parts: { ...network.variables, ...extra },
-    apply: (x, options) => head(network.apply(x, options)),
-  });
 }
 
 function gaussianActor<D>(
@@ -90,4 +77,20 @@ export function tanhNormalActor(
   const { bounds = UNIT_BOUNDS } = options;
   new Box('tanhNormalActor', bounds);
   return gaussianActor('tanhNormalActor', network, options, (loc, scale) => new TanhNormal(loc, scale, bounds));
+}
+
+/**
+ * An actor that gives one continuous action, its network's output squashed into bounds by tanh.
+ *
+ * @param options.bounds - Default −1 to 1.
+ */
+export function deterministicActor(network: NetworkLike, options: { readonly bounds?: Bounds } = {}): Network {
+  checkOptions('deterministicActor', options, ['bounds']);
+  const box = new Box('deterministicActor', options.bounds ?? UNIT_BOUNDS);
+  return withHead(network, (output) => box.fromUnit(tf.tanh(output)));
+}
+
+/** An actor that gives the index of the highest of its network's action values. */
+export function greedyActor(values: NetworkLike): Network {
+  return withHead(values, greedy);
 }

@@ -1,9 +1,22 @@
-export { categoricalActor, normalActor, tanhNormalActor, type Actor, type NormalActorOptions } from './actors.js';
+export {
+  categoricalActor,
+  deterministicActor,
+  greedyActor,
+  normalActor,
+  tanhNormalActor,
+  type Actor,
+  type NormalActorOptions,
+} from './actors.js';
 export type { Bounds } from './distributions/bounds.js';
-export { Categorical } from './distributions/categorical.js';
+export { Bernoulli } from './distributions/bernoulli.js';
+export { Categorical, MaskedCategorical } from './distributions/categorical.js';
 export type { Distribution, Draw } from './distributions/distribution.js';
 export { Normal } from './distributions/normal.js';
 export { TanhNormal } from './distributions/tanh-normal.js';
+export { epsilonGreedy, gaussianNoise, ornsteinUhlenbeck } from './exploration.js';
+export type { Exploration, NoiseOptions, OrnsteinUhlenbeckOptions } from './exploration.js';
+export { batchRenorm, type BatchRenormOptions } from './networks/batch-renorm.js';
+export { dueling, expectedValues, type Support } from './networks/heads.js';
 export { orthogonal, uniformFanIn, type Initializer, type LayerShape } from './networks/initializers.js';
 export { mlp, type Activation, type MlpOptions } from './networks/mlp.js';
 export { asNetwork, defineNetwork, ensemble } from './networks/network.js';

@@ -1,6 +1,7 @@
 // Shared between the @rl packages. Not public: any release may change it.
 export { Box, UNIT_BOUNDS } from './distributions/bounds.js';
 export { greedy, logSumExp } from './distributions/categorical.js';
+export { atomsOf, byAction } from './networks/heads.js';
 export { ACTIVATIONS } from './networks/mlp.js';
 export { periodically } from './networks/targets.js';
 export { advance, counter, moduleOf, variableFrom } from './variables.js';

@@ -2,6 +2,8 @@ import * as tf from '@tensorflow/tfjs-core';
 import { keyedRng, type Tensors } from '@rl/runtime';
 import { checkChoice } from '@rl/tensor/internal';
 import type { Actor } from './actors.js';
+import type { Exploration } from './exploration.js';
+import type { Network } from './networks/network.js';
 
 /** Whether a policy explores, or always takes its best guess. */
 export type PolicyMode = 'random' | 'deterministic';
@@ -25,14 +27,25 @@ export type ActionTensors = {
 /** Chooses actions. Give it to `compile` or `traceProgram`. */
 export type PolicyFunction = (input: PolicyTensors) => ActionTensors;
 
-/** An actor's policy. In `random` mode each row is drawn from its own key; in `deterministic` mode nothing is drawn. */
-export function policy(actor: Actor, mode: PolicyMode): PolicyFunction {
+/**
+ * An actor's policy. In `random` mode each row's draws come from its own key: the sample of a distribution, the noise
+ * of noisy layers, and the exploration. In `deterministic` mode all three are off.
+ *
+ * @param actor - Gives a distribution, or the action itself.
+ */
+export function policy(actor: Actor | Network, mode: PolicyMode, exploration?: Exploration): PolicyFunction {
   checkChoice('policy', 'mode', mode, ['random', 'deterministic']);
-  return ({ observation, key }) =>
-    tf.tidy(() => {
-      const distribution = actor.apply(observation);
-      if (mode === 'deterministic') return { action: distribution.deterministicSample() };
-      const { value, logProb } = distribution.sample(keyedRng(key));
-      return { action: value, actionLogProb: tf.expandDims(logProb, -1) };
-    });
+  const best = ({ observation }: PolicyTensors): ActionTensors => {
+    const output = actor.apply(observation);
+    return { action: output instanceof tf.Tensor ? output : output.deterministicSample() };
+  };
+  const exploring = ({ observation, isFirst, key }: PolicyTensors): ActionTensors => {
+    const rng = keyedRng(key);
+    const output = actor.apply(observation, { rng });
+    const { value, logProb } = output instanceof tf.Tensor ? { value: output, logProb: undefined } : output.sample(rng);
+    // An action that exploration may have changed no longer has the actor's probability.
+    if (exploration) return { action: exploration.perturb(value, isFirst, rng) };
+    return logProb ? { action: value, actionLogProb: tf.expandDims(logProb, -1) } : { action: value };
+  };
+  return (input) => tf.tidy(() => (mode === 'random' ? exploring(input) : best(input)));
 }

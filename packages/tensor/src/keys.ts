@@ -61,6 +61,8 @@ export const KEYS = {
   policyVersion: 'policyVersion',
   /** float64 `[1]`: how many steps lie between `observation` and `next.observation`. */
   stepsToNextObs: 'stepsToNextObs',
+  /** float32 `[1]`: what the value of `next.observation` is multiplied by, after several steps. */
+  discount: 'discount',
   /** float32 `[1]`: the importance weight of a row that was sampled by priority. */
   priorityWeight: 'priorityWeight',
   /** float32 `[1]`: the estimated value of the observation. */

@@ -1,4 +1,4 @@
-import type { Spec } from '@rl/tensor';
+import { UsageError, type Spec } from '@rl/tensor';
 import { checkOptions } from '@rl/tensor/internal';
 import type { Training } from './loops/loop.js';
 import type { Check, SettingsOf } from './settings.js';
@@ -25,9 +25,13 @@ export interface Recipe<Options extends NetworkOptions = NetworkOptions> {
   readonly name: string;
   readonly description: string;
   readonly actions: readonly ActionKind[];
+  /** Whether it learns from a dataset. Its steps are then updates. */
+  readonly offline?: boolean;
   /** The default length of a run. */
   readonly steps: number;
   readonly settings: SettingsOf<Options>;
+  /** Options that, when set, leave others without effect. Giving both is refused. */
+  readonly replaces?: { readonly [K in keyof Options]?: readonly (keyof Options)[] };
   /** By environment id. */
   readonly presets: Readonly<Record<string, Preset<Options>>>;
   build(setup: Setup, options: Required<Options>): Training;
@@ -53,7 +57,16 @@ export function configure<Options extends NetworkOptions>(recipe: Recipe<Options
   checkOptions(recipe.name, options as Record<string, unknown>, Object.keys(settings));
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   for (const [key, value] of given) settings[key][1](recipe.name, key, value as never);
-  return { name: recipe.name, options: Object.fromEntries(given) };
+  const chosen = Object.fromEntries(given);
+  const replaces = { network: ['hidden', 'activation', 'noise'], ...recipe.replaces } as Record<
+    string,
+    readonly string[]
+  >;
+  for (const [key, others] of Object.entries(replaces)) {
+    const idle = others.find((other) => chosen[key] && chosen[other]);
+    if (idle) throw new UsageError(`${recipe.name}: ${idle} has no effect when ${key} is set. Remove one of them.`);
+  }
+  return { name: recipe.name, options: chosen };
 }
 
 export function defaultsOf(recipe: Recipe): Record<string, unknown> {

@@ -1,16 +1,31 @@
 import { UsageError } from '@rl/tensor';
 import { unknownName } from '@rl/tensor/internal';
 import { configure, defaultsOf, type ActionKind, type Algorithm, type Preset, type Recipe } from './algorithm.js';
+import { A2C, REINFORCE } from './algorithms/a2c.js';
+import { BC } from './algorithms/bc.js';
+import { C51, RAINBOW } from './algorithms/c51.js';
+import { CQL } from './algorithms/cql.js';
+import { CROSSQ } from './algorithms/crossq.js';
+import { DISCRETE_CQL, DQN } from './algorithms/dqn.js';
+import { IQL } from './algorithms/iql.js';
 import { PPO } from './algorithms/ppo.js';
-import { SAC } from './algorithms/sac.js';
+import { DISCRETE_SAC, REDQ, SAC } from './algorithms/sac.js';
+import { DDPG, TD3, TD3_BC } from './algorithms/td3.js';
 
-export const RECIPES = [PPO, SAC] as readonly Recipe[];
+export const RECIPES = [
+  ...[PPO, A2C, REINFORCE],
+  ...[DQN, C51, RAINBOW, DISCRETE_SAC],
+  ...[SAC, TD3, DDPG, REDQ, CROSSQ],
+  ...[CQL, DISCRETE_CQL, IQL, TD3_BC, BC],
+] as readonly Recipe[];
 
 /** What is known about an algorithm without running it. */
 export interface AlgorithmListing {
   readonly name: string;
   readonly description: string;
   readonly actions: readonly ActionKind[];
+  /** Whether it learns from a dataset. Its steps are then updates. */
+  readonly offline: boolean;
   /** The default length of a run. */
   readonly steps: number;
   readonly defaults: Readonly<Record<string, unknown>>;
@@ -20,11 +35,12 @@ export interface AlgorithmListing {
 
 /** Every algorithm. */
 export const ALGORITHMS: readonly AlgorithmListing[] = RECIPES.map((recipe) => {
-  const { name, description, actions, steps, presets } = recipe;
+  const { name, description, actions, offline = false, steps, presets } = recipe;
   return {
     name,
     description,
     actions,
+    offline,
     steps,
     defaults: defaultsOf(recipe),
     presets: presets as AlgorithmListing['presets'],

@@ -1,6 +1,6 @@
 import type * as tf from '@tensorflow/tfjs-core';
 import type { Optimizer } from '@rl/nn';
-import { advance, counter, moduleOf } from '@rl/nn/internal';
+import { advance, counter, moduleOf, periodically } from '@rl/nn/internal';
 import { totalLoss, type LossResult } from '@rl/objectives';
 import {
   compile,
@@ -12,16 +12,22 @@ import {
   type TensorRng,
 } from '@rl/runtime';
 import { UsageError, type Rng, type Stateful } from '@rl/tensor';
-import { checkOptions, checkRng, statefulGroup } from '@rl/tensor/internal';
+import { checkCount, checkOptions, checkRng, statefulGroup } from '@rl/tensor/internal';
 
-/** Options of {@link learner}. */
-export interface LearnerOptions<Batch, Result extends LossResult> {
-  /** Any function that returns named terms. `step` is an int32 scalar: the number of updates so far. */
-  readonly loss: (batch: Batch, rng: TensorRng, step: tf.Tensor) => Result;
+/** What a learner does with the gradients. */
+export interface Updates<Result = LossResult> {
   /** Each takes one step along the gradient of the sum of the terms. */
   readonly optimizers: readonly Optimizer[];
-  /** What is updated after the optimizers, in order: target networks and temperatures. */
-  readonly after?: readonly { update(): void }[];
+  /** What is updated after the optimizers, in order: target networks, temperatures, a KL penalty. */
+  readonly after?: readonly { update(result: Result): void }[];
+}
+
+/** Options of {@link learner}. */
+export interface LearnerOptions<Batch, Result extends LossResult> extends Updates<NoInfer<Result>> {
+  /** Any function that returns named terms. `step` is an int32 scalar: the number of updates so far. */
+  readonly loss: (batch: Batch, rng: TensorRng, step: tf.Tensor) => Result;
+  /** More of the same, which follows only on every `period`-th update, as TD3's actor does. */
+  readonly delayed?: Updates<NoInfer<Result>> & { readonly period: number };
   /** Seeds the loss's random draws. */
   readonly rng: Rng;
 }
@@ -45,16 +51,20 @@ export interface Learner<Batch, Result> extends Stateful, Disposable {
 export function learner<Batch, Result extends LossResult>(
   options: LearnerOptions<Batch, Result>,
 ): Learner<Batch, Result> {
-  checkOptions('learner', options, ['loss', 'optimizers', 'after', 'rng']);
+  checkOptions('learner', options, ['loss', 'optimizers', 'after', 'delayed', 'rng']);
   checkRng('learner', options.rng);
-  const { loss, optimizers, after = [] } = options;
-  const variables = optimizers?.flatMap(({ trains }) => trains) ?? [];
+  const { loss, optimizers = [], delayed } = options;
+  if (delayed) {
+    checkOptions('learner: delayed', delayed, ['period', 'optimizers', 'after']);
+    checkCount('learner', 'delayed.period', delayed.period);
+  }
+  const variables = [...optimizers, ...(delayed?.optimizers ?? [])].flatMap(({ trains }) => trains);
   if (variables.length === 0) throw new UsageError('learner: give it at least one optimizer.');
   if (new Set(variables).size < variables.length) {
     throw new UsageError('learner: two optimizers train the same variable. Give a shared network to one of them.');
   }
   const rng = tensorRng(options.rng);
-  const clock = moduleOf('a learner', { steps: counter() });
+  const clock = moduleOf('a learner', { steps: counter(), sinceDelayed: counter() });
 
   const update = compile((batch: Batch): Result => {
     const { result, value, gradients } = withGradients(
@@ -63,8 +73,12 @@ export function learner<Batch, Result extends LossResult>(
       variables,
     );
     guardFinite(value, 'The loss');
-    for (const optimizer of optimizers) optimizer.step(gradients);
-    for (const part of after) part.update();
+    const apply = (updates: Updates<Result>): void => {
+      updates.optimizers?.forEach((optimizer) => optimizer.step(gradients));
+      updates.after?.forEach((part) => part.update(result));
+    };
+    apply(options);
+    if (delayed) periodically(clock.variables.sinceDelayed, delayed.period, () => apply(delayed));
     advance(clock.variables.steps);
     return result;
   });

@@ -11,6 +11,13 @@ export type SettingsOf<Options> = {
   readonly [K in keyof Options]-?: readonly [fallback: Required<Options>[K], check: Check];
 };
 
+/** The same settings with some other defaults. */
+export function withDefaults<Options>(settings: SettingsOf<Options>, defaults: NoInfer<Options>): SettingsOf<Options> {
+  const table = settings as Record<string, readonly [unknown, Check]>;
+  const changed = Object.entries(defaults as object).map(([key, fallback]) => [key, [fallback, table[key][1]]]);
+  return { ...settings, ...Object.fromEntries(changed) };
+}
+
 /** A constant, or a value that moves from `from` to `to` during the run. */
 export type Annealed =
   | number
@@ -77,3 +84,11 @@ export const callable: Check = (where, name, value) => {
   if (typeof value !== 'function')
     throw new UsageError(`${where}: ${name} must be a function, so it can only be set from code.`);
 };
+
+/** A record with some of these keys, and all of those that are required. */
+export const record =
+  (checks: Readonly<Record<string, Check>>, required: readonly string[] = []): Check =>
+  (where, name, value: Record<string, never>) => {
+    checkOptions(`${where}: ${name}`, value, Object.keys(checks));
+    for (const key of new Set([...required, ...Object.keys(value)])) checks[key](where, `${name}.${key}`, value[key]);
+  };

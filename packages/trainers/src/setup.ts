@@ -1,10 +1,11 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { Policy } from '@rl/collectors';
 import { rescaleActions, RunningMoments, type EnvDefinition } from '@rl/envs';
-import { asNetwork, mlp, observationEncoder } from '@rl/nn';
+import { asNetwork, ensemble, mlp, observationEncoder, targetNetwork } from '@rl/nn';
 import type {
   Activation,
-  Initializer,
+  Ensemble,
+  MlpOptions,
   Network,
   NetworkLike,
   ObservationEncoder,
@@ -15,6 +16,7 @@ import type { LossResult } from '@rl/objectives';
 import { compile, type Tensors } from '@rl/runtime';
 import { composite, unbounded, type LeafSpec, type NdArray, type Rng, type State, type Stateful } from '@rl/tensor';
 import { entryAt, statefulGroup } from '@rl/tensor/internal';
+import { inUnitActions, type Recorded } from './recorded.js';
 import { learner, type Learner, type LearnerOptions } from './learner.js';
 import { activation, callable, flag, orNull, widths, type SettingsOf } from './settings.js';
 
@@ -52,8 +54,10 @@ export interface RunContext {
   readonly env: EnvDefinition;
   readonly steps: number;
   readonly rng: Rng;
+  readonly dataset?: Recorded;
 }
 
+type NetworkShape = Pick<MlpOptions, 'outputs' | 'initializer' | 'noise' | 'normalization'> & { extraInputs?: number };
 type Encodable = { observation: Tensors; action: tf.Tensor; next?: { observation: Tensors } };
 type Part = Partial<Stateful> & { readonly compileSeconds?: number; close?(): void };
 
@@ -64,6 +68,8 @@ export class Setup implements Stateful {
   readonly action: LeafSpec;
   readonly steps: number;
   readonly rng: Rng;
+  /** For an offline algorithm: what it learns from, with its actions in [−1, 1]. */
+  readonly dataset?: Recorded;
   readonly encoder: ObservationEncoder;
   /** The length of a flat continuous action, or the number of choices. */
   readonly actionSize: number;
@@ -75,6 +81,7 @@ export class Setup implements Stateful {
     private readonly options: Required<NetworkOptions>,
   ) {
     ({ steps: this.steps, rng: this.rng } = context);
+    this.dataset = context.dataset && inUnitActions(context.dataset, context.env);
     this.env = rescaleActions(context.env);
     this.action = this.env.action as LeafSpec;
     this.actionSize = this.action.kind === 'categorical' ? this.action.count : this.action.size;
@@ -94,21 +101,25 @@ export class Setup implements Stateful {
   }
 
   /** A network on the encoded observation and `extraInputs` more values: the user's, or else an MLP. */
-  network(
-    role: string,
-    shape: { outputs: number; extraInputs?: number; initializer?: Initializer },
-    number = 0,
-  ): Network {
+  network(role: string, { extraInputs = 0, outputs, ...layers }: NetworkShape, number = 0): Network {
     const { hidden, activation, network: custom } = this.options;
-    const request = {
-      inputs: this.encoder.size + (shape.extraInputs ?? 0),
-      outputs: shape.outputs,
-      rng: this.rng.split(role, number),
-    };
+    const request = { inputs: this.encoder.size + extraInputs, outputs, rng: this.rng.split(role, number) };
     const network = custom
       ? { ...asNetwork(custom({ role, ...request })), close() {} }
-      : mlp({ ...request, hidden, activation, initializer: shape.initializer });
+      : mlp({ ...request, ...layers, hidden, activation });
     return this.own(`${role}${number}`, network);
+  }
+
+  /** Critics of continuous actions, or for discrete ones critics with one output for each. */
+  critics(count: number, layers: Omit<NetworkShape, 'outputs'> = {}): Ensemble {
+    const shape =
+      this.action.kind === 'categorical' ? { outputs: this.actionSize } : { extraInputs: this.actionSize, outputs: 1 };
+    return ensemble(Array.from({ length: count }, (_, i) => this.network('critic', { ...shape, ...layers }, i)));
+  }
+
+  /** A target network of `online`. */
+  target<N extends Network<unknown>>(name: string, online: N): N {
+    return this.own(`${name}Target`, targetNetwork(online) as N);
   }
 
   /** A batch as the losses take it: with encoded observations, and flat continuous actions. */
@@ -123,8 +134,11 @@ export class Setup implements Stateful {
   learner<Batch extends Encodable>(
     options: Omit<LearnerOptions<Batch, LossResult>, 'rng'>,
   ): Learner<never, LossResult> {
-    options.optimizers.forEach((optimizer, i) => this.own(`optimizer${i}`, optimizer));
-    options.after?.forEach((part, i) => this.own(`after${i}`, part));
+    const stages = [options, options.delayed].flatMap((stage) => [
+      ...(stage?.optimizers ?? []),
+      ...(stage?.after ?? []),
+    ]);
+    stages.forEach((part, i) => this.own(`update${i}`, part));
     const loss: typeof options.loss = (batch, ...rest) => options.loss(this.encode(batch), ...rest);
     return this.own('learner', learner({ ...options, loss, rng: this.rng.split('learner') }));
   }

@@ -164,14 +164,15 @@ async function conclude(
  * agent.act([0, 0, 0.1, 0]); // 1
  */
 export async function train<O extends Spec, A extends Spec>(options: TrainOptions<O, A>): Promise<Agent<O, A>> {
-  checkOptions('train', options, ['algorithm', 'env', 'steps', 'seed', 'episodes', 'onProgress', 'signal']);
+  checkOptions('train', options, ['algorithm', 'env', 'dataset', 'steps', 'seed', 'episodes', 'onProgress', 'signal']);
   const config = planRun(options);
   const { env } = options as TrainOptions;
   const settings = config.options as Required<NetworkOptions>;
-  const setup = new Setup({ env, steps: config.steps, rng: new Rng(config.seed) }, settings);
+  const setup = new Setup({ env, dataset: options.dataset, steps: config.steps, rng: new Rng(config.seed) }, settings);
   try {
     const { loop, policy: deterministic } = recipeOf(config.algorithm).build(setup, settings);
     const curve = new Curve(config.steps);
+    await loop.start?.();
     const trainSeconds = await drive(loop, config.steps, curve, options as TrainOptions);
     const { compileSeconds } = setup;
     const [trained, score] = await conclude(setup, inEnvUnits(setup.decode(deterministic), env.action), env, config);

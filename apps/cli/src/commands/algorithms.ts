@@ -15,8 +15,13 @@ function optionTable({ steps, defaults, presets }: AlgorithmListing): string {
 
 export function algorithmsCommand(name: string | undefined, flags: JsonFlag): void {
   if (name === undefined) {
-    const rows = ALGORITHMS.map((listing) => [listing.name, listing.actions.join(', '), listing.description]);
-    report(flags, ALGORITHMS, () => table([['NAME', 'ACTIONS', 'ABOUT'], ...rows]));
+    const rows = ALGORITHMS.map(({ name, actions, offline, description }) => [
+      name,
+      actions.join(', '),
+      offline ? '--dataset' : '',
+      description,
+    ]);
+    report(flags, ALGORITHMS, () => table([['NAME', 'ACTIONS', 'NEEDS', 'ABOUT'], ...rows]));
     return;
   }
   const chosen = algorithmNamed(name.toLowerCase());

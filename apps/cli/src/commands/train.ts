@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { Dataset } from '@rl/datasets';
 import { BUILT_IN_ENVS } from '@rl/envs';
 import { useRuntime, type RuntimeName } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
@@ -20,10 +21,11 @@ interface TrainFlags extends JsonFlag {
   readonly seed?: number;
   readonly runtime?: string;
   readonly threads?: number;
+  readonly dataset?: string;
 }
 
 /** The settings that belong to the run and not to its algorithm. */
-const RUN_KEYS = ['algorithm', 'env', 'steps', 'seed', 'episodes', 'runtime', 'threads'];
+const RUN_KEYS = ['algorithm', 'env', 'dataset', 'steps', 'seed', 'episodes', 'runtime', 'threads'];
 
 interface Request extends RunRequest {
   readonly envName: string;
@@ -38,8 +40,16 @@ const defined = (settings: Settings): Settings =>
 function fromFile(path: string | undefined): Settings {
   if (path === undefined) return {};
   const settings = readConfig(path);
-  const { env } = settings;
-  return typeof env === 'string' && isModulePath(env) ? { ...settings, env: resolve(dirname(path), env) } : settings;
+  const { env, dataset } = settings;
+  return {
+    ...settings,
+    ...(typeof env === 'string' && isModulePath(env) && { env: resolve(dirname(path), env) }),
+    ...(typeof dataset === 'string' && { dataset: resolve(dirname(path), dataset) }),
+  };
+}
+
+async function loadDataset(path: string): Promise<Dataset> {
+  return (await import('@rl/datasets')).openDataset(path);
 }
 
 /** Arguments and flags win over `--set`, that over the file, and the file over presets and defaults. */
@@ -68,14 +78,17 @@ async function readRequest(given: Settings, { config, set = [] }: TrainFlags): P
       `${Object.hasOwn(file, unknown) ? config : '--set'}: ${unknownName(`${bare.name} option`, unknown, known)}`,
     );
   }
-  const envName = String(run.env ?? Object.keys(presets)[0]);
+  const dataset = run.dataset === undefined ? undefined : await loadDataset(String(run.dataset));
+  const recordedIn = BUILT_IN_ENVS.find(({ id }) => id === dataset?.envId)?.id;
+  const envName = String(run.env ?? recordedIn ?? Object.keys(presets)[0]);
   const env = await loadEnv(envName);
   // A part of an option, as in learningRate.from, is set on the value that the option would have had.
-  const settings = apply(file, planRun({ algorithm: bare, env }).options);
+  const settings = apply(file, planRun({ algorithm: bare, env, dataset }).options);
   const options = Object.fromEntries(Object.entries(settings).filter(([key]) => !isRunKey(key)));
   const { steps, seed, episodes, runtime = 'auto', threads = 1 } = run as Partial<Request>;
   const algorithm = algorithmNamed(bare.name, options);
-  return { algorithm, env, envName, steps, seed, episodes, runtime, threads: checkCount('train', 'threads', threads) };
+  checkCount('train', 'threads', threads);
+  return { algorithm, env, envName, dataset, steps, seed, episodes, runtime, threads };
 }
 
 /** The first of runs/NAME-1, runs/NAME-2… that is free. */
@@ -99,6 +112,7 @@ export async function trainCommand(
   const given = {
     algorithm,
     env,
+    dataset: flags.dataset,
     steps: flags.steps,
     seed: flags.seed,
     runtime: flags.runtime,
@@ -111,9 +125,10 @@ export async function trainCommand(
   const folder = flags.out === undefined ? claimNewFolder(`${config.algorithm}-${label}`) : claimRunFolder(flags.out);
   const progress = progressLine();
   try {
-    console.error(
-      `Training ${config.algorithm} on ${label} for ${formatCount(config.steps)} steps, seed ${config.seed}.`,
-    );
+    const length = request.dataset
+      ? `${formatCount(config.steps)} updates from ${formatCount(request.dataset.steps)} recorded steps`
+      : `${formatCount(config.steps)} steps`;
+    console.error(`Training ${config.algorithm} on ${label} for ${length}, seed ${config.seed}.`);
     console.error(
       `Runtime: ${runtime.name} (${runtime.description}), on ${threads > 1 ? `1 of the ${threads} threads allowed` : '1 thread'}.`,
     );

@@ -1,7 +1,7 @@
 import { KEYS, UsageError, zeros, type NdArray, type Path, type TensorDict } from '@rl/tensor';
 import { checkCount, checkOptions, describeArray, entryAt, formatPath, sameShape, sizeOf } from '@rl/tensor/internal';
 import { consecutive } from '../columns/table.js';
-import { DISCOUNT, layoutOf, resolveDiscount, streamsByAxis, WindowFolder, type DiscountOptions } from './windows.js';
+import { layoutOf, resolveDiscount, streamsByAxis, WindowFolder, type DiscountOptions } from './windows.js';
 
 /** What an n-step transition has beyond a single step. Both are `[1]`. */
 export type NStepFields = {
@@ -71,7 +71,7 @@ export function nStepAdvantages<F>(
     throw new UsageError(`${where}: ${found}; give both the same shape.`);
   });
   const terminated = arrayAt(KEYS.next, KEYS.terminated).data;
-  const discounts = arrayAt(DISCOUNT).data;
+  const discounts = arrayAt(KEYS.discount).data;
   const [advantage, valueTarget] = [zeros(returns.shape), zeros(returns.shape)];
   for (let i = 0, width = returns.data.length / discounts.length; i < returns.data.length; i++) {
     const row = Math.floor(i / width);

@@ -5,9 +5,6 @@ import { checkKey } from '../columns/key.js';
 import { isBatch, Layout } from '../columns/layout.js';
 import { follows, Positions, type Position } from './position.js';
 
-/** float32 `[1]`: γ to the power of `stepsToNextObs`. */
-export const DISCOUNT = 'discount';
-
 /** What all the n-step functions take. */
 export interface DiscountOptions {
   /** The discount of one step, from 0 to 1. */
@@ -60,11 +57,11 @@ export class WindowFolder {
     if (input.columnOf([KEYS.next, KEYS.done]) === undefined) {
       throw new UsageError(`${where}: the rows need next.done, which tells where an episode ends.`);
     }
-    const clash = [KEYS.stepsToNextObs, DISCOUNT].find((key) => input.columnOf([key]) !== undefined);
+    const clash = [KEYS.stepsToNextObs, KEYS.discount].find((key) => input.columnOf([key]) !== undefined);
     if (clash) throw new UsageError(`${where}: the rows already have ${clash}. Give it single steps.`);
     this.output = input.with(
       { path: [KEYS.stepsToNextObs], dtype: 'float64', shape: [1] },
-      { path: [DISCOUNT], dtype: 'float32', shape: [1] },
+      { path: [KEYS.discount], dtype: 'float32', shape: [1] },
     );
   }
 

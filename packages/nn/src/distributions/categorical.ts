@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { pick, withoutGradients, type TensorRng } from '@rl/runtime';
+import { guard, pick, withoutGradients, type TensorRng } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { checkShapeIs, sameKind, type Distribution, type Draw } from './distribution.js';
 
@@ -56,9 +56,17 @@ export class Categorical implements Distribution {
   }
 
   kl(other: Distribution): tf.Tensor {
-    const { logProbs } = sameKind<Categorical>(this, other);
+    const { logProbs } = sameKind(Categorical, other);
     checkShapeIs('Categorical.kl', 'the other distribution', logProbs, this.logProbs.shape);
     return this.expectation(tf.sub(this.logProbs, logProbs));
+  }
+
+  parameters(): Record<string, tf.Tensor> {
+    return { logits: this.logProbs };
+  }
+
+  withParameters({ logits }: Readonly<Record<string, tf.Tensor>>): Categorical {
+    return new Categorical(logits);
   }
 
   /** Σ p·values over the last axis. A choice that is ruled out adds nothing, whatever its value. */
@@ -66,5 +74,19 @@ export class Categorical implements Distribution {
     checkShapeIs('Categorical.expectation', 'the values', values, this.logProbs.shape);
     const ruledOut = withoutGradients(() => tf.equal(this.logProbs, -Infinity));
     return tf.sum(tf.mul(this.probs(), tf.where(ruledOut, tf.zeros(values.shape), values)), -1);
+  }
+}
+
+/** A categorical distribution over the legal choices only. A row without one is a `GuardError`. */
+export class MaskedCategorical extends Categorical {
+  /** @param mask - bool, of the shape of `logits`: true for each legal choice. */
+  constructor(logits: tf.Tensor, mask: tf.Tensor) {
+    checkShapeIs('MaskedCategorical', 'the mask', mask, logits.shape);
+    if (mask.dtype !== 'bool') throw new UsageError(`MaskedCategorical: the mask must be bool, not ${mask.dtype}.`);
+    guard(
+      withoutGradients(() => tf.all(tf.any(mask, -1))),
+      'MaskedCategorical: a row of the mask allows no choice.',
+    );
+    super(tf.where(mask, logits, tf.fill(logits.shape, -Infinity)));
   }
 }

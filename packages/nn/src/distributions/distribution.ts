@@ -23,6 +23,10 @@ export interface Distribution {
   deterministicSample(): tf.Tensor;
   /** KL(this ‖ other), for another distribution of the same kind. */
   kl(other: Distribution): tf.Tensor;
+  /** The tensors that define it, each with the batch axes, to store beside an action. */
+  parameters(): Record<string, tf.Tensor>;
+  /** The same kind of distribution, with the same bounds, from stored parameters. */
+  withParameters(parameters: Readonly<Record<string, tf.Tensor>>): Distribution;
 }
 
 export function checkShapeIs(where: string, name: string, x: tf.Tensor, shape: Shape): void {
@@ -30,7 +34,7 @@ export function checkShapeIs(where: string, name: string, x: tf.Tensor, shape: S
   throw new UsageError(`${where}: ${name} is ${formatShape(x.shape)}, but must be ${formatShape(shape)}.`);
 }
 
-export function sameKind<T extends Distribution>(self: T, other: Distribution): T {
-  if (other instanceof self.constructor) return other as T;
-  throw new UsageError(`kl: a ${self.constructor.name} can only be compared with another.`);
+export function sameKind<T>(kind: new (...parameters: never[]) => T, other: Distribution): T {
+  if (other instanceof kind) return other;
+  throw new UsageError(`kl: a ${kind.name} can only be compared with another.`);
 }

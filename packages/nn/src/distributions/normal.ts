@@ -33,11 +33,19 @@ export class Normal implements Distribution {
   }
 
   kl(other: Distribution): tf.Tensor {
-    const { loc, scale } = sameKind<Normal>(this, other);
+    const { loc, scale } = sameKind(Normal, other);
     checkShapeIs('Normal.kl', 'the other loc', loc, this.loc.shape);
     const ratio = tf.div(this.scale, scale);
     const shift = tf.div(tf.sub(this.loc, loc), scale);
     return tf.sum(tf.sub(tf.mul(tf.sub(tf.add(tf.square(ratio), tf.square(shift)), 1), 0.5), tf.log(ratio)), -1);
+  }
+
+  parameters(): Record<string, tf.Tensor> {
+    return { loc: this.loc, scale: tf.broadcastTo(this.scale, this.loc.shape) };
+  }
+
+  withParameters({ loc, scale }: Readonly<Record<string, tf.Tensor>>): Normal {
+    return new Normal(loc, scale);
   }
 
   /** At the value that lies `z` standard deviations from the mean. */

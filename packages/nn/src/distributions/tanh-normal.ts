@@ -15,7 +15,11 @@ export class TanhNormal implements Distribution {
   private readonly box: Box;
 
   /** @param bounds - Default −1 to 1. */
-  constructor(loc: tf.Tensor, scale: tf.Tensor, bounds: Bounds = UNIT_BOUNDS) {
+  constructor(
+    loc: tf.Tensor,
+    scale: tf.Tensor,
+    readonly bounds: Bounds = UNIT_BOUNDS,
+  ) {
     this.normal = new Normal(loc, scale);
     this.box = new Box('TanhNormal', bounds);
   }
@@ -46,7 +50,15 @@ export class TanhNormal implements Distribution {
 
   /** For equal bounds it is that of the two normals. */
   kl(other: Distribution): tf.Tensor {
-    return this.normal.kl(sameKind<TanhNormal>(this, other).normal);
+    return this.normal.kl(sameKind(TanhNormal, other).normal);
+  }
+
+  parameters(): Record<string, tf.Tensor> {
+    return this.normal.parameters();
+  }
+
+  withParameters({ loc, scale }: Readonly<Record<string, tf.Tensor>>): TanhNormal {
+    return new TanhNormal(loc, scale, this.bounds);
   }
 
   /** log |d action / du|, with log(1 − tanh² u) written as 2·(log 2 − u − softplus(−2u)). */

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { LayersModel } from '@tensorflow/tfjs-layers';
-import type { Tensors } from '@rl/runtime';
+import type { TensorRng, Tensors } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { checkOptions, formatShape } from '@rl/tensor/internal';
 import { isLayersModel, moduleOf, variablesOf, weightsOf, type Module, type Parts } from '../variables.js';
@@ -12,6 +12,8 @@ export type NetworkInput = Tensors | readonly Tensors[];
 export interface ApplyOptions {
   /** Whether layers such as batch normalisation behave as in training. Default false. */
   readonly training?: boolean;
+  /** The source of noise for noisy layers. Without it they add none. */
+  readonly rng?: TensorRng;
 }
 
 /** A function with variables. Any axes before an input's last are batch axes. */
@@ -86,15 +88,20 @@ export function asNetwork(network: NetworkLike): Network {
 }
 
 /** Several networks that read the same input. It gives a list with each member's output. */
-export type Ensemble = Network<tf.Tensor[]>;
+export interface Ensemble extends Network<tf.Tensor[]> {
+  /** The number of members. */
+  readonly size: number;
+}
 
 /** Groups networks, such as twin critics. Their variables are named `0.…`, `1.…` and so on. */
 export function ensemble(members: readonly NetworkLike[]): Ensemble {
   if (!Array.isArray(members) || members.length === 0)
     throw new UsageError('ensemble: give a list of one network or more.');
   const networks = members.map(asNetwork);
-  return defineNetwork({
-    parts: Object.fromEntries(networks.entries()),
+  const parts = Object.fromEntries(networks.entries());
+  const joint = defineNetwork({
+    parts,
     apply: (input, options) => networks.map((network) => network.apply(input, options)),
   });
+  return { ...joint, size: networks.length };
 }

@@ -12,7 +12,7 @@ import {
   type Module,
   type Variables,
 } from '../variables.js';
-import { asNetwork, type Network } from './network.js';
+import { asNetwork, type Ensemble, type Network } from './network.js';
 
 type HasVariables = { readonly variables: Variables } | LayersModel;
 
@@ -26,15 +26,18 @@ export interface TargetUpdate extends Module {
  * A copy of a network as it is now, non-trainable state included. It always runs in evaluation mode, no gradient
  * reaches its variables, and only a {@link TargetUpdate} changes them.
  */
-export function targetNetwork<Output = tf.Tensor>(online: Network<Output> | LayersModel): Network<Output> {
-  const source = isLayersModel(online) ? (asNetwork(online) as Network<Output>) : online;
+export function targetNetwork(online: Ensemble): Ensemble;
+export function targetNetwork<Output = tf.Tensor>(online: Network<Output> | LayersModel): Network<Output>;
+export function targetNetwork(online: Network<unknown> | LayersModel): Network<unknown> {
+  const source = isLayersModel(online) ? asNetwork(online) : online;
   const originals = Object.entries(source.variables);
   if (originals.length === 0) throw new UsageError('targetNetwork: the network has no variables yet; build it first.');
   const copies = Object.fromEntries(originals.map(([name, v]) => [name, variableFrom(() => tf.clone(v), false)]));
   const pairs = originals.map(([name, original]) => [original, copies[name]] as const);
   return {
     ...moduleOf('a target network', copies),
-    apply: (input) => withSubstitutes(pairs, () => source.apply(input, { training: false })),
+    ...('size' in source && { size: source.size }),
+    apply: (input, options) => withSubstitutes(pairs, () => source.apply(input, { ...options, training: false })),
   };
 }
 

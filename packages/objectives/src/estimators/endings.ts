@@ -18,9 +18,22 @@ export function checkGamma<G extends Discount>(where: string, gamma: G): G {
   return gamma;
 }
 
-function unless(ended: tf.Tensor, x: tf.Tensor): tf.Tensor {
-  const flag = ended.dtype === 'bool' ? ended : withoutGradients(() => tf.notEqual(ended, 0));
-  return tf.where(flag, tf.zeros(x.shape), x);
+const asFlag = (x: tf.Tensor): tf.Tensor => (x.dtype === 'bool' ? x : withoutGradients(() => tf.notEqual(x, 0)));
+
+/** `x`, or 0 where the flag is set. */
+export function unless(ended: tf.Tensor, x: tf.Tensor): tf.Tensor {
+  return tf.where(asFlag(ended), tf.zeros(x.shape), x);
+}
+
+/** Which steps have no following step to carry on into: those that are done, and the last in time. */
+export function lastSteps(done: tf.Tensor, axis: number): tf.Tensor {
+  const length = done.shape[axis];
+  const final = tf.tensor(
+    Array.from({ length }, (_, t) => t === length - 1),
+    done.shape.map(() => 1).with(axis, length),
+    'bool',
+  );
+  return withoutGradients(() => tf.logicalOr(asFlag(done), final));
 }
 
 /** r + γ·V′, or r alone where the task terminated. A step that was only truncated still bootstraps. */

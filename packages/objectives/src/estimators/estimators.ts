@@ -1,7 +1,8 @@
 import * as tf from '@tensorflow/tfjs-core';
+import { clamp } from '@rl/runtime';
 import { checkNumber, checkOptions } from '@rl/tensor/internal';
 import { checkSameShape } from '../shapes.js';
-import { accumulateBackwards, checkGamma, tdTarget, timeAxisOf, type Discount } from './endings.js';
+import { accumulateBackwards, checkGamma, lastSteps, tdTarget, timeAxisOf, type Discount } from './endings.js';
 
 /** Consecutive steps. All five have one shape, such as `[env, time, 1]`. */
 export interface Trajectories {
@@ -28,27 +29,127 @@ export type Estimate = {
   readonly valueTarget: tf.Tensor;
 };
 
-/** Checks an estimator's arguments. Returns the TD errors δ = r + γ·V′ − V, and the axis of time. */
-function tdErrors(where: string, steps: Trajectories, { gamma, timeAxis }: EstimatorOptions): [tf.Tensor, number] {
+/** Checks an estimator's arguments, and returns the axis of time. */
+function timeAxisFor(where: string, steps: Trajectories, { gamma, timeAxis }: EstimatorOptions): number {
   const { reward, value, nextValue, terminated, done } = steps;
   checkSameShape(where, { reward, value, nextValue, terminated, done, gamma: checkGamma(where, gamma) });
-  return [tf.sub(tdTarget({ reward, nextValue, terminated, gamma }), value), timeAxisOf(where, reward, timeAxis)];
+  return timeAxisOf(where, reward, timeAxis);
 }
 
-const times = (gamma: Discount, factor: number): Discount =>
-  typeof gamma === 'number' ? gamma * factor : tf.mul(gamma, factor);
+const times = (gamma: Discount, factor: Discount): Discount =>
+  typeof gamma === 'number' && typeof factor === 'number' ? gamma * factor : tf.mul(gamma, factor);
 
-/**
- * Generalised advantage estimation: Aₜ = δₜ + γ·λ·Aₜ₊₁. Schulman et al. 2016, eq. 16.
- *
- * @param options.lambda - From 0 (one step: little variance, more bias) to 1 (the whole return).
- */
-export function gae(steps: Trajectories, options: EstimatorOptions & { readonly lambda: number }): Estimate {
+/** r + γ·`nextValue` − V */
+const errorAgainst = (steps: Trajectories, gamma: Discount, nextValue = steps.nextValue): tf.Tensor =>
+  tf.sub(tdTarget({ reward: steps.reward, terminated: steps.terminated, nextValue, gamma }), steps.value);
+
+/** Options of {@link gae} and {@link tdLambda}. */
+export interface LambdaOptions extends EstimatorOptions {
+  /** From 0 (one step: little variance, more bias) to 1 (the whole return). */
+  readonly lambda: number;
+}
+
+/** Generalised advantage estimation: Aₜ = δₜ + γ·λ·Aₜ₊₁, with δ = r + γ·V′ − V. Schulman et al. 2016, eq. 16. */
+export function gae(steps: Trajectories, options: LambdaOptions): Estimate {
   checkOptions('gae', options, ['gamma', 'lambda', 'timeAxis']);
   const lambda = checkNumber('gae', 'lambda', options.lambda, { min: 0, max: 1 });
+  const axis = timeAxisFor('gae', steps, options);
   return tf.tidy(() => {
-    const [delta, axis] = tdErrors('gae', steps, options);
-    const advantage = accumulateBackwards(delta, times(options.gamma, lambda), steps.done, axis);
+    const advantage = accumulateBackwards(
+      errorAgainst(steps, options.gamma),
+      times(options.gamma, lambda),
+      steps.done,
+      axis,
+    );
     return { advantage, valueTarget: tf.add(advantage, steps.value) };
   });
+}
+
+function lambdaReturn(where: string, steps: Trajectories, options: EstimatorOptions, lambda: number): Estimate {
+  const axis = timeAxisFor(where, steps, options);
+  const { reward, value, terminated, done } = steps;
+  const { gamma } = options;
+  return tf.tidy(() => {
+    // A last step has no later return to mix with, so all the weight goes to its next value.
+    const nextValue =
+      lambda === 0
+        ? steps.nextValue
+        : tf.where(lastSteps(done, axis), steps.nextValue, tf.mul(steps.nextValue, 1 - lambda));
+    const term = tdTarget({ reward, terminated, nextValue, gamma });
+    const valueTarget = lambda === 0 ? term : accumulateBackwards(term, times(gamma, lambda), done, axis);
+    return { advantage: tf.sub(valueTarget, value), valueTarget };
+  });
+}
+
+/** The λ-return: Gₜ = rₜ + γ·((1 − λ)·V′ₜ + λ·Gₜ₊₁). Sutton and Barto 2018, eq. 12.18. */
+export function tdLambda(steps: Trajectories, options: LambdaOptions): Estimate {
+  checkOptions('tdLambda', options, ['gamma', 'lambda', 'timeAxis']);
+  return lambdaReturn(
+    'tdLambda',
+    steps,
+    options,
+    checkNumber('tdLambda', 'lambda', options.lambda, { min: 0, max: 1 }),
+  );
+}
+
+/** The one-step return, r + γ·V′. */
+export function td0(steps: Trajectories, options: EstimatorOptions): Estimate {
+  checkOptions('td0', options, ['gamma', 'timeAxis']);
+  return lambdaReturn('td0', steps, options, 0);
+}
+
+/** The whole discounted return, bootstrapped only where an episode or the batch is cut off. */
+export function td1(steps: Trajectories, options: EstimatorOptions): Estimate {
+  checkOptions('td1', options, ['gamma', 'timeAxis']);
+  return lambdaReturn('td1', steps, options, 1);
+}
+
+/** Options of {@link vtrace}. */
+export interface VtraceOptions extends EstimatorOptions {
+  /** ρ̄, the limit of the importance weight of a step's own error. It decides which policy is valued. Default 1. */
+  readonly maxRho?: number;
+  /** c̄, the limit of the weight with which later errors flow back. It decides the variance. Default 1. */
+  readonly maxTrace?: number;
+}
+
+/**
+ * V-trace, for steps that an older policy took. Espeholt et al. 2018, eq. 1 and section 4.2.
+ *
+ * @param steps.logProb - Each action's log-probability under the policy being valued.
+ * @param steps.actionLogProb - The same under the policy that took it.
+ */
+export function vtrace(
+  steps: Trajectories & { readonly logProb: tf.Tensor; readonly actionLogProb: tf.Tensor },
+  options: VtraceOptions,
+): Estimate {
+  checkOptions('vtrace', options, ['gamma', 'maxRho', 'maxTrace', 'timeAxis']);
+  const limits = (['maxRho', 'maxTrace'] as const).map((name) =>
+    checkNumber('vtrace', name, options[name] ?? 1, { min: 0 }),
+  );
+  const axis = timeAxisFor('vtrace', steps, options);
+  const { reward, value, done, logProb, actionLogProb } = steps;
+  checkSameShape('vtrace', { reward, logProb, actionLogProb });
+  const { gamma } = options;
+  return tf.tidy(() => {
+    const [rho, trace] = limits.map((limit) => clamp(tf.exp(tf.sub(logProb, actionLogProb)), 0, limit));
+    const valueTarget = tf.add(
+      value,
+      accumulateBackwards(tf.mul(rho, errorAgainst(steps, gamma)), times(gamma, trace), done, axis),
+    );
+    const length = value.shape[axis];
+    const rotated =
+      length === 1 ? valueTarget : tf.concat(tf.split(valueTarget, [1, length - 1], axis).reverse(), axis);
+    const following = tf.where(lastSteps(done, axis), steps.nextValue, rotated);
+    return { advantage: tf.mul(rho, errorAgainst(steps, gamma, following)), valueTarget };
+  });
+}
+
+/** The discounted sum of the rewards from each step to the end of its episode or of the batch. Nothing is bootstrapped. */
+export function rewardToGo(steps: Pick<Trajectories, 'reward' | 'done'>, options: EstimatorOptions): tf.Tensor {
+  checkOptions('rewardToGo', options, ['gamma', 'timeAxis']);
+  const { reward, done } = steps;
+  checkSameShape('rewardToGo', { reward, done, gamma: checkGamma('rewardToGo', options.gamma) });
+  return tf.tidy(() =>
+    accumulateBackwards(reward, options.gamma, done, timeAxisOf('rewardToGo', reward, options.timeAxis)),
+  );
 }

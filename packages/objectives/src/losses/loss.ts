@@ -14,6 +14,13 @@ export type LossResult = {
   readonly tdError?: tf.Tensor;
 };
 
+/** A result with these terms and metrics, and each row's error. */
+export type TdResult<Term extends string, Metric extends string = never> = {
+  readonly losses: Readonly<Record<Term, tf.Tensor>>;
+  readonly metrics: Readonly<Record<Metric, tf.Tensor>>;
+  readonly tdError: tf.Tensor;
+};
+
 /** A function of a batch of tensors. It changes neither the batch nor any weight, and works eagerly or compiled. */
 export interface Loss<Batch, Result extends LossResult = LossResult> {
   /**
@@ -28,6 +35,8 @@ export interface Loss<Batch, Result extends LossResult = LossResult> {
 /** What the body of a loss is given besides the batch. Using one that the caller left out is an error. */
 export interface Context {
   readonly rng: TensorRng;
+  /** The caller's generator if there is one, for noisy layers. */
+  readonly noise: TensorRng | undefined;
   step(): tf.Tensor;
 }
 
@@ -42,9 +51,10 @@ export function defineLoss<Batch extends object, Result extends LossResult>(
   };
   const noRng = lacking('samples, so pass it a tensorRng() as its second argument');
   const noStep = lacking('has a scheduled option, so pass it the step as its third argument');
-  const loss = (batch: Batch, rng: TensorRng = { normal: noRng, uniform: noRng }, step?: tf.Tensor): Result => {
+  const loss = (batch: Batch, noise?: TensorRng, step?: tf.Tensor): Result => {
     checkKeys(name, batch, declared.keys);
-    return tf.tidy(() => body(batch, { rng, step: () => step ?? noStep() }) as tf.TensorContainer) as Result;
+    const context = { rng: noise ?? { normal: noRng, uniform: noRng }, noise, step: () => step ?? noStep() };
+    return tf.tidy(() => body(batch, context) as tf.TensorContainer) as Result;
   };
   const trainable = (parts: Parts): tf.Variable[] => Object.values(variablesOf(parts)).filter((v) => v.trainable);
   return Object.assign(loss, {

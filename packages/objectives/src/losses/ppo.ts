@@ -32,7 +32,7 @@ function clippedSurrogate(ratio: tf.Tensor, advantage: tf.Tensor, epsilon: tf.Te
 }
 
 /** log(π(a|s) / π_old(a|s)) */
-function logRatio(where: string, { actionLogProb }: PpoBatch, logProb: tf.Tensor): tf.Tensor {
+export function logRatio(where: string, { actionLogProb }: PpoBatch, logProb: tf.Tensor): tf.Tensor {
   checkSameShape(where, { actionLogProb, "each action's log-probability": logProb });
   return tf.sub(logProb, stopGradient(actionLogProb));
 }

@@ -1,8 +1,11 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { ensemble, type Ensemble, type NetworkLike } from '@rl/nn';
-import { maximum, minimum, withoutGradients, type Tensors } from '@rl/runtime';
-import { tdTarget } from '../estimators/endings.js';
-import { checkSameShape } from '../shapes.js';
+import { maximum, minimum, pick, withoutGradients, type Tensors } from '@rl/runtime';
+import { UsageError, type Shape } from '@rl/tensor';
+import { describeArray, formatShape, sameShape } from '@rl/tensor/internal';
+import { checkGamma, tdTarget } from '../estimators/endings.js';
+import { checkSameShape, perStep } from '../shapes.js';
+import { distanceOf, type Distance } from './distance.js';
 
 /* What the losses that learn from single transitions share. */
 
@@ -34,27 +37,6 @@ export function discountOf({ stepsToNextObs }: TransitionBatch, gamma: number): 
   return stepsToNextObs ? tf.pow(gamma, tf.cast(stepsToNextObs, 'float32')) : gamma;
 }
 
-/** r + γⁿ·v′ unless terminated. No gradient flows through it, or through `nextValue`. */
-export function bootstrapped(
-  where: string,
-  batch: TransitionBatch,
-  gamma: number,
-  nextValue: () => tf.Tensor,
-): tf.Tensor {
-  return withoutGradients(() => {
-    const { reward, terminated } = batch.next;
-    const value = nextValue();
-    const { stepsToNextObs = 1 } = batch;
-    checkSameShape(where, {
-      'next.reward': reward,
-      'next.terminated': terminated,
-      stepsToNextObs,
-      'the next value': value,
-    });
-    return tdTarget({ reward, terminated, nextValue: value, gamma: discountOf(batch, gamma) });
-  });
-}
-
 /** The mean over the batch, weighted if the batch has weights. */
 export function meanOver(
   where: string,
@@ -66,11 +48,73 @@ export function meanOver(
   return tf.div(tf.sum(tf.mul(priorityWeight, x)), tf.sum(priorityWeight));
 }
 
-/** Each row's largest error among the critics, measured by `size`. */
-export function worstError(
-  values: readonly tf.Tensor[],
-  target: tf.Tensor,
-  size: (error: tf.Tensor) => tf.Tensor,
-): tf.Tensor {
-  return withoutGradients(() => values.map((value) => size(tf.sub(value, target))).reduce((a, b) => maximum(a, b)));
+export function checkActionIndices(where: string, action: tf.Tensor, batchShape: Shape): void {
+  if (action.dtype === 'int32' && sameShape(action.shape, batchShape)) return;
+  throw new UsageError(
+    `${where}: the action must be int32 ${formatShape(batchShape)}, one index for each row, but is ${describeArray(action)}.`,
+  );
+}
+
+/** From `[batch, actions]`, the value of each row's action, as `[batch, 1]`. */
+export function valueOfAction(where: string, values: tf.Tensor, action: tf.Tensor): tf.Tensor {
+  checkActionIndices(where, action, values.shape.slice(0, -1));
+  return perStep(pick(values, action));
+}
+
+/** The options of every loss that learns action values by temporal differences. */
+export interface TdOptions {
+  /** Default 0.99. */
+  readonly gamma?: number;
+  /** Of the critics' errors. Default `l2`. */
+  readonly distance?: Distance;
+}
+
+export const TD_OPTIONS = ['gamma', 'distance'] as const;
+
+/** The critics' loss and each row's error. */
+export interface CriticFit {
+  /** E[Σᵢ d(Qᵢ, y)] */
+  readonly loss: tf.Tensor;
+  /** maxᵢ |Qᵢ − y|, without a gradient. */
+  readonly error: tf.Tensor;
+}
+
+/**
+ * Fits each critic's values to y = r + γⁿ·v′, or r alone where the task terminated. No gradient flows through y, so
+ * `nextValue` runs without being recorded.
+ */
+export function criticFitter(
+  where: string,
+  options: TdOptions,
+): (batch: TransitionBatch, values: readonly tf.Tensor[], nextValue: () => tf.Tensor) => CriticFit {
+  const gamma = checkGamma(where, options.gamma ?? 0.99);
+  const distance = distanceOf(where, options.distance ?? 'l2');
+  return (batch, values, nextValue) => {
+    const target = withoutGradients(() => {
+      const { reward, terminated } = batch.next;
+      const value = nextValue();
+      const { stepsToNextObs = 1 } = batch;
+      checkSameShape(where, {
+        'next.reward': reward,
+        'next.terminated': terminated,
+        stepsToNextObs,
+        'the next value': value,
+      });
+      return tdTarget({ reward, terminated, nextValue: value, gamma: discountOf(batch, gamma) });
+    });
+    return {
+      loss: meanOver(where, batch, tf.addN(values.map((value) => distance(value, target)))),
+      error: withoutGradients(() =>
+        values.map((value) => tf.abs(tf.sub(value, target))).reduce((a, b) => maximum(a, b)),
+      ),
+    };
+  };
+}
+
+/** Applies a function to each tensor of some observations that have one structure. */
+export function mapObservations(observations: readonly Tensors[], change: (leaves: tf.Tensor[]) => tf.Tensor): Tensors {
+  const [first] = observations;
+  if (first instanceof tf.Tensor) return change(observations as tf.Tensor[]);
+  const at = (key: string): Tensors[] => observations.map((observation) => (observation as typeof first)[key]);
+  return Object.fromEntries(Object.keys(first).map((key) => [key, mapObservations(at(key), change)]));
 }

@@ -1,7 +1,7 @@
 import { adam, type Optimizer } from '@rl/nn';
 import { fixedTemperature, learnedTemperature, type LearnedTemperatureOptions, type Temperature } from '@rl/objectives';
 import { UsageError, type Schedule } from '@rl/tensor';
-import { number, orNull, type SettingsOf } from '../settings.js';
+import { number, orNull, type Check, type SettingsOf } from '../settings.js';
 
 /** The options of the maximum-entropy algorithms. */
 export interface EntropyOptions {
@@ -14,8 +14,10 @@ export interface EntropyOptions {
 const temperatureOf = (option: number | LearnedTemperatureOptions): Temperature =>
   typeof option === 'object' ? learnedTemperature(option) : fixedTemperature(option);
 
+const checkTemperature: Check = (_where, _name, value) => temperatureOf(value).close();
+
 export const ENTROPY_SETTINGS: SettingsOf<EntropyOptions> = {
-  temperature: [{ initial: 1 }, (_where, _name, value) => temperatureOf(value).close()],
+  temperature: [{ initial: 1 }, checkTemperature],
   targetEntropy: [null, orNull(number({}))],
 };
 

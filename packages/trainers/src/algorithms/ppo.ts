@@ -1,10 +1,10 @@
 import { adam, policy } from '@rl/nn';
-import { ppoLoss, type PpoBatch } from '@rl/objectives';
+import { klPenalty, ppoKlLoss, ppoLoss } from '@rl/objectives';
 import { configure, type Algorithm, type Recipe } from '../algorithm.js';
 import { onPolicyLoop, onPolicyUpdates } from '../loops/on-policy.js';
 import { PPO_PRESETS } from '../presets/on-policy.js';
-import { annealed, count, flag, scheduleOver, type Annealed } from '../settings.js';
-import { ACTOR_CRITIC_SETTINGS, actorAndCritic, type ActorCriticOptions } from './actor-critic.js';
+import { annealed, count, orNull, positive, scheduleOver, type Annealed } from '../settings.js';
+import { ACTOR_CRITIC_SETTINGS, actorAndCritic, optimizerOptions, type ActorCriticOptions } from './actor-critic.js';
 
 /** Options of {@link ppo}. */
 export interface PpoOptions extends ActorCriticOptions {
@@ -14,9 +14,12 @@ export interface PpoOptions extends ActorCriticOptions {
   readonly batchSize?: number;
   /** How far one batch may change an action's probability. */
   readonly clipEpsilon?: Annealed;
-  /** Standardise the advantages within each minibatch. */
-  readonly normalizeAdvantage?: boolean;
+  /** Replaces clipping by a penalty that adapts to keep each batch's KL divergence near this, or null to clip. */
+  readonly klTarget?: number | null;
 }
+
+/** β adapts on every minibatch, not once a batch as in the paper, so it takes smaller steps. */
+const KL_STEPS = { increase: 1.1, decrease: 1 / 1.1 };
 
 export const PPO: Recipe<PpoOptions> = {
   name: 'ppo',
@@ -29,24 +32,24 @@ export const PPO: Recipe<PpoOptions> = {
     epochs: [10, count],
     batchSize: [256, count],
     clipEpsilon: [0.2, annealed({ min: 0 })],
-    normalizeAdvantage: [true, flag],
+    klTarget: [null, orNull(positive)],
   },
+  replaces: { klTarget: ['clipEpsilon'] },
   build(setup, options) {
     const { criticWeight, entropyWeight, normalizeAdvantage } = options;
     const { actor, critic } = actorAndCritic(setup, options);
     const updates = onPolicyUpdates(setup.steps, options);
-    const clipEpsilon = scheduleOver(options.clipEpsilon, updates);
-    const loss = ppoLoss({ actor, critic, clipEpsilon, criticWeight, entropyWeight, normalizeAdvantage });
-    const optimizer = adam(
-      { actor, critic },
-      {
-        learningRate: scheduleOver(options.learningRate, updates),
-        epsilon: 1e-5,
-        maxGradientNorm: options.maxGradientNorm ?? undefined,
-      },
-    );
-    const learner = setup.learner<PpoBatch>({ loss, optimizers: [optimizer] });
-    return { loop: onPolicyLoop(setup, options, { actor, critic, learner }), policy: policy(actor, 'deterministic') };
+    const shared = { actor, critic, criticWeight, entropyWeight, normalizeAdvantage };
+    const optimizers = [adam({ actor, critic }, optimizerOptions(options, updates))];
+    const penalty = options.klTarget === null ? undefined : klPenalty({ target: options.klTarget, ...KL_STEPS });
+    const learner = penalty
+      ? setup.learner({ loss: ppoKlLoss({ ...shared, penalty }), optimizers, after: [penalty] })
+      : setup.learner({
+          loss: ppoLoss({ ...shared, clipEpsilon: scheduleOver(options.clipEpsilon, updates) }),
+          optimizers,
+        });
+    const loop = onPolicyLoop(setup, options, { actor, critic, learner, withOldPolicy: penalty !== undefined });
+    return { loop, policy: policy(actor, 'deterministic') };
   },
 };
 

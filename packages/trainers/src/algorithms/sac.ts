@@ -1,17 +1,79 @@
-import { adam, ensemble, policy, softUpdate, tanhNormalActor, targetNetwork } from '@rl/nn';
-import { sacLoss, type TransitionBatch } from '@rl/objectives';
+import { adam, categoricalActor, policy, softUpdate, tanhNormalActor, type Actor } from '@rl/nn';
+import {
+  discreteSacLoss,
+  redqLoss,
+  sacLoss,
+  type Loss,
+  type SacLossOptions,
+  type TransitionBatch,
+} from '@rl/objectives';
 import { configure, type Algorithm, type Recipe } from '../algorithm.js';
+import type { Updates } from '../learner.js';
+import type { Training } from '../loops/loop.js';
 import { OFF_POLICY_SETTINGS, offPolicyLoop, offPolicyUpdates, type OffPolicyOptions } from '../loops/off-policy.js';
-import { SAC_PRESETS } from '../presets/off-policy.js';
-import { annealed, number, scheduleOver, type Annealed } from '../settings.js';
-import { NETWORK_SETTINGS, type NetworkOptions } from '../setup.js';
+import { DISCRETE_SAC_PRESETS, REDQ_PRESETS, SAC_PRESETS } from '../presets/off-policy.js';
+import { count, scheduleOver, withDefaults } from '../settings.js';
+import type { Setup } from '../setup.js';
+import { DQN_REPLAY_SETTINGS } from './dqn.js';
 import { ENTROPY_SETTINGS, temperatureAndOptimizers, type EntropyOptions } from './entropy.js';
+import { SOFT_TARGET_SETTINGS, type SoftTargetOptions } from './soft-targets.js';
 
-/** Options of {@link sac}. */
-export interface SacOptions extends NetworkOptions, OffPolicyOptions, EntropyOptions {
-  readonly learningRate?: Annealed;
-  /** How far the target critics move towards the critics on each update. */
-  readonly tau?: number;
+/** Options of {@link sac} and {@link discreteSac}. */
+export interface SacOptions extends SoftTargetOptions, OffPolicyOptions, EntropyOptions {}
+
+/** Options of {@link redq}. */
+export interface RedqOptions extends SacOptions {
+  /** The size of the ensemble. */
+  readonly critics?: number;
+  /** How many target critics each update takes the minimum of. */
+  readonly subsetSize?: number;
+}
+
+/** The paper's 98% of the highest entropy keeps the policy all but uniform, whatever it costs. */
+const DISCRETE_ENTROPY_SHARE = 0.5;
+
+export function continuousActor(setup: Setup): Actor {
+  return tanhNormalActor(setup.network('actor', { outputs: 2 * setup.actionSize }));
+}
+
+/** SAC's critics, targets and temperature for an actor, and what updates them all. */
+export function sacParts<A extends Actor>(
+  setup: Setup,
+  options: Required<SoftTargetOptions & EntropyOptions> & { gamma: number; critics?: number },
+  actor: A,
+  updates: number,
+): { parts: SacLossOptions & { actor: A }; updates: Updates } {
+  const learningRate = scheduleOver(options.learningRate, updates);
+  const { temperature, optimizers } = temperatureAndOptimizers(options, learningRate);
+  const critics = setup.critics(options.critics ?? 2);
+  const targetCritics = setup.target('critics', critics);
+  return {
+    parts: {
+      actor,
+      critics,
+      targetCritics,
+      temperature,
+      gamma: options.gamma,
+      targetEntropy: options.targetEntropy ?? undefined,
+    },
+    updates: {
+      optimizers: [adam({ actor, critics }, { learningRate }), ...optimizers],
+      after: [temperature, softUpdate(critics, targetCritics, { tau: options.tau })],
+    },
+  };
+}
+
+function softTraining<A extends Actor>(
+  setup: Setup,
+  options: Required<SacOptions>,
+  actor: A,
+  makeLoss: (parts: SacLossOptions & { actor: A }) => Loss<TransitionBatch>,
+  squaredError = false,
+): Training {
+  const { parts, updates } = sacParts(setup, options, actor, offPolicyUpdates(setup.steps, options));
+  const learner = setup.learner({ loss: makeLoss(parts), ...updates });
+  const loop = offPolicyLoop(setup, options, { learner, squaredError, exploring: policy(actor, 'random') });
+  return { loop, policy: policy(actor, 'deterministic') };
 }
 
 export const SAC: Recipe<SacOptions> = {
@@ -20,42 +82,55 @@ export const SAC: Recipe<SacOptions> = {
   actions: ['bounded'],
   steps: 50_000,
   presets: SAC_PRESETS,
+  settings: { ...SOFT_TARGET_SETTINGS, ...OFF_POLICY_SETTINGS, ...ENTROPY_SETTINGS },
+  build: (setup, options) => softTraining(setup, options, continuousActor(setup), sacLoss),
+};
+
+export const DISCRETE_SAC: Recipe<SacOptions> = {
+  name: 'discrete-sac',
+  description: 'Soft actor-critic for discrete actions',
+  actions: ['discrete'],
+  steps: 100_000,
+  presets: DISCRETE_SAC_PRESETS,
+  settings: withDefaults<SacOptions>(
+    { ...SAC.settings, ...DQN_REPLAY_SETTINGS },
+    { learningRate: { from: 1e-3, to: 0 }, tau: 0.01 },
+  ),
+  build(setup, options) {
+    const actor = categoricalActor(setup.network('actor', { outputs: setup.actionSize }));
+    const targetEntropy = options.targetEntropy ?? DISCRETE_ENTROPY_SHARE * Math.log(setup.actionSize);
+    return softTraining(setup, options, actor, (parts) => discreteSacLoss({ ...parts, targetEntropy }));
+  },
+};
+
+export const REDQ: Recipe<RedqOptions> = {
+  name: 'redq',
+  description: 'SAC with ten critics and ten updates a step: the fewest steps, and the most time for each',
+  actions: ['bounded'],
+  steps: 10_000,
+  presets: REDQ_PRESETS,
   settings: {
-    ...NETWORK_SETTINGS,
-    ...OFF_POLICY_SETTINGS,
-    ...ENTROPY_SETTINGS,
-    learningRate: [1e-3, annealed({ min: 0 })],
-    tau: [0.005, number({ above: 0, max: 1 })],
+    ...withDefaults(SAC.settings, { updatesPerStep: 10, batchSize: 64 }),
+    critics: [10, count],
+    subsetSize: [2, count],
   },
   build(setup, options) {
-    const { gamma, tau } = options;
-    const learningRate = scheduleOver(options.learningRate, offPolicyUpdates(setup.steps, options));
-    const { temperature, optimizers } = temperatureAndOptimizers(options, learningRate);
-    const actor = tanhNormalActor(setup.network('actor', { outputs: 2 * setup.actionSize }));
-    const critics = ensemble(
-      [0, 1].map((i) => setup.network('critic', { extraInputs: setup.actionSize, outputs: 1 }, i)),
-    );
-    const targetCritics = setup.own('targetCritics', targetNetwork(critics));
-    const learner = setup.learner<TransitionBatch>({
-      loss: sacLoss({
-        actor,
-        critics,
-        targetCritics,
-        temperature,
-        gamma,
-        targetEntropy: options.targetEntropy ?? undefined,
-      }),
-      optimizers: [adam({ actor, critics }, { learningRate }), ...optimizers],
-      after: [temperature, softUpdate(critics, targetCritics, { tau })],
-    });
-    return {
-      loop: offPolicyLoop(setup, options, { exploring: policy(actor, 'random'), learner }),
-      policy: policy(actor, 'deterministic'),
-    };
+    const { subsetSize } = options;
+    return softTraining(setup, options, continuousActor(setup), (parts) => redqLoss({ ...parts, subsetSize }), true);
   },
 };
 
 /** Soft actor-critic, for bounded continuous actions. Haarnoja et al. 2018. */
 export function sac(options: SacOptions = {}): Algorithm {
   return configure(SAC, options);
+}
+
+/** Soft actor-critic for discrete actions. Its usual target entropy is half of log(actions). Christodoulou 2019. */
+export function discreteSac(options: SacOptions = {}): Algorithm {
+  return configure(DISCRETE_SAC, options);
+}
+
+/** Randomised ensembled double Q-learning, for bounded continuous actions. Chen et al. 2021. */
+export function redq(options: RedqOptions = {}): Algorithm {
+  return configure(REDQ, options);
 }

@@ -13,6 +13,8 @@ export interface Loop {
   readonly updates: number;
   /** What the last update returned. */
   readonly latest: AsArrays<LossResult> | undefined;
+  /** What must be done once, before the first round. */
+  start?(): Promise<void>;
   /** Collects one batch and learns from it. */
   round(): void;
   takeEpisodes(): Episode[];

@@ -1,15 +1,13 @@
-import { inMemory, replayBuffer, type Sample } from '@rl/buffers';
 import { collector, type Collected } from '@rl/collectors';
 import type { PolicyFunction } from '@rl/nn';
-import type { LossResult } from '@rl/objectives';
 import type { TensorDict } from '@rl/tensor';
-import type { Learner } from '../learner.js';
-import { count, countOrZero, positive, share, type SettingsOf } from '../settings.js';
+import { count, countOrZero, positive, type SettingsOf } from '../settings.js';
 import type { Setup } from '../setup.js';
-import { stepsInRounds, UpdateCount, type Loop } from './loop.js';
+import { stepsInRounds, type Loop } from './loop.js';
+import { Replay, REPLAY_SETTINGS, type Learning, type ReplayOptions } from './replay.js';
 
 /** The options of the off-policy loop, which stores every step and learns from samples of them. */
-export interface OffPolicyOptions {
+export interface OffPolicyOptions extends ReplayOptions {
   /** How many environments step together. */
   readonly envs?: number;
   /** How many steps each takes between two bouts of updates. */
@@ -20,9 +18,6 @@ export interface OffPolicyOptions {
   readonly updatesPerStep?: number;
   /** The most steps that are kept. */
   readonly bufferSize?: number;
-  readonly batchSize?: number;
-  /** The discount. About 1/(1 − γ) steps ahead count. */
-  readonly gamma?: number;
 }
 
 export const OFF_POLICY_SETTINGS: SettingsOf<OffPolicyOptions> = {
@@ -31,8 +26,7 @@ export const OFF_POLICY_SETTINGS: SettingsOf<OffPolicyOptions> = {
   warmupSteps: [1000, countOrZero],
   updatesPerStep: [1, positive],
   bufferSize: [1_000_000, count],
-  batchSize: [256, count],
-  gamma: [0.99, share],
+  ...REPLAY_SETTINGS,
 };
 
 /** How many updates have been made once this many steps are collected. */
@@ -44,39 +38,33 @@ export function offPolicyUpdates(steps: number, options: Required<OffPolicyOptio
 export function offPolicyLoop(
   setup: Setup,
   options: Required<OffPolicyOptions>,
-  parts: { readonly exploring: PolicyFunction; readonly learner: Learner<never, LossResult> },
+  parts: Learning & { readonly exploring: PolicyFunction },
 ): Loop {
-  const { envs, stepsPerEnv, warmupSteps, batchSize } = options;
-  const { env, rng } = setup;
+  const { envs, stepsPerEnv, warmupSteps } = options;
+  const { env, rng, steps } = setup;
   const policy = setup.collecting(parts.exploring, false);
   const source = setup.own('collector', collector({ env, envs, stepsPerEnv, policy, rng, randomSteps: warmupSteps }));
-  const storage = inMemory({ capacity: Math.min(options.bufferSize, stepsInRounds(setup.steps, options)) });
-  const buffer = setup.own('buffer', replayBuffer({ storage, batchSize, rng: rng.split('buffer') }));
-  const updates = setup.own('updates', new UpdateCount());
+  const capacity = Math.min(options.bufferSize, stepsInRounds(steps, options));
+  const replay = new Replay(setup, options, parts, { capacity, updates: offPolicyUpdates(steps, options) });
 
   let batch: TensorDict<Collected> | undefined;
-  let transitions: TensorDict | undefined;
-  let sample: Sample | undefined;
-  let latest: Loop['latest'];
   return {
     round() {
       batch = source.collect(batch);
-      buffer.extend((transitions ??= (batch as TensorDict).select('observation', 'action', 'next')));
+      replay.store(batch as TensorDict);
       setup.observe(batch.fields.observation);
-      for (const due = offPolicyUpdates(source.steps, options); updates.value < due; updates.value++) {
-        sample = buffer.sample({ into: sample });
-        latest = parts.learner.update(sample.batch as never, latest);
-      }
+      const due = offPolicyUpdates(source.steps, options);
+      while (replay.updates.value < due && !replay.isEmpty) replay.update();
     },
     takeEpisodes: () => source.takeEpisodes(),
     get steps() {
       return source.steps;
     },
     get updates() {
-      return updates.value;
+      return replay.updates.value;
     },
     get latest() {
-      return latest;
+      return replay.latest;
     },
   };
 }

@@ -44,7 +44,13 @@ export function onPolicyUpdates(steps: number, options: Passes): number {
 export function onPolicyLoop(
   setup: Setup,
   options: Passes,
-  parts: { readonly actor: Actor; readonly critic: Network; readonly learner: Learner<never, LossResult> },
+  parts: {
+    readonly actor: Actor;
+    readonly critic: Network;
+    readonly learner: Learner<never, LossResult>;
+    /** Whether the loss needs the collecting policy's parameters. */
+    readonly withOldPolicy?: boolean;
+  },
 ): Loop {
   const { envs, stepsPerEnv, gamma, lambda, epochs, batchSize } = options;
   const { actor, critic, learner } = parts;
@@ -65,6 +71,7 @@ export function onPolicyLoop(
       const stateValue = valueOf(observation);
       return {
         stateValue,
+        ...(parts.withOldPolicy && { oldPolicy: actor.apply(setup.encoder.apply(observation)).parameters() }),
         ...gae({ ...next, value: stateValue, nextValue: valueOf(next.observation) }, { gamma, lambda }),
       };
     }),

@@ -1,8 +1,49 @@
 import type { Preset } from '../algorithm.js';
-import type { SacOptions } from '../algorithms/sac.js';
+import type { C51Options } from '../algorithms/c51.js';
+import type { CrossqOptions } from '../algorithms/crossq.js';
+import type { DqnOptions } from '../algorithms/dqn.js';
+import type { RedqOptions, SacOptions } from '../algorithms/sac.js';
+import type { DdpgOptions, Td3Options } from '../algorithms/td3.js';
 
-/* The settings start from those of RL Baselines3 Zoo. docs/results.md has the score of each. */
+/* The settings start from those of RL Baselines3 Zoo, with smaller networks. docs/results.md has the score of each. */
+
+export const DQN_PRESETS: Record<string, Preset<DqnOptions>> = {
+  'CartPole-v1': { steps: 100_000, options: { nSteps: 3 } },
+  'Acrobot-v1': { steps: 100_000, options: { nSteps: 3, normalizeObservation: true } },
+  'MountainCar-v0': { steps: 200_000, options: { nSteps: 3, normalizeObservation: true } },
+};
+
+/** With a reward of 1 a step and γ = 0.99, returns lie between 0 and 100. */
+const CART_POLE_SUPPORT = { min: 0, max: 100, atoms: 51 };
+
+export const C51_PRESETS: Record<string, Preset<C51Options>> = {
+  'CartPole-v1': { steps: 100_000, options: { support: CART_POLE_SUPPORT } },
+};
+
+export const RAINBOW_PRESETS: Record<string, Preset<C51Options>> = {
+  'CartPole-v1': { steps: 60_000, options: { support: CART_POLE_SUPPORT } },
+};
+
+export const DISCRETE_SAC_PRESETS: Record<string, Preset<SacOptions>> = {
+  'CartPole-v1': { steps: 100_000, options: {} },
+};
 
 export const SAC_PRESETS: Record<string, Preset<SacOptions>> = {
   'Pendulum-v1': { steps: 20_000, options: { warmupSteps: 100 } },
+};
+
+export const TD3_PRESETS: Record<string, Preset<Td3Options>> = {
+  'Pendulum-v1': { steps: 20_000, options: { gamma: 0.98 } },
+};
+
+export const DDPG_PRESETS: Record<string, Preset<DdpgOptions>> = {
+  'Pendulum-v1': { steps: 20_000, options: { gamma: 0.98 } },
+};
+
+export const REDQ_PRESETS: Record<string, Preset<RedqOptions>> = {
+  'Pendulum-v1': { steps: 5000, options: { gamma: 0.98 } },
+};
+
+export const CROSSQ_PRESETS: Record<string, Preset<CrossqOptions>> = {
+  'Pendulum-v1': { steps: 20_000, options: { gamma: 0.98 } },
 };

@@ -1,0 +1,56 @@
+import * as tf from '@tensorflow/tfjs-core';
+import type { Actor, Categorical } from '@rl/nn';
+import { withFrozenVariables, type Tensors } from '@rl/runtime';
+import { UsageError } from '@rl/tensor';
+import { checkNumber, checkOptions } from '@rl/tensor/internal';
+import { perStep } from '../shapes.js';
+import { defineLoss, type Loss } from './loss.js';
+import type { SacLossOptions } from './sac.js';
+import { SOFT_OPTIONS, SoftParts, type SoftResult } from './soft.js';
+import { asEnsemble, meanOver, smallest, TRANSITION_KEYS, valueOfAction, type TransitionBatch } from './transitions.js';
+
+/** Options of {@link discreteSacLoss}. The critics read the observation, and give one value for each action. */
+export interface DiscreteSacLossOptions extends SacLossOptions {
+  readonly actor: Actor<Categorical>;
+  /** Sets the target entropy to this share of the highest possible, log(actions). Default 0.98, as in the paper. */
+  readonly targetEntropyShare?: number;
+}
+
+/** SAC for discrete actions, with exact expectations over them in place of samples. Christodoulou 2019, eqs. 10 to 12. */
+export function discreteSacLoss(options: DiscreteSacLossOptions): Loss<TransitionBatch, SoftResult> {
+  const name = 'discreteSacLoss';
+  checkOptions(name, options, [...SOFT_OPTIONS, 'targetCritics', 'targetEntropyShare']);
+  if (options.targetEntropy !== undefined && options.targetEntropyShare !== undefined) {
+    throw new UsageError(`${name}: give targetEntropy or targetEntropyShare, not both.`);
+  }
+  const share = checkNumber(name, 'targetEntropyShare', options.targetEntropyShare ?? 0.98, { min: 0, max: 1 });
+  const soft = new SoftParts(name, options);
+  const targetCritics = asEnsemble(options.targetCritics);
+
+  /** Σₐ p·minᵢ Qᵢ − α·ℓ, with ℓ = Σₐ p·log p. */
+  const softValue = (
+    observation: Tensors,
+    values: tf.Tensor[],
+    training: boolean,
+  ): { value: tf.Tensor; logProb: tf.Tensor } => {
+    const policy = options.actor.apply(observation, { training });
+    const logProb = perStep(tf.neg(policy.entropy()));
+    return { value: soft.soften(perStep(policy.expectation(smallest(values))), logProb), logProb };
+  };
+
+  return defineLoss(name, { keys: TRANSITION_KEYS, trains: soft.trains }, (batch: TransitionBatch) => {
+    const { observation, action, next } = batch;
+    const frozen = withFrozenVariables(() => soft.critics.apply(observation));
+    const { value, logProb } = softValue(observation, frozen, true);
+    const taken = soft.critics
+      .apply(observation, { training: true })
+      .map((values) => valueOfAction(name, values, action));
+    const critic = soft.fit(
+      batch,
+      taken,
+      () => softValue(next.observation, targetCritics.apply(next.observation), false).value,
+    );
+    const terms = { actor: tf.neg(meanOver(name, batch, value)), critic: critic.loss, tdError: critic.error, logProb };
+    return soft.result(batch, terms, options.targetEntropy ?? share * Math.log(frozen[0].shape.at(-1)!));
+  });
+}

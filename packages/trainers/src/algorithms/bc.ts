@@ -1,0 +1,41 @@
+import { adam, policy } from '@rl/nn';
+import { cloningLoss } from '@rl/objectives';
+import { configure, type Algorithm, type Recipe } from '../algorithm.js';
+import { offlineTraining } from '../loops/offline.js';
+import { REPLAY_SETTINGS } from '../loops/replay.js';
+import { BC_PRESETS } from '../presets/offline.js';
+import { annealed, scheduleOver, withDefaults, type Annealed } from '../settings.js';
+import { NETWORK_SETTINGS, type NetworkOptions } from '../setup.js';
+import { stochasticActor } from './actor-critic.js';
+
+/** Options of {@link bc}. */
+export interface BcOptions extends NetworkOptions {
+  readonly learningRate?: Annealed;
+  readonly batchSize?: number;
+}
+
+export const BC: Recipe<BcOptions> = {
+  name: 'bc',
+  description: 'Behaviour cloning: imitates all of a dataset, and ignores its rewards',
+  actions: ['discrete', 'bounded', 'unbounded'],
+  offline: true,
+  steps: 20_000,
+  presets: BC_PRESETS,
+  settings: {
+    ...withDefaults(NETWORK_SETTINGS, { normalizeObservation: true }),
+    learningRate: [{ from: 1e-3, to: 0 }, annealed({ min: 0 })],
+    batchSize: REPLAY_SETTINGS.batchSize,
+  },
+  build(setup, { learningRate, batchSize }) {
+    const actor = stochasticActor(setup);
+    const optimizer = adam({ actor }, { learningRate: scheduleOver(learningRate, setup.steps) });
+    const learner = setup.learner({ loss: cloningLoss({ actor }), optimizers: [optimizer] });
+    const replay = { batchSize, gamma: 1, nSteps: 1, prioritized: null };
+    return offlineTraining(setup, replay, { learner, policy: policy(actor, 'deterministic') });
+  },
+};
+
+/** Behaviour cloning by maximum likelihood, for discrete and continuous actions. It needs a dataset. */
+export function bc(options: BcOptions = {}): Algorithm {
+  return configure(BC, options);
+}

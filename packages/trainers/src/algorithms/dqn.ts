@@ -1,0 +1,88 @@
+import { greedyActor, policy } from '@rl/nn';
+import { discreteCqlLoss, dqnLoss } from '@rl/objectives';
+import { configure, type Algorithm, type Recipe } from '../algorithm.js';
+import { OFF_POLICY_SETTINGS, offPolicyLoop, offPolicyUpdates, type OffPolicyOptions } from '../loops/off-policy.js';
+import { offlineTraining } from '../loops/offline.js';
+import { REPLAY_SETTINGS, type ReplayOptions } from '../loops/replay.js';
+import { DQN_PRESETS } from '../presets/off-policy.js';
+import { DISCRETE_CQL_PRESETS } from '../presets/offline.js';
+import { flag, nonNegative, withDefaults } from '../settings.js';
+import { EPSILON_SETTINGS, exploringPolicy, Q_NETWORK_SETTINGS, qNetwork } from './q-network.js';
+import type { EpsilonOptions, QNetworkOptions } from './q-network.js';
+
+/** Options of {@link dqn}. */
+export interface DqnOptions extends QNetworkOptions, EpsilonOptions, OffPolicyOptions {
+  /** Let the online network choose the next action, which curbs overestimation. */
+  readonly double?: boolean;
+}
+
+/** A few updates after every few steps. */
+export const DQN_REPLAY_SETTINGS = withDefaults(OFF_POLICY_SETTINGS, {
+  stepsPerEnv: 16,
+  updatesPerStep: 0.5,
+  batchSize: 64,
+});
+
+export const DQN: Recipe<DqnOptions> = {
+  name: 'dqn',
+  description: 'Deep Q-learning: discrete actions from few steps',
+  actions: ['discrete'],
+  steps: 100_000,
+  presets: DQN_PRESETS,
+  settings: { ...Q_NETWORK_SETTINGS, ...EPSILON_SETTINGS, ...DQN_REPLAY_SETTINGS, double: [true, flag] },
+  build(setup, options) {
+    const { networks, updates } = qNetwork(setup, options, offPolicyUpdates(setup.steps, options));
+    const learner = setup.learner({
+      loss: dqnLoss({ ...networks, gamma: options.gamma, double: options.double }),
+      ...updates,
+    });
+    const actor = greedyActor(networks.critic);
+    const loop = offPolicyLoop(setup, options, {
+      learner,
+      squaredError: true,
+      exploring: exploringPolicy(setup, options, actor),
+    });
+    return { loop, policy: policy(actor, 'deterministic') };
+  },
+};
+
+/** Options of {@link discreteCql}. */
+export interface DiscreteCqlOptions extends QNetworkOptions, ReplayOptions, Pick<DqnOptions, 'double'> {
+  /** Higher stays closer to the dataset's actions. */
+  readonly penaltyWeight?: number;
+}
+
+export const DISCRETE_CQL: Recipe<DiscreteCqlOptions> = {
+  name: 'discrete-cql',
+  description: 'Conservative Q-learning for discrete actions, from a dataset',
+  actions: ['discrete'],
+  offline: true,
+  steps: 50_000,
+  presets: DISCRETE_CQL_PRESETS,
+  settings: {
+    ...withDefaults(Q_NETWORK_SETTINGS, { normalizeObservation: true }),
+    ...REPLAY_SETTINGS,
+    double: [true, flag],
+    penaltyWeight: [1, nonNegative],
+  },
+  build(setup, options) {
+    const { gamma, double, penaltyWeight } = options;
+    const { networks, updates } = qNetwork(setup, options, setup.steps);
+    const learner = setup.learner({ loss: discreteCqlLoss({ ...networks, gamma, double, penaltyWeight }), ...updates });
+    return offlineTraining(setup, options, {
+      learner,
+      squaredError: true,
+      policy: policy(greedyActor(networks.critic), 'deterministic'),
+    });
+  },
+};
+
+/** Deep Q-learning, for discrete actions. Mnih et al. 2015. */
+export function dqn(options: DqnOptions = {}): Algorithm {
+  return configure(DQN, options);
+}
+
+/** Conservative Q-learning for discrete actions. It needs a dataset. Kumar et al. 2020. */
+export function discreteCql(options: DiscreteCqlOptions = {}): Algorithm {
+  return configure(DISCRETE_CQL, options);
+}

@@ -1,0 +1,15 @@
+import { annealed, number, type Annealed, type SettingsOf } from '../settings.js';
+import { NETWORK_SETTINGS, type NetworkOptions } from '../setup.js';
+
+/** The options of the actor-critic algorithms whose target networks trail the online ones. */
+export interface SoftTargetOptions extends NetworkOptions {
+  readonly learningRate?: Annealed;
+  /** How far the targets move towards the online networks on each update. */
+  readonly tau?: number;
+}
+
+export const SOFT_TARGET_SETTINGS: SettingsOf<SoftTargetOptions> = {
+  ...NETWORK_SETTINGS,
+  learningRate: [1e-3, annealed({ min: 0 })],
+  tau: [0.005, number({ above: 0, max: 1 })],
+};

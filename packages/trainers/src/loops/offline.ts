@@ -1,0 +1,55 @@
+import { evaluate, type Episode } from '@rl/collectors';
+import type { PolicyFunction } from '@rl/nn';
+import type { TensorDict } from '@rl/tensor';
+import type { Setup } from '../setup.js';
+import type { Loop, Training } from './loop.js';
+import { Replay, type Learning, type ReplayOptions } from './replay.js';
+
+/** With no collection there are no training episodes, so the curve comes from this many short evaluations. */
+const CHECKS = { times: 25, episodes: 5 };
+
+/** The off-policy loop without a collector: load the dataset, then sample and learn. A step is an update. */
+export function offlineTraining(
+  setup: Setup,
+  options: Required<ReplayOptions>,
+  parts: Learning & { readonly policy: PolicyFunction },
+): Training {
+  const { env, steps } = setup;
+  const dataset = setup.dataset!;
+  const replay = new Replay(setup, options, parts, { capacity: dataset.steps, updates: steps });
+  const policy = setup.collecting(parts.policy, false);
+  const period = Math.ceil(steps / CHECKS.times);
+  const episodes: Episode[] = [];
+  const loop: Loop = {
+    async start() {
+      for await (const batch of dataset as AsyncIterable<TensorDict>) {
+        replay.store(batch);
+        setup.observe(batch.fields.observation);
+      }
+      replay.flush();
+    },
+    round() {
+      replay.update();
+      const endStep = replay.updates.value;
+      if (endStep % period !== 0) return;
+      const { returns, lengthMean } = evaluate({
+        env,
+        policy,
+        episodes: CHECKS.episodes,
+        rng: setup.rng.split('checks'),
+      });
+      episodes.push(...returns.map((value) => ({ return: value, length: lengthMean, endStep, streamId: 0 })));
+    },
+    takeEpisodes: () => episodes.splice(0),
+    get steps() {
+      return replay.updates.value;
+    },
+    get updates() {
+      return replay.updates.value;
+    },
+    get latest() {
+      return replay.latest;
+    },
+  };
+  return { loop, policy: parts.policy };
+}
