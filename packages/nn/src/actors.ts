@@ -7,6 +7,7 @@ import { Categorical, greedy } from './distributions/categorical.js';
 import type { Distribution } from './distributions/distribution.js';
 import { Normal } from './distributions/normal.js';
 import { TanhNormal } from './distributions/tanh-normal.js';
+import { actionMaskOf, onlyLegal } from './masks.js';
 import { withHead } from './networks/heads.js';
 import type { Network, NetworkLike } from './networks/network.js';
 
@@ -53,9 +54,9 @@ function gaussianActor<D>(
   });
 }
 
-/** An actor for discrete actions, whose network gives one logit for each. */
+/** An actor for discrete actions, whose network gives one logit for each. It obeys an `actionMask` in the observation. */
 export function categoricalActor(network: NetworkLike): Actor<Categorical> {
-  return withHead(network, (logits) => new Categorical(logits));
+  return withHead(network, (logits, observation) => new Categorical(onlyLegal(logits, actionMaskOf(observation))));
 }
 
 /** An actor for continuous actions without bounds. Clip them at the environment's edge if they have any. */
@@ -90,7 +91,7 @@ export function deterministicActor(network: NetworkLike, options: { readonly bou
   return withHead(network, (output) => box.fromUnit(tf.tanh(output)));
 }
 
-/** An actor that gives the index of the highest of its network's action values. */
+/** An actor that gives the index of the highest of its network's action values, among those that an `actionMask` allows. */
 export function greedyActor(values: NetworkLike): Network {
-  return withHead(values, greedy);
+  return withHead(values, (scores, observation) => greedy(onlyLegal(scores, actionMaskOf(observation))));
 }

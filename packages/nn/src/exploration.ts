@@ -3,7 +3,9 @@ import type { TensorRng } from '@rl/runtime';
 import type { Schedule } from '@rl/tensor';
 import { checkCount, checkNumber, checkOptions, checkSchedule } from '@rl/tensor/internal';
 import { Box, UNIT_BOUNDS, type Bounds } from './distributions/bounds.js';
+import { greedy } from './distributions/categorical.js';
 import { checkShapeIs } from './distributions/distribution.js';
+import { onlyLegal } from './masks.js';
 import { tensorAt } from './schedules.js';
 import { advance, counter, moduleOf, variableFrom, type Module, type Variables } from './variables.js';
 
@@ -12,8 +14,11 @@ import { advance, counter, moduleOf, variableFrom, type Module, type Variables }
  * given, over all environments. That count is its variable `frames`, and is saved with it.
  */
 export interface Exploration extends Module {
-  /** @param isFirst - bool `[N, 1]`: which rows start an episode. */
-  perturb(action: tf.Tensor, isFirst: tf.Tensor, rng: TensorRng): tf.Tensor;
+  /**
+   * @param isFirst - bool `[N, 1]`: which rows start an episode.
+   * @param actionMask - bool `[N, actions]`: the legal ones among discrete actions. Default: all.
+   */
+  perturb(action: tf.Tensor, isFirst: tf.Tensor, rng: TensorRng, actionMask?: tf.Tensor): tf.Tensor;
 }
 
 function annealed(
@@ -25,23 +30,23 @@ function annealed(
   const frames = counter();
   return {
     ...moduleOf(name, { frames, ...state }),
-    perturb: (action, isFirst, rng) =>
+    perturb: (action, ...rest) =>
       tf.tidy(() => {
-        const perturbed = perturb(tensorAt(schedule, frames), action, isFirst, rng);
+        const perturbed = perturb(tensorAt(schedule, frames), action, ...rest);
         advance(frames, action.shape[0]);
         return perturbed;
       }),
   };
 }
 
-/** With probability `epsilon`, replaces a discrete action by any of the `actions`, each equally likely. */
+/** With probability `epsilon`, replaces a discrete action by any legal one of the `actions`, each equally likely. */
 export function epsilonGreedy(options: { readonly actions: number; readonly epsilon: number | Schedule }): Exploration {
   checkOptions('epsilonGreedy', options, ['actions', 'epsilon']);
   const actions = checkCount('epsilonGreedy', 'actions', options.actions);
   const schedule = checkSchedule('epsilonGreedy', 'epsilon', options.epsilon, { min: 0, max: 1 });
-  return annealed('epsilonGreedy', schedule, {}, (epsilon, action, _isFirst, rng) => {
-    const random = tf.minimum(tf.floor(tf.mul(rng.uniform(action.shape), actions)), actions - 1);
-    return tf.where(tf.less(rng.uniform(action.shape), epsilon), tf.cast(random, 'int32'), action);
+  return annealed('epsilonGreedy', schedule, {}, (epsilon, action, _isFirst, rng, mask) => {
+    const random = greedy(onlyLegal(rng.uniform([...action.shape, actions]), mask));
+    return tf.where(tf.less(rng.uniform(action.shape), epsilon), random, action);
   });
 }
 

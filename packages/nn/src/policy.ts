@@ -3,6 +3,7 @@ import { keyedRng, type Tensors } from '@rl/runtime';
 import { checkChoice } from '@rl/tensor/internal';
 import type { Actor } from './actors.js';
 import type { Exploration } from './exploration.js';
+import { actionMaskOf } from './masks.js';
 import type { Network } from './networks/network.js';
 
 /** Whether a policy explores, or always takes its best guess. */
@@ -44,7 +45,7 @@ export function policy(actor: Actor | Network, mode: PolicyMode, exploration?: E
     const output = actor.apply(observation, { rng });
     const { value, logProb } = output instanceof tf.Tensor ? { value: output, logProb: undefined } : output.sample(rng);
     // An action that exploration may have changed no longer has the actor's probability.
-    if (exploration) return { action: exploration.perturb(value, isFirst, rng) };
+    if (exploration) return { action: exploration.perturb(value, isFirst, rng, actionMaskOf(observation)) };
     return logProb ? { action: value, actionLogProb: tf.expandDims(logProb, -1) } : { action: value };
   };
   return (input) => tf.tidy(() => (mode === 'random' ? exploring(input) : best(input)));

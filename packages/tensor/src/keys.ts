@@ -65,6 +65,8 @@ export const KEYS = {
   discount: 'discount',
   /** float32 `[1]`: the importance weight of a row that was sampled by priority. */
   priorityWeight: 'priorityWeight',
+  /** bool `[1]`: false for a step that is only padding. */
+  valid: 'valid',
   /** float32 `[1]`: the estimated value of the observation. */
   stateValue: 'stateValue',
   /** float32 `[1]`: how much better the action turned out than `stateValue` predicted. */

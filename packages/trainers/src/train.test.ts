@@ -108,7 +108,7 @@ describe('on wasm', () => {
     await tiny(name, { network, hidden: undefined });
     expect(models.length).toBeGreaterThan(1);
     for (const model of models) expect(model.getWeights()[0].dataSync()[0]).not.toBe(1);
-    await expect(tiny(name, { network })).rejects.toThrow('Remove them');
+    expect(() => tiny(name, { network })).toThrow('no effect when network is set');
   });
 
   const SHARED = { hidden: [5], activation: 'elu', envs: 4, stepsPerEnv: 4, batchSize: 5, gamma: 0.5 };

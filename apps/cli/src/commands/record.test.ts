@@ -29,6 +29,22 @@ test('it saves the episodes that rl eval plays', async () => {
   expect(recorded.returnMean).toBeCloseTo(evaluated.returnMean, 6);
 });
 
+test('an offline algorithm trains on a recording, in the environment that it names', () => {
+  expect(rl('record run --output offline --episodes 1 --runtime wasm')).toMatchObject({ status: 0 });
+  const train = (rest) => rl(`train ${rest} --steps 30 --set episodes=1 --runtime wasm --json`);
+  expect(JSON.parse(train('bc --dataset offline').stdout)).toMatchObject({
+    updates: 30,
+    out: join('runs', 'bc-Pendulum-v1-1'),
+  });
+  for (const [rest, message] of [
+    ['bc CartPole-v1 --dataset offline', /dataset's observation is .*\[3\].*environment's is .*\[4\]/],
+    ['bc', /needs a dataset/],
+    ['bc --dataset nowhere', /nowhere/],
+  ]) {
+    expect(train(rest)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+  }
+});
+
 test.each([
   ['run --episodes 1 --output run', /never overwritten/],
   ['run --episodes 0 --output none', /--episodes must be a whole number/],

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { guard, pick, withoutGradients, type TensorRng } from '@rl/runtime';
+import { pick, withoutGradients, type TensorRng } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
+import { onlyLegal } from '../masks.js';
 import { checkShapeIs, sameKind, type Distribution, type Draw } from './distribution.js';
 
 /** The index of the largest entry along the last axis; the first of several. */
@@ -81,12 +82,6 @@ export class Categorical implements Distribution {
 export class MaskedCategorical extends Categorical {
   /** @param mask - bool, of the shape of `logits`: true for each legal choice. */
   constructor(logits: tf.Tensor, mask: tf.Tensor) {
-    checkShapeIs('MaskedCategorical', 'the mask', mask, logits.shape);
-    if (mask.dtype !== 'bool') throw new UsageError(`MaskedCategorical: the mask must be bool, not ${mask.dtype}.`);
-    guard(
-      withoutGradients(() => tf.all(tf.any(mask, -1))),
-      'MaskedCategorical: a row of the mask allows no choice.',
-    );
-    super(tf.where(mask, logits, tf.fill(logits.shape, -Infinity)));
+    super(onlyLegal(logits, mask));
   }
 }

@@ -3,18 +3,18 @@ import { UsageError } from '@rl/tensor';
 import { checkCount, checkNumber, checkOptions } from '@rl/tensor/internal';
 import { Categorical } from '../distributions/categorical.js';
 import type { Variables } from '../variables.js';
-import { asNetwork, defineNetwork, type Network, type NetworkLike } from './network.js';
+import { asNetwork, defineNetwork, type Network, type NetworkInput, type NetworkLike } from './network.js';
 
 /** A network with something made of its output. Its variables keep their names. */
 export function withHead<Output>(
   body: NetworkLike,
-  head: (output: tf.Tensor) => Output,
+  head: (output: tf.Tensor, input: NetworkInput) => Output,
   extra: Variables = {},
 ): Network<Output> {
   const network = asNetwork(body);
   return defineNetwork({
     parts: { ...network.variables, ...extra },
-    apply: (x, options) => head(network.apply(x, options)),
+    apply: (x, options) => head(network.apply(x, options), x),
   });
 }
 

@@ -18,7 +18,7 @@ export function checkGamma<G extends Discount>(where: string, gamma: G): G {
   return gamma;
 }
 
-const asFlag = (x: tf.Tensor): tf.Tensor => (x.dtype === 'bool' ? x : withoutGradients(() => tf.notEqual(x, 0)));
+export const asFlag = (x: tf.Tensor): tf.Tensor => (x.dtype === 'bool' ? x : withoutGradients(() => tf.notEqual(x, 0)));
 
 /** `x`, or 0 where the flag is set. */
 export function unless(ended: tf.Tensor, x: tf.Tensor): tf.Tensor {

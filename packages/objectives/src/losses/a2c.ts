@@ -3,11 +3,12 @@ import { checkOptions } from '@rl/tensor/internal';
 import type { Loss } from './loss.js';
 import { ON_POLICY_OPTIONS, onPolicyLoss } from './on-policy.js';
 import type { OnPolicyBatch, OnPolicyLossOptions, OnPolicyResult } from './on-policy.js';
+import { meanOfValid } from './reduction.js';
 
 function policyGradientLoss(name: string, options: OnPolicyLossOptions): Loss<OnPolicyBatch, OnPolicyResult> {
   checkOptions(name, options, ON_POLICY_OPTIONS);
-  return onPolicyLoss(name, options, [], (_, { logProb, advantage }) => ({
-    loss: tf.neg(tf.mean(tf.mul(logProb, advantage))),
+  return onPolicyLoss(name, options, [], (batch, { logProb, advantage }) => ({
+    loss: tf.neg(meanOfValid(name, batch, tf.mul(logProb, advantage))),
     metrics: {},
   }));
 }

@@ -1,12 +1,19 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { asNetwork, Categorical, expectedValues, type NetworkLike, type Support } from '@rl/nn';
-import { atomsOf, byAction, greedy } from '@rl/nn/internal';
+import { actionMaskOf, atomsOf, byAction, greedy, onlyLegal } from '@rl/nn/internal';
 import { clamp, withoutGradients } from '@rl/runtime';
 import { checkOptions } from '@rl/tensor/internal';
 import { checkGamma, unless } from '../estimators/endings.js';
 import { checkSameShape } from '../shapes.js';
 import { defineLoss, type Loss, type TdResult } from './loss.js';
-import { checkActionIndices, discountOf, meanOver, TRANSITION_KEYS, type TransitionBatch } from './transitions.js';
+import { meanOfValid, meanOver } from './reduction.js';
+import {
+  checkActionIndices,
+  discountOf,
+  nextObservationOf,
+  TRANSITION_KEYS,
+  type TransitionBatch,
+} from './transitions.js';
 
 /** Options of {@link c51Loss}. */
 export interface C51LossOptions {
@@ -63,12 +70,17 @@ export function c51Loss(options: C51LossOptions): Loss<TransitionBatch, TdResult
         "the critic's value": value,
       });
       const target = withoutGradients(() => {
-        const next = returnsOf(targetCritic.apply(observation, { rng }), greedy(means.apply(observation, { rng })));
+        const best = greedy(onlyLegal(means.apply(observation, { rng }), actionMaskOf(nextObservationOf(batch))));
+        const next = returnsOf(targetCritic.apply(observation, { rng }), best);
         const discount = unless(terminated, tf.mul(tf.onesLike(reward), discountOf(batch, gamma)));
         return project(next.probs(), tf.add(reward, tf.mul(discount, z)), support);
       });
       const tdError = tf.neg(tf.sum(tf.mul(target, predicted.logProbs), -1, true));
-      return { losses: { critic: meanOver(name, batch, tdError) }, metrics: { value: tf.mean(value) }, tdError };
+      return {
+        losses: { critic: meanOver(name, batch, tdError) },
+        metrics: { value: meanOfValid(name, batch, value) },
+        tdError,
+      };
     },
   );
 }

@@ -3,10 +3,11 @@ import { asNetwork, type Actor, type Network, type NetworkLike } from '@rl/nn';
 import { checkOptions } from '@rl/tensor/internal';
 import { checkSameShape, perStep } from '../shapes.js';
 import { defineLoss, type Loss } from './loss.js';
-import { meanOver, type TransitionBatch } from './transitions.js';
+import { meanOver } from './reduction.js';
+import { type TransitionBatch } from './transitions.js';
 
 /** Observations with the actions to imitate. */
-export type CloningBatch = Pick<TransitionBatch, 'observation' | 'action' | 'priorityWeight'>;
+export type CloningBatch = Pick<TransitionBatch, 'observation' | 'action' | 'priorityWeight' | 'valid'>;
 
 /**
  * Behaviour cloning: actor = −E[log π(a|s)]. For an actor that gives the action itself, it is the mean of (π(s) − a)²

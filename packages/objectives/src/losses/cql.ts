@@ -6,16 +6,10 @@ import { checkChoice, checkCount, checkNumber, checkOptions } from '@rl/tensor/i
 import { perStep } from '../shapes.js';
 import type { Temperature } from '../temperature.js';
 import { defineLoss, type Loss } from './loss.js';
+import { meanOver } from './reduction.js';
 import type { SacLossOptions } from './sac.js';
 import { SOFT_OPTIONS, SoftParts, type SoftResult } from './soft.js';
-import {
-  asEnsemble,
-  mapObservations,
-  meanOver,
-  smallest,
-  TRANSITION_KEYS,
-  type TransitionBatch,
-} from './transitions.js';
+import { asEnsemble, mapObservations, smallest, TRANSITION_KEYS, type TransitionBatch } from './transitions.js';
 
 const BACKUPS = ['sampled', 'soft', 'max'] as const;
 const MAX_MULTIPLIER = 1e6;

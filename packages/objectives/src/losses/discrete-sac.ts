@@ -5,9 +5,17 @@ import { UsageError } from '@rl/tensor';
 import { checkNumber, checkOptions } from '@rl/tensor/internal';
 import { perStep } from '../shapes.js';
 import { defineLoss, type Loss } from './loss.js';
+import { meanOver } from './reduction.js';
 import type { SacLossOptions } from './sac.js';
 import { SOFT_OPTIONS, SoftParts, type SoftResult } from './soft.js';
-import { asEnsemble, meanOver, smallest, TRANSITION_KEYS, valueOfAction, type TransitionBatch } from './transitions.js';
+import {
+  asEnsemble,
+  nextObservationOf,
+  smallest,
+  TRANSITION_KEYS,
+  valueOfAction,
+  type TransitionBatch,
+} from './transitions.js';
 
 /** Options of {@link discreteSacLoss}. The critics read the observation, and give one value for each action. */
 export interface DiscreteSacLossOptions extends SacLossOptions {
@@ -48,7 +56,7 @@ export function discreteSacLoss(options: DiscreteSacLossOptions): Loss<Transitio
     const critic = soft.fit(
       batch,
       taken,
-      () => softValue(next.observation, targetCritics.apply(next.observation), false).value,
+      () => softValue(nextObservationOf(batch), targetCritics.apply(next.observation), false).value,
     );
     const terms = { actor: tf.neg(meanOver(name, batch, value)), critic: critic.loss, tdError: critic.error, logProb };
     return soft.result(batch, terms, options.targetEntropy ?? share * Math.log(frozen[0].shape.at(-1)!));

@@ -1,9 +1,10 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { asNetwork, type NetworkLike } from '@rl/nn';
-import { greedy, logSumExp } from '@rl/nn/internal';
+import { actionMaskOf, greedy, logSumExp, onlyLegal } from '@rl/nn/internal';
 import { checkNumber, checkOptions } from '@rl/tensor/internal';
 import { defineLoss, type Context, type Loss, type TdResult } from './loss.js';
-import { criticFitter, meanOver, TD_OPTIONS, TRANSITION_KEYS, valueOfAction } from './transitions.js';
+import { meanOfValid, meanOver } from './reduction.js';
+import { criticFitter, nextObservationOf, TD_OPTIONS, TRANSITION_KEYS, valueOfAction } from './transitions.js';
 import type { CriticFit, TdOptions, TransitionBatch } from './transitions.js';
 
 /** Options of {@link dqnLoss}. */
@@ -29,7 +30,8 @@ function qLearning(
     const taken = valueOfAction(name, values, batch.action);
     const nextValue = (): tf.Tensor => {
       const next = targetCritic.apply(batch.next.observation, { rng });
-      return valueOfAction(name, next, greedy(options.double ? critic.apply(batch.next.observation, { rng }) : next));
+      const scores = options.double ? critic.apply(batch.next.observation, { rng }) : next;
+      return valueOfAction(name, next, greedy(onlyLegal(scores, actionMaskOf(nextObservationOf(batch)))));
     };
     return { ...fit(batch, [taken], nextValue), values, taken };
   };
@@ -45,7 +47,11 @@ export function dqnLoss(options: DqnLossOptions): Loss<TransitionBatch, TdResult
   const trains = { critic: { critic: options.critic } };
   return defineLoss('dqnLoss', { keys: TRANSITION_KEYS, trains }, (batch: TransitionBatch, context) => {
     const { loss, error, taken } = learn(batch, context);
-    return { losses: { critic: loss }, metrics: { value: tf.mean(taken) }, tdError: tf.square(error) };
+    return {
+      losses: { critic: loss },
+      metrics: { value: meanOfValid('dqnLoss', batch, taken) },
+      tdError: tf.square(error),
+    };
   });
 }
 
@@ -69,10 +75,11 @@ export function discreteCqlLoss(
   const trains = { critic: { critic: options.critic }, penalty: { critic: options.critic } };
   return defineLoss(name, { keys: TRANSITION_KEYS, trains }, (batch: TransitionBatch, context) => {
     const { loss, error, values, taken } = learn(batch, context);
-    const penalty = tf.mul(meanOver(name, batch, tf.sub(logSumExp(values), taken)), weight);
+    const softMaximum = logSumExp(onlyLegal(values, actionMaskOf(batch.observation)));
+    const penalty = tf.mul(meanOver(name, batch, tf.sub(softMaximum, taken)), weight);
     return {
       losses: { critic: tf.mul(loss, 0.5), penalty },
-      metrics: { value: tf.mean(taken) },
+      metrics: { value: meanOfValid(name, batch, taken) },
       tdError: tf.square(error),
     };
   });

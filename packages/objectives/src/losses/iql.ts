@@ -4,7 +4,8 @@ import { clamp, withoutGradients } from '@rl/runtime';
 import { checkNumber, checkOptions } from '@rl/tensor/internal';
 import { checkSameShape, perStep } from '../shapes.js';
 import { defineLoss, type Loss, type TdResult } from './loss.js';
-import { asEnsemble, criticFitter, meanOver, smallest, TD_OPTIONS, TRANSITION_KEYS } from './transitions.js';
+import { meanOfValid, meanOver } from './reduction.js';
+import { asEnsemble, criticFitter, smallest, TD_OPTIONS, TRANSITION_KEYS } from './transitions.js';
 import type { Critics, TdOptions, TransitionBatch } from './transitions.js';
 
 /** Options of {@link iqlLoss}. */
@@ -73,7 +74,7 @@ export function iqlLoss(
         critic: critic.loss,
         value: meanOver(name, batch, tf.mul(asymmetry, tf.square(advantage))),
       },
-      metrics: { advantage: tf.mean(advantage) },
+      metrics: { advantage: meanOfValid(name, batch, advantage) },
       tdError: tf.square(critic.error),
     };
   });

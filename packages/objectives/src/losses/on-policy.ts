@@ -5,11 +5,12 @@ import { checkNumber } from '@rl/tensor/internal';
 import { checkSameShape, perStep } from '../shapes.js';
 import { distanceOf, type Distance } from './distance.js';
 import { defineLoss, type Context, type Loss, type LossResult } from './loss.js';
+import { countOfValid, meanOfValid, sumOfValid, type ValidSteps } from './reduction.js';
 
 /* What the policy-gradient losses share: the critic's term, the entropy bonus and the treatment of advantages. */
 
 /** Steps with their estimates, as tensors. Per-step scalars are `[...batch, 1]`. */
-export type OnPolicyBatch = {
+export type OnPolicyBatch = ValidSteps & {
   readonly observation: Tensors;
   readonly action: tf.Tensor;
   readonly advantage: tf.Tensor;
@@ -52,9 +53,9 @@ export type OnPolicyResult<Metrics = unknown> = {
 };
 
 /** (A − mean) / max(deviation, 1e-6), where the deviation divides by n − 1. */
-function standardize(advantage: tf.Tensor): tf.Tensor {
-  const centred = tf.sub(advantage, tf.mean(advantage));
-  const deviation = tf.sqrt(tf.div(tf.sum(tf.square(centred)), Math.max(advantage.size - 1, 1)));
+function standardize(where: string, batch: ValidSteps, advantage: tf.Tensor): tf.Tensor {
+  const centred = tf.sub(advantage, meanOfValid(where, batch, advantage));
+  const deviation = tf.sqrt(tf.div(sumOfValid(where, batch, tf.square(centred)), countOfValid(batch, advantage, 1)));
   return tf.div(centred, tf.maximum(deviation, 1e-6));
 }
 
@@ -106,11 +107,11 @@ export function onPolicyLoss<Batch extends OnPolicyBatch, Metrics extends LossRe
       "each action's log-probability": logProb,
     });
     const given = stopGradient(batch.advantage);
-    const advantage = options.normalizeAdvantage ? standardize(given) : given;
+    const advantage = options.normalizeAdvantage ? standardize(name, batch, given) : given;
     const { loss, metrics } = objective(batch, { distribution, logProb, advantage }, context);
-    const losses = { actor: loss, critic: tf.mul(tf.mean(criticError(batch)), criticWeight) };
+    const losses = { actor: loss, critic: tf.mul(meanOfValid(name, batch, criticError(batch)), criticWeight) };
     if (entropyWeight === undefined) return { losses, metrics };
-    const entropy = tf.mean(distribution.entropy(context.rng));
+    const entropy = meanOfValid(name, batch, perStep(distribution.entropy(context.rng)));
     return { losses: { ...losses, entropy: tf.mul(entropy, -entropyWeight) }, metrics: { ...metrics, entropy } };
   });
 }

@@ -3,10 +3,11 @@ import type { Module } from '@rl/nn';
 import { moduleOf, variableFrom } from '@rl/nn/internal';
 import { clamp, withoutGradients } from '@rl/runtime';
 import { checkNumber, checkOptions } from '@rl/tensor/internal';
-import { checkKeys } from '../shapes.js';
+import { checkKeys, perStep } from '../shapes.js';
 import type { Loss } from './loss.js';
 import { ON_POLICY_OPTIONS, onPolicyLoss, type OnPolicyLossOptions, type OnPolicyResult } from './on-policy.js';
 import { logRatio, type PpoBatch } from './ppo.js';
+import { meanOfValid } from './reduction.js';
 
 /** Options of {@link klPenalty}. */
 export interface KlPenaltyOptions {
@@ -65,8 +66,9 @@ export function ppoKlLoss(
       batch,
       Object.keys(distribution.parameters()).map((key) => `oldPolicy.${key}`),
     );
-    const kl = tf.mean(withoutGradients(() => distribution.withParameters(batch.oldPolicy)).kl(distribution));
-    const gain = tf.mean(tf.mul(tf.exp(logRatio(name, batch, logProb)), advantage));
+    const old = withoutGradients(() => distribution.withParameters(batch.oldPolicy));
+    const kl = meanOfValid(name, batch, perStep(old.kl(distribution)));
+    const gain = meanOfValid(name, batch, tf.mul(tf.exp(logRatio(name, batch, logProb)), advantage));
     return { loss: tf.sub(tf.mul(beta, kl), gain), metrics: { kl, beta: tf.clone(beta) } };
   });
 }

@@ -7,6 +7,7 @@ import { checkSameShape } from '../shapes.js';
 import type { Loss } from './loss.js';
 import { ON_POLICY_OPTIONS, onPolicyLoss } from './on-policy.js';
 import type { OnPolicyBatch, OnPolicyLossOptions, OnPolicyResult } from './on-policy.js';
+import { meanOfValid } from './reduction.js';
 
 /** Steps with the log-probability, `[...batch, 1]`, that each action had when it was taken. */
 export type PpoBatch = OnPolicyBatch & { readonly actionLogProb: tf.Tensor };
@@ -53,9 +54,9 @@ export function ppoLoss(
     const change = logRatio(name, batch, logProb);
     const ratio = tf.exp(change);
     const metrics = withoutGradients(() => ({
-      clipFraction: tf.mean(tf.cast(tf.greater(tf.abs(tf.sub(ratio, 1)), epsilon), 'float32')),
-      klApprox: tf.neg(tf.mean(change)),
+      clipFraction: meanOfValid(name, batch, tf.cast(tf.greater(tf.abs(tf.sub(ratio, 1)), epsilon), 'float32')),
+      klApprox: tf.neg(meanOfValid(name, batch, change)),
     }));
-    return { loss: tf.mean(clippedSurrogate(ratio, advantage, epsilon)), metrics };
+    return { loss: meanOfValid(name, batch, clippedSurrogate(ratio, advantage, epsilon)), metrics };
   });
 }

@@ -3,6 +3,7 @@ import { stopGradient, withoutGradients, type TensorRng } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { checkCount, checkOptions } from '@rl/tensor/internal';
 import { defineLoss, type Loss } from './loss.js';
+import { meanOfValid } from './reduction.js';
 import type { SacLossOptions } from './sac.js';
 import { SOFT_OPTIONS, SoftParts, type SoftResult } from './soft.js';
 import { asEnsemble, TRANSITION_KEYS, type TransitionBatch } from './transitions.js';
@@ -52,7 +53,7 @@ export function redqLoss(options: RedqLossOptions): Loss<TransitionBatch, SoftRe
         draw.logProb,
       );
     });
-    const entropy = tf.neg(tf.mean(average([stopGradient(logProb), draw.logProb])));
+    const entropy = tf.neg(meanOfValid('redqLoss', batch, average([stopGradient(logProb), draw.logProb])));
     const temperature = tf.mul(
       tf.exp(options.temperature.logAlpha()),
       tf.sub(entropy, soft.targetEntropy(batch, logProb)),

@@ -6,7 +6,8 @@ import { checkNumber } from '@rl/tensor/internal';
 import { checkSameShape, perStep } from '../shapes.js';
 import type { Temperature } from '../temperature.js';
 import type { TdResult } from './loss.js';
-import { asEnsemble, criticFitter, meanOver, smallest, TD_OPTIONS } from './transitions.js';
+import { meanOfValid, meanOver } from './reduction.js';
+import { asEnsemble, criticFitter, smallest, TD_OPTIONS } from './transitions.js';
 import type { Critics, TdOptions, TransitionBatch } from './transitions.js';
 
 /* What the maximum-entropy losses share. */
@@ -86,7 +87,7 @@ export class SoftParts {
     const shortfall = meanOver(this.name, batch, tf.add(logProb, targetEntropy));
     return {
       losses: { actor, critic, temperature: tf.neg(tf.mul(temperature.logAlpha(), shortfall)) },
-      metrics: { alpha: temperature.alpha(), entropy: tf.neg(tf.mean(logProb)) },
+      metrics: { alpha: temperature.alpha(), entropy: tf.neg(meanOfValid(this.name, batch, logProb)) },
       tdError,
     };
   }

@@ -5,7 +5,8 @@ import { clamp, stopGradient, withFrozenVariables, type TensorRng } from '@rl/ru
 import { checkNumber, checkOptions } from '@rl/tensor/internal';
 import { checkSameShape } from '../shapes.js';
 import { defineLoss, type Loss, type TdResult } from './loss.js';
-import { asEnsemble, criticFitter, meanOver, smallest, TD_OPTIONS, TRANSITION_KEYS } from './transitions.js';
+import { meanOfValid, meanOver } from './reduction.js';
+import { asEnsemble, criticFitter, smallest, TD_OPTIONS, TRANSITION_KEYS } from './transitions.js';
 import type { Critics, TdOptions, TransitionBatch } from './transitions.js';
 
 /* The deterministic policy gradient, and its descendants. */
@@ -119,9 +120,9 @@ export function td3BcLoss(options: Td3BcLossOptions): Loss<TransitionBatch, Resu
   checkOptions(name, options, [...TD3_OPTIONS, 'valueWeight']);
   const weight = checkNumber(name, 'valueWeight', options.valueWeight ?? 2.5, { min: 0 });
   return deterministicLoss(name, options, targetSmoothing(name, options), (batch, { action, value, meanValue }) => {
-    const cloningError = tf.mean(tf.squaredDifference(action, batch.action));
+    const cloningError = meanOfValid(name, batch, tf.mean(tf.squaredDifference(action, batch.action), -1, true));
     // The floor gives a critic that starts at exactly 0 a finite term.
-    const size = tf.maximum(tf.mean(tf.abs(stopGradient(value))), 1e-8);
+    const size = tf.maximum(meanOfValid(name, batch, tf.abs(stopGradient(value))), 1e-8);
     return { loss: tf.sub(cloningError, tf.mul(tf.div(weight, size), meanValue)), metrics: { cloningError } };
   });
 }

@@ -1,24 +1,25 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { ensemble, type Ensemble, type NetworkLike } from '@rl/nn';
+import { actionMaskOf } from '@rl/nn/internal';
 import { maximum, minimum, pick, withoutGradients, type Tensors } from '@rl/runtime';
-import { UsageError, type Shape } from '@rl/tensor';
+import { KEYS, UsageError, type Shape } from '@rl/tensor';
 import { describeArray, formatShape, sameShape } from '@rl/tensor/internal';
-import { checkGamma, tdTarget } from '../estimators/endings.js';
+import { asFlag, checkGamma, tdTarget } from '../estimators/endings.js';
 import { checkSameShape, perStep } from '../shapes.js';
 import { distanceOf, type Distance } from './distance.js';
+import { meanOver, type WeightedSteps } from './reduction.js';
 
 /* What the losses that learn from single transitions share. */
 
 /** Transitions as tensors. Per-step scalars are `[batch, 1]`. */
-export type TransitionBatch = {
+export type TransitionBatch = WeightedSteps & {
+  /** For discrete actions, a record may have an `actionMask`. */
   readonly observation: Tensors;
   /** int32 `[batch]`, or float32 `[batch, actions]`. */
   readonly action: tf.Tensor;
   readonly next: { readonly observation: Tensors; readonly reward: tf.Tensor; readonly terminated: tf.Tensor };
   /** For n-step returns: the next value is discounted by γⁿ. Default 1. */
   readonly stepsToNextObs?: tf.Tensor;
-  /** For prioritized replay: every mean over the batch becomes Σw·x / Σw. */
-  readonly priorityWeight?: tf.Tensor;
 };
 
 export const TRANSITION_KEYS = ['observation', 'action', 'next.observation', 'next.reward', 'next.terminated'];
@@ -37,15 +38,14 @@ export function discountOf({ stepsToNextObs }: TransitionBatch, gamma: number): 
   return stepsToNextObs ? tf.pow(gamma, tf.cast(stepsToNextObs, 'float32')) : gamma;
 }
 
-/** The mean over the batch, weighted if the batch has weights. */
-export function meanOver(
-  where: string,
-  { priorityWeight }: Pick<TransitionBatch, 'priorityWeight'>,
-  x: tf.Tensor,
-): tf.Tensor {
-  if (!priorityWeight) return tf.mean(x);
-  checkSameShape(where, { priorityWeight, 'the loss of each row': x });
-  return tf.div(tf.sum(tf.mul(priorityWeight, x)), tf.sum(priorityWeight));
+/** The next observation. Nothing is bootstrapped from a terminal one, so its mask may allow no action. */
+export function nextObservationOf({ next: { observation, terminated } }: TransitionBatch): Tensors {
+  const mask = actionMaskOf(observation);
+  if (mask?.dtype !== 'bool') return observation;
+  return {
+    ...(observation as object),
+    [KEYS.actionMask]: withoutGradients(() => tf.logicalOr(mask, asFlag(terminated))),
+  };
 }
 
 export function checkActionIndices(where: string, action: tf.Tensor, batchShape: Shape): void {

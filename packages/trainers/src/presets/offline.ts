@@ -12,7 +12,7 @@ export const CQL_PRESETS: Record<string, Preset<CqlOptions>> = {
 };
 
 export const DISCRETE_CQL_PRESETS: Record<string, Preset<DiscreteCqlOptions>> = {
-  'CartPole-v1': { steps: 20_000, options: {} },
+  'CartPole-v1': { steps: 20_000, options: { nSteps: 5, penaltyWeight: 5 } },
 };
 
 export const IQL_PRESETS: Record<string, Preset<IqlOptions>> = {

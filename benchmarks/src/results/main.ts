@@ -1,0 +1,66 @@
+// Usage: pnpm results [--filter REGEX] [--seeds N] [--runs FOLDER]
+// Trains every preset, keeping finished runs, and prints their table. Without a filter it rewrites docs/results.md.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { checkCount } from '@rl/tensor/internal';
+import type { SavedRun } from '@rl/trainers/node';
+import { drawCurves } from './chart.js';
+import { mixedDataset } from './datasets.js';
+import { runOf } from './runs.js';
+import { TASKS, type Task } from './tasks.js';
+
+type Result = Task & { readonly runs: readonly SavedRun[] };
+
+const inDocs = (name: string): string => fileURLToPath(new URL(`../../../docs/${name}`, import.meta.url));
+const TABLE = /(?<=<!-- table -->\n)[^]*(?=<!-- end of table -->)/;
+
+function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+function rowOf({ env, algorithm, offline, runs }: Result): string {
+  const returns = runs.map(({ summary }) => summary.returnMean);
+  const steps = `${runs[0].config.steps.toLocaleString('en-US')}${offline ? ' updates' : ''}`;
+  const seconds = Math.ceil(Math.max(...runs.map(({ summary }) => summary.trainSeconds)));
+  const each = returns.map((value) => value.toFixed(0)).join(', ');
+  return `| ${[env, `\`${algorithm}\``, steps, median(returns).toFixed(1), each, seconds].join(' | ')} |\n`;
+}
+
+function writeDocs(table: string, results: readonly Result[]): void {
+  writeFileSync(inDocs('results.md'), readFileSync(inDocs('results.md'), 'utf8').replace(TABLE, `\n${table}\n`));
+  mkdirSync(inDocs('curves'), { recursive: true });
+  for (const env of new Set(results.map((result) => result.env))) {
+    const panels = results
+      .filter((result) => result.env === env)
+      .map(({ algorithm, offline, runs }) => {
+        return { title: algorithm, unit: offline ? 'updates' : 'steps', curves: runs.map(({ curve }) => curve) };
+      });
+    writeFileSync(inDocs(`curves/${env}.svg`), drawCurves(`Learning curves on ${env}`, panels));
+  }
+}
+
+const { values } = parseArgs({
+  options: {
+    filter: { type: 'string' },
+    seeds: { type: 'string', default: '3' },
+    runs: { type: 'string', default: 'runs/results' },
+  },
+});
+const seeds = checkCount('results', '--seeds', Number(values.seeds));
+const filter = new RegExp(values.filter ?? '');
+let table =
+  '| Environment | Algorithm | Steps | Median return | Each seed | Longest run, s |\n| --- | --- | --: | --: | --- | --: |\n';
+process.stdout.write(table);
+const results: Result[] = [];
+for (const task of TASKS.filter(({ algorithm, env }) => filter.test(`${algorithm} ${env}`))) {
+  const dataset = task.offline ? await mixedDataset(values.runs, task.env) : undefined;
+  const runs: SavedRun[] = [];
+  for (let seed = 0; seed < seeds; seed++) runs.push(await runOf(values.runs, task, seed, dataset));
+  const result = { ...task, runs };
+  results.push(result);
+  table += rowOf(result);
+  process.stdout.write(rowOf(result));
+}
+if (values.filter === undefined) writeDocs(table, results);

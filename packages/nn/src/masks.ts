@@ -1,0 +1,25 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { guard, withoutGradients } from '@rl/runtime';
+import { KEYS, UsageError } from '@rl/tensor';
+import { checkShapeIs } from './distributions/distribution.js';
+import type { NetworkInput } from './networks/network.js';
+
+/** The `actionMask` of an observation, if it has one: bool `[...batch, actions]`, true for each legal action. */
+export function actionMaskOf(observation: NetworkInput): tf.Tensor | undefined {
+  return (observation as { [KEYS.actionMask]?: tf.Tensor })[KEYS.actionMask];
+}
+
+/**
+ * A score for each action, with −∞ for the illegal ones. Sampling, greedy choice, exploration and targets all go through
+ * here. A row without a legal action is a `GuardError`.
+ */
+export function onlyLegal(scores: tf.Tensor, mask: tf.Tensor | undefined): tf.Tensor {
+  if (!mask) return scores;
+  checkShapeIs('actionMask', 'the mask', mask, scores.shape);
+  if (mask.dtype !== 'bool') throw new UsageError(`actionMask: the mask must be bool, not ${mask.dtype}.`);
+  guard(
+    withoutGradients(() => tf.all(tf.any(mask, -1))),
+    'A row of the action mask allows no action. Every state that is not terminal needs a legal one.',
+  );
+  return tf.where(mask, scores, tf.fill(scores.shape, -Infinity));
+}
