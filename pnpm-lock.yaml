@@ -66,6 +66,51 @@ importers:
         specifier: ^8.77.0
         version: 8.77.0(eslint@9.39.5(jiti@2.7.0))(typescript@6.0.3)
 
+  apps/bench:
+    dependencies:
+      '@rl/buffers':
+        specifier: workspace:^
+        version: link:../../packages/buffers
+      '@rl/collectors':
+        specifier: workspace:^
+        version: link:../../packages/collectors
+      '@rl/compiler':
+        specifier: workspace:^
+        version: link:../../packages/compiler
+      '@rl/envs':
+        specifier: workspace:^
+        version: link:../../packages/envs
+      '@rl/nn':
+        specifier: workspace:^
+        version: link:../../packages/nn
+      '@rl/objectives':
+        specifier: workspace:^
+        version: link:../../packages/objectives
+      '@rl/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
+      '@rl/tensor':
+        specifier: workspace:^
+        version: link:../../packages/tensor
+      '@rl/trainers':
+        specifier: workspace:^
+        version: link:../../packages/trainers
+      '@tensorflow/tfjs-backend-cpu':
+        specifier: 'catalog:'
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+      '@tensorflow/tfjs-backend-wasm':
+        specifier: 'catalog:'
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+      '@tensorflow/tfjs-core':
+        specifier: 'catalog:'
+        version: 4.22.0
+      '@tensorflow/tfjs-layers':
+        specifier: 'catalog:'
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+
   apps/cli:
     dependencies:
       '@rl/buffers':

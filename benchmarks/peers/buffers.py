@@ -1,17 +1,15 @@
-"""The peers' side of the replay-buffer benchmark: TorchRL, Tianshou and NumPy."""
+"""TorchRL's replay buffers."""
 
-import tempfile
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
+import serve
 import torch
-from serve import Operation, Workload, serve
+from serve import Operation, Workload
 from tensordict import TensorDict
 from torchrl import data as rl
 
 BATCH_SIZE = 256
-PRIORITY_BATCH_SIZE = 64
 
 
 def records(count: int, trajectories: bool) -> TensorDict:
@@ -67,7 +65,6 @@ def populate(storage: str, sampler: str, size: int) -> Workload:
 
 
 def extend_sample(capacity: int, compiled: bool) -> Workload:
-    torch.compiler.reset()
     rows = torch.randn(10_000, 1)
 
     def prepare() -> Operation:
@@ -84,52 +81,5 @@ def extend_sample(capacity: int, compiled: bool) -> Workload:
         buffer.extend(rows)
         return buffer.sample()
 
-    step = torch.compile(pair) if compiled else pair
+    step = serve.compiled(pair) if compiled else pair
     return prepare
-
-
-def tianshou_priorities(size: int) -> Workload:
-    from tianshou.data import Batch, PrioritizedReplayBuffer
-
-    random = np.random.default_rng(0)
-    buffer = PrioritizedReplayBuffer(size, alpha=0.6, beta=0.4)
-    observation = np.zeros(4, np.float32)
-    step = Batch(obs=observation, act=0, rew=0.0, terminated=False, truncated=False, obs_next=observation)
-    for _ in range(size):
-        buffer.add(step)
-    buffer.update_weight(np.arange(size), random.random(size))
-    errors = random.random(PRIORITY_BATCH_SIZE)
-
-    def run() -> None:
-        _, indices = buffer.sample(PRIORITY_BATCH_SIZE)
-        buffer.update_weight(indices, errors)
-
-    return lambda: run
-
-
-def numpy_priorities(size: int) -> Workload:
-    """Only the draw and the update: NumPy is not charged for gathering rows or for importance weights."""
-    random = np.random.default_rng(0)
-    masses = random.random(size) ** 0.6
-    errors = random.random(PRIORITY_BATCH_SIZE)
-
-    def run() -> None:
-        indices = np.random.choice(size, PRIORITY_BATCH_SIZE, p=masses / masses.sum())
-        masses[indices] = errors**0.6
-
-    return lambda: run
-
-
-WORKLOADS: dict[str, Callable[..., Workload]] = {
-    "sample": sample,
-    "iterate": iterate,
-    "populate": populate,
-    "extendSample": extend_sample,
-    "tianshouPriorities": tianshou_priorities,
-    "numpyPriorities": numpy_priorities,
-}
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as tempfile.tempdir:
-        serve(WORKLOADS, ["torchrl", "torch", "tianshou", "numpy"])

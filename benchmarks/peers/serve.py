@@ -1,29 +1,35 @@
-"""Runs a peer's workloads for the benchmark, one JSON request and reply to a line.
+"""Runs a peer's workloads for the harness, one JSON request and reply to a line.
 
-{"workload": NAME, "options": {...}} prepares a workload. {"seconds": S} times a turn of it, and
-{"once": true} runs it once and replies with its result. {} replies with the packages' versions.
+{"workload": NAME, "options": {...}, "slot": N} prepares a workload. {"slot": N, "seconds": S} times a turn of it, and
+{"slot": N} runs it once and replies with its result. {"clear": true} closes them all, and {} asks for the versions.
+A reply is {"value": ...} or {"error": TEXT}.
 """
 
+import contextlib
 import json
 import logging
+import os
 import statistics
 import sys
 import time
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
-
-import torch
+from typing import Any
 
 Operation = Callable[[], object]
 # Does the untimed set-up of one call, and returns what is timed.
 Workload = Callable[[], Operation]
 
+# What the prepared workloads must release.
+cleanup = contextlib.ExitStack()
+
 
 def time_turn(workload: Workload, seconds: float) -> float:
-    """The mean time of a call, over at least three calls and `seconds` of wall time."""
+    """The mean time of a call, over at least one call and `seconds` of wall time."""
     times: list[float] = []
     end = time.perf_counter() + seconds
-    while len(times) < 3 or time.perf_counter() < end:
+    while not times or time.perf_counter() < end:
         operation = workload()
         start = time.perf_counter()
         operation()
@@ -31,21 +37,44 @@ def time_turn(workload: Workload, seconds: float) -> float:
     return statistics.fmean(times)
 
 
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """torch.compile, on an install where it emits vector code."""
+    import torch
+    from torch._inductor.cpu_vec_isa import pick_vec_isa
+
+    assert pick_vec_isa(), "torch.compile would emit scalar code on this install"
+    # Past a few versions of one function, dynamo would run it eagerly in silence.
+    cleanup.callback(torch.compiler.reset)
+    return torch.compile(function)
+
+
 def serve(workloads: Mapping[str, Callable[..., Workload]], packages: Sequence[str]) -> None:
     """Answers requests on standard input until it closes."""
-    torch.set_num_threads(1)
-    logging.disable(logging.INFO)  # TorchRL logs as it works, which would be timed.
-    replies, sys.stdout = sys.stdout, sys.stderr
-    workload: Workload | None = None
-    for line in sys.stdin:
-        request = json.loads(line)
-        reply: object = None
+    # TorchRL logs and warns as it works, which would be timed.
+    logging.disable(logging.WARNING)
+    warnings.simplefilter("ignore")
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    slots: dict[int, Workload] = {}
+
+    def answer(request: dict[str, Any]) -> object:
         if "workload" in request:
-            workload = workloads[request["workload"]](**request["options"])
-        elif workload is not None and "seconds" in request:
-            reply = time_turn(workload, request["seconds"])
-        elif workload is not None and "once" in request:
-            reply = workload()()
+            slots[request["slot"]] = workloads[request["workload"]](**request["options"])
+        elif "seconds" in request:
+            return time_turn(slots[request["slot"]], request["seconds"])
+        elif "slot" in request:
+            return slots[request["slot"]]()()
+        elif "clear" in request:
+            slots.clear()
+            cleanup.close()
         else:
-            reply = {name: version(name) for name in packages}
-        print(json.dumps(reply), file=replies, flush=True)
+            return {name: version(name) for name in packages}
+        return None
+
+    with cleanup:
+        for line in sys.stdin:
+            try:
+                reply = json.dumps({"value": answer(json.loads(line))}, allow_nan=False)
+            except Exception as error:
+                reply = json.dumps({"error": f"{type(error).__name__}: {error}"})
+            print(reply, file=replies, flush=True)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable
 
 import torch
-from serve import Workload, serve
+from serve import Workload, compiled
 from tensordict import TensorDict
 from tensordict.nn import AddStateIndependentNormalScale, NormalParamExtractor, TensorDictModule
 from torchrl.data import Bounded
@@ -33,10 +33,7 @@ def updating(loss: LossModule, make_batch: Callable[[], TensorDict], mode: str, 
         return sum(value for key, value in loss(batch).items() if key.startswith("loss"))
 
     if mode == "compiled":
-        from torch._inductor.cpu_vec_isa import pick_vec_isa
-
-        assert pick_vec_isa(), "torch.compile would emit scalar code on this install"
-        total = torch.compile(total)
+        total = compiled(total)
 
     def update(batch: TensorDict) -> None:
         optimizer.zero_grad()
@@ -86,7 +83,3 @@ def ppo(mode: str) -> Workload:
     critic = ValueOperator(network(1), in_keys=["observation"])
     loss = ClipPPOLoss(policy, critic, normalize_advantage=True, loss_critic_type="l2", critic_coeff=0.5)
     return updating(loss, make_batch, mode, 0.5)
-
-
-if __name__ == "__main__":
-    serve({"sac": sac, "ppo": ppo}, ["torchrl", "torch"])

@@ -28,7 +28,7 @@ function commands(): Command {
       entry,
     ])
     .option('--runtime <name>', 'auto, native, wasm, tfjs-wasm or tfjs-cpu (default: auto)')
-    .option('--threads <n>', 'the most threads to compute on (default: 1)', parseNumber)
+    .option('--threads <n>', 'the most threads to compute on (default: one for each core)', parseNumber)
     .option(...JSON_FLAG)
     .action(async (algorithm, env, flags) => (await import('./commands/train.js')).trainCommand(algorithm, env, flags));
 

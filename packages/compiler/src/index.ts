@@ -1,3 +1,5 @@
 export { GuardError } from './executable.js';
+export type { KernelTime } from './kernel-clock.js';
+export { profile, type Profile } from './profile.js';
 export { checkProgram, loadProgram, type LoadedProgram, type Program } from './program.js';
 export type { CompiledRuntimeName } from './target.js';

@@ -7,3 +7,4 @@ export { simplify } from './graph/simplify.js';
 export { fitsType, holdsType, PROGRAM_FORMAT, PROGRAM_VERSION, valueTypeOf } from './program.js';
 export type { Target } from './target.js';
 export { COMPILED_RUNTIMES, openTarget, probeTarget } from './targets.js';
+export { setThreadLimit } from './threads.js';

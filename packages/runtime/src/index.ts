@@ -1,4 +1,4 @@
-export { GuardError, type Program } from '@rl/compiler';
+export { GuardError, profile, type KernelTime, type Profile, type Program } from '@rl/compiler';
 export { compile, traceProgram, type Argument, type Compiled } from './compile.js';
 export { guard, guardFinite, when } from './ops/control.js';
 export {

@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { COMPILED_RUNTIMES, openTarget, probeTarget } from '@rl/compiler/internal';
+import { COMPILED_RUNTIMES, openTarget, probeTarget, setThreadLimit } from '@rl/compiler/internal';
 import type { CompiledRuntimeName } from '@rl/compiler';
 import { UsageError } from '@rl/tensor';
-import { checkChoice, messageOf } from '@rl/tensor/internal';
+import { checkChoice, checkNumber, checkOptions, messageOf } from '@rl/tensor/internal';
 import { addChainedOps, silenceCpuBackend } from './internals.js';
 
 /** The tfjs backend of each eager runtime. */
@@ -24,6 +24,8 @@ export interface Runtime {
   /** Its instruction set and toolchain, or its tfjs backend. */
   readonly description: string;
 }
+
+const MAX_THREADS = 256;
 
 silenceCpuBackend();
 addChainedOps(['abs', 'add', 'cast', 'concat', 'div', 'exp', 'expandDims', 'log', 'matMul', 'mean', 'mul', 'neg']);
@@ -72,8 +74,17 @@ async function selectBackend(name: RuntimeName, backend: string): Promise<void> 
 /**
  * Chooses where functions that are compiled from now on will run. A runtime asked for by name runs or fails; `auto`
  * takes the fastest that works, and says once if that is not `native`. Only the eager runtimes set tfjs's backend.
+ *
+ * @param options.threads - The most threads that `native` computes on. It changes no result. Default: one for each core.
  */
-export async function useRuntime(name: RuntimeName | 'auto' = 'auto'): Promise<Runtime> {
+export async function useRuntime(
+  name: RuntimeName | 'auto' = 'auto',
+  options: { readonly threads?: number } = {},
+): Promise<Runtime> {
+  checkOptions('useRuntime', options, ['threads']);
+  const { threads } = options;
+  if (threads !== undefined) checkNumber('useRuntime', 'threads', threads, { min: 1, max: MAX_THREADS, integer: true });
+  setThreadLimit(threads);
   checkChoice('useRuntime', 'runtime', name, ['auto', ...RUNTIMES]);
   if (name === 'auto') return (current = fastest());
   if (name === 'native' || name === 'wasm')

@@ -51,10 +51,16 @@ class Simplifier extends GraphBuilder {
         if (sizeOf(source.shape) === 0) return this.fill(identityOf(node.reducer, dtype), shape, dtype);
         return sameShape(source.shape, shape) ? inputs[0] : undefined;
       case 'matmul':
-        return sizeOf(source.shape) === 0 ? this.fill(0, shape, dtype) : undefined;
+        return sizeOf(source.shape) === 0 ? this.fill(0, shape, dtype) : this.outerProduct(node);
       default:
         return undefined;
     }
+  }
+
+  /** A product of a column and a row is element-wise, and can then fuse with anything. */
+  private outerProduct({ inputs: [a, b], shape: [batch, m, n] }: GraphNode): NodeId | undefined {
+    if (sizeOf(this.nodes[a].shape) !== batch * m) return undefined;
+    return this.apply('multiply', this.reshape(a, [batch, m, 1]), this.reshape(b, [batch, 1, n]));
   }
 
   /** A slice that takes everything, or that lies within one part of a concatenation. */

@@ -11,6 +11,8 @@ export interface Machine {
   readonly tile: { readonly rows: number; readonly vectors: number };
   /** The steps along k in one turn of a matrix product's inner loop. Default 1. */
   readonly unroll?: number;
+  /** The threads that may share a large kernel. Default 1. */
+  readonly threads?: number;
   /** Whether the hardware treats denormal floats as zero while a program runs. */
   readonly flushesDenormals: boolean;
 }
@@ -74,6 +76,8 @@ export type Statement =
       readonly body: Block;
       readonly otherwise: Block;
     }
+  /** Runs `body` if any of the `count` tasks from `first` on is this thread's. A thread has one run of the tasks. */
+  | { readonly kind: 'claim'; readonly first: Index; readonly count: number; readonly body: Block }
   | { readonly kind: 'call'; readonly kernel: number; readonly pointers: readonly Address[] };
 
 export type Block = readonly Statement[];
@@ -86,10 +90,22 @@ export interface LoopFunction {
   readonly body: Block;
 }
 
+export interface LoopKernel extends LoopFunction {
+  /** For profiles. It never reaches the generated code. */
+  readonly name: string;
+  readonly flops: number;
+  /** If above 0, every thread runs the function, and its claims divide this many tasks among them. */
+  readonly tasks: number;
+  /** If above 0, the last pointer is to scratch memory, of which each thread has this many elements. */
+  readonly scratch: number;
+}
+
 /** `entry` gets its pointers from a table: the arena, then each variable. */
 export interface LoopModule {
-  readonly kernels: readonly LoopFunction[];
+  readonly kernels: readonly LoopKernel[];
   readonly entry: LoopFunction;
+  /** How many threads share the kernels that have tasks. */
+  readonly threads: number;
 }
 
 export function constantIndex(constant: number): Index {

@@ -10,14 +10,20 @@ export interface Span {
   readonly count: number;
 }
 
+const CHUNKS_PER_THREAD = 8;
+
 /** Writes the function of one kernel. Its pointers are its buffers, and then its scratch memory if it needs any. */
 export class KernelWriter extends LoopWriter {
   /** Elements of scratch memory that the kernel needs while it runs. */
   scratchSize = 0;
+  /** How many tasks the threads divide among them; 0 if one thread runs the kernel. */
+  tasks = 0;
 
   constructor(
     machine: Machine,
     private readonly buffers: readonly Buffer[],
+    /** 1 unless the kernel is worth sharing. */
+    readonly threads: number,
   ) {
     super(machine);
   }
@@ -33,6 +39,36 @@ export class KernelWriter extends LoopWriter {
   /** Reserves scratch memory and returns its offset. */
   reserve(size: number): number {
     return (this.scratchSize += size) - size;
+  }
+
+  /**
+   * Leaves `body` to the threads that have any of `count` tasks from `first` on, of `total` in all. A result is computed by
+   * the same instructions whichever thread has it, so the number of threads changes no bit.
+   */
+  share(total: number, first: Index, count: number, body: () => void): void {
+    if (this.threads === 1) return body();
+    this.tasks = total;
+    return this.claim(first, count, body);
+  }
+
+  /** `nest` for points that are independent. The threads divide the outermost axis that has several blocks. */
+  sharedNest(
+    extents: readonly number[],
+    axis: number,
+    size: number,
+    body: (point: Index[], length: number) => void,
+  ): void {
+    const blockOf = (k: number): number => (k === axis ? size : 1);
+    const outer = extents.findIndex((extent, k) => extent > blockOf(k));
+    if (this.threads === 1 || outer < 0) return this.nest(extents, axis, size, body);
+    const chunk = blockOf(outer) * Math.ceil(extents[outer] / blockOf(outer) / (CHUNKS_PER_THREAD * this.threads));
+    return this.blocks(extents[outer], chunk, (start, taken) => {
+      this.share(extents[outer], start, 1, () => {
+        this.nest(extents.with(outer, taken), axis, size, (point, length) => {
+          body(point.with(outer, combine(0, [start, point[outer]], [1, 1])), length);
+        });
+      });
+    });
   }
 
   lanesOf({ buffer, offset, strides }: Access, { point, axis, count }: Span): Lanes {

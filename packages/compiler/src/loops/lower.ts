@@ -12,7 +12,7 @@ import {
   constantIndex,
   type Address,
   type Index,
-  type LoopFunction,
+  type LoopKernel,
   type LoopModule,
   type Machine,
 } from './form.js';
@@ -22,6 +22,7 @@ import { writeMap } from './map.js';
 import { writeMatmul } from './matmul.js';
 import { outline } from './outline.js';
 import { writeReduce } from './reduce.js';
+import { flopsOf, nameOf, totalWork, workOf, WORTH_SHARING } from './work.js';
 import { LoopWriter } from './writer.js';
 
 /** A graph in the loop form, and where its data lies in its arena. Offsets and sizes count 32-bit elements. */
@@ -65,8 +66,9 @@ export function lower(original: Graph, machine: Machine): Lowered {
   let scratch = { offset: 0, size: 0 };
 
   const entry = new LoopWriter(machine);
-  const kernels: LoopFunction[] = [];
-  const numbers = new Map<string, { number: number; usesScratch: boolean }>();
+  const kernels: LoopKernel[] = [];
+  const numbers = new Map<string, number>();
+  const threads = (totalWork(steps) >= WORTH_SHARING.step && machine.threads) || 1;
 
   const addressOf = (buffer: Buffer, frame: Frame): Address => {
     const { home } = buffer;
@@ -81,14 +83,22 @@ export function lower(original: Graph, machine: Machine): Lowered {
     // Equal kernels, such as one layer of two critics, are written and compiled once.
     const { text, buffers } = outline(kernel);
     if (!numbers.has(text)) {
-      const w = writeKernel(kernel, new KernelWriter(machine, buffers));
-      numbers.set(text, { number: kernels.push(w.finish(w.pointers)) - 1, usesScratch: w.scratchSize > 0 });
-      if (w.scratchSize > scratch.size) scratch = { offset: append(w.scratchSize), size: w.scratchSize };
+      const sharers = threads > 1 && workOf(kernel) >= WORTH_SHARING.kernel ? threads : 1;
+      const w = writeKernel(kernel, new KernelWriter(machine, buffers, sharers));
+      const facts = {
+        name: nameOf(kernel),
+        flops: flopsOf(kernel),
+        tasks: w.tasks,
+        scratch: w.scratchSize && padded(w.scratchSize),
+      };
+      numbers.set(text, kernels.push({ ...w.finish(w.pointers), ...facts }) - 1);
+      const size = sharers * facts.scratch;
+      if (size > scratch.size) scratch = { offset: append(size), size };
     }
-    const { number, usesScratch } = numbers.get(text)!;
+    const number = numbers.get(text)!;
     entry.call(number, [
       ...buffers.map((buffer) => addressOf(buffer, frame)),
-      ...(usesScratch ? [inArena(scratch.offset)] : []),
+      ...(kernels[number].scratch > 0 ? [inArena(scratch.offset)] : []),
     ]);
   };
 
@@ -119,7 +129,7 @@ export function lower(original: Graph, machine: Machine): Lowered {
     variable: (index) => ({ pointer: 1 + index, index: constantIndex(0) }),
   });
   return {
-    module: { kernels, entry: entry.finish(1 + graph.variables.length) },
+    module: { kernels, entry: entry.finish(1 + graph.variables.length), threads },
     arenaSize,
     inputs,
     outputs,

@@ -20,5 +20,5 @@ export function writeMap(w: KernelWriter, kernel: MapKernel): void {
   }));
   const { lanes } = w.machine;
   const axis = cheapestAxis(extents, accessesOf(stores), costOf(nodesOf(valuesOf(stores))), lanes);
-  w.nest(extents, axis, lanes, (point, count) => w.storeAll(stores, { point, axis, count }));
+  w.sharedNest(extents, axis, lanes, (point, count) => w.storeAll(stores, { point, axis, count }));
 }

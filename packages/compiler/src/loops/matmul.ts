@@ -1,35 +1,34 @@
-import { mapAccesses, nodesOf, valuesOf, type Access, type MatmulKernel } from '../schedule/kernel.js';
+import { nodesOf, valuesOf, type MatmulKernel } from '../schedule/kernel.js';
 import { costOf } from './elementwise.js';
-import { combine, constantIndex, shifted, type Index, type Lanes, type Machine, type Value } from './form.js';
+import { combine, constantIndex, shifted, type Index, type Lanes, type Value } from './form.js';
 import type { KernelWriter } from './kernel-writer.js';
+import { planMatmul, ROWS_WORTH_PACKING, type MatmulPlan } from './matmul-plan.js';
 
 /*
  * A register-tiled matrix product. A tile holds `rows` by `vectors` accumulators; each step along k loads one row of
  * B's panel and multiplies it by one broadcast element of A for each row. Every result is the same chain of
- * multiply-adds in the order of k, so neither the tiling nor the batch size changes a bit of it.
+ * multiply-adds in the order of k, so neither the blocks, the threads nor the batch size change a bit of it.
  */
 
 /** An epilogue of up to this many instructions is repeated for each accumulator. A longer one runs in a loop. */
 const INLINED_EPILOGUE = 6;
-/** Rows of B that span more elements than this no longer stay in the first-level cache unless they are packed. */
-const CACHED_ELEMENTS = 4096;
 
 const range = (length: number): number[] => Array.from({ length }, (_, i) => i);
+const sum = (a: Index, b: Index): Index => combine(0, [a, b], [1, 1]);
+const ZERO = constantIndex(0);
 
-/** The same kernel computed as Bᵀ·Aᵀ, if that fills the vectors better. */
-function oriented(kernel: MatmulKernel, lanes: number): MatmulKernel {
-  const { extents, depth, a, b, stores } = kernel;
-  const [batch, m, n] = extents;
-  const cost = (rows: number, columns: number, stride: number): number =>
-    depth * (rows * Math.ceil(columns / lanes) + (stride === 1 ? 0 : columns));
-  if (cost(m, n, b.strides[2]) <= cost(n, m, a.strides[1]) + (n === 1 ? 0 : 4 * m * n)) return kernel;
-  const swap = ({ strides, ...place }: Access): Access => ({ ...place, strides: [strides[0], strides[2], strides[1]] });
-  return { ...kernel, extents: [batch, n, m], a: swap(b), b: swap(a), stores: mapAccesses(stores, swap) };
+/** Some neighbouring columns of one matrix of the batch. */
+interface Panel {
+  readonly batch: Index;
+  readonly column: Index;
+  /** The columns in each vector. */
+  readonly counts: readonly number[];
 }
 
-/** With few rows the tile is wider, so that there are still enough independent chains. */
-function panelVectors({ tile }: Machine, rows: number): number {
-  return Math.max(tile.vectors, 2 ** Math.floor(Math.log2(Math.max(8 / rows, 1))));
+/** Some neighbouring rows, or some steps along k. */
+interface Stretch {
+  readonly start: Index;
+  readonly length: number;
 }
 
 /** Transposes a square of vectors by swapping ever smaller blocks across its diagonal. */
@@ -45,68 +44,155 @@ function transposeSquare(w: KernelWriter, square: readonly Value[]): Value[] {
   return rows;
 }
 
-export function writeMatmul(w: KernelWriter, original: MatmulKernel): void {
-  const { lanes, tile, unroll = 1 } = w.machine;
-  const { extents, depth, a, b, stores } = oriented(original, lanes);
-  const [batches, m, n] = extents;
-  const width = Math.min(panelVectors(w.machine, m), Math.ceil(n / lanes)) * lanes;
-  const tileRows = width === lanes ? Math.max(tile.rows, 8) : tile.rows;
-  const spreadOut = b.strides[1] > width && b.strides[1] * depth > CACHED_ELEMENTS && m > 3 * tileRows;
-  const packs = (n > 1 && b.strides[2] !== 1) || spreadOut;
-  const inlines = costOf(nodesOf(valuesOf(stores))) <= INLINED_EPILOGUE;
-  const panelAt = packs ? w.reserve(depth * width) : 0;
-  const tileAt = inlines ? 0 : w.reserve(tileRows * width);
-  const scratch = (start: number, row: Index, v: number): Lanes => {
-    return {
-      pointer: w.pointerTo('scratch'),
-      index: combine(start + v * lanes, [row], [width]),
-      stride: 1,
-      count: lanes,
-    };
-  };
+class ProductWriter {
+  private readonly lanes: number;
+  private readonly packedAt: number;
 
-  w.nest([batches, n], 1, width, ([batch, column], columns) => {
-    const counts = range(Math.ceil(columns / lanes)).map((v) => Math.min(lanes, columns - v * lanes));
-    const rowOfB = (k: Index, v: number): Value =>
-      w.reload(w.lanesOf(b, { point: [batch, k, shifted(column, v * lanes)], axis: 2, count: counts[v] }));
+  constructor(
+    private readonly w: KernelWriter,
+    private readonly plan: MatmulPlan,
+  ) {
+    this.lanes = w.machine.lanes;
+    this.packedAt = plan.packs ? w.reserve(plan.depthBlock * plan.width) : 0;
+  }
 
-    if (packs && b.strides[1] === 1 && depth >= lanes) {
-      w.blocks(depth, lanes, (k, length) => {
-        counts.forEach((count, v) => {
-          const square = range(lanes).map((lane) => {
-            const point = [batch, k, shifted(column, v * lanes + Math.min(lane, count - 1))];
-            return w.load(w.lanesOf(b, { point, axis: 1, count: length }));
+  /** Each tile takes all of k in registers. */
+  inOnePass(): void {
+    const { w, plan } = this;
+    const all = { start: ZERO, length: plan.depth };
+    const inlines = costOf(nodesOf(valuesOf(plan.stores))) <= INLINED_EPILOGUE;
+    const tileAt = inlines ? 0 : w.reserve(plan.tileRows * plan.width);
+    w.repeat(plan.extents[0], (batch) => {
+      this.eachTile(batch, all, (panel, rows) => {
+        this.multiply(panel, rows, all, () => w.int(0)).forEach((row, i) => {
+          row.forEach((total, v) => {
+            if (inlines) this.finish(panel, shifted(rows.start, i), v, total);
+            else w.store(this.scratch(tileAt, constantIndex(i), v), total);
           });
-          const rows = transposeSquare(w, square).slice(0, length);
-          rows.forEach((row, i) => w.store(scratch(panelAt, shifted(k, i), v), row));
+        });
+        if (!inlines) this.finishFrom(panel, rows, (row, v) => this.scratch(tileAt, row, v));
+      });
+    });
+  }
+
+  /** The sums wait in memory, panel after panel, between the stretches of k. */
+  inStretches(): void {
+    const { w, plan } = this;
+    const [batches, m, n] = plan.extents;
+    const sumsAt = w.reserve(m * Math.ceil(n / plan.width) * plan.width);
+    const sums = ({ column }: Panel, { start }: Stretch, row: Index, v: number): Lanes => {
+      const place = this.scratch(sumsAt, sum(start, row), v);
+      return { ...place, index: combine(0, [place.index, column], [1, m]) };
+    };
+    w.repeat(batches, (batch) => {
+      this.eachTile(batch, undefined, (panel, rows) => {
+        w.repeat(rows.length, (row) => panel.counts.forEach((_, v) => w.store(sums(panel, rows, row, v), w.int(0))));
+      });
+      w.blocks(plan.depth, plan.depthBlock, (start, length) => {
+        this.eachTile(batch, { start, length }, (panel, rows) => {
+          const at = (i: number, v: number): Lanes => sums(panel, rows, constantIndex(i), v);
+          const totals = this.multiply(panel, rows, { start, length }, (i, v) => w.reload(at(i, v)));
+          totals.forEach((row, i) => row.forEach((total, v) => w.store(at(i, v), total)));
         });
       });
-    } else if (packs) {
-      w.repeat(depth, (k) => counts.forEach((_, v) => w.store(scratch(panelAt, k, v), rowOfB(k, v))));
-    }
-
-    w.blocks(m, tileRows, (top, rows) => {
-      const totals = range(rows).map(() => counts.map(() => w.accumulator(w.int(0))));
-      w.blocks(depth, unroll, (first, length) => {
-        for (const k of range(length).map((i) => shifted(first, i))) {
-          const right = counts.map((_, v) => (packs ? w.reload(scratch(panelAt, k, v)) : rowOfB(k, v)));
-          totals.forEach((row, i) => {
-            const left = w.reload(w.lanesOf(a, { point: [batch, shifted(top, i), k], axis: -1, count: 1 }));
-            row.forEach((total, v) => w.assign(total, 'fma', left, right[v], total));
-          });
-        }
-      });
-
-      const finish = (row: Index, v: number, product: Value): void => {
-        const point = [batch, combine(0, [top, row], [1, 1]), shifted(column, v * lanes)];
-        w.storeAll(stores, { point, axis: 2, count: counts[v] }, product);
-      };
-      totals.forEach((row, i) => {
-        const index = constantIndex(i);
-        row.forEach((total, v) => (inlines ? finish(index, v, total) : w.store(scratch(tileAt, index, v), total)));
-      });
-      if (!inlines)
-        w.repeat(rows, (row) => counts.forEach((_, v) => finish(row, v, w.reload(scratch(tileAt, row, v)))));
+      this.eachTile(batch, undefined, (panel, rows) =>
+        this.finishFrom(panel, rows, (row, v) => sums(panel, rows, row, v)),
+      );
     });
-  });
+  }
+
+  /** Visits this thread's tiles, with B ready for `steps`. A task is one element of the result. */
+  private eachTile(batch: Index, steps: Stretch | undefined, body: (panel: Panel, rows: Stretch) => void): void {
+    const { w, lanes } = this;
+    const { extents, width, tileRows, rowBlock, packs } = this.plan;
+    const [batches, m, n] = extents;
+    // A thread that takes whole rows leaves them in its cache for the next layer.
+    const byRows = !packs || m >= ROWS_WORTH_PACKING * w.threads;
+    w.blocks(m, rowBlock, (blockTop, blockRows) => {
+      w.blocks(n, width, (column, columns) => {
+        const counts = range(Math.ceil(columns / lanes)).map((v) => Math.min(lanes, columns - v * lanes));
+        const panel = { batch, column, counts };
+        const [perColumn, perRow] = byRows && m > tileRows ? [0, n] : [m, columns];
+        const taskOf = (row: Index): Index => combine(0, [batch, column, row], [m * n, perColumn, perRow]);
+        w.share(batches * m * n, taskOf(blockTop), blockRows * perRow, () => {
+          if (steps && packs) this.pack(panel, steps);
+          w.blocks(blockRows, tileRows, (top, length) => {
+            const start = sum(blockTop, top);
+            w.share(batches * m * n, taskOf(start), 1, () => body(panel, { start, length }));
+          });
+        });
+      });
+    });
+  }
+
+  private scratch(start: number, row: Index, v: number): Lanes {
+    const index = combine(start + v * this.lanes, [row], [this.plan.width]);
+    return { pointer: this.w.pointerTo('scratch'), index, stride: 1, count: this.lanes };
+  }
+
+  private rowOfB({ batch, column, counts }: Panel, k: Index, v: number): Value {
+    const point = [batch, k, shifted(column, v * this.lanes)];
+    return this.w.reload(this.w.lanesOf(this.plan.b, { point, axis: 2, count: counts[v] }));
+  }
+
+  private pack(panel: Panel, steps: Stretch): void {
+    const { w, lanes, packedAt } = this;
+    const { b } = this.plan;
+    const { batch, column, counts } = panel;
+    if (b.strides[1] !== 1 || steps.length < lanes) {
+      return w.repeat(steps.length, (k) => {
+        counts.forEach((_, v) => w.store(this.scratch(packedAt, k, v), this.rowOfB(panel, sum(steps.start, k), v)));
+      });
+    }
+    return w.blocks(steps.length, lanes, (k, length) => {
+      counts.forEach((count, v) => {
+        const square = range(lanes).map((lane) => {
+          const point = [batch, sum(steps.start, k), shifted(column, v * lanes + Math.min(lane, count - 1))];
+          return w.load(w.lanesOf(b, { point, axis: 1, count: length }));
+        });
+        const rows = transposeSquare(w, square).slice(0, length);
+        rows.forEach((row, i) => w.store(this.scratch(packedAt, shifted(k, i), v), row));
+      });
+    });
+  }
+
+  /** A tile's accumulators, by row and vector, after `steps`. */
+  private multiply(panel: Panel, rows: Stretch, steps: Stretch, initial: (i: number, v: number) => Value): Value[][] {
+    const { w, plan } = this;
+    const totals = range(rows.length).map((i) => panel.counts.map((_, v) => w.accumulator(initial(i, v))));
+    w.blocks(steps.length, w.machine.unroll ?? 1, (first, length) => {
+      for (const step of range(length).map((i) => shifted(first, i))) {
+        const k = sum(steps.start, step);
+        const right = panel.counts.map((_, v) =>
+          plan.packs ? w.reload(this.scratch(this.packedAt, step, v)) : this.rowOfB(panel, k, v),
+        );
+        totals.forEach((row, i) => {
+          const left = w.reload(
+            w.lanesOf(plan.a, { point: [panel.batch, shifted(rows.start, i), k], axis: -1, count: 1 }),
+          );
+          row.forEach((total, v) => w.assign(total, 'fma', left, right[v], total));
+        });
+      }
+    });
+    return totals;
+  }
+
+  /** The epilogue, for one vector of products. */
+  private finish({ batch, column, counts }: Panel, row: Index, v: number, product: Value): void {
+    const point = [batch, row, shifted(column, v * this.lanes)];
+    this.w.storeAll(this.plan.stores, { point, axis: 2, count: counts[v] }, product);
+  }
+
+  private finishFrom(panel: Panel, rows: Stretch, place: (row: Index, v: number) => Lanes): void {
+    this.w.repeat(rows.length, (row) => {
+      panel.counts.forEach((_, v) => this.finish(panel, sum(rows.start, row), v, this.w.reload(place(row, v))));
+    });
+  }
+}
+
+export function writeMatmul(w: KernelWriter, kernel: MatmulKernel): void {
+  const plan = planMatmul(kernel, w.machine);
+  const writer = new ProductWriter(w, plan);
+  if (plan.depthBlock < plan.depth) writer.inStretches();
+  else writer.inOnePass();
 }

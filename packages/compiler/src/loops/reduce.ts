@@ -35,22 +35,27 @@ export function writeReduce(w: KernelWriter, kernel: ReduceKernel): void {
     // Each lane is one result, and takes its terms in order.
     const axis = cheapestAxis(outer, loadsOf(factors), arithmetic + 1, lanes);
     const contiguous = loadsOf(factors).every(({ strides }) => Math.abs(strides[axis]) <= 1);
-    w.nest(outer, axis, lanes * (contiguous && arithmetic <= SHORT_EXPRESSION ? ACCUMULATORS : 1), (point, length) => {
-      const spans = vectorsOf(point, axis, length);
-      const totals = spans.map(start);
-      w.nest(inner, -1, 1, (term) => {
-        spans.forEach((span, v) =>
-          w.assign(totals[v], 'copy', step(totals[v], { ...span, point: [...span.point, ...term] })),
-        );
-      });
-      spans.forEach((span, v) => storeAt(span, totals[v]));
-    });
+    w.sharedNest(
+      outer,
+      axis,
+      lanes * (contiguous && arithmetic <= SHORT_EXPRESSION ? ACCUMULATORS : 1),
+      (point, length) => {
+        const spans = vectorsOf(point, axis, length);
+        const totals = spans.map(start);
+        w.nest(inner, -1, 1, (term) => {
+          spans.forEach((span, v) =>
+            w.assign(totals[v], 'copy', step(totals[v], { ...span, point: [...span.point, ...term] })),
+          );
+        });
+        spans.forEach((span, v) => storeAt(span, totals[v]));
+      },
+    );
     return;
   }
 
   const axis = extents.length - 1;
   const ways = Math.min(ACCUMULATORS, Math.ceil(extents[axis] / (4 * lanes)));
-  w.nest(outer, -1, 1, (point) => {
+  w.sharedNest(outer, -1, 1, (point) => {
     const totals = Array.from({ length: ways }, start);
     w.nest(inner, inner.length - 1, ways * lanes, (term, length) => {
       vectorsOf([...point, ...term], axis, length).forEach((span, v) => {

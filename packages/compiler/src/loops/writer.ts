@@ -122,6 +122,11 @@ export class LoopWriter {
     this.current.statements.push({ kind: 'lookup', counter, from, limit, body, otherwise: this.nested(missing) });
   }
 
+  protected claim(first: Index, count: number, body: () => void): void {
+    const statements = this.nested(body);
+    this.current.statements.push({ kind: 'claim', first, count, body: statements });
+  }
+
   call(kernel: number, pointers: readonly Address[]): void {
     this.current.statements.push({ kind: 'call', kernel, pointers });
   }

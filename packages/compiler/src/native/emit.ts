@@ -1,14 +1,16 @@
 import type {
   Address,
   Block,
+  Index,
   Lanes,
-  LoopFunction,
+  LoopKernel,
   LoopModule,
   Machine,
   Primitive,
   Shift,
   Source,
 } from '../loops/form.js';
+import { POOL_TYPES } from './pool.js';
 
 /*
  * The loop form as C with the vector extensions of GCC and Clang. The source holds only numbers and these templates:
@@ -64,10 +66,11 @@ const SHIFTS: Record<Shift, (x: string, bits: number) => string> = {
 const list = (length: number, entry: (i: number) => string): string =>
   Array.from({ length }, (_, i) => entry(i)).join(',');
 
-function address({ pointer, index }: Address): string {
-  const terms = index.terms.map(([counter, factor]) => `i${counter}*${factor}+`).join('');
-  return `(p${pointer}+(${terms}${index.constant}))`;
+function offset({ terms, constant }: Index): string {
+  return `(${terms.map(([counter, factor]) => `i${counter}*${factor}+`).join('')}${constant})`;
 }
+
+const address = ({ pointer, index }: Address): string => `(p${pointer}+${offset(index)})`;
 
 function load(from: Lanes): string {
   const at = address(from);
@@ -93,7 +96,11 @@ function expression(source: Source): string {
   return 'bits' in source ? SHIFTS[source.op](a, source.bits) : PRIMITIVES[source.op](a, b, c);
 }
 
-function block(statements: Block, lanes: number): string {
+/** Writes the call of a kernel with these pointers. */
+type Caller = (kernel: number, pointers: string) => string;
+
+function block(statements: Block, lanes: number, call: Caller): string {
+  const inner = (body: Block): string => block(body, lanes, call);
   const lines = statements.map((statement) => {
     switch (statement.kind) {
       case 'define':
@@ -104,25 +111,50 @@ function block(statements: Block, lanes: number): string {
         return store(statement.to, `v${statement.value}`, lanes);
       case 'repeat': {
         const i = `i${statement.counter}`;
-        return `ROLLED for(wide ${i}=0;${i}<${statement.times};${i}++)${block(statement.body, lanes)}`;
+        return `ROLLED for(wide ${i}=0;${i}<${statement.times};${i}++)${inner(statement.body)}`;
       }
       case 'lookup': {
         const { counter, from, limit, body, otherwise } = statement;
         const test = `wide i${counter}=*(integer*)${address(from)};if(i${counter}>=0&&i${counter}<${limit})`;
-        return `{${test}${block(body, lanes)}else${block(otherwise, lanes)}}`;
+        return `{${test}${inner(body)}else${inner(otherwise)}}`;
+      }
+      case 'claim': {
+        const first = offset(statement.first);
+        return `if(${first}<end&&${first}+${statement.count}>start)${inner(statement.body)}`;
       }
       case 'call':
-        return `k${statement.kernel}(${statement.pointers.map(address).join(',')});`;
+        return call(statement.kernel, statement.pointers.map(address).join(','));
     }
   });
   return `{\n${lines.join('\n')}\n}`;
 }
 
-/** A translation unit that includes no header and exports one function, which takes the table of pointers. */
-export function emitC({ kernels, entry }: LoopModule, { machine: { lanes }, prelude }: InstructionSet): string {
+/** A kernel's function. One with tasks also gets a `job`, which runs one thread's part of them. */
+function defineKernel(kernel: LoopKernel, number: number, threads: number, lanes: number): string {
+  const { pointers, body, tasks, scratch } = kernel;
+  const parameters = `${list(pointers, (p) => `float*p${p}`)}${tasks > 0 ? ',wide start,wide end' : ''}`;
+  const plain = `static __attribute__((noinline)) void k${number}(${parameters})${block(body, lanes, () => '')}`;
+  if (tasks === 0) return plain;
+  const own = list(pointers, (p) => `p[${p}]${p === pointers - 1 ? `+part*${scratch}` : ''}`);
+  const range = `part*${tasks}/${threads},(part+1)*${tasks}/${threads}`;
+  return `${plain}\nstatic void j${number}(float**p,wide part){wide mode=flush();k${number}(${own},${range});restore(mode);}`;
+}
+
+const CLOCK = `#include <time.h>
+static wide now(void){struct timespec t;timespec_get(&t,TIME_UTC);return t.tv_sec*1000000000LL+t.tv_nsec;}`;
+
+/**
+ * A translation unit that exports one function, which takes the table of pointers. After the entry's own, the table has
+ * the pool of threads, and for `timed` code the tally of a `KernelClock`. Untimed code includes no header.
+ */
+export function emitC(module: LoopModule, { machine: { lanes }, prelude }: InstructionSet, timed = false): string {
+  const { kernels, entry, threads } = module;
   const vector = `vector_size(${4 * lanes})`;
-  const define = ({ pointers, body }: LoopFunction, number: number): string =>
-    `static __attribute__((noinline)) void k${number}(${list(pointers, (p) => `float*p${p}`)})${block(body, lanes)}`;
+  const [pool, tally] = [`((pool)table[${entry.pointers}])`, `((double*)table[${entry.pointers + 1}])`];
+  const call: Caller = (k, pointers) => {
+    const run = kernels[k].tasks > 0 ? `(*${pool})(${pool},j${k},(float*[]){${pointers}});` : `k${k}(${pointers});`;
+    return timed ? `{wide t=now();${run}${tally}[${2 * k}]++;${tally}[${2 * k + 1}]+=now()-t;}` : run;
+  };
   return `typedef float vf __attribute__((${vector}));
 typedef int vi __attribute__((${vector}));
 typedef unsigned vu __attribute__((${vector}));
@@ -140,13 +172,15 @@ typedef long long wide;
 #define ROLLED _Pragma("GCC unroll 1")
 #endif
 ${prelude}
-${kernels.map(define).join('\n')}
+${POOL_TYPES}
+${timed ? CLOCK : ''}
+${kernels.map((kernel, number) => defineKernel(kernel, number, threads, lanes)).join('\n')}
 #ifdef _WIN32
 __declspec(dllexport)
 #endif
 void ${ENTRY_NAME}(float**table){
 wide mode=flush();
-${block(entry.body, lanes).replace(/\(p(\d+)\+/g, '(table[$1]+')}
+${block(entry.body, lanes, call).replace(/\(p(\d+)\+/g, '(table[$1]+')}
 restore(mode);
 }
 `;

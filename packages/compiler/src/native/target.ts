@@ -1,9 +1,14 @@
 import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
+import { isMainThread } from 'node:worker_threads';
 import { UsageError } from '@rl/tensor';
 import { messageOf } from '@rl/tensor/internal';
+import { kernelClock, type KernelClock } from '../kernel-clock.js';
 import { formatSize, Unavailable, type Target } from '../target.js';
+import { threadLimit } from '../threads.js';
 import { cachedLibrary, openCache } from './cache.js';
 import { emitC, ENTRY_NAME } from './emit.js';
+import { POOL_NAME, POOL_SOURCE } from './pool.js';
 import { findToolchain } from './toolchain.js';
 
 /** The part of koffi that is used, declared here because the package is optional. */
@@ -13,6 +18,12 @@ interface Koffi {
 }
 
 const CACHE_LINE = 64;
+
+/** A library with one function. */
+interface Loaded {
+  call(table: BigUint64Array): void;
+  unload(): void;
+}
 
 function loadKoffi(): Koffi {
   try {
@@ -27,10 +38,36 @@ export function openNative(): Target {
   const toolchain = findToolchain();
   const koffi = loadKoffi();
   const cache = openCache();
+  const load = (source: string, name: string): Loaded => {
+    const library = koffi.load(cachedLibrary(cache, toolchain, source));
+    return { call: library.func(`void ${name}(void *table)`), unload: () => library.unload() };
+  };
+
+  const pools = new Map([[1, 0n]]);
+  /** 0 where there are no POSIX threads. */
+  const poolOf = (threads: number): bigint => {
+    if (!pools.has(threads)) {
+      const cell = BigUint64Array.of(BigInt(threads));
+      try {
+        load(POOL_SOURCE, POOL_NAME).call(cell);
+      } catch {
+        cell[0] = 0n;
+      }
+      pools.set(threads, cell[0]);
+    }
+    return pools.get(threads)!;
+  };
+
   const target: Target = {
     name: 'native',
     description: toolchain.description,
-    machine: toolchain.instructions.machine,
+    machine: {
+      ...toolchain.instructions.machine,
+      get threads() {
+        const threads = threadLimit() ?? (isMainThread ? availableParallelism() : 1);
+        return poolOf(threads) === 0n ? 1 : threads;
+      },
+    },
     allocate(elements) {
       let buffer: ArrayBuffer;
       try {
@@ -44,19 +81,25 @@ export function openNative(): Target {
       return { address: start + BigInt(byteOffset), buffer, byteOffset, free() {} };
     },
     link(module, pointers) {
-      const library = koffi.load(cachedLibrary(cache, toolchain, emitC(module, toolchain.instructions)));
-      const entry = library.func(`void ${ENTRY_NAME}(void *table)`);
+      const open = (timed: boolean): Loaded => load(emitC(module, toolchain.instructions, timed), ENTRY_NAME);
+      const plain = open(false);
+      let timed: Loaded | undefined;
+      const addresses = [...pointers.map(({ address }) => BigInt(address)), poolOf(module.threads), 0n];
       // The code knows its memory only by address, so the table keeps that memory alive.
-      const table = Object.assign(
-        BigUint64Array.from(pointers, ({ address }) => BigInt(address)),
-        { pointers },
-      );
-      return { run: () => entry(table), close: () => library.unload() };
+      const table = Object.assign(BigUint64Array.from(addresses), { pointers });
+      const runTimed = (clock: KernelClock): void => {
+        table[table.length - 1] = koffi.address(clock.tallyOf(module).buffer as ArrayBuffer);
+        (timed ??= open(true)).call(table);
+      };
+      return {
+        run: () => (kernelClock.running ? runTimed(kernelClock.running) : plain.call(table)),
+        close: () => [plain, timed].forEach((library) => library?.unload()),
+      };
     },
   };
   try {
     // A compiler may preprocess and yet fail to link, and a cache may lie where nothing can be executed.
-    const trial = target.link({ kernels: [], entry: { pointers: 1, values: 0, counters: 0, body: [] } }, [
+    const trial = target.link({ kernels: [], entry: { pointers: 1, values: 0, counters: 0, body: [] }, threads: 1 }, [
       target.allocate(1),
     ]);
     trial.run();

@@ -19,7 +19,7 @@ export interface Unfused {
   readonly updates: { readonly variable: Buffer; readonly value: Buffer }[];
 }
 
-/** The nodes that are computed where they are used: views, and element-wise nodes that are needed once. */
+/** The nodes that are computed where they are used: views, squares, and element-wise nodes that are needed once. */
 function findInlined(graph: Graph): boolean[] {
   const uses = graph.nodes.map(() => 0);
   const depth = graph.nodes.map(() => 0);
@@ -27,10 +27,11 @@ function findInlined(graph: Graph): boolean[] {
   for (const root of rootsOf(graph)) uses[root]++;
   for (let id = graph.nodes.length - 1; id >= 0; id--) {
     const { op, inputs } = graph.nodes[id];
-    inlined[id] =
-      op === 'fill' || (depth[id] < MAX_INLINED_DEPTH && (isViewOp(op) || (isPointOp(op) && uses[id] === 1)));
+    // A gradient's square feeds both its norm and Adam. Shared, it would tie the whole update to before the guard.
+    const isCheap = isViewOp(op) || (op === 'multiply' && inputs[0] === inputs[1]);
+    inlined[id] = op === 'fill' || (depth[id] < MAX_INLINED_DEPTH && (isCheap || (isPointOp(op) && uses[id] === 1)));
     const evaluatesOnce = isPointOp(op) || isViewOp(op) || op === 'reduce' || op === 'concat';
-    const times = op === 'broadcast' || !evaluatesOnce ? 2 : isViewOp(op) && inlined[id] ? uses[id] : 1;
+    const times = op === 'broadcast' || !evaluatesOnce ? 2 : isCheap && inlined[id] ? uses[id] : 1;
     for (const input of new Set(inputs)) {
       uses[input] += times;
       depth[input] = Math.max(depth[input], inlined[id] ? depth[id] + 1 : 0);

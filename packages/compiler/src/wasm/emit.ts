@@ -151,6 +151,8 @@ class FunctionEmitter {
         return this.store(statement.to, get(this.value(statement.value)));
       case 'call':
         return [statement.pointers.map((address) => this.pointerTo(address)), call(statement.kernel)];
+      case 'claim':
+        throw new Error('WebAssembly code runs on one thread, so it has no claims.');
       case 'repeat': {
         const left = this.counter(statement.counter);
         const [body, cursors] = this.scoped(statement.counter, statement.body);

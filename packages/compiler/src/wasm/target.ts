@@ -27,7 +27,7 @@ function works(heap: Heap, fusedMultiplyAdd: boolean): boolean {
   );
   const result = heap.allocate(LANES);
   try {
-    const trial = link(heap, { kernels: [], entry: w.finish(1) }, [result], fusedMultiplyAdd);
+    const trial = link(heap, { kernels: [], entry: w.finish(1), threads: 1 }, [result], fusedMultiplyAdd);
     trial.run();
     trial.close();
     return new Float32Array(result.buffer, result.byteOffset, 1)[0] === 11;

@@ -42,6 +42,10 @@ usingRuntimes(COMPILED, (runtime) => {
       [1, 300, 300],
       [300, 1, 300],
       [3, 300, 2],
+      [700, 130, 41],
+      [70, 1100, 37],
+      [301, 9, 131],
+      [75, 1030, 19],
     ];
     const cases = [...large, ...drawn].map(([m, k, n], i) => {
       const [batch, transposeA, transposeB] = [i % 3 === 2 ? 2 : 1, (i & 1) > 0, (i & 2) > 0];

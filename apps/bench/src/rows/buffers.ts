@@ -5,18 +5,7 @@ import { inList, inMemory, prioritized, replayBuffer, slices, uniform, withoutRe
 import type { ReplayBuffer, Sample, Sampler, Storage } from '@rl/buffers';
 import { onDisk } from '@rl/buffers/node';
 import { ndarray, Rng, TensorDict, zeros, type Fields } from '@rl/tensor';
-import type { Workload } from './timing.js';
-
-/** One line of the benchmark. */
-export interface BufferRow {
-  /** TorchRL's name for it, where it has one. */
-  readonly name: string;
-  readonly peer: 'torchrl' | 'tianshou' | 'numpy';
-  /** Tells peers/buffers.py to set up its side. */
-  readonly request: { readonly workload: string; readonly options: object };
-  /** @param reuse - Whether a sample goes into the memory of the one before. The peers always allocate. */
-  ours(reuse: boolean): Workload;
-}
+import type { TimedRow, Workload } from '../row.js';
 
 const BATCH_SIZE = 256;
 const SLICE_LENGTH = 32;
@@ -73,14 +62,13 @@ function bufferMaker({ storage: kind, sampler, size: capacity }: Setup): {
   };
 }
 
-function reading(setup: Setup, how: 'sample' | 'iterate', reuse: boolean): Workload {
+function reading(setup: Setup, how: 'sample' | 'iterate'): Workload {
   const { make, close } = bufferMaker(setup);
   const buffer = make();
   buffer.extend(records(setup.size, setup.sampler === 'slices'));
-  const options = reuse ? { into: buffer.sample() } : {};
-  if (how === 'sample') return { run: () => buffer.sample(options), close };
+  if (how === 'sample') return { run: () => buffer.sample(), close };
   const endless = (function* (): Generator<Sample> {
-    for (;;) yield* buffer.samples(options);
+    for (;;) yield* buffer.samples();
   })();
   return { run: () => endless.next(), close };
 }
@@ -134,16 +122,15 @@ function smallTransitions(
   return buffer;
 }
 
-function samplingAndUpdating(size: number, reuse: boolean): Workload {
+function samplingAndUpdating(size: number): Workload {
   const buffer = smallTransitions(size, prioritized({ alpha: 0.6, beta: 0.4 }), true, false);
   const rng = new Rng(1);
   const errors = new Float64Array(PRIORITY_BATCH_SIZE).map(() => rng.uniform());
-  const batchSize = PRIORITY_BATCH_SIZE;
-  const options = reuse ? { batchSize, into: buffer.sample({ batchSize }) } : { batchSize };
+  const options = { batchSize: PRIORITY_BATCH_SIZE };
   return { run: () => buffer.updatePriorities(buffer.sample(options).ids, errors) };
 }
 
-function torchrlRows(test: 'sample' | 'iterate' | 'populate'): BufferRow[] {
+function torchrlRows(test: 'sample' | 'iterate' | 'populate'): TimedRow[] {
   const kinds = Object.keys(STORAGES) as StorageKind[];
   const setups = (['uniform', 'withoutReplacement', 'prioritized'] as const).flatMap((sampler) =>
     kinds.map((storage): Setup => ({
@@ -160,50 +147,56 @@ function torchrlRows(test: 'sample' | 'iterate' | 'populate'): BufferRow[] {
     const samplerName = sampler === 'slices' && storage === 'disk' ? 'sampler6' : SAMPLERS[sampler].name;
     return {
       name: `test_rb_${test}[${buffer}-${STORAGES[storage]}-${samplerName}-${size}]`,
-      peer: 'torchrl',
-      request: { workload: test, options: setup },
-      ours: (reuse) => (test === 'populate' ? populating(setup) : reading(setup, test, reuse)),
+      group: 'buffer',
+      rivals: [{ peer: 'torchrl', workload: test, options: setup }],
+      prepare: () => (test === 'populate' ? populating(setup) : reading(setup, test)),
     };
   });
 }
 
-/** The 35 rows of TorchRL's replay-buffer benchmark, and prioritized replay beside Tianshou and NumPy. */
-export const BUFFER_ROWS: readonly BufferRow[] = [
+export const BUFFER_ROWS: readonly TimedRow[] = [
   ...(['sample', 'iterate', 'populate'] as const).flatMap(torchrlRows),
   ...[10_000, 100_000, 1_000_000].flatMap((capacity) =>
-    [false, true].map((compiled): BufferRow => {
+    [false, true].map((compiled): TimedRow => {
       const id = `ReplayBuffer-LazyTensorStorage-RandomSampler-${capacity}-10000-100-${compiled ? 'True' : 'False'}`;
-      const request = { workload: 'extendSample', options: { capacity, compiled } };
       return {
         name: `test_rb_extend_sample[${id}]`,
-        peer: 'torchrl',
-        request,
-        ours: () => extendingAndSampling(capacity),
+        group: 'buffer',
+        note: 'Our buffers have no compiled mode, so True and False are one.',
+        rivals: [{ peer: 'torchrl', workload: 'extend_sample', options: { capacity, compiled } }],
+        prepare: () => extendingAndSampling(capacity),
       };
     }),
   ),
-  ...(['tianshou', 'numpy'] as const).map((peer): BufferRow => {
-    const request = { workload: `${peer}Priorities`, options: { size: 100_000 } };
-    const name = `prioritized_sample_update[${peer}-100000-${PRIORITY_BATCH_SIZE}]`;
-    return { name, peer, request, ours: (reuse) => samplingAndUpdating(100_000, reuse) };
-  }),
 ];
 
-/** For each sampler, drawing 256 rows from a full buffer of a given size. */
-export const SCALING_WORKLOADS: Readonly<Record<string, (size: number) => Workload>> = Object.fromEntries(
-  Object.entries({
-    uniform: uniform(),
-    withoutReplacement: withoutReplacement(),
-    prioritized: prioritized(),
-    slices: slices({ length: SLICE_LENGTH }),
-    prioritizedSlices: slices({ length: SLICE_LENGTH, starts: prioritized() }),
-  }).map(([name, sampler]) => [
-    name,
-    (size: number): Workload => {
-      const isSlices = sampler.name === 'slices';
-      const buffer = smallTransitions(size, sampler, name.startsWith('prioritized'), isSlices);
-      const options = { batchSize: isSlices ? BATCH_SIZE / SLICE_LENGTH : BATCH_SIZE };
-      return { run: () => buffer.sample(options) };
-    },
-  ]),
-);
+const SCALED_SAMPLERS = {
+  uniform: uniform(),
+  withoutReplacement: withoutReplacement(),
+  prioritized: prioritized(),
+  slices: slices({ length: SLICE_LENGTH }),
+  prioritizedSlices: slices({ length: SLICE_LENGTH, starts: prioritized() }),
+};
+
+/** Prioritized replay beside Tianshou and NumPy, and a draw of 256 small rows from buffers of two sizes. */
+export const EXTRA_BUFFER_ROWS: readonly TimedRow[] = [
+  ...(['tianshou', 'numpy'] as const).map((peer): TimedRow => ({
+    name: `prioritized_sample_update[${peer}-100000-${PRIORITY_BATCH_SIZE}]`,
+    group: 'buffer',
+    rivals: [{ peer, workload: 'priorities', options: { size: 100_000 } }],
+    prepare: () => samplingAndUpdating(100_000),
+  })),
+  ...Object.entries(SCALED_SAMPLERS).flatMap(([name, sampler]) =>
+    [100_000, 1_000_000].map((size): TimedRow => ({
+      name: `sample_small_rows[${name}-${size}]`,
+      group: 'buffer',
+      rivals: [],
+      prepare() {
+        const isSlices = sampler.name === 'slices';
+        const buffer = smallTransitions(size, sampler, name.startsWith('prioritized'), isSlices);
+        const options = { batchSize: isSlices ? BATCH_SIZE / SLICE_LENGTH : BATCH_SIZE };
+        return { run: () => buffer.sample(options) };
+      },
+    })),
+  ),
+];

@@ -1,4 +1,4 @@
-// Usage: node benchmarks/dist/speed/buffers-memory.js [FOLDER]
+// Usage: node apps/bench/dist/buffer-memory.js [FOLDER]
 // Linux only. It fills 5 GB in a new folder under FOLDER, which must be on a disk, and removes it afterwards.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';

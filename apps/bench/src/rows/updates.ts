@@ -4,7 +4,7 @@ import { learnedTemperature, ppoLoss, sacLoss, type LossResult } from '@rl/objec
 import type { Argument } from '@rl/runtime';
 import { bounded, ndarray, Rng, unbounded, zeros, type NdArray } from '@rl/tensor';
 import { learner, type Learner } from '@rl/trainers';
-import type { Workload } from './timing.js';
+import { cycling, type TimedRow, type Workload } from '../row.js';
 
 /* Whole updates on 17 observations and 6 actions: losses, gradients, Adam and random draws. */
 
@@ -13,23 +13,15 @@ const ACTIONS = 6;
 const BATCHES = 8;
 const learningRate = 3e-4;
 
-/** A workload, with the time that its step has taken to compile. */
-export type Update = Workload & { compileSeconds(): number };
-
 const normal = (rng: Rng, ...shape: number[]): NdArray => unbounded({ shape }).sample(rng);
 
-function cycling<Batch>(step: Learner<Batch, LossResult>, makeBatch: () => Argument<Batch>): Update {
-  const batches = Array.from({ length: BATCHES }, makeBatch);
-  let calls = 0;
-  return {
-    run: () => step.update(batches[calls++ % BATCHES]),
-    close: step.close,
-    compileSeconds: () => step.compileSeconds,
-  };
+function updating<Batch>(step: Learner<Batch, LossResult>, makeBatch: () => Argument<Batch>): Workload {
+  let result: ReturnType<typeof step.update> | undefined;
+  return { run: cycling(BATCHES, makeBatch, (batch) => (result = step.update(batch, result))), close: step.close };
 }
 
 /** Update B: batch 256, relu networks of 256-256, twin critics, a learned temperature and a soft target update. */
-export function sacUpdate(): Update {
+function sacUpdate(): Workload {
   const rng = new Rng(0);
   const hidden = [256, 256];
   const actor = tanhNormalActor(mlp({ inputs: OBSERVATIONS, hidden, outputs: 2 * ACTIONS, rng }));
@@ -41,7 +33,7 @@ export function sacUpdate(): Update {
     after: [softUpdate(critics, targetCritics, { tau: 0.005 })],
     rng,
   });
-  return cycling(step, () => ({
+  return updating(step, () => ({
     observation: normal(rng, 256, OBSERVATIONS),
     action: bounded({ shape: [256, ACTIONS], low: -1, high: 1 }).sample(rng),
     next: {
@@ -53,7 +45,7 @@ export function sacUpdate(): Update {
 }
 
 /** Update C: batch 64, tanh networks of 64-64, a free log deviation, normalised advantages, entropy and a norm limit. */
-export function ppoUpdate(): Update {
+function ppoUpdate(): Workload {
   const rng = new Rng(0);
   const [body, critic] = [ACTIONS, 1].map((outputs) => mlp({ inputs: OBSERVATIONS, outputs, activation: 'tanh', rng }));
   const actor = normalActor(body, { scale: tf.variable(tf.zeros([ACTIONS])) });
@@ -62,7 +54,7 @@ export function ppoUpdate(): Update {
     optimizers: [adam({ actor, critic }, { learningRate, maxGradientNorm: 0.5 })],
     rng,
   });
-  return cycling(step, () => {
+  return updating(step, () => {
     const actions = Array.from({ length: 64 }, () => Array.from({ length: ACTIONS }, () => rng.normal()));
     const logProbs = actions.map((action) => [action.reduce((sum, x) => sum - (x * x + Math.log(2 * Math.PI)) / 2, 0)]);
     const estimates = { advantage: normal(rng, 64, 1), valueTarget: normal(rng, 64, 1) };
@@ -74,3 +66,12 @@ export function ppoUpdate(): Update {
     };
   });
 }
+
+function rowFor(name: string, workload: string, prepare: () => Workload): TimedRow {
+  const rivals = ['eager', 'compiled'].map(
+    (mode) => ({ peer: 'torchrl', variant: mode, workload, options: { mode } }) as const,
+  );
+  return { name, group: 'update', rivals, prepare };
+}
+
+export const UPDATE_ROWS = [rowFor('update-B-sac', 'sac', sacUpdate), rowFor('update-C-ppo', 'ppo', ppoUpdate)];

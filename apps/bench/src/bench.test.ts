@@ -1,0 +1,100 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { afterAll, expect, test } from '@jest/globals';
+import * as tf from '@tensorflow/tfjs-core';
+import { useRuntime } from '@rl/runtime';
+import { Measurer } from './measure.js';
+import { comparison } from './report/compare.js';
+import { Missing } from './row.js';
+import { ROWS } from './rows/all.js';
+import { lossAndGradient } from './rows/losses.js';
+
+const BIN = fileURLToPath(new URL('../dist/bin.js', import.meta.url));
+const cwd = mkdtempSync(join(tmpdir(), 'rl-bench-'));
+afterAll(() => rmSync(cwd, { recursive: true }));
+
+const env = { ...process.env, RL_PYTHON: join(cwd, 'no-python') };
+const bench = (line) => spawnSync(process.execPath, [BIN, ...line.split(' ')], { cwd, env, encoding: 'utf8' });
+const read = (name) => readFileSync(join(cwd, name), 'utf8');
+
+test("the rows are TorchRL's 155, two updates and three runs, each with a peer", () => {
+  const counts = {};
+  for (const { group } of ROWS) counts[group] = (counts[group] ?? 0) + 1;
+  expect(counts).toEqual({ env: 4, stepMdp: 32, collector: 6, buffer: 35, value: 12, loss: 66, update: 2, train: 3 });
+  expect(new Set(ROWS.filter(({ rivals }) => rivals.length > 0).map(({ name }) => name)).size).toBe(160);
+});
+
+/** The loss and the length of its gradient, from `loss_check` of benchmarks/peers/losses.py on TorchRL 0.15.0. */
+test.each([
+  ['dqn', 0.4927537, 0.5286959],
+  ['ddpg', 0.4989882, 0.7248037],
+  ['sac', 2.135888, 7.930437],
+  ['td3', 0.4761348, 0.2641801],
+  ['redq', 6.643243, 7.69758],
+  ['cql', -2.790718, 7.689319],
+  ['a2c', 0.2078825, 0.08447686],
+  ['ppo', 0.2215234, 0.1149311],
+  ['reinforce', 0.2399673, 0.07843226],
+  ['iql', 3.41964, 0.8513591],
+])("the %s rows compute TorchRL's loss and gradient", async (name, ...recorded) => {
+  await useRuntime('wasm');
+  expect(lossAndGradient(name).map((value, i) => value / recorded[i])).toEqual([1, 1].map((x) => expect.closeTo(x, 4)));
+  tf.disposeVariables();
+});
+
+test('a row that fails or cannot run is listed, and the others are measured', async () => {
+  const measurer = new Measurer({ eager: 'tfjs-cpu', compiled: 'wasm', threads: 1 }, new Map(), true);
+  const results = [];
+  for (const error of [new Error('broken'), new Missing('no Python'), undefined]) {
+    const run = () => error && Promise.reject(error);
+    results.push(
+      await measurer.measure({ name: `row ${results.length}`, group: 'env', rivals: [], prepare: () => ({ run }) }),
+    );
+  }
+  expect(results.map((result) => result?.name)).toEqual([undefined, undefined, 'row 2']);
+  expect(measurer.omitted).toEqual([
+    { name: 'row 0', reason: 'broken', failed: true },
+    { name: 'row 1', reason: 'no Python', failed: false },
+  ]);
+});
+
+test('a change counts if it is over 5% and beyond the noise', () => {
+  const results = (rows) => ({ rows: Object.entries(rows).map(([name, seconds]) => ({ name, seconds })), omitted: [] });
+  const base = results({ faster: [2, 2], slower: [1, 1], slight: [1, 1], noisy: [1, 2] });
+  const text = comparison(
+    results({ faster: [0.9, 1.1], slower: [2, 2], slight: [1.04, 1.04], noisy: [1, 3], added: [1] }),
+    base,
+  );
+  expect(text).toContain('Rows: 5. Improved: 1. Worsened: 1.');
+  expect(text).toContain('| Name | Max | Mean | Ops | Ops on the base | Change |');
+  expect(text).toContain('| `faster` | 1.10 s | 1.00 s | 1 | 0.5 | **+100.0%** |');
+  expect(text).toContain('| 0.6667 | -25.0% |');
+  expect(text).toContain('| new |');
+});
+
+test('the JSON of a run can be compared with, and turned into a table and a chart', () => {
+  const name = 'test_dqn_speed[True-None]';
+  expect(bench(`--once --runtime wasm --filter ${name} --json a.json`)).toMatchObject({ status: 0 });
+  const results = JSON.parse(read('a.json'));
+  expect(results.rows).toMatchObject([{ name, group: 'loss', mode: 'compiled', peer: null, ratio: null }]);
+  results.rows[0].peers = [{ peer: 'torchrl', medianSeconds: 3, ratio: 2.5, spread: [2, 3] }];
+  writeFileSync(join(cwd, 'b.json'), JSON.stringify(results));
+  expect(bench('--from a.json b.json --markdown b.md --chart b.svg').stdout).toContain('least 2.50×');
+  expect(read('b.md')).toContain('| 3.00 s | 2.50× | 2.00–3.00 |');
+  expect(read('b.svg').match(/<circle/g)).toHaveLength(1);
+  expect(bench('--from a.json --compare b.json').stdout).toContain('Rows: 1. Improved: 0. Worsened: 0.');
+});
+
+test.each([
+  ['--filter nothing', /No row matches.*--list/],
+  ['--filter [', /--filter/],
+  ['--filter update --runtime wasm --peer', /cannot start.*pnpm bench:peers/],
+  ['--runtime wasm --peer torch', /torchrl/],
+  ['--compare none.json', /Cannot read none.json.*--json/],
+  ['--json no/folder.json', /Cannot write/],
+])('%s exits 2 with the fix', (line, message) => {
+  expect(bench(line)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+});

@@ -1,0 +1,19 @@
+import type { Row } from '../row.js';
+import { BUFFER_ROWS, EXTRA_BUFFER_ROWS } from './buffers.js';
+import { LOSS_ROWS } from './losses.js';
+import { STEP_MDP_ROWS } from './step-mdp.js';
+import { TRAINING_ROWS } from './training.js';
+import { UPDATE_ROWS } from './updates.js';
+import { VALUE_ROWS } from './values.js';
+
+/** The 155 rows of TorchRL's benchmarks at its commit ed656a15f, two whole updates and three training runs. */
+export const ROWS: readonly Row[] = [
+  ...STEP_MDP_ROWS,
+  ...BUFFER_ROWS,
+  ...VALUE_ROWS,
+  ...LOSS_ROWS,
+  ...UPDATE_ROWS,
+  ...TRAINING_ROWS,
+];
+
+export const EXTRA_ROWS: readonly Row[] = [...EXTRA_BUFFER_ROWS];

@@ -1,0 +1,19 @@
+"""Serves every workload of TorchRL."""
+
+import tempfile
+
+import buffers
+import envs
+import losses
+import updates
+import values
+from serve import serve
+
+if __name__ == "__main__":
+    workloads = [
+        *(buffers.sample, buffers.iterate, buffers.populate, buffers.extend_sample),
+        *(envs.rollout, envs.step_mdp, envs.collect, envs.collect_with_policy),
+        *(losses.loss, losses.loss_check, values.estimator, updates.sac, updates.ppo),
+    ]
+    with tempfile.TemporaryDirectory() as tempfile.tempdir:
+        serve({workload.__name__: workload for workload in workloads}, ["torchrl", "torch", "dm_control", "ale-py"])

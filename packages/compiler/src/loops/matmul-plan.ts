@@ -1,0 +1,57 @@
+import { mapAccesses, type Access, type MatmulKernel } from '../schedule/kernel.js';
+import type { Machine } from './form.js';
+
+/* How a matrix product is cut up so that its operands stay in the caches. Sizes count elements. */
+
+/** What stays in the first-level and in the second-level cache, beside the other operands. */
+const CACHED = { first: 4096, second: 65_536 };
+/** B may be this large for the tiles to go along the rows of the result, which is the order of memory. */
+const SMALL_OPERAND = 6144;
+/** A long product goes through k in stretches of this length, and keeps its sums in memory between them. */
+const DEPTH_BLOCK = 128;
+/** With fewer rows than this in a block, packing B again for each block would cost too much. */
+export const ROWS_WORTH_PACKING = 64;
+
+/** A product, and the sizes of its blocks. */
+export interface MatmulPlan extends MatmulKernel {
+  /** The columns and the rows of a tile of accumulators. */
+  readonly width: number;
+  readonly tileRows: number;
+  /** The rows, and the steps along k, that are done for all columns before the next. */
+  readonly rowBlock: number;
+  readonly depthBlock: number;
+  /** Whether each panel of B is first copied into consecutive memory. */
+  readonly packs: boolean;
+}
+
+/** The same kernel computed as Bᵀ·Aᵀ, if that fills the vectors better. */
+function oriented(kernel: MatmulKernel, lanes: number): MatmulKernel {
+  const { extents, depth, a, b, stores } = kernel;
+  const [batch, m, n] = extents;
+  const cost = (rows: number, columns: number, stride: number): number =>
+    depth * (rows * Math.ceil(columns / lanes) + (stride === 1 ? 0 : columns));
+  if (cost(m, n, b.strides[2]) <= cost(n, m, a.strides[1]) + (n === 1 ? 0 : 4 * m * n)) return kernel;
+  const swap = ({ strides, ...place }: Access): Access => ({ ...place, strides: [strides[0], strides[2], strides[1]] });
+  return { ...kernel, extents: [batch, n, m], a: swap(b), b: swap(a), stores: mapAccesses(stores, swap) };
+}
+
+export function planMatmul(original: MatmulKernel, { lanes, tile }: Machine): MatmulPlan {
+  const kernel = oriented(original, lanes);
+  const { extents, depth, b } = kernel;
+  const [, m, n] = extents;
+  // With few rows the tile is wider, so that there are still enough independent chains.
+  const vectors = Math.max(tile.vectors, 2 ** Math.floor(Math.log2(Math.max(8 / m, 1))));
+  const width = Math.min(vectors, Math.ceil(n / lanes)) * lanes;
+  const tileRows = width === lanes ? Math.max(tile.rows, 8) : tile.rows;
+  const strided = n > 1 && b.strides[2] !== 1;
+  const sizes = { ...kernel, width, tileRows, rowBlock: m, depthBlock: depth };
+  if (!strided && n > width && depth * n <= SMALL_OPERAND && m * n > CACHED.first)
+    return { ...sizes, rowBlock: tileRows, packs: false };
+
+  const packs = strided || (b.strides[1] > width && b.strides[1] * depth > CACHED.first && m > 3 * tileRows);
+  if (m * Math.max(depth, n) <= CACHED.second) return { ...sizes, packs };
+  if (depth > 2 * DEPTH_BLOCK && m * n <= 4 * CACHED.second && depth > m)
+    return { ...sizes, packs, depthBlock: DEPTH_BLOCK };
+  const rows = Math.max(CACHED.second / (depth + 2 * n), ROWS_WORTH_PACKING);
+  return { ...sizes, packs, rowBlock: n > width ? tileRows * Math.ceil(rows / tileRows) : m };
+}

@@ -1,0 +1,48 @@
+import { sizeOf } from '@rl/tensor/internal';
+import {
+  nodesOf,
+  readsOf,
+  valuesOf,
+  writesOf,
+  type Expression,
+  type Kernel,
+  type Schedule,
+} from '../schedule/kernel.js';
+import { costOf } from './elementwise.js';
+
+/* How much a kernel does, for deciding on threads and for profiles. Work counts multiply-adds, or what takes as long. */
+
+/** Below these, about 5 µs and 300 µs on one core, handing work over costs more than it saves. */
+export const WORTH_SHARING = { kernel: 200_000, step: 12_000_000 };
+
+/** Moving an element to or from memory, against one multiply-add on registers. */
+const MOVE = 4;
+
+function expressionsOf(kernel: Kernel): Expression[] {
+  return nodesOf('stores' in kernel ? valuesOf(kernel.stores) : kernel.kind === 'reduce' ? kernel.factors : []);
+}
+
+export function flopsOf(kernel: Kernel): number {
+  return kernel.kind === 'matmul' ? 2 * sizeOf(kernel.extents) * kernel.depth : 0;
+}
+
+export function workOf(kernel: Kernel): number {
+  const moves = readsOf(kernel).length + writesOf(kernel).length;
+  return flopsOf(kernel) / 2 + sizeOf(kernel.extents) * (costOf(expressionsOf(kernel)) + MOVE * moves);
+}
+
+export function totalWork(steps: Schedule): number {
+  return steps.reduce(
+    (sum, step) => sum + (step.kind === 'loop' ? step.length * totalWork(step.body) : workOf(step)),
+    0,
+  );
+}
+
+/** As in `matmul 256×64, depth 17: add, tanh`. */
+export function nameOf(kernel: Kernel): string {
+  const sizes = kernel.extents.filter((extent) => extent > 1).join('×') || '1';
+  const ops = new Set(expressionsOf(kernel).flatMap((node) => ('inputs' in node ? node.op : [])));
+  const kind = kernel.kind === 'reduce' ? `reduce by ${kernel.reducer}` : kernel.kind;
+  const depth = kernel.kind === 'matmul' ? `, depth ${kernel.depth}` : '';
+  return `${kind} ${sizes}${depth}${ops.size > 0 ? `: ${[...ops].join(', ')}` : ''}`;
+}

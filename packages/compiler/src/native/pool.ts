@@ -1,0 +1,132 @@
+/*
+ * The threads of the native runtime. A shared kernel is cut into one part for each thread. A helper takes only its own
+ * part, whose data is then already in its cache. The caller takes the first, and then any that is still free, so a
+ * helper that is asleep or has no core delays nothing.
+ */
+
+export const POOL_NAME = 'rl_pool';
+
+/** What generated code knows of a pool: the first member. A part may run on any thread. */
+export const POOL_TYPES = `typedef void(*job)(float**pointers,long long part);
+typedef void(**pool)(void*self,job work,float**pointers);`;
+
+/** A helper spins for this long after its last part, which bridges the gaps within and between steps, and then sleeps. */
+const SPIN_NANOSECONDS = 300_000;
+/** One that has slept for this long ends, and is started again when it is needed. */
+const IDLE_SECONDS = 2;
+
+export const POOL_SOURCE = `#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+${POOL_TYPES}
+#ifdef __x86_64__
+#define PAUSE() __asm__ volatile("pause")
+#else
+#define PAUSE() __asm__ volatile("yield")
+#endif
+enum { DONE, OFFERED, TAKEN };
+enum { ABSENT, ASLEEP, AWAKE };
+typedef struct {
+  _Alignas(128) atomic_int part;
+  atomic_int helper;
+  job work;
+  float **pointers;
+  int number;
+  pthread_mutex_t lock;
+  pthread_cond_t wake;
+} Slot;
+typedef struct {
+  void (*share)(void *, job, float **);
+  int threads;
+  Slot slots[];
+} Pool;
+
+static int take(Slot *slot) {
+  int offered = OFFERED;
+  if (slot->part != OFFERED || !atomic_compare_exchange_strong(&slot->part, &offered, TAKEN)) return 0;
+  slot->work(slot->pointers, slot->number);
+  slot->part = DONE;
+  return 1;
+}
+
+static long long now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1000000000LL + time.tv_nsec;
+}
+
+static void *help(void *argument) {
+  Slot *slot = argument;
+  for (int stays = 1; stays;) {
+    for (long long until = now() + ${SPIN_NANOSECONDS}; now() < until; PAUSE())
+      if (take(slot)) until = now() + ${SPIN_NANOSECONDS};
+    struct timespec deadline;
+    clock_gettime(CLOCK_REALTIME, &deadline);
+    deadline.tv_sec += ${IDLE_SECONDS};
+    pthread_mutex_lock(&slot->lock);
+    slot->helper = ASLEEP;
+    while (slot->helper == ASLEEP && pthread_cond_timedwait(&slot->wake, &slot->lock, &deadline) != ETIMEDOUT) {}
+    stays = slot->helper == AWAKE;
+    if (!stays) slot->helper = ABSENT;
+    pthread_mutex_unlock(&slot->lock);
+  }
+  return 0;
+}
+
+static void rouse(Slot *slot) {
+  pthread_mutex_lock(&slot->lock);
+  if (slot->helper == ASLEEP) {
+    slot->helper = AWAKE;
+    pthread_cond_signal(&slot->wake);
+  } else if (slot->helper == ABSENT) {
+    sigset_t all, before;
+    pthread_t thread;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    if (pthread_create(&thread, 0, help, slot) == 0 && pthread_detach(thread) == 0) slot->helper = AWAKE;
+    pthread_sigmask(SIG_SETMASK, &before, 0);
+  }
+  pthread_mutex_unlock(&slot->lock);
+}
+
+static void share(void *self, job work, float **pointers) {
+  Pool *pool = self;
+  for (int i = 1; i < pool->threads; i++) {
+    Slot *slot = &pool->slots[i];
+    slot->work = work;
+    slot->pointers = pointers;
+    slot->part = OFFERED;
+    if (slot->helper != AWAKE) rouse(slot);
+  }
+  work(pointers, 0);
+  for (int i = 1; i < pool->threads; i++) take(&pool->slots[i]);
+  for (int i = 1; i < pool->threads; i++)
+    for (unsigned spins = 1; pool->slots[i].part != DONE; spins++)
+      if (spins % 4096) PAUSE();
+      else sched_yield();
+}
+
+/* Takes the number of threads in cell[0], and leaves the pool's address there, or 0. */
+void ${POOL_NAME}(unsigned long long *cell) {
+  int threads = *cell;
+  Dl_info library;
+  Pool *pool;
+  *cell = 0;
+  /* Helpers may outlive the thread that loaded this library, so it must never be unloaded. */
+  if (!dladdr(help, &library) || !dlopen(library.dli_fname, RTLD_NOW | RTLD_NODELETE)) return;
+  if (posix_memalign((void **)&pool, 128, sizeof(Pool) + threads * sizeof(Slot))) return;
+  *pool = (Pool){share, threads};
+  for (int i = 0; i < threads; i++) {
+    pool->slots[i] = (Slot){.number = i};
+    pthread_mutex_init(&pool->slots[i].lock, 0);
+    pthread_cond_init(&pool->slots[i].wake, 0);
+  }
+  *cell = (unsigned long long)pool;
+}
+`;

@@ -1,0 +1,65 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { expect, test } from '@jest/globals';
+import { assertAllClose, assertEqual } from '@rl/tensor';
+import { compile, profile, toArrays, useRuntime } from './index.js';
+import { runOnce, sample, usingRuntimes } from './testing/harness.js';
+
+const input = { tall: sample([1301, 75]), wide: sample([75, 211]), stack: sample([3, 50, 70]), tiny: sample([3]) };
+
+/** Each way in which a kernel is divided, at sizes that leave tails, and a variable that is updated in place. */
+function stepOn(weights) {
+  return ({ tall, wide, stack, tiny }) => {
+    const hidden = tf.tanh(tf.matMul(tall, wide));
+    weights.assign(tf.add(tf.mul(weights, 0.5), tf.exp(hidden)));
+    return {
+      deep: tf.matMul(tall, hidden, true),
+      byColumns: tf.matMul(wide, wide, false, true),
+      batched: tf.matMul(stack, stack, false, true),
+      rowSums: tf.sum(hidden, 1),
+      columnSums: tf.sum(hidden, 0),
+      total: tf.sum(hidden),
+      denormals: tf.mul(tf.mul(hidden, 2 ** -100), tf.mul(tf.sum(tiny), 2 ** -40)),
+    };
+  };
+}
+
+async function resultsOn(runtime, threads, calls) {
+  await useRuntime(runtime, { threads });
+  const weights = tf.variable(tf.zeros([1301, 211]));
+  using step = compile(stepOn(weights));
+  let result;
+  for (let call = 0; call < calls; call++) result = step(input, result);
+  const all = { ...result, weights: toArrays(weights) };
+  weights.dispose();
+  return all;
+}
+
+usingRuntimes(['native'], () => {
+  test('results have the same bits on 1, 2 and 5 threads', async () => {
+    const alone = await resultsOn('native', 1, 20);
+    assertAllClose(alone, await resultsOn('wasm', 1, 20), { rtol: 1e-3, atol: 5e-3 });
+    for (const threads of [2, 5]) assertEqual(await resultsOn('native', threads, 20), alone);
+  });
+
+  test('a profile names each kernel, and only a large step gets the threads', async () => {
+    await useRuntime('native', { threads: 8 });
+    const [small, large] = [8, 256].map((size) => {
+      const x = sample([size, size]);
+      using step = compile((a) => tf.tanh(tf.matMul(a, a)));
+      const found = profile(() => step(x), { seconds: 0.01 });
+      expect(found.kernels).toMatchObject([
+        { name: `matmul ${size}×${size}, depth ${size}: tanh`, calls: 1, flops: 2 * size ** 3 },
+      ]);
+      expect(found.kernels[0].seconds).toBeGreaterThan(0);
+      expect(found.kernels[0].seconds).toBeLessThan(found.seconds);
+      return found.threads;
+    });
+    expect([small, large]).toEqual([1, 8]);
+  });
+});
+
+test('a thread count below 1, and a profile without native code, are refused', async () => {
+  await expect(useRuntime('wasm', { threads: 0 })).rejects.toThrow('threads');
+  await useRuntime('wasm');
+  expect(() => profile(() => runOnce((x) => tf.neg(x), 1), { seconds: 0.001 })).toThrow('native runtime');
+});
