@@ -23,7 +23,7 @@ def make_env(task: str, limited: bool) -> rl.EnvBase:
     else:
         import ale_py  # noqa: F401  It registers the Atari games.
 
-        env = rl.GymEnv("ALE/Pong-v5")
+        env = rl.GymEnv("ALE/Pong-v5", frame_skip=1)
     return rl.TransformedEnv(env, rl.StepCounter(EPISODE_STEPS)) if limited else env
 
 

@@ -3,7 +3,12 @@ import { isNdArray, TensorDict, UsageError, type Path } from '@rl/tensor';
 import { describeArray, formatPath, isRecord, sizeOf } from '@rl/tensor/internal';
 import { assemblerFor, type Assemble } from './records.js';
 
-type Pattern = ValueType | Map<string, Pattern>;
+type Pattern = ValueType | Entry[];
+
+interface Entry {
+  readonly key: string;
+  readonly pattern: Pattern;
+}
 
 const SCALAR: ValueType = { shape: [], dtype: 'float32' };
 
@@ -45,19 +50,31 @@ export class Signature {
           'and convert tensors with toArrays().',
       );
     }
-    return new Map(Object.entries(value).map(([key, entry]) => [key, this.describe(entry, [...path, key])]));
+    return Object.entries(value).map(([key, entry]) => ({ key, pattern: this.describe(entry, [...path, key]) }));
   }
 
   private fits(value: unknown, pattern: Pattern): boolean {
-    if (!(pattern instanceof Map)) {
+    if (!Array.isArray(pattern)) {
       if (fitsType(value, pattern)) this.data[this.matched++] = value.data;
       else if (typeof value !== 'number' || pattern.shape.length > 0 || pattern.dtype !== 'float32') return false;
       else this.data[this.matched++] = [value];
       return true;
     }
     const record = value instanceof TensorDict ? value.fields : value;
-    if (!isRecord(record) || Object.keys(record).length !== pattern.size) return false;
-    for (const [key, child] of pattern) if (!this.fits(record[key], child)) return false;
-    return true;
+    if (!isRecord(record)) return false;
+    // This runs on every call. for…in reads a record much faster than a look-up by key does.
+    let count = 0;
+    for (const key in record) {
+      if (key !== pattern[count]?.key) return this.fitsInAnyOrder(record, pattern, count);
+      if (!this.fits(record[key], pattern[count++].pattern)) return false;
+    }
+    return count === pattern.length;
+  }
+
+  private fitsInAnyOrder(record: Record<string, unknown>, entries: readonly Entry[], done: number): boolean {
+    return (
+      Object.keys(record).length === entries.length &&
+      entries.slice(done).every(({ key, pattern }) => this.fits(record[key], pattern))
+    );
   }
 }

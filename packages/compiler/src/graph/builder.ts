@@ -125,11 +125,14 @@ export class GraphBuilder {
   }
 
   private keyOf(node: GraphNode): string {
-    const entries = Object.entries(node).map(([name, value]: [string, unknown]) => {
-      if (typeof value !== 'object' || Array.isArray(value)) return `${name}=${Object.is(value, -0) ? '-0' : value}`;
-      if (!this.identities.has(value!)) this.identities.set(value!, this.identities.size);
-      return `${name}#${this.identities.get(value!)}`;
-    });
-    return entries.sort().join(';');
+    const { op, inputs, shape, dtype, ...details } = node;
+    let key = `${op} ${inputs} ${shape} ${dtype}`;
+    for (const name of Object.keys(details).sort()) {
+      const value = (details as Record<string, unknown>)[name];
+      const isObject = typeof value === 'object' && !Array.isArray(value);
+      if (isObject && !this.identities.has(value!)) this.identities.set(value!, this.identities.size);
+      key += ` ${name}=${isObject ? this.identities.get(value!) : Object.is(value, -0) ? '-0' : value}`;
+    }
+    return key;
   }
 }

@@ -26,9 +26,9 @@ export const POOL_SOURCE = `#define _GNU_SOURCE
 #include <time.h>
 ${POOL_TYPES}
 #ifdef __x86_64__
-#define PAUSE() __asm__ volatile("pause")
+#define PAUSE() ({ __asm__ volatile("pause"); })
 #else
-#define PAUSE() __asm__ volatile("yield")
+#define PAUSE() ({ __asm__ volatile("yield"); })
 #endif
 enum { DONE, OFFERED, TAKEN };
 enum { ABSENT, ASLEEP, AWAKE };
