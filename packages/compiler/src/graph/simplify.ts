@@ -1,6 +1,7 @@
 import type { Shape } from '@rl/tensor';
 import { sameShape, sizeOf } from '@rl/tensor/internal';
 import { GraphBuilder } from './builder.js';
+import { factorSum } from './factor.js';
 import { identityOf, isPointOp, isViewOp, rootsOf, withNodes } from './graph.js';
 import type { Graph, GraphNode, NodeId, Operation, PointOp, ValueType } from './graph.js';
 
@@ -89,7 +90,7 @@ class Simplifier extends GraphBuilder {
     }
     switch (op) {
       case 'add':
-        return b === 0 ? x : a === 0 ? y : undefined;
+        return b === 0 ? x : a === 0 ? y : factorSum(this, x, y);
       case 'subtract':
         return b === 0 ? x : undefined;
       case 'multiply':
@@ -140,7 +141,7 @@ function dropDeadNodes(graph: Graph): Graph {
   return withNodes(graph, nodes, rename);
 }
 
-/** Folds constants and reshapes, merges repeated work and drops dead code. The results stay the same. */
+/** Folds constants and reshapes, merges repeated work and drops dead code. The results stay the same, up to rounding. */
 export function simplify(graph: Graph): Graph {
   const builder = new Simplifier();
   const renamed: NodeId[] = [];

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { expect, test } from '@jest/globals';
 import { assertEqual, ndarray, Rng } from '@rl/tensor';
-import { compile } from '../../index.js';
+import { compile, traceProgram } from '../../index.js';
 import { COMPILED, runOnce, sample, usingRuntimes } from '../../testing/harness.js';
 
 /** Small whole numbers, so that every order of accumulation gives exactly the same sum. */
@@ -25,6 +25,19 @@ function product({ batch, m, k, n, transposeA, transposeB, a, b }) {
       }
   return { shape: [batch, m, n], dtype: 'float32', data };
 }
+
+test.each(['tanh', 'relu'])('a %s trunk under two heads costs as many products as under one', (activation) => {
+  const weights = [1, 2, 3].map((seed) => tf.tensor(sample([4, 4], seed).data, [4, 4]));
+  const productsWith = (heads) => {
+    const gradients = ({ x }) => {
+      const trunk = (...layers) => layers.reduce((h, layer) => tf[activation](tf.matMul(h, layer)), x);
+      const loss = (...layers) => tf.addN(heads.map((head) => tf.sum(head(trunk(...layers)))));
+      return { ...tf.grads(loss)(weights) };
+    };
+    return traceProgram(gradients, { x: sample([5, 4]) }).graph.nodes.filter(({ op }) => op === 'matmul').length;
+  };
+  expect([productsWith([tf.sin]), productsWith([tf.sin, tf.exp])]).toEqual([8, 8]);
+});
 
 usingRuntimes(COMPILED, (runtime) => {
   test('matrix products are exact over many shapes, tails and transposes', () => {
