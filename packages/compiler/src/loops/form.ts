@@ -11,6 +11,8 @@ export interface Machine {
   readonly tile: { readonly rows: number; readonly vectors: number };
   /** The steps along k in one turn of a matrix product's inner loop. Default 1. */
   readonly unroll?: number;
+  /** Whether it has an instruction to fetch memory ahead of its use. Default false. */
+  readonly prefetches?: boolean;
   /** The threads that may share a large kernel. Default 1. */
   readonly threads?: number;
   /** Whether the hardware treats denormal floats as zero while a program runs. */
@@ -65,6 +67,8 @@ export type Source =
 export type Statement =
   | { readonly kind: 'define' | 'assign'; readonly value: Value; readonly source: Source }
   | { readonly kind: 'store'; readonly to: Lanes; readonly value: Value }
+  /** A hint that this will be read soon. The address may lie outside any buffer. */
+  | { readonly kind: 'prefetch'; readonly from: Address }
   /** Runs at least once. */
   | { readonly kind: 'repeat'; readonly counter: number; readonly times: number; readonly body: Block }
   /** Reads an integer into a counter. Runs `body` if it lies in [0, limit), and else `otherwise`. */

@@ -1,4 +1,5 @@
-import { nodesOf, valuesOf, type MatmulKernel } from '../schedule/kernel.js';
+import { LINE } from '../schedule/arena.js';
+import { nodesOf, valuesOf, type Access, type MatmulKernel } from '../schedule/kernel.js';
 import { costOf } from './elementwise.js';
 import { combine, constantIndex, shifted, type Index, type Lanes, type Value } from './form.js';
 import type { KernelWriter } from './kernel-writer.js';
@@ -118,11 +119,37 @@ class ProductWriter {
           if (steps && packs) this.pack(panel, steps);
           w.blocks(blockRows, tileRows, (top, length) => {
             const start = sum(blockTop, top);
-            w.share(batches * m * n, taskOf(start), 1, () => body(panel, { start, length }));
+            w.share(batches * m * n, taskOf(start), 1, () => {
+              if (steps && w.machine.prefetches) this.fetchAhead(panel, steps, top, blockRows, start);
+              body(panel, { start, length });
+            });
           });
         });
       });
     });
+  }
+
+  /**
+   * A processor does not foresee reads that are a whole row apart. So each tile fetches its share of B's next panel, and of
+   * a transposed A's next stretch.
+   */
+  private fetchAhead({ batch, column }: Panel, steps: Stretch, top: Index, blockRows: number, row: Index): void {
+    const { w } = this;
+    const { a, b, extents, depth, width, tileRows, packs } = this.plan;
+    /** The steps that fall to `taken` from `first` on, when `all` divide them. */
+    const eachStep = (first: Index, taken: number, all: number, body: (k: Index) => void): void => {
+      const each = Math.ceil(steps.length / all);
+      w.repeat(Math.min(taken * each, steps.length), (i) => body(combine(0, [steps.start, first, i], [1, each, 1])));
+    };
+    const fetch = (access: Access, ...point: Index[]): void => w.prefetch(w.lanesOf(access, { point, axis: -1, count: 1 }));
+    if (packs && b.strides[2] === 1) {
+      eachStep(top, tileRows, blockRows, (k) => {
+        for (let ahead = width; ahead < 2 * width; ahead += LINE) fetch(b, batch, k, shifted(column, ahead));
+      });
+    }
+    if (steps.length < depth && a.strides[1] === 1) {
+      eachStep(column, width, extents[2], (k) => fetch(a, batch, row, shifted(k, steps.length)));
+    }
   }
 
   private scratch(start: number, row: Index, v: number): Lanes {

@@ -79,6 +79,10 @@ export class LoopWriter {
     this.current.statements.push({ kind: 'store', to, value });
   }
 
+  prefetch(from: Address): void {
+    this.current.statements.push({ kind: 'prefetch', from });
+  }
+
   /** A value that `assign` may change. */
   accumulator(initial: Value): Value {
     const value = this.define({ op: 'copy', inputs: [initial] }, this.current);

@@ -109,6 +109,8 @@ function block(statements: Block, lanes: number, call: Caller): string {
         return `v${statement.value}=${expression(statement.source)};`;
       case 'store':
         return store(statement.to, `v${statement.value}`, lanes);
+      case 'prefetch':
+        return `__builtin_prefetch(${address(statement.from)},0,2);`;
       case 'repeat': {
         const i = `i${statement.counter}`;
         return `ROLLED for(wide ${i}=0;${i}<${statement.times};${i}++)${inner(statement.body)}`;

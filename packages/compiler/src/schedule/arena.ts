@@ -1,7 +1,7 @@
 import { readsOf, writesOf, type Buffer, type Schedule } from './kernel.js';
 
 /** Buffers start on a cache line: 16 elements. */
-const LINE = 16;
+export const LINE = 16;
 
 /**
  * The room for `size` elements. The spare line lets a vector load run past the last element, and keeps buffers whose

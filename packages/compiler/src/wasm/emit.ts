@@ -152,7 +152,8 @@ class FunctionEmitter {
       case 'call':
         return [statement.pointers.map((address) => this.pointerTo(address)), call(statement.kernel)];
       case 'claim':
-        throw new Error('WebAssembly code runs on one thread, so it has no claims.');
+      case 'prefetch':
+        throw new Error(`WebAssembly has no ${statement.kind}.`);
       case 'repeat': {
         const left = this.counter(statement.counter);
         const [body, cursors] = this.scoped(statement.counter, statement.body);
