@@ -281,6 +281,10 @@ importers:
       '@rl/tensor':
         specifier: workspace:^
         version: link:../tensor
+    devDependencies:
+      '@rl/buffers':
+        specifier: workspace:^
+        version: link:../buffers
 
   packages/compiler:
     dependencies:

@@ -35,5 +35,10 @@ for await (const batch of batches) {
   for (let i = 0; i < batch.size; i++) sac.update(buffer.sample().batch as never);
 }
 
-const { returnMean } = evaluate({ env, policy: acting('deterministic'), episodes: 100, rng: rng.split('evaluation') });
+const { returnMean } = await evaluate({
+  env,
+  policy: acting('deterministic'),
+  episodes: 100,
+  rng: rng.split('evaluation'),
+});
 console.log(`Mean return: ${returnMean.toFixed(0)}`);

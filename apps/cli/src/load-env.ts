@@ -38,7 +38,17 @@ export async function loadEnv(name: string, directory = '.'): Promise<EnvDefinit
   const exported = await importModule(path);
   const chosen = [exported, exported?.default].find(isEnvDefinition);
   const found = chosen ? [chosen] : Object.values(exported ?? {}).filter(isEnvDefinition);
-  if (found.length === 1) return found[0];
+  const source = { module: import.meta.url, export: 'reloadEnv', options: { path } };
+  // Only this loader can read the module in a worker, whatever source it declares. Its methods may be a class's.
+  if (found.length === 1) {
+    const [{ id, observation, action, maxSteps }] = found;
+    return { id, observation, action, maxSteps, source, create: (rng) => found[0].create(rng) };
+  }
   const count = found.length === 0 ? 'no environment' : `${found.length} environments`;
   throw new UsageError(`${path} exports ${count}. Write: export default defineEnv({ … }).`);
+}
+
+/** The `source` of a module's environment. */
+export function reloadEnv({ path }: { path: string }): Promise<EnvDefinition> {
+  return loadEnv(path);
 }

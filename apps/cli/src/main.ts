@@ -28,6 +28,7 @@ function commands(): Command {
       entry,
     ])
     .option('--runtime <name>', 'auto, native, wasm, tfjs-wasm or tfjs-cpu (default: auto)')
+    .option('--workers <n>', 'threads that step the environments (default: 0, or 2 for impala)', parseNumber)
     .option('--threads <n>', 'the most threads to compute on (default: one for each core)', parseNumber)
     .option(...JSON_FLAG)
     .action(async (algorithm, env, flags) => (await import('./commands/train.js')).trainCommand(algorithm, env, flags));
@@ -98,8 +99,9 @@ export async function main(argv: readonly string[]): Promise<number> {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
     // By name, since a user's module may bring its own copy of the packages.
     const name = (error as Error | undefined)?.name;
-    const isMistake = error instanceof UsageError || name === 'UsageError';
-    const isExplained = isMistake || name === 'GuardError' || error instanceof Interrupted;
+    const cause = name === 'WorkerError' ? (error as Error).cause : error;
+    const isMistake = cause instanceof UsageError || name === 'UsageError';
+    const isExplained = isMistake || name === 'GuardError' || name === 'WorkerError' || error instanceof Interrupted;
     console.error(isExplained ? `error: ${messageOf(error)}` : error);
     return isMistake ? 2 : 1;
   }

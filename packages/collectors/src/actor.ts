@@ -1,7 +1,8 @@
-import { batchEnv, isEnvDefinition, type BatchedEnv, type EnvDefinition } from '@rl/envs';
+import { isEnvDefinition, type AsyncBatchedEnv, type EnvDefinition } from '@rl/envs';
 import { KEYS, sameSpec, UsageError, zeros } from '@rl/tensor';
-import type { Fields, Infer, LeafSpec, Rng, Spec, Stateful } from '@rl/tensor';
-import { checkRng, formatPath, isRecord, isSpec, leafSpecs, sameShape, statefulGroup } from '@rl/tensor/internal';
+import type { CompositeSpec, Fields, Infer, LeafSpec, NdArray, Rng, Spec, Stateful } from '@rl/tensor';
+import { checkCount, formatPath, frozenFields, isRecord, isSpec, leafSpecs, sameShape } from '@rl/tensor/internal';
+import { statefulArrays, statefulGroup } from '@rl/tensor/internal';
 import type { Policy, PolicyInput } from './policy.js';
 
 /** Whether an environment can take a policy's action. Numeric bounds may differ: a Gaussian policy has none. */
@@ -10,10 +11,14 @@ function fits(given: LeafSpec, wanted: LeafSpec): boolean {
   return given.dtype === wanted.dtype && sameShape(given.shape, wanted.shape);
 }
 
-function checkPolicy(where: string, policy: Policy<Spec, unknown>, wanted: Spec): void {
+/** Throws unless `policy` is one, and gives the actions that are wanted. */
+export function checkPolicy(where: string, policy: Policy<Spec, unknown>, wanted: Spec): void {
   const action = policy?.output?.entries?.[KEYS.action];
   if (typeof policy?.act !== 'function' || !isSpec(action)) {
     throw new UsageError(`${where}: a policy needs the method act, and output: composite({ action }).`);
+  }
+  if (policy.output.entries[KEYS.recurrentState]?.kind === 'composite') {
+    throw new UsageError(`${where}: the policy's recurrentState must be one array, not a record.`);
   }
   const given = new Map(leafSpecs(action).map(([path, spec]) => [formatPath(path), spec]));
   const leaves = leafSpecs(wanted);
@@ -25,42 +30,63 @@ function checkPolicy(where: string, policy: Policy<Spec, unknown>, wanted: Spec)
   throw new UsageError(`${where}: the policy's action is ${action}, but the environment takes ${wanted}.`);
 }
 
-/** A batch of environments with the arrays and generators that a policy needs to act in them. */
+/** Returns `env` if it is a definition. */
+export function checkEnvOption(where: string, env: unknown): EnvDefinition {
+  if (!isEnvDefinition(env)) {
+    throw new UsageError(`${where}: env must be an environment definition, from defineEnv() or builtInEnv().`);
+  }
+  if (env.maxSteps !== undefined) checkCount(where, 'maxSteps', env.maxSteps);
+  return env;
+}
+
+/** The arrays and generators that a policy needs to act in a batch of environments. */
 export class Actor {
-  readonly envs: BatchedEnv;
   readonly input: PolicyInput;
   readonly output: Fields;
-  /** The generators behind `input.key`, saved as one. */
-  readonly generators: Stateful;
+  /** The generators behind `input.key`, and the policy's memory. */
+  readonly state: Stateful;
   private readonly rngs: Rng[];
 
-  constructor(where: string, definition: EnvDefinition, policy: Policy<Spec, unknown>, size: number, rng: Rng) {
-    if (!isEnvDefinition(definition)) {
-      throw new UsageError(`${where}: env must be an environment definition, from defineEnv() or builtInEnv().`);
-    }
-    checkRng(where, rng);
-    checkPolicy(where, policy, definition.action);
-    this.rngs = Array.from({ length: size }, (_, stream) => rng.split('policy', stream));
-    this.generators = statefulGroup(where, Object.fromEntries(this.rngs.entries()));
-    // Frozen, so that a policy that assigns new arrays instead of filling these fails at once.
-    this.output = Object.freeze(policy.output.zeros([size]));
-    this.envs = batchEnv(definition, { size, rng });
-    const { observation, position } = this.envs;
-    this.input = { observation, isFirst: position.isFirst, key: zeros([size, 2], 'int32') };
+  /** @param output - The policy's. */
+  constructor(
+    readonly envs: AsyncBatchedEnv,
+    output: CompositeSpec,
+    rng: Rng,
+  ) {
+    const { size, observation, position } = envs;
+    this.rngs = Array.from(position.streamId.data, (stream) => rng.split('policy', stream));
+    const recurrentState = (output.entries[KEYS.recurrentState] as LeafSpec | undefined)?.zeros([size]);
+    const memory: Fields = recurrentState ? { recurrentState } : {};
+    const [key, frames] = [zeros([size, 2], 'int32'), zeros([size, 1], 'float64')];
+    // Frozen, so that a policy that assigns new arrays instead of filling these fails at once, and so that a
+    // compiled one need not look them up on every step.
+    this.input = frozenFields({ observation, isFirst: position.isFirst, key, frames, ...memory });
+    this.output = frozenFields(output.zeros([size]));
+    this.state = statefulGroup('collector', {
+      generators: statefulGroup('collector', Object.fromEntries(this.rngs.entries())),
+      memory: statefulArrays('collector', memory),
+    });
   }
 
-  /** Lets `policy` act on fresh keys, and steps the environments. It does not reset them. */
-  step(policy: Policy<Spec, unknown>): void {
-    const { rngs, input, output } = this;
+  /**
+   * Lets `policy` act on fresh keys, and steps the environments. It does not reset them.
+   *
+   * @returns A promise only if the step has to be waited for.
+   */
+  step(policy: Policy<Spec, unknown>, frames: number): Promise<unknown> | undefined {
+    const { envs, rngs, input, output } = this;
     const key = input.key.data;
     for (let row = 0; row < rngs.length; row++) {
       key[2 * row] = rngs[row].bits();
       key[2 * row + 1] = rngs[row].bits();
+      input.frames.data[row] = frames;
     }
     const returned: unknown = policy.act(input, output);
     if (isRecord(returned) && returned !== output && ('then' in returned || KEYS.action in returned)) {
       throw new UsageError("A policy's act must fill the arrays of its second argument at once, and return nothing.");
     }
-    this.envs.step(output[KEYS.action] as Infer<Spec>);
+    input.recurrentState?.data.set((output.recurrentState as NdArray).data);
+    const outcome = envs.step(output.action as Infer<Spec>);
+    return outcome === envs.outcome ? undefined : (outcome as Promise<unknown>);
   }
 }

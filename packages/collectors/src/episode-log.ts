@@ -1,6 +1,6 @@
-import type { BatchedEnv } from '@rl/envs';
+import type { AsyncBatchedEnv } from '@rl/envs';
 import { ndarray, zeros, type NdArray, type State, type Stateful } from '@rl/tensor';
-import { cloneArray, StateReader } from '@rl/tensor/internal';
+import { statefulArrays, statefulGroup, StateReader } from '@rl/tensor/internal';
 
 /** An episode that has ended. */
 export interface Episode {
@@ -15,18 +15,62 @@ export interface Episode {
 }
 
 const COLUMNS = ['return', 'length', 'endStep', 'streamId'] as const;
+const KEPT_EPISODES = 10_000;
 
-/** Adds up the rewards of running episodes, and keeps the latest finished ones until they are taken. */
+/** Keeps the latest finished episodes until they are taken. Older ones are dropped, so memory stays flat. */
+export class EpisodeQueue implements Stateful {
+  private readonly capacity: number;
+  private episodes: Episode[] = [];
+
+  /** @param batchSize - The steps of one batch, all of whose episodes are kept. */
+  constructor(batchSize: number) {
+    this.capacity = Math.max(KEPT_EPISODES, batchSize);
+  }
+
+  add(episode: Episode): void {
+    if (this.episodes.push(episode) >= 2 * this.capacity) this.episodes = this.latest();
+  }
+
+  take(): Episode[] {
+    const episodes = this.latest();
+    this.episodes.length = 0;
+    return episodes;
+  }
+
+  saveState(): State {
+    const episodes = this.latest();
+    const columns = COLUMNS.map((key) => [key, ndarray(Float64Array.from(episodes, (episode) => episode[key]))]);
+    return Object.fromEntries(columns) as State;
+  }
+
+  restoreState(state: State): void {
+    const saved = new StateReader('the episode log', state, COLUMNS);
+    const { shape } = saved.array('return', 'float64');
+    const [returns, lengths, ends, streams] = COLUMNS.map((key) => saved.array(key, 'float64', shape).data);
+    this.episodes = Array.from(returns, (sum, i) => {
+      return { return: sum, length: lengths[i], endStep: ends[i], streamId: streams[i] };
+    });
+  }
+
+  private latest(): Episode[] {
+    return this.episodes.slice(-this.capacity);
+  }
+}
+
+/** Adds up the rewards of running episodes. */
 export class EpisodeLog implements Stateful {
+  readonly finished: EpisodeQueue;
   private readonly running: NdArray<'float64'>;
-  private finished: Episode[] = [];
+  private readonly parts: Stateful;
 
-  /** @param capacity - Older episodes are dropped, so memory stays flat if nobody takes them. */
   constructor(
-    private readonly envs: BatchedEnv,
-    private readonly capacity: number,
+    private readonly envs: AsyncBatchedEnv,
+    batchSize: number,
   ) {
+    this.finished = new EpisodeQueue(batchSize);
     this.running = zeros([envs.size], 'float64');
+    const running = statefulArrays('the episode log', { returns: this.running });
+    this.parts = statefulGroup('the episode log', { running, finished: this.finished });
   }
 
   /** Takes note of the environments' latest step, before they are reset. */
@@ -37,35 +81,16 @@ export class EpisodeLog implements Stateful {
       running[row] += outcome.reward.data[row];
       if (outcome.done.data[row] === 0) continue;
       const length = position.stepCount.data[row];
-      this.finished.push({ return: running[row], length, endStep, streamId: position.streamId.data[row] });
+      this.finished.add({ return: running[row], length, endStep, streamId: position.streamId.data[row] });
       running[row] = 0;
     }
-    if (this.finished.length >= 2 * this.capacity) this.finished = this.latest();
-  }
-
-  take(): Episode[] {
-    const episodes = this.latest();
-    this.finished.length = 0;
-    return episodes;
   }
 
   saveState(): State {
-    const episodes = this.latest();
-    const columns = COLUMNS.map((key) => [key, ndarray(Float64Array.from(episodes, (episode) => episode[key]))]);
-    return { running: cloneArray(this.running), ...(Object.fromEntries(columns) as State) };
+    return this.parts.saveState();
   }
 
   restoreState(state: State): void {
-    const saved = new StateReader('the episode log', state, ['running', ...COLUMNS]);
-    const { shape } = saved.array('return', 'float64');
-    const [returns, lengths, ends, streams] = COLUMNS.map((key) => saved.array(key, 'float64', shape).data);
-    this.running.data.set(saved.array('running', 'float64', this.running.shape).data);
-    this.finished = Array.from(returns, (sum, i) => {
-      return { return: sum, length: lengths[i], endStep: ends[i], streamId: streams[i] };
-    });
-  }
-
-  private latest(): Episode[] {
-    return this.finished.slice(-this.capacity);
+    this.parts.restoreState(state);
   }
 }

@@ -7,9 +7,9 @@ import { counters } from './testing/counters.js';
 const policy = randomPolicy(categorical(2));
 const rng = new Rng(0);
 
-test('short episodes do not crowd out long ones', () => {
+test('short episodes do not crowd out long ones', async () => {
   const env = counters(1, 9);
-  expect(evaluate({ env, policy, episodes: 4, envs: 2, rng })).toEqual({
+  expect(await evaluate({ env, policy, episodes: 4, envs: 2, rng })).toEqual({
     returnMean: 5,
     returnStd: 4,
     lengthMean: 5,
@@ -19,25 +19,27 @@ test('short episodes do not crowd out long ones', () => {
   expect(env.open).toBe(0);
 });
 
-test('plays exactly the episodes asked for, with any number of environments', () => {
-  expect(evaluate({ env: counters(2, 3), policy, episodes: 3, envs: 2, rng }).returns).toEqual([2, 3, 2]);
-  expect(evaluate({ env: counters(2, Infinity), policy, episodes: 1, envs: 2, rng })).toMatchObject({
+test('plays exactly the episodes asked for, with any number of environments', async () => {
+  expect((await evaluate({ env: counters(2, 3), policy, episodes: 3, envs: 2, rng })).returns).toEqual([2, 3, 2]);
+  expect(await evaluate({ env: counters(2, Infinity), policy, episodes: 1, envs: 2, rng })).toMatchObject({
     returns: [2],
     returnStd: 0,
   });
 });
 
-test('repeats for one generator, and does not draw from it', () => {
+test('repeats for one generator, and does not draw from it', async () => {
   const before = rng.saveState();
-  const run = (rng: Rng) => evaluate({ env: builtInEnv('CartPole-v1'), policy, episodes: 10, rng }).returns;
-  expect(run(rng)).toEqual(run(rng));
-  expect(run(rng)).not.toEqual(run(new Rng(1)));
+  const run = (rng: Rng) => evaluate({ env: builtInEnv('CartPole-v1'), policy, episodes: 10, rng });
+  expect(await run(rng)).toEqual(await run(rng));
+  expect(await run(rng)).not.toEqual(await run(new Rng(1)));
   expect(rng.saveState()).toEqual(before);
 });
 
-test('an endless episode is an error, unless a time limit ends it', () => {
+test('an endless episode is an error, unless a time limit ends it', async () => {
   const env = counters(Infinity);
-  expect(() => evaluate({ env, policy, episodes: 1, rng })).toThrow('Give the environment a time limit with maxSteps');
+  await expect(evaluate({ env, policy, episodes: 1, rng })).rejects.toThrow(
+    'Give the environment a time limit with maxSteps',
+  );
   expect(env.open).toBe(0);
-  expect(evaluate({ env: { ...env, maxSteps: 5 }, policy, episodes: 1, rng }).lengthMean).toBe(5);
+  expect((await evaluate({ env: { ...env, maxSteps: 5 }, policy, episodes: 1, rng })).lengthMean).toBe(5);
 });

@@ -1,7 +1,7 @@
-import type { EnvDefinition } from '@rl/envs';
+import { asyncBatchEnv, type EnvDefinition } from '@rl/envs';
 import { UsageError, type Rng, type Spec } from '@rl/tensor';
-import { checkCount, checkOptions } from '@rl/tensor/internal';
-import { Actor } from './actor.js';
+import { checkCount, checkOptions, checkRng } from '@rl/tensor/internal';
+import { Actor, checkEnvOption, checkPolicy } from './actor.js';
 import type { Policy } from './policy.js';
 
 /** Options of {@link evaluate}. */
@@ -14,6 +14,8 @@ export interface EvaluateOptions<O extends Spec, A extends Spec, Out> {
   readonly rng: Rng;
   /** How many instances step together. Default 1. */
   readonly envs?: number;
+  /** Checked after each step that had to be waited for. The call then rejects with its reason. */
+  readonly signal?: AbortSignal;
 }
 
 /** What {@link evaluate} measured. Returns are not discounted. */
@@ -37,18 +39,28 @@ const mean = (values: readonly number[]): number => values.reduce((sum, value) =
  * beforehand, since taking the first ones to finish would favour short episodes. Without `maxSteps`, an episode that
  * reaches a million steps is an error.
  */
-export function evaluate<O extends Spec, A extends Spec, Out>(options: EvaluateOptions<O, A, Out>): Evaluation {
-  checkOptions('evaluate', options, ['env', 'policy', 'episodes', 'rng', 'envs']);
+export async function evaluate<O extends Spec, A extends Spec, Out>(
+  options: EvaluateOptions<O, A, Out>,
+): Promise<Evaluation> {
+  checkOptions('evaluate', options, ['env', 'policy', 'episodes', 'rng', 'envs', 'signal']);
   const { env, policy, rng } = options;
   const episodes = checkCount('evaluate', 'episodes', options.episodes);
   const size = checkCount('evaluate', 'envs', options.envs ?? 1);
   const returns = new Array<number>(episodes).fill(0);
   const lengths = new Array<number>(episodes).fill(0);
-  const actor = new Actor('evaluate', env, policy, size, rng);
-  const { outcome, position } = actor.envs;
+  checkPolicy('evaluate', policy, checkEnvOption('evaluate', env).action);
+  const envs = await asyncBatchEnv(env, { size, rng: checkRng('evaluate', rng) });
+  const { outcome, position } = envs;
   try {
-    for (let remaining = episodes; remaining > 0; actor.envs.resetFinished()) {
-      actor.step(policy);
+    const actor = new Actor(envs, policy.output, rng);
+    for (let remaining = episodes, frames = 0; remaining > 0; frames += size) {
+      const resetting = envs.resetFinished();
+      if (resetting) await resetting;
+      const stepping = actor.step(policy, frames);
+      if (stepping) {
+        await stepping;
+        options.signal?.throwIfAborted();
+      }
       for (let row = 0; row < size; row++) {
         const episode = position.episodeId.data[row] * size + row;
         if (episode >= episodes) continue;
@@ -64,7 +76,7 @@ export function evaluate<O extends Spec, A extends Spec, Out>(options: EvaluateO
       }
     }
   } finally {
-    actor.envs.close();
+    await envs.close();
   }
   const returnMean = mean(returns);
   const returnStd = Math.sqrt(mean(returns.map((value) => (value - returnMean) ** 2)));

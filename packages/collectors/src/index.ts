@@ -1,6 +1,12 @@
-export { collector, type Collected, type Collector, type CollectorOptions } from './collector.js';
+export type { Collected, CollectingOptions, Collector } from './collector.js';
 export type { Episode } from './episode-log.js';
 export { evaluate, type EvaluateOptions, type Evaluation } from './evaluate.js';
+export { collector, type CollectorOptions, type LocalCollector } from './local-collector.js';
 export type { Policy, PolicyInput, PolicyOutput } from './policy.js';
 export { programPolicy, type ProgramPolicy, type ProgramPolicyOptions } from './program-policy.js';
 export { randomPolicy } from './random-policy.js';
+export { rollout, type RolloutOptions } from './rollout.js';
+export { padTrajectories, splitTrajectories } from './trajectories.js';
+export { freeRunningCollector, type FreeRunningCollector, type FreeRunningOptions } from './workers/free-running.js';
+export { inStepCollector, type InStepCollector } from './workers/in-step.js';
+export type { Versioned, WorkerCollector, WorkerCollectorOptions } from './workers/worker-collector.js';

@@ -6,13 +6,14 @@ import {
   unbounded,
   UsageError,
   zeros,
+  type CompositeSpec,
   type Fields,
   type NdArray,
   type Path,
   type Spec,
 } from '@rl/tensor';
-import { checkOptions, copyRun, entryAt, formatPath, leafSpecs, treeFrom } from '@rl/tensor/internal';
-import type { Policy } from './policy.js';
+import { checkOptions, copyRun, entryAt, formatPath, isFrozenFields, leafSpecs, treeFrom } from '@rl/tensor/internal';
+import type { Policy, PolicyInput } from './policy.js';
 
 /** Options of {@link programPolicy}. */
 export interface ProgramPolicyOptions {
@@ -25,6 +26,8 @@ export interface ProgramPolicyOptions {
 /** A policy that runs a program. */
 export interface ProgramPolicy extends Policy, Disposable {
   readonly runtime: CompiledRuntimeName;
+  /** Replaces the named weights: all of them, or none if one does not fit. */
+  setWeights(weights: Readonly<Record<string, NdArray>>): void;
   /** Frees the program. It may be called twice. */
   close(): void;
 }
@@ -41,39 +44,50 @@ function copyRows(paths: readonly Path[], from: unknown, start: number, to: unkn
   }
 }
 
-/**
- * Runs a traced policy without TensorFlow.js. The program reads some of `observation`, `isFirst` and `key`, and writes
- * `action` and perhaps more. It may have been traced for any number of rows: a row's result does not depend on that.
- */
-export function programPolicy(program: Program, options: ProgramPolicyOptions): ProgramPolicy {
-  checkOptions('programPolicy', options, ['action', 'runtime']);
-  const { graph, inputs, outputs } = checkProgram(program);
+/** Checks that a program can serve as a policy, and returns the spec of its output. */
+export function outputOf(where: string, program: Program, action: Spec): CompositeSpec {
+  const { graph, outputs } = checkProgram(program);
   const outputTypes = graph.outputs.map((id) => graph.nodes[id]);
   const [rows, ...others] = new Set([...graph.inputs, ...outputTypes].map(({ shape }) => shape[0]));
-  const actions = leafSpecs(options.action, [KEYS.action]).map(([path]) => formatPath(path));
+  const actions = leafSpecs(action, [KEYS.action]).map(([path]) => formatPath(path));
   if (!rows || others.length > 0 || !actions.every((name) => outputs.some((path) => formatPath(path) === name))) {
     throw new UsageError(
-      `programPolicy: the program must write ${actions.join(', ')}, and all its arrays need one first axis.`,
+      `${where}: the program must write ${actions.join(', ')}, and all its arrays need one first axis.`,
     );
   }
   const extras = outputs.flatMap(([key, ...below], i) => {
     if (key === KEYS.action) return [];
-    if (below.length > 0) throw new UsageError(`programPolicy: only the action may be a record, but ${key} is one.`);
+    if (below.length > 0) throw new UsageError(`${where}: only the action may be a record, but ${key} is one.`);
     const [dtype, shape] = [outputTypes[i].dtype, outputTypes[i].shape.slice(1)];
     return [[key, dtype === 'bool' ? binary({ shape }) : unbounded({ shape, dtype })]];
   });
+  return composite({ [KEYS.action]: action, ...Object.fromEntries(extras) });
+}
 
+/**
+ * Runs a traced policy without TensorFlow.js. The program reads some of the arrays of a `PolicyInput`, and writes
+ * `action` and perhaps more. It may have been traced for any number of rows: a row's result does not depend on that.
+ */
+export function programPolicy(program: Program, options: ProgramPolicyOptions): ProgramPolicy {
+  checkOptions('programPolicy', options, ['action', 'runtime']);
+  const output = outputOf('programPolicy', program, options.action);
+  const { graph, inputs, outputs } = program;
+  const outputTypes = graph.outputs.map((id) => graph.nodes[id]);
+  const [rows] = outputTypes[0].shape;
   const loaded = loadProgram(program, { runtime: options.runtime });
   const chunkIn = treeFrom(graph.inputs.map(({ shape, dtype }, i) => [inputs[i], zeros(shape, dtype)]));
   const chunkOut = treeFrom(outputTypes.map(({ shape, dtype }, i) => [outputs[i], zeros(shape, dtype)]));
+  let bound: { input: PolicyInput; output: unknown; run(): void } | undefined;
   return {
     runtime: loaded.runtime,
-    output: composite({ [KEYS.action]: options.action, ...Object.fromEntries(extras) }),
+    output,
     act(input, output) {
+      if (input === bound?.input && output === bound.output) return bound.run();
       const total = input.key.shape[0];
       if (total === rows) {
-        loaded.run(input as unknown as Fields, output);
-        return;
+        const run = loaded.bind(input as unknown as Fields, output);
+        if (isFrozenFields(input) && isFrozenFields(output)) bound = { input, output, run };
+        return run();
       }
       for (let start = 0; start < total; start += rows) {
         const count = Math.min(rows, total - start);
@@ -81,6 +95,7 @@ export function programPolicy(program: Program, options: ProgramPolicyOptions): 
         copyRows(outputs, loaded.run(chunkIn, chunkOut), 0, output, start, count);
       }
     },
+    setWeights: loaded.setWeights,
     close: loaded.close,
     [Symbol.dispose]: loaded.close,
   };

@@ -81,6 +81,8 @@ export interface LoadedProgram extends Disposable {
   readonly runtime: CompiledRuntimeName;
   /** Runs once, and ignores keys that the program does not read. Given `into`, it writes there and allocates nothing. */
   run(input: Fields | TensorDict<unknown>, into?: Fields): Fields;
+  /** A function that does `run(input, into)` on the arrays that these records hold now, and checks nothing again. */
+  bind(input: Fields, into: Fields): () => void;
   /** Copies of the current weights, by name. */
   getWeights(): Record<string, NdArray>;
   /** Replaces the named weights: all of them, or none if one does not fit. */
@@ -150,6 +152,12 @@ export function loadProgram(program: Program, options: { runtime?: CompiledRunti
       collect(into, outputs, outputTypes, outputData, holdsType);
       executable.run(inputData, outputData);
       return into;
+    },
+    bind(input, into) {
+      const [from, to]: NdArray['data'][][] = [[], []];
+      collect(input, inputs, graph.inputs, from, fitsType);
+      collect(into, outputs, outputTypes, to, holdsType);
+      return () => executable.run(from, to);
     },
     getWeights: () =>
       Object.fromEntries(

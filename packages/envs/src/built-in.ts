@@ -4,7 +4,7 @@ import { acrobot } from './classic/acrobot.js';
 import { cartPole } from './classic/cart-pole.js';
 import { mountainCar, mountainCarContinuous } from './classic/mountain-car.js';
 import { pendulum } from './classic/pendulum.js';
-import type { EnvDefinition } from './env.js';
+import type { Env, EnvDefinition } from './env.js';
 
 const TASKS = {
   'CartPole-v1': { definition: cartPole, description: 'Balance a pole on a cart by pushing left or right' },
@@ -48,10 +48,16 @@ export function builtInEnv<Id extends BuiltInEnvId>(
   id: Id,
   options?: BuiltInEnvOptions,
 ): (typeof TASKS)[Id]['definition'];
-export function builtInEnv(id: string, options?: BuiltInEnvOptions): EnvDefinition;
+export function builtInEnv(id: string, options?: BuiltInEnvOptions): EnvDefinition<Spec, Spec, Env>;
 export function builtInEnv(id: string, options: BuiltInEnvOptions = {}): EnvDefinition {
   checkOptions('builtInEnv', options, ['maxSteps']);
   if (!Object.hasOwn(TASKS, id)) throw new UsageError(unknownName('environment', String(id), Object.keys(TASKS)));
   const { definition } = TASKS[id as BuiltInEnvId];
-  return { ...definition, maxSteps: checkCount('builtInEnv', 'maxSteps', options.maxSteps ?? definition.maxSteps) };
+  const maxSteps = checkCount('builtInEnv', 'maxSteps', options.maxSteps ?? definition.maxSteps);
+  return { ...definition, maxSteps, source: { module: import.meta.url, export: 'reopen', options: { id, maxSteps } } };
+}
+
+/** The `source` of a built-in environment. */
+export function reopen({ id, maxSteps }: { id: string; maxSteps: number }): EnvDefinition {
+  return builtInEnv(id, { maxSteps });
 }

@@ -26,9 +26,9 @@ describe.each(ENVS)('%s', (_, definition) => {
   const batch = (size: number, seed = 0, firstStream = 0) =>
     batchEnv(definition, { size, rng: new Rng(seed), firstStream });
 
-  test('passes the checker', () => {
+  test('passes the checker', async () => {
     expect(isEnvDefinition(definition)).toBe(true);
-    expect(checkEnv(definition, { steps: 200 })).toMatchObject({ errors: [], steps: 200 });
+    expect(await checkEnv(definition, { steps: 200 })).toMatchObject({ errors: [], steps: 200 });
   });
 
   test('stays inside its spec, ends in time, and derives done', () => {

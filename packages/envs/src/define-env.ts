@@ -1,7 +1,10 @@
 import { UsageError } from '@rl/tensor';
 import type { LeafSpec, Rng, Spec, SpecEntries, State, TypedArray } from '@rl/tensor';
 import { checkCount, checkOptions, isRecord, isSpec, StateReader } from '@rl/tensor/internal';
-import type { ActionOf, Env, EnvDefinition, Feedback, ObservationOf, StepResult } from './env.js';
+import { isPromise, type Awaitable } from './awaitable.js';
+import type { ActionOf, AsyncEnv, Env, EnvDefinition, Feedback, ModuleExport } from './env.js';
+import type { ObservationOf, StepResult } from './env.js';
+import { checkExport } from './source.js';
 import { ValueProblem, describeValue } from './value-problem.js';
 import { packUserState, unpackUserState } from './user-state.js';
 
@@ -15,29 +18,38 @@ export type ObservationBuffer<S extends Spec> = S extends LeafSpec
 /**
  * Options of {@link defineEnv}.
  *
- * @typeParam S - The state of one episode.
+ * @typeParam S - The state of one episode, or a promise of it.
  * @typeParam Saved - What `save` turns that state into.
+ * @typeParam F - What `step` returns.
  */
-export interface DefineEnvOptions<O extends Spec, A extends Spec, S extends object, Saved = unknown> {
+export interface DefineEnvOptions<
+  O extends Spec,
+  A extends Spec,
+  S extends object,
+  Saved = unknown,
+  F extends Awaitable<Feedback> = Feedback,
+> {
   /** A name for messages. */
   readonly id?: string;
   readonly observation: O;
   readonly action: A;
   /** An episode is truncated on this step. Default: no limit. */
   readonly maxSteps?: number;
-  /** The state at the start of an episode: a new object that holds everything that changes. */
+  /** Where workers find this definition, such as `{ module: import.meta.url, export: 'default' }`. */
+  readonly source?: ModuleExport;
+  /** The state at the start of an episode: a new object that holds everything that changes. It may be async. */
   reset(rng: Rng): S;
   /** What the agent sees of a state. To allocate nothing, fill `out` and return it. */
-  observe(state: S, out: ObservationBuffer<O>): ObservationOf<O>;
-  /** Changes `state` in place. The action's arrays are lent for this call only. */
-  step(state: S, action: ActionOf<A>, rng: Rng): Feedback;
+  observe(state: Awaited<S>, out: ObservationBuffer<O>): ObservationOf<O>;
+  /** Changes `state` in place. It may be async. The action's arrays are lent until the result is there. */
+  step(state: Awaited<S>, action: ActionOf<A>, rng: Rng): F;
   /**
    * Turns a state into plain data. Needed, with `restore`, only if the state holds class instances or functions:
    * records, lists, typed arrays, Maps, Sets and generators are saved as they are.
    */
-  save?(state: S): Saved;
+  save?(state: Awaited<S>): Saved;
   /** The inverse of `save`. */
-  restore?(saved: Saved): S;
+  restore?(saved: Saved): Awaited<S>;
 }
 
 const FEEDBACK_KEYS = ['reward', 'terminated', 'truncated'];
@@ -49,7 +61,7 @@ function bufferFor(spec: Spec): unknown {
 
 function checkFeedback(feedback: unknown): void {
   const fix = 'step must return { reward, terminated }, and may add truncated';
-  if (!isRecord(feedback) || typeof feedback.then === 'function') {
+  if (!isRecord(feedback)) {
     throw new ValueProblem([], `step returned ${describeValue(feedback)}; ${fix}`);
   }
   const extra = Object.keys(feedback).find((key) => !FEEDBACK_KEYS.includes(key));
@@ -70,41 +82,30 @@ class ReusedResult<O extends Spec> implements StepResult<O> {
   }
 }
 
-class DefinedEnv<O extends Spec, A extends Spec, S extends object, Saved> implements Env<O, A> {
+class DefinedEnv<O extends Spec, A extends Spec, S extends object, Saved> implements AsyncEnv<O, A> {
   private readonly out: ObservationBuffer<O>;
   private readonly result: ReusedResult<O>;
-  private state: S | undefined;
+  private state: Awaited<S> | undefined;
   private hasStepped = false;
 
   constructor(
-    private readonly rules: DefineEnvOptions<O, A, S, Saved>,
+    private readonly rules: DefineEnvOptions<O, A, S, Saved, Awaitable<Feedback>>,
     private readonly rng: Rng,
   ) {
     this.out = bufferFor(rules.observation) as ObservationBuffer<O>;
     this.result = new ReusedResult(this.out as ObservationOf<O>);
   }
 
-  reset(): ObservationOf<O> {
-    const state = this.rules.reset(this.rng);
-    if (typeof state !== 'object' || state === null || typeof (state as { then?: unknown }).then === 'function') {
-      throw new ValueProblem([], `reset returned ${describeValue(state)}; it must return an object for step to change`);
-    }
-    this.state = state;
-    return this.rules.observe(state, this.out);
+  reset(): Awaitable<ObservationOf<O>> {
+    const state = this.rules.reset(this.rng) as Awaitable<Awaited<S>>;
+    return isPromise(state) ? state.then((arrived) => this.begin(arrived)) : this.begin(state);
   }
 
-  step(action: ActionOf<A>): StepResult<O> {
-    const { rules, state, result } = this;
+  step(action: ActionOf<A>): Awaitable<StepResult<O>> {
+    const { state } = this;
     if (state === undefined) throw new UsageError('Call reset() before the first step().');
-    const feedback = rules.step(state, action, this.rng);
-    // Listing keys allocates, so it is done on the first step and on any that is already wrong.
-    if (!this.hasStepped || typeof feedback?.terminated !== 'boolean') checkFeedback(feedback);
-    this.hasStepped = true;
-    result.reward = feedback.reward;
-    result.terminated = feedback.terminated;
-    result.truncated = feedback.truncated ?? false;
-    result.observation = rules.observe(state, this.out);
-    return result;
+    const feedback = this.rules.step(state, action, this.rng);
+    return isPromise(feedback) ? this.concludeLater(state, feedback) : this.conclude(state, feedback);
   }
 
   close(): void {
@@ -124,13 +125,38 @@ class DefinedEnv<O extends Spec, A extends Spec, S extends object, Saved> implem
     if (saved.value('id') !== (rules.id ?? null)) {
       throw new UsageError(`Saved state of ${name} belongs to ${saved.value('id') ?? 'an environment without an id'}.`);
     }
-    let state: S | undefined;
+    let state: Awaited<S> | undefined;
     if (saved.value('state') !== null) {
       const unpacked = unpackUserState(saved.value('state'), rng);
-      state = rules.restore ? rules.restore(unpacked as Saved) : (unpacked as S);
+      state = rules.restore ? rules.restore(unpacked as Saved) : (unpacked as Awaited<S>);
     }
     rng.restoreState(saved.record('rng'));
     this.state = state;
+  }
+
+  private begin(state: Awaited<S>): ObservationOf<O> {
+    if (typeof state !== 'object' || state === null) {
+      throw new ValueProblem([], `reset returned ${describeValue(state)}; it must return an object for step to change`);
+    }
+    this.state = state;
+    return this.rules.observe(state, this.out);
+  }
+
+  private conclude(state: Awaited<S>, feedback: Feedback): StepResult<O> {
+    const { result } = this;
+    // Listing keys allocates, so it is done on the first step and on any that is already wrong.
+    if (!this.hasStepped || typeof feedback?.terminated !== 'boolean') checkFeedback(feedback);
+    this.hasStepped = true;
+    result.reward = feedback.reward;
+    result.terminated = feedback.terminated;
+    result.truncated = feedback.truncated ?? false;
+    result.observation = this.rules.observe(state, this.out);
+    return result;
+  }
+
+  /** Apart from `step`, where a closure would cost every call an allocation. */
+  private async concludeLater(state: Awaited<S>, feedback: Promise<Feedback>): Promise<StepResult<O>> {
+    return this.conclude(state, await feedback);
   }
 }
 
@@ -150,12 +176,27 @@ class DefinedEnv<O extends Spec, A extends Spec, S extends object, Saved> implem
  *   },
  * });
  */
-export function defineEnv<O extends Spec, A extends Spec, S extends object, Saved = unknown>(
-  options: DefineEnvOptions<O, A, S, Saved>,
-): EnvDefinition<O, A> {
+export function defineEnv<
+  O extends Spec,
+  A extends Spec,
+  S extends object,
+  Saved = unknown,
+  F extends Awaitable<Feedback> = Feedback,
+>(
+  options: DefineEnvOptions<O, A, S, Saved, F>,
+): EnvDefinition<O, A, [Extract<S | F, Promise<unknown>>] extends [never] ? Env<O, A> : AsyncEnv<O, A>> {
   const functions = ['reset', 'observe', 'step'] as const;
-  checkOptions('defineEnv', options, ['id', 'observation', 'action', 'maxSteps', ...functions, 'save', 'restore']);
-  const { id, observation, action, maxSteps, save, restore } = options;
+  checkOptions('defineEnv', options, [
+    'id',
+    'observation',
+    'action',
+    'maxSteps',
+    'source',
+    ...functions,
+    'save',
+    'restore',
+  ]);
+  const { id, observation, action, maxSteps, source, save, restore } = options;
   if (id !== undefined && typeof id !== 'string') throw new UsageError('defineEnv: id must be text.');
   for (const [name, spec] of Object.entries({ observation, action })) {
     if (isSpec(spec)) continue;
@@ -165,6 +206,7 @@ export function defineEnv<O extends Spec, A extends Spec, S extends object, Save
     );
   }
   if (maxSteps !== undefined) checkCount('defineEnv', 'maxSteps', maxSteps);
+  if (source !== undefined) checkExport('defineEnv', 'source', source);
   if ((save === undefined) !== (restore === undefined)) {
     throw new UsageError('defineEnv: give both save and restore, or neither.');
   }
@@ -173,5 +215,5 @@ export function defineEnv<O extends Spec, A extends Spec, S extends object, Save
     throw new UsageError(`defineEnv: ${name} must be a function; got ${describeValue(options[name])}.`);
   }
   const rules = { ...options };
-  return { id, observation, action, maxSteps, create: (rng) => new DefinedEnv(rules, rng) };
+  return { id, observation, action, maxSteps, source, create: (rng) => new DefinedEnv(rules, rng) as Env<O, A> };
 }

@@ -2,6 +2,7 @@ import { UsageError } from '@rl/tensor';
 import type { CategoricalSpec, LeafSpec, NdArray, NestedValues, Rng, Spec, SpecEntries } from '@rl/tensor';
 import type { Stateful, TypedArray } from '@rl/tensor';
 import { checkCount, isRecord, isSpec } from '@rl/tensor/internal';
+import type { Awaitable } from './awaitable.js';
 
 /**
  * An observation as an environment may give it: a number, a list (flat in row-major order, or nested), a typed array or
@@ -45,27 +46,51 @@ export interface StepResult<O extends Spec = Spec> extends Feedback {
 
 /**
  * One running environment. It never resets itself and knows no time limit: `batchEnv` does both. Whatever it returns
- * is valid until its next call, so it may reuse the memory. Its saved state includes its generator's.
+ * is valid until its next call, so it may reuse the memory. Its saved state includes its generator's. One that talks to
+ * a server or a page returns promises, and gets no other call but `close` until they settle.
  */
-export interface Env<O extends Spec = Spec, A extends Spec = Spec> extends Stateful {
+export interface AsyncEnv<O extends Spec = Spec, A extends Spec = Spec> extends Stateful {
   /** Starts an episode and returns its first observation. */
-  reset(): ObservationOf<O>;
-  /** Applies an action. The action's arrays are lent for this call only. */
-  step(action: ActionOf<A>): StepResult<O>;
+  reset(): Awaitable<ObservationOf<O>>;
+  /** Applies an action. The action's arrays are lent until the result is there. */
+  step(action: ActionOf<A>): Awaitable<StepResult<O>>;
   /** Releases whatever the instance holds. */
+  close(): Awaitable<void>;
+}
+
+/** An {@link AsyncEnv} that never returns a promise. */
+export interface Env<O extends Spec = Spec, A extends Spec = Spec> extends AsyncEnv<O, A> {
+  reset(): ObservationOf<O>;
+  step(action: ActionOf<A>): StepResult<O>;
   close(): void;
 }
 
-/** A kind of environment: its specs, which are known without an instance, and a way to make instances. */
-export interface EnvDefinition<O extends Spec = Spec, A extends Spec = Spec> {
+/** How another thread gets a value that cannot be sent to it. */
+export interface ModuleExport {
+  /** An absolute URL, such as `import.meta.url`. */
+  readonly module: string;
+  /** The name of an export: the value itself, or a function from `options` to it or to a promise of it. */
+  readonly export: string;
+  /** Plain data. */
+  readonly options?: object;
+}
+
+/**
+ * A kind of environment: its specs, which are known without an instance, and a way to make instances.
+ *
+ * @typeParam Instance - `Env<O, A>` where it is known that no method returns a promise.
+ */
+export interface EnvDefinition<O extends Spec = Spec, A extends Spec = Spec, Instance = AsyncEnv<O, A>> {
   /** A name for messages and listings. */
   readonly id?: string;
   readonly observation: O;
   readonly action: A;
   /** An episode is truncated on this step. Without it, only the environment ends episodes. */
   readonly maxSteps?: number;
+  /** Where a worker finds this definition. One that wraps another needs its own, or none. */
+  readonly source?: ModuleExport;
   /** Makes an instance that shares nothing with any other, and draws all its randomness from `rng`. */
-  create(rng: Rng): Env<O, A>;
+  create(rng: Rng): Instance;
 }
 
 /** Whether a value is an environment definition, also one made by another copy of this package. */

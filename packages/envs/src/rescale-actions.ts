@@ -1,7 +1,8 @@
 import { bounded, composite, isNdArray, KEYS, UsageError, zeros } from '@rl/tensor';
 import type { BoundedSpec, Fields, Infer, NdArray, Path, Spec, TypedArray } from '@rl/tensor';
 import { describeArray, formatPath, isFloat, leafSpecs, sameShape, setEntry } from '@rl/tensor/internal';
-import { checkDefinition, type ActionOf, type EnvDefinition } from './env.js';
+import { checkDefinition, type ActionOf, type EnvDefinition, type ModuleExport } from './env.js';
+import { envFromSource } from './source.js';
 import { describeValue } from './value-problem.js';
 
 function isScalable(spec: Spec): spec is BoundedSpec {
@@ -60,13 +61,14 @@ function converter(spec: Spec): (action: unknown) => unknown {
  */
 export function rescaleActions<O extends Spec, A extends Spec>(definition: EnvDefinition<O, A>): EnvDefinition<O, A> {
   checkDefinition('rescaleActions', definition);
-  const { id, observation, action, maxSteps } = definition;
+  const { id, observation, action, maxSteps, source } = definition;
   if (!hasScalable(action)) return definition;
   return {
     id,
     observation,
     action: unitSpec(action) as A,
     maxSteps,
+    source: source && { module: import.meta.url, export: 'reopen', options: { source } },
     create(rng) {
       const env = definition.create(rng);
       const convert = converter(action);
@@ -79,6 +81,11 @@ export function rescaleActions<O extends Spec, A extends Spec>(definition: EnvDe
       };
     },
   };
+}
+
+/** The `source` of a rescaled environment. */
+export async function reopen({ source }: { source: ModuleExport }): Promise<EnvDefinition> {
+  return rescaleActions(await envFromSource(source));
 }
 
 function scaleArrays(where: string, spec: Spec, actions: unknown, scale: Scaling, key: Path): NdArray | Fields {

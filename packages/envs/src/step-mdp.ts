@@ -1,5 +1,5 @@
-import { KEYS, TensorDict, UsageError, type Fields, type NdArray, type Path } from '@rl/tensor';
-import { checkOptions, setEntry } from '@rl/tensor/internal';
+import { KEYS, UsageError, type Fields, type NdArray, type Path, type TensorDict } from '@rl/tensor';
+import { checkOptions, setEntry, uncheckedDict } from '@rl/tensor/internal';
 
 /** Options of {@link stepMdp}. Keys are paths in the result, such as `['agents', 'action']`. */
 export interface StepMdpOptions {
@@ -37,43 +37,78 @@ type Entry = NdArray | Fields;
 /** Enough to tell the two kinds of entry apart, since a TensorDict has checked them. */
 const isLeaf = (entry: Entry): entry is NdArray => typeof entry.dtype === 'string';
 
-function checkPaths(name: string, paths: readonly Path[]): readonly Path[] {
-  if (Array.isArray(paths) && paths.every(Array.isArray)) return paths;
+const NONE: readonly Path[] = [];
+/** The keys that lead to the record that is being copied. Only the first `depth` count. */
+const trail: string[] = [];
+
+function pathsOr(fallback: readonly Path[], name: string, paths: readonly Path[] | undefined): readonly Path[] {
+  if (paths === undefined) return fallback;
+  let valid = Array.isArray(paths);
+  for (let i = 0; valid && i < paths.length; i++) valid = Array.isArray(paths[i]);
+  if (valid) return paths;
   throw new UsageError(`stepMdp: ${name} must be a list of paths, such as [['agents', 'action']].`);
 }
 
-/** Whether one of the paths, which all lead to this depth, ends at `key`. */
+/** Whether one of the paths is the trail, followed by `key`. */
 function endsAt(paths: readonly Path[], depth: number, key: string): boolean {
-  for (let i = 0; i < paths.length; i++) if (paths[i].length === depth + 1 && paths[i][depth] === key) return true;
+  for (let i = 0; i < paths.length; i++) {
+    const path = paths[i];
+    if (path.length !== depth + 1 || path[depth] !== key) continue;
+    let same = 0;
+    while (same < depth && path[same] === trail[same]) same++;
+    if (same === depth) return true;
+  }
   return false;
+}
+
+/** What is left out. */
+interface Dropped {
+  readonly actions: readonly Path[];
+  readonly rewards: readonly Path[];
+  readonly dones: readonly Path[];
 }
 
 /**
  * Copies the structure of `source` into `target`, sharing its arrays. Records that would be empty are left out.
  *
  * @param only - If given, only what lies at or under these paths is copied.
+ * @returns Whether anything was copied.
  */
 function overlay(
   target: Record<string, Entry>,
   source: Fields,
   depth: number,
-  dropped: readonly Path[],
+  dropped: Dropped,
   only: readonly Path[] | undefined,
   skipped?: string,
-): void {
+): boolean {
+  const { actions, rewards, dones } = dropped;
+  let copied = false;
   for (const key in source) {
-    if (key === skipped || endsAt(dropped, depth, key)) continue;
-    const entry = source[key];
-    const whole = only === undefined || endsAt(only, depth, key);
-    if (isLeaf(entry)) {
-      if (whole) setEntry(target, key, entry);
+    if (key === skipped || endsAt(actions, depth, key) || endsAt(rewards, depth, key) || endsAt(dones, depth, key))
       continue;
-    }
-    const through = (path: Path): boolean => path[depth] === key;
-    const record = Object.hasOwn(target, key) && !isLeaf(target[key]) ? (target[key] as Record<string, Entry>) : {};
-    overlay(record, entry, depth + 1, dropped.filter(through), whole ? undefined : only.filter(through));
-    if (Object.keys(record).length > 0) setEntry(target, key, record);
+    let entry = source[key];
+    const whole = only === undefined || endsAt(only, depth, key);
+    if (!isLeaf(entry)) {
+      const record = Object.hasOwn(target, key) && !isLeaf(target[key]) ? (target[key] as Record<string, Entry>) : {};
+      trail[depth] = key;
+      if (!overlay(record, entry, depth + 1, dropped, whole ? undefined : only)) continue;
+      entry = record;
+    } else if (!whole) continue;
+    setEntry(target, key, entry);
+    copied = true;
   }
+  return copied;
+}
+
+/** The test of `checkOptions`, which alone would take longer than all the rest. */
+function hasUnknown(options: StepMdpOptions): boolean {
+  if (typeof options !== 'object' || options === null) return true;
+  for (const key in options) {
+    const isFlag = key === 'keepOther' || key === 'excludeReward' || key === 'excludeDone' || key === 'excludeAction';
+    if (!isFlag && key !== 'actionKeys' && key !== 'rewardKeys' && key !== 'doneKeys') return true;
+  }
+  return false;
 }
 
 /**
@@ -81,22 +116,23 @@ function overlay(
  * transition's arrays, and does not change it.
  */
 export function stepMdp<F>(transition: TensorDict<F>, options: StepMdpOptions = {}): TensorDict {
-  checkOptions('stepMdp', options, OPTIONS);
+  if (hasUnknown(options)) checkOptions('stepMdp', options, OPTIONS);
   const { keepOther = true, excludeReward = true, excludeDone = false, excludeAction = true } = options;
-  const actionKeys = options.actionKeys ? checkPaths('actionKeys', options.actionKeys) : ACTION_KEYS;
-  const rewardKeys = options.rewardKeys ? checkPaths('rewardKeys', options.rewardKeys) : REWARD_KEYS;
-  const doneKeys = options.doneKeys ? checkPaths('doneKeys', options.doneKeys) : DONE_KEYS;
+  const actionKeys = pathsOr(ACTION_KEYS, 'actionKeys', options.actionKeys);
+  const rewardKeys = pathsOr(REWARD_KEYS, 'rewardKeys', options.rewardKeys);
+  const doneKeys = pathsOr(DONE_KEYS, 'doneKeys', options.doneKeys);
   const fields = transition.fields as Fields;
-  const next = fields?.[KEYS.next];
+  const next = fields?.next;
   if (next === undefined || isLeaf(next))
     throw new UsageError('stepMdp: give a TensorDict with a record under "next".');
 
-  const dropped: Path[] = [];
-  if (excludeReward) for (const path of rewardKeys) dropped.push(path);
-  if (excludeDone) for (const path of doneKeys) dropped.push(path);
-  if (excludeAction) for (const path of actionKeys) dropped.push(path);
+  const dropped = {
+    actions: excludeAction ? actionKeys : NONE,
+    rewards: excludeReward ? rewardKeys : NONE,
+    dones: excludeDone ? doneKeys : NONE,
+  };
   const result = {};
-  overlay(result, fields, 0, dropped, keepOther ? undefined : actionKeys, KEYS.next);
+  if (keepOther || !excludeAction) overlay(result, fields, 0, dropped, keepOther ? undefined : actionKeys, KEYS.next);
   overlay(result, next, 0, dropped, undefined);
-  return new TensorDict(result, transition.batchShape);
+  return uncheckedDict(result, transition.batchShape);
 }

@@ -1,17 +1,18 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { TensorRng } from '@rl/runtime';
-import type { Schedule } from '@rl/tensor';
+import { UsageError, type Schedule } from '@rl/tensor';
 import { checkCount, checkNumber, checkOptions, checkSchedule } from '@rl/tensor/internal';
 import { Box, UNIT_BOUNDS, type Bounds } from './distributions/bounds.js';
 import { greedy } from './distributions/categorical.js';
 import { checkShapeIs } from './distributions/distribution.js';
 import { onlyLegal } from './masks.js';
 import { tensorAt } from './schedules.js';
-import { advance, counter, moduleOf, variableFrom, type Module, type Variables } from './variables.js';
+import { advance, counter, moduleOf, variableFrom, type Module } from './variables.js';
 
 /**
  * Changes a policy's actions at random. Give it to `policy`. Its schedule counts frames: the rows that it has been
- * given, over all environments. That count is its variable `frames`, and is saved with it.
+ * given, over all environments. A collector keeps that count, so that it is right on workers too. Outside one it is
+ * the variable `frames`, and is saved with this module.
  */
 export interface Exploration extends Module {
   /**
@@ -19,22 +20,53 @@ export interface Exploration extends Module {
    * @param actionMask - bool `[N, actions]`: the legal ones among discrete actions. Default: all.
    */
   perturb(action: tf.Tensor, isFirst: tf.Tensor, rng: TensorRng, actionMask?: tf.Tensor): tf.Tensor;
+  /** The length of what it remembers for each environment; 0 if nothing. */
+  readonly memorySize: number;
+  /** `perturb` for a caller that keeps the state, as a collector does. It reads and changes no variable. */
+  perturbFrom(state: ExplorationState, ...step: Parameters<Exploration['perturb']>): Perturbed;
 }
 
-function annealed(
-  name: string,
-  schedule: number | Schedule,
-  state: Variables,
-  perturb: (amount: tf.Tensor, ...step: Parameters<Exploration['perturb']>) => tf.Tensor,
-): Exploration {
+/** Where exploration stands. */
+export interface ExplorationState {
+  /** `[N, 1]` or a scalar. */
+  readonly frames: tf.Tensor;
+  /** `[N, memorySize]`, if it remembers anything. */
+  readonly recurrentState?: tf.Tensor;
+}
+
+/** An action, and what to remember for the next step. */
+export type Perturbed = { readonly action: tf.Tensor; readonly recurrentState?: tf.Tensor };
+
+type Rule = (
+  amount: tf.Tensor,
+  memory: tf.Tensor | undefined,
+  ...step: Parameters<Exploration['perturb']>
+) => Perturbed;
+
+function annealed(name: string, schedule: number | Schedule, rule: Rule, noise?: tf.Variable): Exploration {
   const frames = counter();
+  const perturbFrom: Exploration['perturbFrom'] = (state, action, ...rest) =>
+    tf.tidy(() => {
+      const amount = tensorAt(schedule, state.frames);
+      const aligned =
+        amount.rank === 0
+          ? amount
+          : tf.reshape(
+              amount,
+              action.shape.map((length, axis) => (axis === 0 ? length : 1)),
+            );
+      return rule(aligned, state.recurrentState, action, ...rest);
+    });
   return {
-    ...moduleOf(name, { frames, ...state }),
+    ...moduleOf(name, { frames, ...(noise && { noise }) }),
+    memorySize: noise?.shape[1] ?? 0,
+    perturbFrom,
     perturb: (action, ...rest) =>
       tf.tidy(() => {
-        const perturbed = perturb(tensorAt(schedule, frames), action, ...rest);
+        const perturbed = perturbFrom({ frames, recurrentState: noise }, action, ...rest);
+        noise?.assign(perturbed.recurrentState!);
         advance(frames, action.shape[0]);
-        return perturbed;
+        return perturbed.action;
       }),
   };
 }
@@ -44,9 +76,9 @@ export function epsilonGreedy(options: { readonly actions: number; readonly epsi
   checkOptions('epsilonGreedy', options, ['actions', 'epsilon']);
   const actions = checkCount('epsilonGreedy', 'actions', options.actions);
   const schedule = checkSchedule('epsilonGreedy', 'epsilon', options.epsilon, { min: 0, max: 1 });
-  return annealed('epsilonGreedy', schedule, {}, (epsilon, action, _isFirst, rng, mask) => {
+  return annealed('epsilonGreedy', schedule, (epsilon, _memory, action, _isFirst, rng, mask) => {
     const random = greedy(onlyLegal(rng.uniform([...action.shape, actions]), mask));
-    return tf.where(tf.less(rng.uniform(action.shape), epsilon), random, action);
+    return { action: tf.where(tf.less(rng.uniform(action.shape), epsilon), random, action) };
   });
 }
 
@@ -63,8 +95,8 @@ export function gaussianNoise(options: NoiseOptions): Exploration {
   checkOptions('gaussianNoise', options, ['sigma', 'bounds']);
   const box = new Box('gaussianNoise', options.bounds ?? UNIT_BOUNDS);
   const schedule = checkSchedule('gaussianNoise', 'sigma', options.sigma, { min: 0 });
-  return annealed('gaussianNoise', schedule, {}, (sigma, action, _isFirst, rng) => {
-    return box.clip(tf.add(action, tf.mul(sigma, rng.normal(action.shape))));
+  return annealed('gaussianNoise', schedule, (sigma, _memory, action, _isFirst, rng) => {
+    return { action: box.clip(tf.add(action, tf.mul(sigma, rng.normal(action.shape)))) };
   });
 }
 
@@ -85,14 +117,17 @@ export function ornsteinUhlenbeck(options: OrnsteinUhlenbeckOptions): Exploratio
   const box = new Box(name, options.bounds ?? UNIT_BOUNDS);
   const schedule = checkSchedule(name, 'sigma', options.sigma, { min: 0 });
   const theta = checkNumber(name, 'theta', options.theta ?? 0.15, { above: 0, max: 1 });
-  const shape = [checkCount(name, 'envs', options.envs), checkCount(name, 'size', options.size)];
-  const noise = variableFrom(() => tf.zeros(shape), false);
-  return annealed(name, schedule, { noise }, (sigma, action, isFirst, rng) => {
+  const [envs, size] = [checkCount(name, 'envs', options.envs), checkCount(name, 'size', options.size)];
+  const drift: Rule = (sigma, memory, action, isFirst, rng) => {
+    if (!memory) throw new UsageError(`${name}: give the state a recurrentState of [N, ${size}].`);
+    const shape = [memory.shape[0], size];
+    checkShapeIs(name, 'recurrentState', memory, shape);
     checkShapeIs(name, 'the action', action, shape);
     checkShapeIs(name, 'isFirst', isFirst, shape.with(1, 1));
-    noise.assign(
-      tf.add(tf.where(isFirst, tf.zeros(shape), tf.mul(noise, 1 - theta)), tf.mul(sigma, rng.normal(shape))),
-    );
-    return box.clip(tf.add(action, noise));
-  });
+    const faded = tf.where(isFirst, tf.zeros(shape), tf.mul(memory, 1 - theta));
+    const noise = tf.add(faded, tf.mul(sigma, rng.normal(shape)));
+    return { action: box.clip(tf.add(action, noise)), recurrentState: noise };
+  };
+  const own = variableFrom(() => tf.zeros([envs, size]), false);
+  return annealed(name, schedule, drift, own);
 }

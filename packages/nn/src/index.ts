@@ -14,7 +14,13 @@ export type { Distribution, Draw } from './distributions/distribution.js';
 export { Normal } from './distributions/normal.js';
 export { TanhNormal } from './distributions/tanh-normal.js';
 export { epsilonGreedy, gaussianNoise, ornsteinUhlenbeck } from './exploration.js';
-export type { Exploration, NoiseOptions, OrnsteinUhlenbeckOptions } from './exploration.js';
+export type {
+  Exploration,
+  ExplorationState,
+  Perturbed,
+  NoiseOptions,
+  OrnsteinUhlenbeckOptions,
+} from './exploration.js';
 export { batchRenorm, type BatchRenormOptions } from './networks/batch-renorm.js';
 export { dueling, expectedValues, type Support } from './networks/heads.js';
 export { orthogonal, uniformFanIn, type Initializer, type LayerShape } from './networks/initializers.js';

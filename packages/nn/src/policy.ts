@@ -16,6 +16,10 @@ export type PolicyTensors = {
   readonly isFirst: tf.Tensor;
   /** int32 `[N, 2]`. Each row's random bits. */
   readonly key: tf.Tensor;
+  /** `[N, 1]`. The steps that the policy has taken. Without it, exploration counts them in a variable of its own. */
+  readonly frames?: tf.Tensor;
+  /** What the policy gave under this key on the step before. Without it, exploration keeps its own memory and count. */
+  readonly recurrentState?: tf.Tensor;
 };
 
 /** What a policy answers. */
@@ -23,6 +27,8 @@ export type ActionTensors = {
   readonly action: tf.Tensor;
   /** `[N, 1]`, from a policy that samples its actor. */
   readonly actionLogProb?: tf.Tensor;
+  /** `[N, memorySize]`, from an exploration that remembers and was given one. */
+  readonly recurrentState?: tf.Tensor;
 };
 
 /** Chooses actions. Give it to `compile` or `traceProgram`. */
@@ -40,12 +46,18 @@ export function policy(actor: Actor | Network, mode: PolicyMode, exploration?: E
     const output = actor.apply(observation);
     return { action: output instanceof tf.Tensor ? output : output.deterministicSample() };
   };
-  const exploring = ({ observation, isFirst, key }: PolicyTensors): ActionTensors => {
+  const exploring = ({ observation, isFirst, key, frames, recurrentState }: PolicyTensors): ActionTensors => {
     const rng = keyedRng(key);
     const output = actor.apply(observation, { rng });
     const { value, logProb } = output instanceof tf.Tensor ? { value: output, logProb: undefined } : output.sample(rng);
     // An action that exploration may have changed no longer has the actor's probability.
-    if (exploration) return { action: exploration.perturb(value, isFirst, rng, actionMaskOf(observation)) };
+    if (exploration) {
+      const step = [value, isFirst, rng, actionMaskOf(observation)] as const;
+      const isKept = frames && (recurrentState || exploration.memorySize === 0);
+      return isKept
+        ? exploration.perturbFrom({ frames, recurrentState }, ...step)
+        : { action: exploration.perturb(...step) };
+    }
     return logProb ? { action: value, actionLogProb: tf.expandDims(logProb, -1) } : { action: value };
   };
   return (input) => tf.tidy(() => (mode === 'random' ? exploring(input) : best(input)));

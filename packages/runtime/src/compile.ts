@@ -3,7 +3,7 @@ import { checkProgram, type CompiledRuntimeName, type Program } from '@rl/compil
 import { Executable, holdsType, openTarget, PROGRAM_FORMAT, PROGRAM_VERSION, simplify } from '@rl/compiler/internal';
 import type { ValueType } from '@rl/compiler/internal';
 import { UsageError, zeros, type NdArray, type TensorDict } from '@rl/tensor';
-import { checkOptions, describeArray, entryAt, formatPath } from '@rl/tensor/internal';
+import { checkOptions, describeArray, entryAt, formatPath, isFrozenFields } from '@rl/tensor/internal';
 import { atomically } from './atomically.js';
 import { onBackend, peek } from './internals.js';
 import { assemblerFor, tensorsOf, toArrays, type AsArrays } from './records.js';
@@ -36,6 +36,8 @@ interface Specialization {
   readonly signature: Signature;
   /** Runs on the signature's current data. */
   run(into: unknown): unknown;
+  /** Runs on the arrays of the last run, where that is quicker. */
+  rerun?(): void;
   close(): void;
 }
 
@@ -85,13 +87,16 @@ function generate(fn: Body, signature: Signature, runtime: CompiledRuntimeName):
   const written = variables.map((_, i) => graph.updates.some(({ variable }) => variable === i));
   const types = graph.outputs.map((id) => graph.nodes[id]);
   const data: NdArray['data'][] = [];
-  const run = (into: unknown): unknown => {
-    const result = destination(into, layout, types, data);
+  const rerun = (): void => {
     for (let i = 0; i < bindings.length; i++) bindings[i].prepare(written[i]);
     executable.run(signature.data, data);
+  };
+  const run = (into: unknown): unknown => {
+    const result = destination(into, layout, types, data);
+    rerun();
     return result;
   };
-  return { signature, run, close };
+  return { signature, run, rerun, close };
 }
 
 /** Runs the function itself. Like compiled code, it leaves every variable as it was if it fails. */
@@ -145,11 +150,22 @@ export function compile<Input = void, Output = void>(fn: (input: Input) => Outpu
     compiled.compileSeconds += (performance.now() - start) / 1000;
     return made;
   };
+  /** The last call, if its records are frozen, as a collector's are. */
+  let fixed: { input: unknown; into: unknown; rerun(): void } | undefined;
   const call = (input: unknown, into?: unknown): unknown => {
     if (!specializations) throw new UsageError('This compiled function has been closed; compile it again.');
     refuseNesting();
-    for (const known of specializations) if (known.signature.matches(input)) return known.run(into);
-    return specialize(input).run(into);
+    if (fixed && fixed.input === input && fixed.into === into) {
+      fixed.rerun();
+      return into;
+    }
+    fixed = undefined;
+    let index = 0;
+    while (index < specializations.length && !specializations[index].signature.matches(input)) index++;
+    const { run, rerun } = specializations[index] ?? specialize(input);
+    const result = run(into);
+    if (rerun && isFrozenFields(into) && isFrozenFields(input)) fixed = { input, into, rerun };
+    return result;
   };
   const close = (): void => {
     specializations?.forEach((specialization) => specialization.close());

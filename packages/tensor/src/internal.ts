@@ -10,5 +10,16 @@ export { checkShape, formatShape, isShape, sameShape, sizeOf, startsWith, stride
 export { isSpec, leafSpecs } from './specs/spec.js';
 export { statefulArrays } from './state/arrays.js';
 export { statefulGroup, StateReader } from './state/reader.js';
+export { uncheckedDict } from './tensor-dict.js';
 export { threefry, THREEFRY_PARITY, THREEFRY_ROTATIONS, THREEFRY_ROUNDS } from './threefry.js';
-export { entryAt, formatPath, isRecord, leavesOf, mapFields, setEntry, treeFrom } from './tree.js';
+export {
+  entryAt,
+  formatPath,
+  frozenFields,
+  isFrozenFields,
+  isRecord,
+  leavesOf,
+  mapFields,
+  setEntry,
+  treeFrom,
+} from './tree.js';

@@ -193,6 +193,14 @@ export class TensorDict<F = Fields> {
   }
 }
 
+/** A TensorDict of arrays that are known to fit, such as some of another's, made without the constructor's checks. */
+export function uncheckedDict<F>(fields: F, batchShape: Shape): TensorDict<F> {
+  const dict = Object.create(TensorDict.prototype) as { fields: F; batchShape: Shape };
+  dict.fields = fields;
+  dict.batchShape = batchShape;
+  return dict as TensorDict<F>;
+}
+
 /** The constructor's check without the paths that a message needs, since batches are made in hot loops. */
 function fits(entry: unknown, batchShape: Shape): boolean {
   if (typeof entry !== 'object' || entry === null || Array.isArray(entry) || ArrayBuffer.isView(entry)) return false;

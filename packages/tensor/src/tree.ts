@@ -51,6 +51,18 @@ export function mapFields<T>(fields: Fields, change: (array: NdArray, path: Path
   return result;
 }
 
+/** A record of the same arrays in which nothing can be added, removed or replaced, at any depth. */
+export function frozenFields<F extends object>(fields: F): F {
+  const entries = Object.entries(fields).map(([key, entry]) => [key, isNdArray(entry) ? entry : frozenFields(entry)]);
+  return Object.freeze(Object.fromEntries(entries)) as F;
+}
+
+/** Whether a value is such a record. Its arrays then need finding and checking only once. */
+export function isFrozenFields(value: unknown): boolean {
+  if (!isRecord(value) || !Object.isFrozen(value)) return false;
+  return Object.values(value).every((entry) => isNdArray(entry) || isFrozenFields(entry));
+}
+
 /** Every array with its path, depth first. */
 export function leavesOf(fields: Fields): [Path, NdArray][] {
   const leaves: [Path, NdArray][] = [];

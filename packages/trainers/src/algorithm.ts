@@ -27,6 +27,8 @@ export interface Recipe<Options extends NetworkOptions = NetworkOptions> {
   readonly actions: readonly ActionKind[];
   /** Whether it learns from a dataset. Its steps are then updates. */
   readonly offline?: boolean;
+  /** Whether its workers go on while it learns. It then has some unless told otherwise. */
+  readonly freeRunning?: boolean;
   /** The default length of a run. */
   readonly steps: number;
   readonly settings: SettingsOf<Options>;

@@ -7,13 +7,14 @@ import { C51, RAINBOW } from './algorithms/c51.js';
 import { CQL } from './algorithms/cql.js';
 import { CROSSQ } from './algorithms/crossq.js';
 import { DISCRETE_CQL, DQN } from './algorithms/dqn.js';
+import { IMPALA } from './algorithms/impala.js';
 import { IQL } from './algorithms/iql.js';
 import { PPO } from './algorithms/ppo.js';
 import { DISCRETE_SAC, REDQ, SAC } from './algorithms/sac.js';
 import { DDPG, TD3, TD3_BC } from './algorithms/td3.js';
 
 export const RECIPES = [
-  ...[PPO, A2C, REINFORCE],
+  ...[PPO, A2C, REINFORCE, IMPALA],
   ...[DQN, C51, RAINBOW, DISCRETE_SAC],
   ...[SAC, TD3, DDPG, REDQ, CROSSQ],
   ...[CQL, DISCRETE_CQL, IQL, TD3_BC, BC],

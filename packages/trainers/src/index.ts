@@ -7,6 +7,7 @@ export { cql, type CqlOptions } from './algorithms/cql.js';
 export { crossq, type CrossqOptions } from './algorithms/crossq.js';
 export { discreteCql, dqn, type DiscreteCqlOptions, type DqnOptions } from './algorithms/dqn.js';
 export type { EntropyOptions } from './algorithms/entropy.js';
+export { impala, type ImpalaOptions } from './algorithms/impala.js';
 export { iql, type IqlOptions } from './algorithms/iql.js';
 export { ppo, type PpoOptions } from './algorithms/ppo.js';
 export type { EpsilonOptions, QNetworkOptions } from './algorithms/q-network.js';

@@ -1,4 +1,5 @@
 import { isEnvDefinition, type EnvDefinition } from '@rl/envs';
+import { checkTimeout, packEnv } from '@rl/envs/internal';
 import { UsageError } from '@rl/tensor';
 import { checkCount, checkNumber } from '@rl/tensor/internal';
 import { actionKindOf, configure, defaultsOf, type Algorithm, type Recipe } from './algorithm.js';
@@ -18,6 +19,14 @@ export interface RunRequest {
   readonly seed?: number;
   /** The deterministic episodes of the final evaluation. Default 100. */
   readonly episodes?: number;
+  /**
+   * The threads that step the environments, which then need a `source`. Each takes whole environments, so at most the
+   * option `envs` are used, and the weights do not depend on their number. Default 0: this thread does it. IMPALA's
+   * workers instead run free with `envs` each, and default to 2 for an environment that has a `source`.
+   */
+  readonly workers?: number;
+  /** The seconds that a worker may take over one step before it counts as hung. Default 60. */
+  readonly workerTimeout?: number;
 }
 
 function checkActions(recipe: Recipe, { action }: EnvDefinition): void {
@@ -44,8 +53,23 @@ function checkDataset({ name, offline }: Recipe, env: EnvDefinition, dataset: Re
   checkRecorded(dataset, env);
 }
 
+const FREE_RUNNING_WORKERS = 2;
+
+function workersOf({ name, offline, freeRunning }: Recipe, request: RunRequest, envs: unknown): number {
+  const { env, workers = freeRunning && env.source ? FREE_RUNNING_WORKERS : 0, workerTimeout } = request;
+  checkTimeout('train', workerTimeout);
+  if (checkNumber('train', 'workers', workers, { min: 0, integer: true }) === 0) {
+    if (workerTimeout !== undefined) throw new UsageError('train: workerTimeout has no effect without workers.');
+    return 0;
+  }
+  if (offline) throw new UsageError(`${name} collects no steps, so it has no use for workers.`);
+  packEnv('train', env);
+  return freeRunning ? workers : Math.min(workers, envs as number);
+}
+
 /** Settles every option of a run: the given ones, over the environment's preset, over the algorithm's defaults. */
-export function planRun({ algorithm, env, dataset, steps, seed = 0, episodes = 100 }: RunRequest): RunConfig {
+export function planRun(request: RunRequest): RunConfig {
+  const { algorithm, env, dataset, steps, seed = 0, episodes = 100 } = request;
   if (typeof algorithm !== 'object' || algorithm === null)
     throw new UsageError('train: give an algorithm, such as ppo().');
   if (!isEnvDefinition(env)) throw new UsageError('train: env must come from defineEnv() or builtInEnv().');
@@ -54,11 +78,13 @@ export function planRun({ algorithm, env, dataset, steps, seed = 0, episodes = 1
   checkActions(recipe, env);
   checkDataset(recipe, env, dataset);
   const preset = Object.entries(recipe.presets).find(([id]) => id === env.id)?.[1];
+  const settled: RunConfig['options'] = { ...defaultsOf(recipe), ...preset?.options, ...options };
   return {
     algorithm: recipe.name,
     steps: checkCount('train', 'steps', steps ?? preset?.steps ?? recipe.steps),
     seed: checkNumber('train', 'seed', seed, { min: 0, max: Number.MAX_SAFE_INTEGER, integer: true }),
     episodes: checkCount('train', 'episodes', episodes),
-    options: { ...defaultsOf(recipe), ...preset?.options, ...options },
+    workers: workersOf(recipe, request, settled.envs),
+    options: settled,
   };
 }

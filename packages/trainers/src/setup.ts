@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
-import type { Policy } from '@rl/collectors';
-import { rescaleActions, RunningMoments, type EnvDefinition } from '@rl/envs';
+import type { InStepCollector, WorkerCollector } from '@rl/collectors';
+import { rescaleActions, RunningMoments, type Awaitable, type EnvDefinition } from '@rl/envs';
 import { asNetwork, ensemble, mlp, observationEncoder, targetNetwork } from '@rl/nn';
 import type {
   Activation,
@@ -13,8 +13,8 @@ import type {
   PolicyTensors,
 } from '@rl/nn';
 import type { LossResult } from '@rl/objectives';
-import { compile, type Tensors } from '@rl/runtime';
-import { composite, unbounded, type LeafSpec, type NdArray, type Rng, type State, type Stateful } from '@rl/tensor';
+import type { Tensors } from '@rl/runtime';
+import { UsageError, type LeafSpec, type NdArray, type Rng, type State, type Stateful } from '@rl/tensor';
 import { entryAt, statefulGroup } from '@rl/tensor/internal';
 import { inUnitActions, type Recorded } from './recorded.js';
 import { learner, type Learner, type LearnerOptions } from './learner.js';
@@ -55,19 +55,23 @@ export interface RunContext {
   readonly steps: number;
   readonly rng: Rng;
   readonly dataset?: Recorded;
+  readonly workers?: number;
+  readonly workerTimeout?: number;
 }
 
 type NetworkShape = Pick<MlpOptions, 'outputs' | 'initializer' | 'noise' | 'normalization'> & { extraInputs?: number };
 type Encodable = { observation: Tensors; action: tf.Tensor; next?: { observation: Tensors } };
-type Part = Partial<Stateful> & { readonly compileSeconds?: number; close?(): void };
+type Part = Partial<Stateful> & { readonly compileSeconds?: number; close?(): Awaitable<void> };
 
 /** The parts of one run. It makes those that all algorithms need, and saves and closes everything as one. */
-export class Setup implements Stateful {
+export class Setup {
   /** The environment with its actions in [−1, 1]. */
   readonly env: EnvDefinition;
   readonly action: LeafSpec;
   readonly steps: number;
   readonly rng: Rng;
+  readonly workers: number;
+  readonly workerTimeout?: number;
   /** For an offline algorithm: what it learns from, with its actions in [−1, 1]. */
   readonly dataset?: Recorded;
   readonly encoder: ObservationEncoder;
@@ -75,12 +79,13 @@ export class Setup implements Stateful {
   readonly actionSize: number;
   readonly parts = new Map<string, Part>();
   private readonly moments: RunningMoments[];
+  private remote?: WorkerCollector;
 
   constructor(
     context: RunContext,
     private readonly options: Required<NetworkOptions>,
   ) {
-    ({ steps: this.steps, rng: this.rng } = context);
+    ({ steps: this.steps, rng: this.rng, workers: this.workers = 0, workerTimeout: this.workerTimeout } = context);
     this.dataset = context.dataset && inUnitActions(context.dataset, context.env);
     this.env = rescaleActions(context.env);
     this.action = this.env.action as LeafSpec;
@@ -98,6 +103,11 @@ export class Setup implements Stateful {
   own<T extends object>(name: string, part: T): T {
     this.parts.set(name, part);
     return part;
+  }
+
+  /** Adds the collector whose state is on other threads. */
+  ownWorkers(collector: WorkerCollector): WorkerCollector {
+    return (this.remote = collector);
   }
 
   /** A network on the encoded observation and `extraInputs` more values: the user's, or else an MLP. */
@@ -151,17 +161,6 @@ export class Setup implements Stateful {
     };
   }
 
-  /** Compiles a policy on encoded observations for a collector. */
-  collecting(policy: PolicyFunction, withLogProb: boolean): Policy {
-    const decoded = this.decode(policy);
-    const act = this.own(
-      'collecting',
-      compile((input: PolicyTensors) => (withLogProb ? decoded(input) : { action: decoded(input).action })),
-    );
-    const output = composite({ action: this.action, ...(withLogProb && { actionLogProb: unbounded({ shape: [1] }) }) });
-    return { output, act: (input, into) => void act(input, into as { action: NdArray }) };
-  }
-
   /** Merges a batch's observations into the statistics. Call it once the batch has been used. */
   observe(observation: unknown): void {
     this.encoder.normalized.forEach(({ path }, i) => {
@@ -174,16 +173,34 @@ export class Setup implements Stateful {
     return [...this.parts.values()].reduce((sum, part) => sum + (part.compileSeconds ?? 0), 0);
   }
 
-  saveState(): State {
-    return this.group().saveState();
+  /** It returns a promise only if the run has workers. */
+  saveState(): Awaitable<State> {
+    const state = this.group().saveState();
+    return this.remote
+      ? this.resumable()
+          .saveState()
+          .then((collector) => ({ ...state, collector }))
+      : state;
   }
 
-  restoreState(state: State): void {
-    this.group().restoreState(state);
+  restoreState(state: State): Awaitable<void> {
+    if (!this.remote) return this.group().restoreState(state);
+    const [workers, { collector, ...own }, before] = [this.resumable(), state, this.group().saveState()];
+    this.group().restoreState(own);
+    return workers.restoreState(collector as State).catch((error: unknown) => {
+      this.group().restoreState(before);
+      throw error;
+    });
   }
 
-  close(): void {
-    for (const part of [...this.parts.values()].reverse()) part.close?.();
+  /** Everything on this thread is freed at once. The promise is for workers, and environments that close slowly. */
+  async close(): Promise<void> {
+    await Promise.all([this.remote, ...[...this.parts.values()].reverse()].map((part) => part?.close?.()));
+  }
+
+  private resumable(): InStepCollector {
+    if ('saveState' in this.remote!) return this.remote as InStepCollector;
+    throw new UsageError('A run on free-running workers cannot be saved or restored. Use 0 workers.');
   }
 
   private group(): Stateful {

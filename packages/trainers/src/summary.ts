@@ -4,6 +4,8 @@ export interface RunConfig {
   readonly steps: number;
   readonly seed: number;
   readonly episodes: number;
+  /** The workers that the run uses. */
+  readonly workers: number;
   readonly options: Readonly<Record<string, unknown>>;
 }
 

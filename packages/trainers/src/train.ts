@@ -46,6 +46,8 @@ export interface Agent<O extends Spec = Spec, A extends Spec = Spec> {
   readonly curve: readonly CurvePoint[];
 }
 
+const RUN_OPTIONS = ['algorithm', 'env', 'dataset', 'steps', 'seed', 'episodes', 'workers', 'workerTimeout'] as const;
+
 /** Between reports the loop never waits. Each report also lets timers, signals and a page's events run. */
 const REPORT_EVERY_MS = 100;
 
@@ -53,6 +55,17 @@ function metricsOf({ latest }: Loop): Record<string, number> {
   const named = (prefix: string, scalars: Readonly<Record<string, NdArray>> = {}): [string, number][] =>
     Object.entries(scalars).map(([name, { data }]) => [prefix + name, data[0]]);
   return Object.fromEntries([...named('loss.', latest?.losses), ...named('', latest?.metrics)]);
+}
+
+/** Gives up on a round when the signal comes, so that not even an environment that hangs can hold up the end. */
+function unlessAborted(round: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
+  if (!signal) return round;
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    signal.addEventListener('abort', abort);
+    void round.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+    if (signal.aborted) abort();
+  });
 }
 
 /** Runs a loop to its end. Returns the seconds that it took. */
@@ -68,7 +81,8 @@ async function drive(
     const reportAt = performance.now() + REPORT_EVERY_MS;
     try {
       do {
-        loop.round();
+        const waiting = loop.round();
+        if (waiting) await unlessAborted(waiting, signal);
         curve.add(loop.takeEpisodes());
       } while (loop.steps < totalSteps && performance.now() < reportAt);
     } catch (error) {
@@ -130,7 +144,7 @@ async function conclude(
   setup: Setup,
   act: PolicyFunction,
   env: EnvDefinition,
-  config: RunConfig,
+  { episodes, seed, signal }: RunConfig & Pick<TrainOptions, 'signal'>,
 ): Promise<[TrainedPolicy, Score]> {
   const modules = [...setup.parts].filter(([, part]) => 'variables' in part) as [string, Module][];
   const example = {
@@ -143,39 +157,42 @@ async function conclude(
   });
   const policy = { observation: env.observation, action: env.action, program };
   const { name, compiled } = currentRuntime();
-  const { episodes, seed } = config;
   if (compiled)
-    return [policy, await scorePolicy(policy, env, { episodes, seed, runtime: name as CompiledRuntimeName })];
+    return [policy, await scorePolicy(policy, env, { episodes, seed, signal, runtime: name as CompiledRuntimeName })];
   const eager = setup.own('evaluating', compile(act));
   const acting = {
     runtime: name,
     output: composite({ action: env.action }),
     act: (input: unknown, into: unknown) => void eager(input as never, into as never),
   };
-  return [policy, await scoreWith(acting, policy, env, { episodes, seed })];
+  return [policy, await scoreWith(acting, policy, env, { episodes, seed, signal })];
 }
 
 /**
  * Trains an agent on the current runtime, and evaluates it. For one release, runtime, processor and C compiler, a seed
- * always gives the same weights.
+ * always gives the same weights, with any number of workers unless they run free.
  *
  * @example
  * const agent = await train({ algorithm: ppo(), env: builtInEnv('CartPole-v1') });
  * agent.act([0, 0, 0.1, 0]); // 1
  */
 export async function train<O extends Spec, A extends Spec>(options: TrainOptions<O, A>): Promise<Agent<O, A>> {
-  checkOptions('train', options, ['algorithm', 'env', 'dataset', 'steps', 'seed', 'episodes', 'onProgress', 'signal']);
+  checkOptions('train', options, [...RUN_OPTIONS, 'onProgress', 'signal']);
   const config = planRun(options);
-  const { env } = options as TrainOptions;
+  const { env, dataset, workerTimeout, signal } = options as TrainOptions;
+  const { steps, seed, workers } = config;
   const settings = config.options as Required<NetworkOptions>;
-  const setup = new Setup({ env, dataset: options.dataset, steps: config.steps, rng: new Rng(config.seed) }, settings);
+  const setup = new Setup({ env, dataset, steps, rng: new Rng(seed), workers, workerTimeout }, settings);
   try {
     const { loop, policy: deterministic } = recipeOf(config.algorithm).build(setup, settings);
     const curve = new Curve(config.steps);
     await loop.start?.();
     const trainSeconds = await drive(loop, config.steps, curve, options as TrainOptions);
     const { compileSeconds } = setup;
-    const [trained, score] = await conclude(setup, inEnvUnits(setup.decode(deterministic), env.action), env, config);
+    const [trained, score] = await conclude(setup, inEnvUnits(setup.decode(deterministic), env.action), env, {
+      ...config,
+      signal,
+    });
     const policy = trained as TrainedPolicy<O, A>;
     let act: Agent<O, A>['act'] | undefined;
     return {
@@ -186,6 +203,6 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
       curve: curve.points,
     };
   } finally {
-    setup.close();
+    await setup.close();
   }
 }

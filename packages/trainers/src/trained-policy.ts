@@ -24,6 +24,8 @@ export interface ScoreOptions {
   readonly seed?: number;
   /** Default `auto`. */
   readonly runtime?: CompiledRuntimeName | 'auto';
+  /** Stops the evaluation of an environment that returns promises. */
+  readonly signal?: AbortSignal;
 }
 
 async function hashWeights({ weights }: Program): Promise<string> {
@@ -37,9 +39,10 @@ export async function scoreWith(
   acting: Policy & { readonly runtime: string },
   { program }: TrainedPolicy,
   env: EnvDefinition,
-  { episodes = 100, seed = 0 }: ScoreOptions,
+  { episodes = 100, seed = 0, signal }: ScoreOptions,
 ): Promise<Score> {
-  const { returnMean, returnStd } = evaluate({ env, policy: acting, episodes, rng: new Rng(seed).split('evaluation') });
+  const rng = new Rng(seed).split('evaluation');
+  const { returnMean, returnStd } = await evaluate({ env, policy: acting, episodes, rng, signal });
   return { returnMean, returnStd, episodes, weightsSha256: await hashWeights(program), runtime: acting.runtime };
 }
 
@@ -49,7 +52,7 @@ export async function scorePolicy(
   env: EnvDefinition,
   options: ScoreOptions = {},
 ): Promise<Score> {
-  checkOptions('scorePolicy', options, ['episodes', 'seed', 'runtime']);
+  checkOptions('scorePolicy', options, ['episodes', 'seed', 'runtime', 'signal']);
   for (const key of ['observation', 'action'] as const) {
     if (sameSpec(policy[key], env[key])) continue;
     throw new UsageError(
@@ -85,13 +88,10 @@ export function actingFunction<O extends Spec, A extends Spec>(
   policy: TrainedPolicy<O, A>,
 ): (observation: ObservationOf<O>) => ActionOf<A> {
   const acting = programPolicy(policy.program, { action: policy.action });
-  const key = zeros([1, 2], 'int32');
+  const unread = { isFirst: zeros([1, 1], 'bool'), key: zeros([1, 2], 'int32'), frames: zeros([1, 1], 'float64') };
   return (observation) => {
     const output = acting.output.zeros([1]) as { action: NdArray };
-    acting.act(
-      { observation: observationRow(policy.observation, observation) as Fields, isFirst: zeros([1, 1], 'bool'), key },
-      output,
-    );
+    acting.act({ observation: observationRow(policy.observation, observation) as Fields, ...unread }, output);
     return (policy.action.kind === 'categorical' ? output.action.data[0] : output.action.data) as ActionOf<A>;
   };
 }

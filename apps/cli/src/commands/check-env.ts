@@ -5,7 +5,7 @@ import { formatCount, formatReturn, report, type JsonFlag } from '../output.js';
 
 export async function checkEnvCommand(name: string, flags: JsonFlag): Promise<void> {
   const env = await loadEnv(name);
-  const findings = checkEnv(env);
+  const findings = await checkEnv(env);
   const { errors, warnings, steps, episodes, returnMean } = findings;
   const score = returnMean === null ? '' : `, mean return ${formatReturn(returnMean)}`;
   report(flags, findings, () =>

@@ -50,7 +50,7 @@ export async function recordCommand(directory: string, flags: RecordFlags): Prom
   const labels = { envId: isModulePath(name) ? undefined : name, algorithm: run.config.algorithm };
 
   using policy = programPolicy(program, { action, runtime });
-  using source = collector({ env, policy, stepsPerEnv: STEPS_AT_ONCE, rng });
+  await using source = collector({ env, policy, stepsPerEnv: STEPS_AT_ONCE, rng });
   const result = await interruptible(async (signal) => {
     using writer = await minariWriter({ path: output, observation, action, ...labels });
     const returnMean = (await record(source, writer, episodes, signal)) / episodes;

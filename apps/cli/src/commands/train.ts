@@ -21,11 +21,23 @@ interface TrainFlags extends JsonFlag {
   readonly seed?: number;
   readonly runtime?: string;
   readonly threads?: number;
+  readonly workers?: number;
   readonly dataset?: string;
 }
 
 /** The settings that belong to the run and not to its algorithm. */
-const RUN_KEYS = ['algorithm', 'env', 'dataset', 'steps', 'seed', 'episodes', 'runtime', 'threads'];
+const RUN_KEYS = [
+  'algorithm',
+  'env',
+  'dataset',
+  'steps',
+  'seed',
+  'episodes',
+  'runtime',
+  'threads',
+  'workers',
+  'workerTimeout',
+];
 
 interface Request extends RunRequest {
   readonly envName: string;
@@ -85,10 +97,10 @@ async function readRequest(given: Settings, { config, set = [] }: TrainFlags): P
   // A part of an option, as in learningRate.from, is set on the value that the option would have had.
   const settings = apply(file, planRun({ algorithm: bare, env, dataset }).options);
   const options = Object.fromEntries(Object.entries(settings).filter(([key]) => !isRunKey(key)));
-  const { steps, seed, episodes, runtime = 'auto', threads = 1 } = run as Partial<Request>;
+  const { steps, seed, episodes, workers, workerTimeout, runtime = 'auto', threads = 1 } = run as Partial<Request>;
   const algorithm = algorithmNamed(bare.name, options);
   checkCount('train', 'threads', threads);
-  return { algorithm, env, envName, dataset, steps, seed, episodes, runtime, threads };
+  return { algorithm, env, envName, dataset, steps, seed, episodes, workers, workerTimeout, runtime, threads };
 }
 
 /** The first of runs/NAME-1, runs/NAME-2… that is free. */
@@ -104,6 +116,11 @@ function claimNewFolder(name: string): RunFolder {
   }
 }
 
+function describeWorkers(used: number, allowed = used): string {
+  if (used === allowed) return `Collecting on ${used === 1 ? '1 worker' : `${used} workers`}.`;
+  return `Collecting on ${used} of the ${allowed} workers allowed, as each takes whole environments. For more, raise envs.`;
+}
+
 export async function trainCommand(
   algorithm: string | undefined,
   env: string | undefined,
@@ -117,6 +134,7 @@ export async function trainCommand(
     seed: flags.seed,
     runtime: flags.runtime,
     threads: flags.threads,
+    workers: flags.workers,
   };
   const { envName, runtime: runtimeName, threads, ...request } = await readRequest(given, flags);
   const config = planRun(request);
@@ -132,6 +150,7 @@ export async function trainCommand(
     console.error(
       `Runtime: ${runtime.name} (${runtime.description}), on ${threads > 1 ? `1 of the ${threads} threads allowed` : '1 thread'}.`,
     );
+    if (config.workers > 0) console.error(describeWorkers(config.workers, request.workers));
     const agent = await interruptible((signal) => train({ ...request, signal, onProgress: progress.update })).finally(
       progress.close,
     );

@@ -2,7 +2,7 @@
 import { binary, bounded, builtInEnv, categorical, composite, defineEnv, Rng, unbounded } from '@rl/envs';
 import type { EnvDefinition } from '@rl/envs';
 import type { CompositeSpec, NdArray } from '@rl/tensor';
-import { collector, randomPolicy, type Policy } from '../index.js';
+import { collector, inStepCollector, randomPolicy, type Policy } from '../index.js';
 
 const env = defineEnv({
   observation: composite({ x: unbounded(), hasKey: binary() }),
@@ -37,3 +37,17 @@ declare const policy: Policy<typeof cartPole.observation, { action: NdArray<'int
 collector({ env: cartPole, policy, stepsPerEnv: 2, rng }).collect().fields.value satisfies NdArray<'float64'>;
 // @ts-expect-error The policy reads another kind of observation.
 collector({ env, policy, stepsPerEnv: 2, rng });
+
+env.create(rng).step({ gear: 0, force: Float32Array.of(0) }).reward satisfies number;
+const remote = defineEnv({
+  observation: unbounded(),
+  action: categorical(2),
+  reset: async () => ({ x: 0 }),
+  observe: (state) => state.x,
+  step: async (state, action) => ({ reward: (state.x += action), terminated: false }),
+});
+// @ts-expect-error It has to be awaited.
+remote.create(rng).step(0).reward satisfies number;
+const fromWorkers = inStepCollector({ env, envs: 2, workers: 2, stepsPerEnv: 2, rng });
+(await fromWorkers.nextBatch()).fields.policyVersion satisfies NdArray<'float64'>;
+(await fromWorkers.nextBatch()).fields.observation.hasKey satisfies NdArray<'bool'>;

@@ -5,13 +5,13 @@ import { counter } from '../testing/envs.js';
 type Counter = { n: number };
 const check = (changes: Record<string, unknown>) => checkEnv(counter(5, changes), { steps: 100 });
 
-test('a sound environment has no findings, and a score for random play', () => {
+test('a sound environment has no findings, and a score for random play', async () => {
   const step = (state: Counter) => ({ reward: -1, terminated: ++state.n === 5 });
-  expect(check({ step })).toEqual({ errors: [], warnings: [], steps: 100, episodes: 20, returnMean: -5 });
+  expect(await check({ step })).toEqual({ errors: [], warnings: [], steps: 100, episodes: 20, returnMean: -5 });
 });
 
-test('the seed changes the run', () => {
-  expect(checkEnv(counter(5), { seed: 1 }).returnMean).not.toBe(checkEnv(counter(5)).returnMean);
+test('the seed changes the run', async () => {
+  expect((await checkEnv(counter(5), { seed: 1 })).returnMean).not.toBe((await checkEnv(counter(5))).returnMean);
 });
 
 let clock = 0;
@@ -35,8 +35,8 @@ test.each([
       },
     },
   ],
-])('reports the error: %s', (words, changes) => {
-  expect(check(changes).errors).toEqual([expect.stringContaining(words)]);
+])('reports the error: %s', async (words, changes) => {
+  expect((await check(changes)).errors).toEqual([expect.stringContaining(words)]);
 });
 
 test.each([
@@ -54,10 +54,13 @@ test.each([
       step: (s: Counter, _: unknown, rng: Rng) => ({ reward: rng.normal(), terminated: ++s.n > 3 }),
     },
   ],
-])('warns: %s', (words, changes) => {
-  expect(check(changes)).toMatchObject({ errors: [], warnings: [expect.stringContaining(words)] });
+])('warns: %s', async (words, changes) => {
+  expect(await check(changes)).toMatchObject({ errors: [], warnings: [expect.stringContaining(words)] });
 });
 
-test('something that is no definition gives a report too', () => {
-  expect(checkEnv({} as never)).toMatchObject({ errors: [expect.stringContaining('defineEnv()')], returnMean: null });
+test('something that is no definition gives a report too', async () => {
+  expect(await checkEnv({} as never)).toMatchObject({
+    errors: [expect.stringContaining('defineEnv()')],
+    returnMean: null,
+  });
 });

@@ -50,44 +50,48 @@ function withLastingActions(definition: EnvDefinition): EnvDefinition {
 }
 
 /** Only the first cause is reported, since each makes the later comparisons fail too. */
-function repeatabilityError({ definition, seed, fingerprints }: Baseline): string | undefined {
-  const departure = (variant: EnvDefinition, size: number): number | undefined =>
+async function repeatabilityError({ definition, seed, fingerprints }: Baseline): Promise<string | undefined> {
+  const departure = (variant: EnvDefinition, size: number): Promise<number | undefined> =>
     withTrial(variant, seed, size, (trial) => trial.firstDifference(fingerprints));
 
-  let step = departure(definition, 1);
+  let step = await departure(definition, 1);
   if (step !== undefined) {
     return (
       `Two runs with the same seed and actions differ at step ${step}. Draw random numbers only from the rng that ` +
       'you are given, not from Math.random or the clock, and keep everything that changes in the state.'
     );
   }
-  step = departure(definition, 2);
+  step = await departure(definition, 2);
   if (step !== undefined) {
     return (
       `An instance behaves differently from step ${step} when another runs beside it, so they share something. ` +
       'Keep everything that changes in the state, and have reset make a new state each time.'
     );
   }
-  step = departure(withLastingActions(definition), 1);
+  step = await departure(withLastingActions(definition), 1);
   if (step === undefined) return undefined;
   return `The environment keeps an action's array, which is overwritten by step ${step}. Keep a copy: action.slice().`;
 }
 
-function checkSaving({ definition, seed, fingerprints }: Baseline, errors: string[], warnings: string[]): void {
+async function checkSaving(
+  { definition, seed, fingerprints }: Baseline,
+  errors: string[],
+  warnings: string[],
+): Promise<void> {
   // Just past the middle, which for round time limits would be the start of an episode, when there is least to save.
   const savedAt = Math.min(Math.floor(fingerprints.length / 2) + 3, fingerprints.length - 1);
-  const snapshot = withTrial(definition, seed, 1, (trial): State | undefined => {
-    trial.firstDifference(fingerprints.slice(0, savedAt));
+  const snapshot = await withTrial(definition, seed, 1, async (trial): Promise<State | undefined> => {
+    await trial.firstDifference(fingerprints.slice(0, savedAt));
     try {
-      return decodeState(encodeState(trial.envs.saveState()));
+      return decodeState(encodeState(await trial.envs.saveState()));
     } catch (error) {
       warnings.push(`A run on this environment cannot be resumed. ${messageOf(error)}`);
       return undefined;
     }
   });
   if (snapshot === undefined) return;
-  const step = withTrial(definition, seed, 1, (trial) => {
-    trial.envs.restoreState(snapshot);
+  const step = await withTrial(definition, seed, 1, async (trial) => {
+    await trial.envs.restoreState(snapshot);
     return trial.firstDifference(fingerprints, savedAt);
   });
   if (step === undefined) return;
@@ -102,7 +106,7 @@ function checkSaving({ definition, seed, fingerprints }: Baseline, errors: strin
  * values outside the specs, randomness outside the seed, state shared between instances or missing from a snapshot,
  * episodes that never end, and badly scaled numbers. A faulty environment gives a report, not an exception.
  */
-export function checkEnv(definition: EnvDefinition, options: CheckEnvOptions = {}): EnvReport {
+export async function checkEnv(definition: EnvDefinition, options: CheckEnvOptions = {}): Promise<EnvReport> {
   checkOptions('checkEnv', options, ['steps', 'seed']);
   const steps = checkCount('checkEnv', 'steps', options.steps ?? 2000);
   const seed = checkNumber('checkEnv', 'seed', options.seed ?? 0, { min: 0, below: 2 ** 53, integer: true });
@@ -112,18 +116,18 @@ export function checkEnv(definition: EnvDefinition, options: CheckEnvOptions = {
   let survey: Survey | undefined;
   try {
     checkDefinition('checkEnv', definition);
-    withTrial(definition, seed, 1, (trial) => {
+    await withTrial(definition, seed, 1, async (trial) => {
       survey = new Survey(trial.envs);
       for (let step = 0; step < steps; step++) {
-        trial.advance(step);
+        await trial.advance(step);
         survey.record();
         fingerprints.push(trial.fingerprint());
       }
       warnings.push(...survey.warnings());
     });
     const baseline = { definition, seed, fingerprints };
-    const unrepeatable = repeatabilityError(baseline);
-    if (unrepeatable === undefined) checkSaving(baseline, errors, warnings);
+    const unrepeatable = await repeatabilityError(baseline);
+    if (unrepeatable === undefined) await checkSaving(baseline, errors, warnings);
     else errors.push(unrepeatable);
   } catch (error) {
     errors.push(messageOf(error));

@@ -1,6 +1,6 @@
 import { KEYS, type LeafSpec, type NdArray, type Path } from '@rl/tensor';
 import { entryAt, formatPath, formatShape, isFloat, leafSpecs, unravel } from '@rl/tensor/internal';
-import type { BatchedEnv } from '../batch/batch-env.js';
+import type { AsyncBatchedEnv } from '../batch/batch-env.js';
 
 /** Networks learn best from numbers near 1. These are far enough from it to be worth a warning. */
 const LARGE_OBSERVATION = 100;
@@ -33,7 +33,7 @@ export class Survey {
   private maxReward = -Infinity;
   private terminations = 0;
 
-  constructor(private readonly envs: BatchedEnv) {
+  constructor(private readonly envs: AsyncBatchedEnv) {
     this.extents = leafSpecs(envs.definition.observation).map(([path, spec]) => {
       const [min, max] = [Infinity, -Infinity].map((start) => new Float64Array(spec.size).fill(start));
       return { path, spec, min, max };

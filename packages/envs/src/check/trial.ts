@@ -1,27 +1,26 @@
 import { Rng, type Fields, type Infer, type NdArray, type Spec } from '@rl/tensor';
 import { bytesOf, leavesOf } from '@rl/tensor/internal';
-import { batchEnv, type BatchedEnv } from '../batch/batch-env.js';
+import { asyncBatchEnv, type AsyncBatchedEnv } from '../batch/batch-env.js';
 import type { EnvDefinition } from '../env.js';
 
 /** Environments under random actions. What environment 0 is given depends only on the seed and the step. */
 export class Trial {
-  readonly envs: BatchedEnv;
   private readonly columns: NdArray[];
 
   constructor(
-    definition: EnvDefinition,
+    readonly envs: AsyncBatchedEnv,
     private readonly seed: number,
-    size = 1,
   ) {
-    this.envs = batchEnv(definition, { size, rng: new Rng(seed) });
     const { observation, outcome } = this.envs;
     this.columns = leavesOf({ observation, outcome } as Fields).map(([, array]) => array);
   }
 
   /** Takes step number `step`, counted from 0, and resets what has finished. */
-  advance(step: number): void {
-    this.envs.step(sampleRows(this.envs.definition.action, new Rng(this.seed).split('action', step), this.envs.size));
-    this.envs.resetFinished();
+  async advance(step: number): Promise<void> {
+    await this.envs.step(
+      sampleRows(this.envs.definition.action, new Rng(this.seed).split('action', step), this.envs.size),
+    );
+    await this.envs.resetFinished();
   }
 
   /** An FNV-1a hash of what environment 0 last gave, so that long runs of large observations compare cheaply. */
@@ -35,9 +34,9 @@ export class Trial {
   }
 
   /** Runs from step `from`, and returns the first step, counted from 1, that departs from `expected`. */
-  firstDifference(expected: readonly number[], from = 0): number | undefined {
+  async firstDifference(expected: readonly number[], from = 0): Promise<number | undefined> {
     for (let step = from; step < expected.length; step++) {
-      this.advance(step);
+      await this.advance(step);
       if (this.fingerprint() !== expected[step]) return step + 1;
     }
     return undefined;
@@ -52,11 +51,16 @@ function sampleRows(spec: Spec, rng: Rng, rows: number): Infer<Spec> {
 }
 
 /** Runs `use` on a new trial, and closes it. */
-export function withTrial<T>(definition: EnvDefinition, seed: number, size: number, use: (trial: Trial) => T): T {
-  const trial = new Trial(definition, seed, size);
+export async function withTrial<T>(
+  definition: EnvDefinition,
+  seed: number,
+  size: number,
+  use: (trial: Trial) => Promise<T>,
+): Promise<T> {
+  const trial = new Trial(await asyncBatchEnv(definition, { size, rng: new Rng(seed) }), seed);
   try {
-    return use(trial);
+    return await use(trial);
   } finally {
-    trial.envs.close();
+    await trial.envs.close();
   }
 }

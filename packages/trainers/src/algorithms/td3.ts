@@ -105,7 +105,8 @@ function noisyTraining(
       ? gaussianNoise({ sigma })
       : ornsteinUhlenbeck({ sigma, envs: options.envs, size: setup.actionSize });
   const exploring = policy(actor, 'random', setup.own('exploration', noise));
-  return { loop: offPolicyLoop(setup, options, { ...learning, exploring }), policy: policy(actor, 'deterministic') };
+  const loop = offPolicyLoop(setup, options, { ...learning, exploring, memorySize: noise.memorySize });
+  return { loop, policy: policy(actor, 'deterministic') };
 }
 
 export const DDPG: Recipe<DdpgOptions> = {

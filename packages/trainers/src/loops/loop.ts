@@ -1,9 +1,12 @@
-import type { Episode } from '@rl/collectors';
+import type { Collected, Episode } from '@rl/collectors';
+import type { Awaitable } from '@rl/envs';
+import { isPromise } from '@rl/envs/internal';
 import type { PolicyFunction } from '@rl/nn';
 import type { LossResult } from '@rl/objectives';
 import type { AsArrays } from '@rl/runtime';
-import type { State, Stateful } from '@rl/tensor';
+import type { State, Stateful, TensorDict } from '@rl/tensor';
 import { StateReader } from '@rl/tensor/internal';
+import type { Source } from './source.js';
 
 /** A training loop, one round at a time. Its state is in the parts of its `Setup`. */
 export interface Loop {
@@ -15,8 +18,8 @@ export interface Loop {
   readonly latest: AsArrays<LossResult> | undefined;
   /** What must be done once, before the first round. */
   start?(): Promise<void>;
-  /** Collects one batch and learns from it. */
-  round(): void;
+  /** Collects one batch and learns from it. It returns a promise only if it has to wait for the batch. */
+  round(): Awaitable<void>;
   takeEpisodes(): Episode[];
 }
 
@@ -25,6 +28,16 @@ export interface Training {
   readonly loop: Loop;
   /** The deterministic policy, on encoded observations. */
   readonly policy: PolicyFunction;
+}
+
+/** The `round` of a loop that collects: it refills one batch, and gives it to `learn`. */
+export function roundsOf(source: Source, learn: (batch: TensorDict<Collected>) => void): Loop['round'] {
+  let batch: TensorDict<Collected> | undefined;
+  const keepAndLearn = (filled: TensorDict<Collected>): void => learn((batch = filled));
+  return () => {
+    const next = source.nextBatch(batch);
+    return isPromise(next) ? next.then(keepAndLearn) : keepAndLearn(next);
+  };
 }
 
 /** The steps that a run really takes: whole rounds, until there are at least `steps`. */

@@ -1,10 +1,10 @@
-import { collector, type Collected } from '@rl/collectors';
 import type { PolicyFunction } from '@rl/nn';
 import type { TensorDict } from '@rl/tensor';
 import { count, countOrZero, positive, type SettingsOf } from '../settings.js';
 import type { Setup } from '../setup.js';
-import { stepsInRounds, type Loop } from './loop.js';
+import { roundsOf, stepsInRounds, type Loop } from './loop.js';
 import { Replay, REPLAY_SETTINGS, type Learning, type ReplayOptions } from './replay.js';
+import { sourceOf } from './source.js';
 
 /** The options of the off-policy loop, which stores every step and learns from samples of them. */
 export interface OffPolicyOptions extends ReplayOptions {
@@ -38,24 +38,22 @@ export function offPolicyUpdates(steps: number, options: Required<OffPolicyOptio
 export function offPolicyLoop(
   setup: Setup,
   options: Required<OffPolicyOptions>,
-  parts: Learning & { readonly exploring: PolicyFunction },
+  parts: Learning & { readonly exploring: PolicyFunction; readonly memorySize?: number },
 ): Loop {
   const { envs, stepsPerEnv, warmupSteps } = options;
-  const { env, rng, steps } = setup;
-  const policy = setup.collecting(parts.exploring, false);
-  const source = setup.own('collector', collector({ env, envs, stepsPerEnv, policy, rng, randomSteps: warmupSteps }));
+  const { steps } = setup;
+  const acting = { policy: parts.exploring, memorySize: parts.memorySize };
+  const source = sourceOf(setup, acting, { envs, stepsPerEnv, randomSteps: warmupSteps });
   const capacity = Math.min(options.bufferSize, stepsInRounds(steps, options));
   const replay = new Replay(setup, options, parts, { capacity, updates: offPolicyUpdates(steps, options) });
 
-  let batch: TensorDict<Collected> | undefined;
   return {
-    round() {
-      batch = source.collect(batch);
+    round: roundsOf(source, (batch) => {
       replay.store(batch as TensorDict);
       setup.observe(batch.fields.observation);
       const due = offPolicyUpdates(source.steps, options);
       while (replay.updates.value < due && !replay.isEmpty) replay.update();
-    },
+    }),
     takeEpisodes: () => source.takeEpisodes(),
     get steps() {
       return source.steps;

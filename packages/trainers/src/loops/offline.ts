@@ -4,6 +4,7 @@ import type { TensorDict } from '@rl/tensor';
 import type { Setup } from '../setup.js';
 import type { Loop, Training } from './loop.js';
 import { Replay, type Learning, type ReplayOptions } from './replay.js';
+import { compiledPolicy } from './source.js';
 
 /** With no collection there are no training episodes, so the curve comes from this many short evaluations. */
 const CHECKS = { times: 25, episodes: 5 };
@@ -17,9 +18,14 @@ export function offlineTraining(
   const { env, steps } = setup;
   const dataset = setup.dataset!;
   const replay = new Replay(setup, options, parts, { capacity: dataset.steps, updates: steps });
-  const policy = setup.collecting(parts.policy, false);
+  const policy = compiledPolicy(setup, { policy: parts.policy });
   const period = Math.ceil(steps / CHECKS.times);
   const episodes: Episode[] = [];
+  const check = async (endStep: number): Promise<void> => {
+    const rng = setup.rng.split('checks');
+    const { returns, lengthMean } = await evaluate({ env, policy, episodes: CHECKS.episodes, rng });
+    episodes.push(...returns.map((value) => ({ return: value, length: lengthMean, endStep, streamId: 0 })));
+  };
   const loop: Loop = {
     async start() {
       for await (const batch of dataset as AsyncIterable<TensorDict>) {
@@ -31,14 +37,7 @@ export function offlineTraining(
     round() {
       replay.update();
       const endStep = replay.updates.value;
-      if (endStep % period !== 0) return;
-      const { returns, lengthMean } = evaluate({
-        env,
-        policy,
-        episodes: CHECKS.episodes,
-        rng: setup.rng.split('checks'),
-      });
-      episodes.push(...returns.map((value) => ({ return: value, length: lengthMean, endStep, streamId: 0 })));
+      return endStep % period === 0 ? check(endStep) : undefined;
     },
     takeEpisodes: () => episodes.splice(0),
     get steps() {

@@ -1,15 +1,16 @@
 import type * as tf from '@tensorflow/tfjs-core';
-import { collector, type Collected } from '@rl/collectors';
+import type { Collected } from '@rl/collectors';
 import { RewardScaler } from '@rl/envs';
 import { policy, type Actor, type Network } from '@rl/nn';
-import { gae, type LossResult } from '@rl/objectives';
-import { compile, type AsTensors } from '@rl/runtime';
+import { gae, type Estimate, type LossResult, type Trajectories } from '@rl/objectives';
+import { compile, type AsTensors, type Tensors } from '@rl/runtime';
 import type { TensorDict } from '@rl/tensor';
 import type { Learner } from '../learner.js';
 import { count, flag, share, type SettingsOf } from '../settings.js';
 import type { Setup } from '../setup.js';
-import { stepsInRounds, UpdateCount, type Loop } from './loop.js';
+import { roundsOf, stepsInRounds, UpdateCount, type Loop } from './loop.js';
 import { eachMinibatch } from './minibatches.js';
+import { sourceOf } from './source.js';
 
 /** The options of the on-policy loop, which collects `envs` × `stepsPerEnv` steps, learns from them and drops them. */
 export interface OnPolicyOptions {
@@ -40,6 +41,11 @@ export function onPolicyUpdates(steps: number, options: Passes): number {
   return (stepsInRounds(steps, options) / rows) * options.epochs * Math.ceil(rows / options.batchSize);
 }
 
+type Steps = { observation: Tensors; action: tf.Tensor; actionLogProb: tf.Tensor };
+
+/** Gives the advantages and value targets of an `[env, time]` batch. */
+export type Estimator = (trajectories: Trajectories, steps: Steps) => Estimate;
+
 /** Collect, estimate advantages, and learn from each step a few times. */
 export function onPolicyLoop(
   setup: Setup,
@@ -50,16 +56,21 @@ export function onPolicyLoop(
     readonly learner: Learner<never, LossResult>;
     /** Whether the loss needs the collecting policy's parameters. */
     readonly withOldPolicy?: boolean;
+    /** Default: GAE. */
+    readonly estimator?: Estimator;
+    /** Whether workers go on while the loop learns. The estimator must then allow for older weights. */
+    readonly freeRunning?: boolean;
   },
 ): Loop {
   const { envs, stepsPerEnv, gamma, lambda, epochs, batchSize } = options;
-  const { actor, critic, learner } = parts;
-  const acting = setup.collecting(policy(actor, 'random'), true);
-  const source = setup.own(
-    'collector',
-    collector({ env: setup.env, envs, stepsPerEnv, policy: acting, rng: setup.rng }),
+  const { actor, critic, learner, freeRunning, estimator = (steps) => gae(steps, { gamma, lambda }) } = parts;
+  const acting = { policy: policy(actor, 'random'), withLogProb: true };
+  const source = sourceOf(setup, acting, { envs, stepsPerEnv, freeRunning });
+  // A scaler carries returns from one batch to the next, so each worker that runs free needs its own.
+  const streams = freeRunning ? Math.max(setup.workers, 1) : 1;
+  const scalers = Array.from({ length: options.normalizeReward ? streams : 0 }, (_, i) =>
+    setup.own(`rewardScaler${i}`, new RewardScaler({ envs, gamma })),
   );
-  const scaler = options.normalizeReward ? setup.own('rewardScaler', new RewardScaler({ envs, gamma })) : undefined;
   const shuffling = setup.own('shuffling', setup.rng.split('minibatches'));
   const updates = setup.own('updates', new UpdateCount());
 
@@ -67,31 +78,32 @@ export function onPolicyLoop(
     critic.apply(setup.encoder.apply(observation));
   const estimate = setup.own(
     'estimate',
-    compile(({ observation, next }: Pick<AsTensors<Collected>, 'observation' | 'next'>) => {
+    compile(({ next, ...steps }: Steps & Pick<AsTensors<Collected>, 'next'>) => {
+      const { observation } = steps;
       const stateValue = valueOf(observation);
       return {
         stateValue,
         ...(parts.withOldPolicy && { oldPolicy: actor.apply(setup.encoder.apply(observation)).parameters() }),
-        ...gae({ ...next, value: stateValue, nextValue: valueOf(next.observation) }, { gamma, lambda }),
+        ...estimator({ ...next, value: stateValue, nextValue: valueOf(next.observation) }, steps),
       };
     }),
   );
 
-  let batch: TensorDict<Collected> | undefined;
   let estimates: ReturnType<typeof estimate> | undefined;
   let latest: Loop['latest'];
   return {
-    round() {
-      batch = source.collect(batch);
-      const { observation, next } = batch.fields;
-      estimates = estimate({ observation, next: scaler ? { ...next, reward: scaler.scale(batch) } : next }, estimates);
-      const rows = (batch as TensorDict).select('observation', 'action', 'actionLogProb').with(estimates).reshape([-1]);
+    round: roundsOf(source, (batch) => {
+      const { observation, next, streamId } = batch.fields;
+      const reward = scalers[streamId.data[0] / envs]?.scale(batch) ?? next.reward;
+      const steps = (batch as TensorDict).select('observation', 'action', 'actionLogProb');
+      estimates = estimate({ ...steps.fields, next: { ...next, reward } } as never, estimates);
+      const rows = steps.with(estimates).reshape([-1]);
       eachMinibatch(rows as TensorDict, batchSize, epochs, shuffling, (minibatch) => {
         latest = learner.update(minibatch as never, latest);
         updates.value++;
       });
       setup.observe(observation);
-    },
+    }),
     takeEpisodes: () => source.takeEpisodes(),
     get steps() {
       return source.steps;

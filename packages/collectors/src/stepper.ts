@@ -1,0 +1,113 @@
+import type { Awaitable } from '@rl/envs';
+import { RowCopier } from '@rl/envs/internal';
+import { KEYS, type CompositeSpec, type Fields, type Spec, type TensorDict, type TypedArray } from '@rl/tensor';
+import { leavesOf } from '@rl/tensor/internal';
+import type { Actor } from './actor.js';
+import { BatchFormat } from './batch-format.js';
+import { EpisodeLog } from './episode-log.js';
+import type { Policy } from './policy.js';
+import { randomPolicy } from './random-policy.js';
+
+/** Options of {@link Stepper}. */
+export interface StepperOptions {
+  readonly spec: CompositeSpec;
+  readonly stepsPerEnv: number;
+  readonly randomSteps: number;
+  /** What one step adds to the count: the number of environments that step together, on all threads. */
+  readonly stride: number;
+  /** More arrays to record, with a row for each environment. */
+  readonly more?: Fields;
+  /** Called after every step. */
+  readonly pulse?: () => void;
+}
+
+/** What copies the live arrays into one batch: those that a step overwrites ahead of it, and the others after it. */
+interface Copiers {
+  readonly before: RowCopier;
+  readonly after: RowCopier;
+}
+
+/** The loop of every collector: act, step, record, reset. It stays synchronous until an environment is not. */
+export class Stepper {
+  steps = 0;
+  readonly format: BatchFormat;
+  readonly episodes: EpisodeLog;
+  private readonly warmUpPolicy: Policy<Spec, unknown>;
+  /** The count at which the policy first acts. */
+  private readonly warmUpEnd: number;
+  private readonly extraOutputs: TypedArray[];
+  private readonly live: TypedArray[];
+  private readonly isAfter: boolean[];
+  private readonly known = new WeakMap<object, Copiers>();
+
+  constructor(
+    readonly actor: Actor,
+    private readonly policy: Policy<Spec, unknown>,
+    private readonly options: StepperOptions,
+  ) {
+    const { envs, input, output } = actor;
+    const { spec, stepsPerEnv, randomSteps, stride, more } = options;
+    this.format = new BatchFormat(spec, [envs.size, stepsPerEnv]);
+    this.episodes = new EpisodeLog(envs, envs.size * stepsPerEnv);
+    this.warmUpPolicy = randomPolicy(envs.definition.action);
+    this.warmUpEnd = Math.ceil(randomSteps / stride) * stride;
+    this.extraOutputs = leavesOf(output).flatMap(([[key], { data }]) => (key === KEYS.action ? [] : [data]));
+    const { observation, recurrentState } = input;
+    const before = { observation, ...envs.position, ...more, ...(recurrentState && { recurrentState }) };
+    this.live = this.format.arraysIn({ ...output, [KEYS.next]: envs.outcome, ...before });
+    this.isAfter = this.format.leaves.map(([[key]]) => !Object.hasOwn(before, key));
+  }
+
+  /** Collects into a batch. Returns a promise only if something had to be waited for. */
+  fill(batch: TensorDict<unknown>): Promise<void> | undefined {
+    const copiers = this.known.get(batch) ?? this.match(batch);
+    if (this.steps < this.warmUpEnd) for (const data of this.extraOutputs) data.fill(0);
+    for (let step = 0; step < this.options.stepsPerEnv; step++) {
+      const stepping = this.begin(copiers, step);
+      if (stepping) return this.fillRest(copiers, step, stepping);
+      const resetting = this.end(copiers, step);
+      if (resetting) return this.fillRest(copiers, step + 1, undefined, resetting);
+    }
+    return undefined;
+  }
+
+  /** Goes on from a step that has begun, or from the resets ahead of one. */
+  private async fillRest(
+    copiers: Copiers,
+    from: number,
+    stepping?: Promise<unknown>,
+    resetting?: Promise<void>,
+  ): Promise<void> {
+    await resetting;
+    for (let step = from; step < this.options.stepsPerEnv; step++) {
+      await (step === from && stepping ? stepping : this.begin(copiers, step));
+      await this.end(copiers, step);
+    }
+  }
+
+  private begin({ before }: Copiers, step: number): Promise<unknown> | undefined {
+    const frames = this.steps - this.warmUpEnd;
+    before.copy(step);
+    return this.actor.step(frames < 0 ? this.warmUpPolicy : this.policy, frames);
+  }
+
+  private end({ after }: Copiers, step: number): Awaitable<void> {
+    after.copy(step);
+    this.steps += this.options.stride;
+    this.episodes.record(this.steps);
+    this.options.pulse?.();
+    return this.actor.envs.resetFinished();
+  }
+
+  private match(batch: TensorDict<unknown>): Copiers {
+    const pairs = this.format.arraysOf(batch).map((to, i) => ({ from: this.live[i], to }));
+    const [envs, time] = this.format.batchShape;
+    const [before, after] = [false, true].map((isAfter) => {
+      const chosen = pairs.filter((_, i) => this.isAfter[i] === isAfter);
+      return new RowCopier(chosen, envs, time);
+    });
+    const copiers = { before, after };
+    this.known.set(batch, copiers);
+    return copiers;
+  }
+}

@@ -1,0 +1,122 @@
+import { composite, KEYS } from '@rl/tensor';
+import type { Fields, Infer, NdArray, Outcome, Path, Spec, State, StepPosition } from '@rl/tensor';
+import { entryAt, leavesOf, StateReader } from '@rl/tensor/internal';
+import type { Awaitable } from '../awaitable.js';
+import type { EnvDefinition } from '../env.js';
+import { packEnv, unpackEnv, type PackedEnv } from '../source.js';
+import { blockLayout, fieldsIn, type BlockLayout } from '../workers/block.js';
+import { WorkerPool } from '../workers/pool.js';
+import type { Service } from '../workers/serve.js';
+import { rngFrom, sharesOf, type Share } from '../workers/shares.js';
+import type { Transport } from '../workers/transport.js';
+import { actionReader, type ActionReader } from './action-reader.js';
+import type { AsyncBatchedEnv, AsyncBatchEnvOptions } from './batch-env.js';
+import { awaitsReset, columnSpecs, type Columns } from './columns.js';
+import { SerialBatch } from './serial-batch.js';
+import { refuse, type Status } from './status.js';
+
+interface Setup {
+  readonly env: PackedEnv;
+  readonly rng: State;
+  readonly firstStream: number;
+  readonly share: Share;
+  readonly memory: ArrayBufferLike;
+  readonly layout: BlockLayout;
+}
+
+type Shared<O extends Spec = Spec> = Columns<O> & { readonly action: Infer<Spec> };
+
+/** A worker's side: a serial batch whose columns are its rows of the shared ones. */
+export async function openShare({ setup }: { setup: Setup }): Promise<Service> {
+  const { share } = setup;
+  const { action, ...columns } = fieldsIn(setup.memory, setup.layout, share) as Shared;
+  const options = { size: share.size, firstStream: setup.firstStream + share.first, rng: rngFrom(setup.rng) };
+  const batch = new SerialBatch(await unpackEnv(setup.env), { ...options, mayWait: true, columns });
+  const service = {
+    ready: () => batch.ready,
+    step: () => batch.advance(action),
+    resetFinished: () => batch.resetFinished(),
+    saveState: () => batch.saveState(),
+    restoreState: (state: State) => batch.restoreState(state),
+    close: () => batch.close(),
+  };
+  return service;
+}
+
+/** Environments on workers. These write to the shared columns only while a call is awaited. */
+export class ParallelBatch<O extends Spec, A extends Spec> implements AsyncBatchedEnv<O, A> {
+  readonly size: number;
+  readonly observation: Infer<O>;
+  readonly position: StepPosition;
+  readonly outcome: Outcome<Infer<O>>;
+  readonly ready: Promise<void>;
+
+  private readonly pool: WorkerPool;
+  private readonly workers: number;
+  private readonly reader: ActionReader;
+  private readonly actions: [Path, NdArray][];
+  private status: Status = 'ready';
+
+  constructor(
+    readonly definition: EnvDefinition<O, A>,
+    { size, rng, firstStream, workers, workerTimeout }: Required<AsyncBatchEnvOptions>,
+    transport: Transport,
+  ) {
+    const env = packEnv('asyncBatchEnv', definition);
+    const shares = sharesOf('asyncBatchEnv', size, workers);
+    const layout = blockLayout(composite({ ...columnSpecs(definition.observation), action: definition.action }), [
+      size,
+    ]);
+    const memory = transport.allocate(layout.bytes);
+    const shared = fieldsIn(memory, layout) as Shared<O>;
+    ({ observation: this.observation, position: this.position, outcome: this.outcome } = shared);
+    [this.size, this.workers] = [size, workers];
+    this.reader = actionReader(definition.action, size, [KEYS.action]);
+    this.actions = leavesOf({ action: shared.action } as Fields).map(([path, array]) => [path.slice(1), array]);
+    const setups = shares.map((share): Setup => ({ env, rng: rng.saveState(), firstStream, share, memory, layout }));
+    this.pool = new WorkerPool(transport, { module: import.meta.url, export: 'openShare' }, setups, workerTimeout);
+    this.ready = this.pool.ready;
+  }
+
+  async step(action: Infer<A>): Promise<Outcome<Infer<O>>> {
+    if (this.status !== 'ready') refuse('step', this.status);
+    this.reader.check(action);
+    for (const [path, { data }] of this.actions) data.set((entryAt(action, path) as NdArray).data);
+    await this.exclusively('step', () => this.pool.all('step'));
+    return this.outcome;
+  }
+
+  resetFinished(): Awaitable<void> {
+    if (this.status === 'ready') return undefined;
+    return this.exclusively('resetFinished', async () => void (await this.pool.all('resetFinished')));
+  }
+
+  async saveState(): Promise<State> {
+    return { workers: this.workers, shares: await this.exclusively('saveState', () => this.pool.saveStates()) };
+  }
+
+  async restoreState(state: State): Promise<void> {
+    const saved = new StateReader('a parallel batch of environments', state, ['workers', 'shares']);
+    saved.expect('workers', this.workers);
+    await this.exclusively('restoreState', () => this.pool.restoreStates(saved.list('shares', this.workers)));
+  }
+
+  close(): Promise<void> {
+    this.status = 'closed';
+    return this.pool.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  private async exclusively<T>(method: string, call: () => Promise<T>): Promise<T> {
+    if (this.status === 'waiting' || this.status === 'closed') refuse(method, this.status);
+    this.status = 'waiting';
+    try {
+      return await call();
+    } finally {
+      if (this.status === 'waiting') this.status = awaitsReset(this) ? 'finished' : 'ready';
+    }
+  }
+}

@@ -1,0 +1,63 @@
+import type { TypedArray } from '@rl/tensor';
+import { bytesOf } from '@rl/tensor/internal';
+
+/** From this many elements on, making a view to copy from is quicker than a loop. */
+const LONG_RUN = 32;
+
+interface Track<T> {
+  readonly from: T;
+  readonly to: T;
+  /** The number of elements in one row. */
+  readonly width: number;
+}
+
+const wordsOf = (data: TypedArray): Int32Array => new Int32Array(data.buffer, data.byteOffset, data.byteLength / 4);
+
+/**
+ * Copies `[rows, ...]` arrays into one step of `[rows, time, ...]` arrays. It sees each as words or as bytes, with a
+ * loop for each: one loop that met every dtype would be several times slower.
+ */
+export class RowCopier {
+  private readonly words: Track<Int32Array>[] = [];
+  private readonly bytes: Track<Uint8Array>[] = [];
+  /** With a view of each row. */
+  private readonly long: (Omit<Track<Uint8Array>, 'from'> & { readonly from: Uint8Array[] })[] = [];
+
+  constructor(
+    pairs: readonly { readonly from: TypedArray; readonly to: TypedArray }[],
+    private readonly rows: number,
+    private readonly time: number,
+  ) {
+    // With one step, the rows are neighbours on both sides.
+    if (time === 1) this.rows = 1;
+    for (const { from, to } of pairs) {
+      const width = from.byteLength / this.rows;
+      if (from.length / this.rows >= LONG_RUN) {
+        const views = Array.from({ length: this.rows }, (_, row) =>
+          bytesOf(from).subarray(row * width, (row + 1) * width),
+        );
+        this.long.push({ from: views, to: bytesOf(to), width });
+      } else if (from.BYTES_PER_ELEMENT === 1) this.bytes.push({ from: bytesOf(from), to: bytesOf(to), width });
+      else this.words.push({ from: wordsOf(from), to: wordsOf(to), width: width / 4 });
+    }
+  }
+
+  /** Allocates nothing. */
+  copy(step: number): void {
+    const { words, bytes, long, rows, time } = this;
+    for (let row = 0, place = step; row < rows; row++, place += time) {
+      for (let track = 0; track < words.length; track++) {
+        const { from, to, width } = words[track];
+        for (let i = 0; i < width; i++) to[place * width + i] = from[row * width + i];
+      }
+      for (let track = 0; track < bytes.length; track++) {
+        const { from, to, width } = bytes[track];
+        for (let i = 0; i < width; i++) to[place * width + i] = from[row * width + i];
+      }
+      for (let track = 0; track < long.length; track++) {
+        const { from, to, width } = long[track];
+        to.set(from[row], place * width);
+      }
+    }
+  }
+}

@@ -1,0 +1,289 @@
+import { composite, KEYS, sameSpec, specFromState, specToState, UsageError, zeros } from '@rl/tensor';
+import type { Fields, Infer, Outcome, Rng, Spec, State, Stateful, StepPosition } from '@rl/tensor';
+import { isRecord, leavesOf, statefulArrays, statefulGroup, StateReader } from '@rl/tensor/internal';
+import { isPromise, quietly, type Awaitable } from '../awaitable.js';
+import type { ActionOf, AsyncEnv, EnvDefinition, StepResult } from '../env.js';
+import { describeValue, ValueProblem } from '../value-problem.js';
+import { actionReader, type ActionReader } from './action-reader.js';
+import type { AsyncBatchedEnv, BatchEnvOptions } from './batch-env.js';
+import { awaitsReset, columnSpecs, type Columns } from './columns.js';
+import { EnvError, type Failure } from './env-error.js';
+import { observationWriter, type ObservationWriter } from './observation-writer.js';
+import { RowCopier } from './row-copier.js';
+import { refuse, type Status } from './status.js';
+
+const ENV_METHODS = ['reset', 'step', 'saveState', 'restoreState', 'close'] as const;
+
+/** Says what is wrong with a result that the quick test in `accept` has found wanting. */
+function refuseResult(result: unknown): never {
+  if (!isRecord(result)) {
+    throw new ValueProblem([], `step returned ${describeValue(result)}, not { observation, reward, terminated }`);
+  }
+  const { reward, terminated, truncated } = result;
+  if (typeof reward !== 'number' || !Number.isFinite(Math.fround(reward))) {
+    throw new ValueProblem([KEYS.reward], `is ${describeValue(reward)}; it must be a finite float32 number`);
+  }
+  const [key, flag] = typeof terminated === 'boolean' ? [KEYS.truncated, truncated] : [KEYS.terminated, terminated];
+  throw new ValueProblem([key], `is ${describeValue(flag)}; it must be true or false`);
+}
+
+interface SerialOptions extends Required<BatchEnvOptions> {
+  readonly mayWait: boolean;
+  /** Zeroed arrays to work in. Default: its own. */
+  readonly columns?: Columns;
+}
+
+/** Environments on this thread. A call returns a promise only if an environment has returned one. */
+export class SerialBatch<O extends Spec = Spec, A extends Spec = Spec> implements AsyncBatchedEnv<O, A> {
+  readonly size: number;
+  readonly observation: Infer<O>;
+  readonly position: StepPosition;
+  readonly outcome: Outcome<Infer<O>>;
+  /** The first resets, if they have to be waited for. If one fails, the batch is closed. */
+  readonly ready: Promise<void> | undefined;
+  /** Whether the caller can wait. If not, a promise from an environment is an error. */
+  mayWait: boolean;
+
+  private readonly firstStream: number;
+  private readonly envs: AsyncEnv<O, A>[] = [];
+  /** One for each environment, since several may hold their actions at once. */
+  private readonly actions: ActionReader[];
+  private readonly firstObservations: ObservationWriter;
+  private readonly nextObservations: ObservationWriter;
+  /** From `outcome.observation` to `observation`. */
+  private readonly promotion: RowCopier;
+  private readonly maxSteps: number;
+  /** The number of calls of `step`, in an array so that it is saved with the columns. */
+  private readonly steps = zeros([], 'float64');
+  private readonly parts: Stateful;
+  private status: Status = 'ready';
+  private anyDone = false;
+  /** What the present call waits for. A promise that settles when this is no longer its list has been given up. */
+  private waits: Promise<void>[] | undefined;
+
+  constructor(
+    readonly definition: EnvDefinition<O, A>,
+    { size, firstStream, rng, mayWait, columns }: SerialOptions,
+  ) {
+    const own = columns ?? composite(columnSpecs(definition.observation)).zeros([size]);
+    const { observation, position, outcome } = own as Columns<O>;
+    [this.size, this.firstStream, this.mayWait] = [size, firstStream, mayWait];
+    [this.observation, this.position, this.outcome] = [observation, position, outcome];
+    const [current, next] = [observation, outcome.observation] as Fields[];
+    this.actions = Array.from({ length: size }, () => actionReader(definition.action, size, [KEYS.action]));
+    this.firstObservations = observationWriter(definition.observation, current, [KEYS.observation]);
+    this.nextObservations = observationWriter(definition.observation, next, [KEYS.observation]);
+    const targets = leavesOf({ current });
+    const pairs = leavesOf({ next }).map(([, { data }], i) => ({ from: data, to: targets[i][1].data }));
+    this.promotion = new RowCopier(pairs, 1, 1);
+    this.maxSteps = definition.maxSteps ?? Infinity;
+
+    try {
+      for (let row = 0; row < size; row++) {
+        position.streamId.data[row] = firstStream + row;
+        this.create(row, rng.split('env', firstStream + row));
+        this.reset(row);
+      }
+    } catch (error) {
+      this.closeAll();
+      throw error;
+    }
+    const closeAndThrow = (error: unknown): never => {
+      this.closeAll();
+      throw error;
+    };
+    this.ready = this.waits && quietly(this.settle(this.waits, 'reset').catch(closeAndThrow));
+    this.parts = statefulGroup('a batch of environments', {
+      columns: statefulArrays('a batch of environments', { ...own, steps: this.steps } as Fields),
+      envs: statefulGroup('a batch of environments', Object.fromEntries(this.envs.entries())),
+    });
+  }
+
+  step(action: Infer<A>): Awaitable<Outcome<Infer<O>>> {
+    this.actions[0].check(action);
+    const waiting = this.advance(action);
+    return waiting ? this.outcomeAfter(waiting) : this.outcome;
+  }
+
+  /** `step`, for a caller that knows its action's arrays to have the right types and shapes. */
+  advance(action: Infer<A>): Promise<void> | undefined {
+    if (this.status !== 'ready') refuse('step', this.status);
+    const { envs, actions } = this;
+    const stepCount = this.position.stepCount.data;
+    let row = 0;
+    this.steps.data[0]++;
+    this.anyDone = false;
+    try {
+      for (; row < envs.length; row++) {
+        stepCount[row]++;
+        const result = envs[row].step(actions[row].read(action, row) as ActionOf<A>);
+        if (isPromise(result)) this.waitFor(row, 'step', result);
+        else this.accept(row, result);
+      }
+    } catch (error) {
+      throw this.fail(row, 'step', error);
+    }
+    if (this.waits) return this.settle(this.waits, 'step');
+    this.concludeStep();
+    return undefined;
+  }
+
+  resetFinished(): Promise<void> | undefined {
+    if (this.status === 'ready') return undefined;
+    if (this.status !== 'finished') refuse('resetFinished', this.status);
+    for (let row = 0; row < this.size; row++) {
+      if (this.outcome.done.data[row] === 0) continue;
+      this.position.episodeId.data[row]++;
+      this.reset(row);
+    }
+    this.status = 'ready';
+    return this.waits && this.settle(this.waits, 'reset');
+  }
+
+  saveState(): State {
+    if (this.status !== 'ready' && this.status !== 'finished') refuse('saveState', this.status);
+    const { observation, action } = this.definition;
+    const specs = { observation: specToState(observation), action: specToState(action) };
+    return { ...this.settings(), ...specs, ...this.parts.saveState() };
+  }
+
+  restoreState(state: State): void {
+    if (this.status === 'closed' || this.status === 'waiting') refuse('restoreState', this.status);
+    const settings = this.settings();
+    const keys = [...Object.keys(settings), 'observation', 'action', 'columns', 'envs'];
+    const saved = new StateReader('a batch of environments', state, keys);
+    for (const [key, value] of Object.entries(settings)) saved.expect(key, value);
+    for (const key of ['observation', 'action'] as const) {
+      const [spec, own] = [specFromState(saved.record(key)), this.definition[key]];
+      if (sameSpec(spec, own)) continue;
+      throw new UsageError(`Saved state of a batch of environments is for the ${key} ${spec}, not ${own}.`);
+    }
+    this.parts.restoreState({ columns: saved.record('columns'), envs: saved.record('envs') });
+    this.status = awaitsReset(this) ? 'finished' : 'ready';
+  }
+
+  close(): Awaitable<void> {
+    const { errors, closings } = this.closeAll();
+    if (errors.length > 0) throw errors[0];
+    return closings.length > 0 ? Promise.all(closings).then(() => {}) : undefined;
+  }
+
+  [Symbol.dispose](): void {
+    void this.close();
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.close();
+  }
+
+  private settings(): Record<string, number> {
+    return { size: this.size, firstStream: this.firstStream, maxSteps: this.maxSteps };
+  }
+
+  private create(row: number, rng: Rng): void {
+    try {
+      const env = this.definition.create(rng);
+      const missing = ENV_METHODS.find((name) => typeof env?.[name] !== 'function');
+      if (missing !== undefined) {
+        throw new ValueProblem([], `create returned ${describeValue(env)} without the method ${missing}`);
+      }
+      this.envs.push(env);
+    } catch (error) {
+      throw this.fail(row, 'create', error);
+    }
+  }
+
+  private reset(row: number): void {
+    try {
+      const observation = this.envs[row].reset();
+      if (isPromise(observation)) this.waitFor(row, 'reset', observation);
+      else this.firstObservations.write(observation, row);
+    } catch (error) {
+      throw this.fail(row, 'reset', error);
+    }
+    this.position.stepCount.data[row] = 0;
+    this.position.isFirst.data[row] = 1;
+  }
+
+  /** Checks what a step gave, and writes it into its row. */
+  private accept(row: number, result: StepResult<O>): void {
+    const { outcome, position } = this;
+    const rewards = outcome.reward.data;
+    const terminated = result?.terminated;
+    const cutOff = result?.truncated ?? false;
+    if (typeof terminated !== 'boolean' || typeof cutOff !== 'boolean' || typeof result.reward !== 'number') {
+      refuseResult(result);
+    }
+    this.nextObservations.write(result.observation, row);
+    rewards[row] = result.reward;
+    if (rewards[row] - rewards[row] !== 0) refuseResult(result);
+    const truncated = cutOff || position.stepCount.data[row] >= this.maxSteps;
+    outcome.terminated.data[row] = terminated ? 1 : 0;
+    outcome.truncated.data[row] = truncated ? 1 : 0;
+    outcome.done.data[row] = terminated || truncated ? 1 : 0;
+    position.isFirst.data[row] = 0;
+    if (terminated || truncated) this.anyDone = true;
+  }
+
+  private concludeStep(): void {
+    this.promotion.copy(0);
+    if (this.anyDone) this.status = 'finished';
+  }
+
+  private waitFor(row: number, during: 'step' | 'reset', promise: Promise<unknown>): void {
+    if (!this.mayWait) {
+      void quietly(promise);
+      const fix = 'use asyncBatchEnv in place of batchEnv, and nextBatch() or for await in place of collect()';
+      throw new ValueProblem([], `${during} returned a promise; ${fix}`);
+    }
+    const waits = (this.waits ??= []);
+    const arrive = async (): Promise<void> => {
+      try {
+        const value = await promise;
+        if (this.waits !== waits) return;
+        if (during === 'step') this.accept(row, value as StepResult<O>);
+        else this.firstObservations.write(value, row);
+      } catch (error) {
+        if (this.waits === waits) throw this.fail(row, during, error);
+      }
+    };
+    waits.push(quietly(arrive()));
+  }
+
+  private async settle(waits: Promise<void>[], during: 'step' | 'reset'): Promise<void> {
+    this.status = 'waiting';
+    await Promise.all(waits);
+    if (this.waits !== waits) refuse(during, 'closed');
+    this.waits = undefined;
+    this.status = 'ready';
+    if (during === 'step') this.concludeStep();
+  }
+
+  private async outcomeAfter(waiting: Promise<void>): Promise<Outcome<Infer<O>>> {
+    await waiting;
+    return this.outcome;
+  }
+
+  /** Closes every environment, even if some throw. Returns what they threw, and the promises that they gave. */
+  private closeAll(): { errors: unknown[]; closings: Promise<void>[] } {
+    this.status = 'closed';
+    this.waits = undefined;
+    const [errors, closings]: [unknown[], Promise<void>[]] = [[], []];
+    for (const env of this.envs.splice(0)) {
+      try {
+        const closing = env.close();
+        if (isPromise(closing)) closings.push(quietly(closing));
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    return { errors, closings };
+  }
+
+  private fail(row: number, during: Failure['during'], cause: unknown): EnvError {
+    this.status = 'failed';
+    this.waits = undefined;
+    const [step, episodeStep] = [this.steps.data[0], this.position.stepCount.data[row]];
+    return new EnvError({ id: this.definition.id, streamId: this.firstStream + row, during, step, episodeStep }, cause);
+  }
+}

@@ -1,0 +1,12 @@
+// Shared between the @rl packages. Not public: any release may change it.
+export { isPromise, quietly } from './awaitable.js';
+export { columnSpecs } from './batch/columns.js';
+export { RowCopier } from './batch/row-copier.js';
+export { SerialBatch } from './batch/serial-batch.js';
+export { checkExport, loadExport, packEnv, unpackEnv, type PackedEnv } from './source.js';
+export { blockLayout, fieldsIn, type BlockLayout } from './workers/block.js';
+export { checkTimeout, WorkerPool } from './workers/pool.js';
+export type { Service } from './workers/serve.js';
+export { rngFrom, sharesOf, type Share } from './workers/shares.js';
+export type { Transport } from './workers/transport.js';
+export { transport } from '#transport';

@@ -1,0 +1,50 @@
+import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
+import type { Report, Transport } from '../workers/transport.js';
+import { listen, newBell, post } from './mailbox.js';
+
+/** A worker's `workerData`. */
+export interface Connection {
+  readonly port: MessagePort;
+  readonly bell: Int32Array;
+  readonly parentBell: Int32Array;
+}
+
+/** Workers inherit Node's flags, and with `--input-type` among them Node refuses to start one from a file. */
+const ENTRY = `import(${JSON.stringify(new URL('./worker.js', import.meta.url).href)})`;
+
+/** Worker threads, over shared memory. */
+export const transport: Transport = {
+  allocate: (bytes) => new SharedArrayBuffer(bytes),
+  start(count, listener) {
+    const parentBell = newBell();
+    const lines = Array.from({ length: count }, () => {
+      const { port1, port2 } = new MessageChannel();
+      const workerData: Connection = { port: port2, bell: newBell(), parentBell };
+      const thread = new Worker(ENTRY, { eval: true, workerData, transferList: [port2] });
+      return { port: port1, bell: workerData.bell, thread };
+    });
+    const ports = lines.map(({ port }) => port);
+    const poll = listen<Report>(ports, parentBell, listener.report);
+    lines.forEach(({ port, thread }, worker) => {
+      let crash: { error: unknown } | undefined;
+      thread.on('error', (error) => (crash = { error }));
+      thread.on('exit', (code) => {
+        poll(false);
+        port.close();
+        listener.ended(worker, crash ?? { code });
+      });
+      port.unref();
+      thread.unref();
+    });
+    return {
+      poll,
+      send: (worker, request) => post(lines[worker].port, lines[worker].bell, request),
+      terminate() {
+        for (const { thread } of lines) {
+          void thread.terminate();
+          thread.unref();
+        }
+      },
+    };
+  },
+};

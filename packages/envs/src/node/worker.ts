@@ -1,0 +1,13 @@
+// The entry of a worker thread.
+import { workerData } from 'node:worker_threads';
+import { serve } from '../workers/serve.js';
+import type { Request } from '../workers/transport.js';
+import { listen, post } from './mailbox.js';
+import type { Connection } from './transport.js';
+
+const { port, bell, parentBell } = workerData as Connection;
+const receive = serve({
+  send: (report) => post(port, parentBell, report),
+  poll: listen<Request>([port], bell, (_, request) => receive(request)),
+  exit: () => process.exit(),
+});

@@ -1,0 +1,75 @@
+import { sameSpec, specFromState, specToState, UsageError, type State } from '@rl/tensor';
+import { isRecord, messageOf } from '@rl/tensor/internal';
+import { isEnvDefinition, type EnvDefinition, type ModuleExport } from './env.js';
+import { describeValue } from './value-problem.js';
+
+/** Throws unless `value` names an export of a module by its absolute URL. */
+export function checkExport(where: string, name: string, value: unknown): ModuleExport {
+  const isAbsolute = (url: unknown): boolean => typeof url === 'string' && /^[a-z][a-z\d+.-]+:/i.test(url);
+  if (isRecord(value) && isAbsolute(value.module) && typeof value.export === 'string') {
+    return value as unknown as ModuleExport;
+  }
+  throw new UsageError(
+    `${where}: ${name} must be { module, export }, where module is an absolute URL such as import.meta.url.`,
+  );
+}
+
+/** The export or, if that is a function, what it makes of the options. */
+export async function loadExport({ module, export: name, options = {} }: ModuleExport): Promise<unknown> {
+  let exported: Record<string, unknown>;
+  try {
+    exported = await import(module);
+  } catch (cause) {
+    const advice = /\.[cm]?tsx?$/.test(module)
+      ? ' Give compiled JavaScript, or run Node with a TypeScript loader.'
+      : '';
+    throw new UsageError(`Cannot load ${module}: ${messageOf(cause)}.${advice}`, { cause });
+  }
+  if (!(name in exported)) {
+    throw new UsageError(`${module} has no export "${name}". It has: ${Object.keys(exported).join(', ')}.`);
+  }
+  return typeof exported[name] === 'function' ? exported[name](options) : exported[name];
+}
+
+/** Makes a definition again from its `source`, as a worker does. */
+export async function envFromSource(source: ModuleExport): Promise<EnvDefinition> {
+  const found = await loadExport(checkExport('envFromSource', 'source', source));
+  if (isEnvDefinition(found)) return found;
+  throw new UsageError(
+    `The export "${source.export}" of ${source.module} gave ${describeValue(found)}, not an environment definition.`,
+  );
+}
+
+/** A definition as plain data. */
+export interface PackedEnv {
+  readonly source: ModuleExport;
+  readonly id: string | undefined;
+  readonly maxSteps: number | undefined;
+  readonly observation: State;
+  readonly action: State;
+}
+
+/** Prepares a definition for a worker, or says how to make one that can travel. */
+export function packEnv(where: string, { source, id, maxSteps, observation, action }: EnvDefinition): PackedEnv {
+  if (source === undefined) {
+    throw new UsageError(
+      `${where}: workers cannot load ${id ?? 'this environment'}, since functions cannot be sent to another thread. ` +
+        "Export it from a module of its own, and give it source: { module: import.meta.url, export: 'default' }.",
+    );
+  }
+  const specs = { observation: specToState(observation), action: specToState(action) };
+  return { source: checkExport(where, "the environment's source", source), id, maxSteps, ...specs };
+}
+
+/** The inverse of {@link packEnv}. The sender's name and time limit hold, as they may have been changed on a copy. */
+export async function unpackEnv(packed: PackedEnv): Promise<EnvDefinition> {
+  const loaded = await envFromSource(packed.source);
+  const [observation, action] = [packed.observation, packed.action].map(specFromState);
+  if (!sameSpec(observation, loaded.observation) || !sameSpec(action, loaded.action)) {
+    throw new UsageError(
+      `The environment goes from ${action} to ${observation}, but its source gives one from ${loaded.action} to ` +
+        `${loaded.observation}. A definition that wraps another needs a source of its own.`,
+    );
+  }
+  return { id: packed.id, maxSteps: packed.maxSteps, observation, action, create: (rng) => loaded.create(rng) };
+}

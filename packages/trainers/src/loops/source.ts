@@ -1,0 +1,96 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { collector, freeRunningCollector, inStepCollector } from '@rl/collectors';
+import type { Collected, Collector, Policy, WorkerCollector } from '@rl/collectors';
+import type { CompiledRuntimeName } from '@rl/compiler';
+import type { PolicyFunction, PolicyTensors } from '@rl/nn';
+import { compile, currentRuntime, toArrays, traceProgram, type Argument } from '@rl/runtime';
+import { composite, unbounded, UsageError, zeros, type CompositeSpec, type TensorDict } from '@rl/tensor';
+import type { Setup } from '../setup.js';
+
+/** How a run acts while it collects. */
+export interface Acting {
+  /** On encoded observations. */
+  readonly policy: PolicyFunction;
+  readonly withLogProb?: boolean;
+  /** The length of the policy's `recurrentState`. Default 0: it has none. */
+  readonly memorySize?: number;
+}
+
+/** How much a loop collects at a time. */
+export interface Collecting {
+  readonly envs: number;
+  readonly stepsPerEnv: number;
+  readonly randomSteps?: number;
+  /** Whether workers go on while the loop learns, each with `envs` environments. */
+  readonly freeRunning?: boolean;
+}
+
+/** What a loop needs of a collector. */
+export type Source = Pick<Collector, 'steps' | 'nextBatch' | 'takeEpisodes'>;
+
+/** The policy on the environment's observations, giving only what is recorded. */
+function recorded(setup: Setup, acting: Acting): { act: PolicyFunction; output: CompositeSpec } {
+  const decoded = setup.decode(acting.policy);
+  const output = composite({
+    action: setup.action,
+    ...(acting.withLogProb && { actionLogProb: unbounded({ shape: [1] }) }),
+    ...(acting.memorySize ? { recurrentState: unbounded({ shape: [acting.memorySize] }) } : {}),
+  });
+  const act: PolicyFunction = (input) => {
+    const { action, ...others } = decoded(input);
+    return { action, ...Object.fromEntries(Object.entries(others).filter(([key]) => key in output.entries)) };
+  };
+  return { act, output };
+}
+
+/** Compiles a policy for this thread. It shares the learner's variables, so it is never out of date. */
+export function compiledPolicy(setup: Setup, acting: Acting): Policy {
+  const { act, output } = recorded(setup, acting);
+  const compiled = setup.own('collecting', compile(act));
+  return { output, act: (input, into) => void compiled(input as Argument<PolicyTensors>, into as never) };
+}
+
+function onWorkers(setup: Setup, acting: Acting, { freeRunning, ...sizes }: Collecting): Source {
+  const { env, rng, workers, workerTimeout } = setup;
+  const { name: runtime, compiled } = currentRuntime();
+  if (!compiled) {
+    throw new UsageError(
+      `Workers run the compiled policy, so they cannot be used on ${runtime}. Choose native or wasm, or 0 workers.`,
+    );
+  }
+  const rows = freeRunning ? sizes.envs : Math.ceil(sizes.envs / workers);
+  const example = {
+    observation: env.observation.zeros([rows]),
+    isFirst: zeros([rows, 1], 'bool'),
+    key: zeros([rows, 2], 'int32'),
+    frames: zeros([rows, 1]),
+    ...(acting.memorySize ? { recurrentState: zeros([rows, acting.memorySize]) } : {}),
+  };
+  // The weights go by their tfjs names, which also finds the variables that a user's network has not declared.
+  const program = traceProgram(recorded(setup, acting).act, example as Argument<PolicyTensors>);
+  const variables = Object.fromEntries(
+    program.weights.map(({ name }) => [name, tf.engine().registeredVariables[name]]),
+  );
+  const options = { ...sizes, env, rng, workers, workerTimeout, program, runtime: runtime as CompiledRuntimeName };
+  const source: WorkerCollector = setup.ownWorkers(
+    freeRunning ? freeRunningCollector(options) : inStepCollector(options),
+  );
+  return {
+    nextBatch(into) {
+      source.setWeights(toArrays(variables));
+      return source.nextBatch(into as never) as Promise<TensorDict<Collected>>;
+    },
+    takeEpisodes: () => source.takeEpisodes(),
+    get steps() {
+      return source.steps;
+    },
+  };
+}
+
+/** A run's collector: on this thread, or on its workers, which get the present weights ahead of every batch. */
+export function sourceOf(setup: Setup, acting: Acting, collecting: Collecting): Source {
+  if (setup.workers > 0) return onWorkers(setup, acting, collecting);
+  const [{ env, rng }, { envs, stepsPerEnv, randomSteps }] = [setup, collecting];
+  const policy = compiledPolicy(setup, acting);
+  return setup.own('collector', collector({ env, rng, envs, stepsPerEnv, randomSteps, policy }));
+}
