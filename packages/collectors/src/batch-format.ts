@@ -1,7 +1,9 @@
 import { columnSpecs } from '@rl/envs/internal';
-import { composite, isNdArray, KEYS, TensorDict, UsageError } from '@rl/tensor';
-import type { CompositeSpec, LeafSpec, Path, Shape, Spec, SpecEntries, TypedArray } from '@rl/tensor';
-import { describeArray, entryAt, formatPath, leafSpecs, sameShape } from '@rl/tensor/internal';
+import { composite, isNdArray, KEYS, UsageError } from '@rl/tensor';
+import type { CompositeSpec, Fields, LeafSpec, NdArray, Path, Shape, Spec, SpecEntries } from '@rl/tensor';
+import type { TensorDict, TypedArray } from '@rl/tensor';
+import { allocate, describeArray, entryAt, formatPath, leafSpecs, sameShape } from '@rl/tensor/internal';
+import { setEntry, sizeOf, uncheckedDict } from '@rl/tensor/internal';
 
 const RESERVED_KEYS = [
   ...[KEYS.observation, KEYS.next, KEYS.policyVersion],
@@ -22,9 +24,32 @@ export function stepSpec(where: string, observed: Spec, output: CompositeSpec, m
   return composite({ observation, ...position.entries, ...output.entries, ...more, [KEYS.next]: outcome });
 }
 
+/** Makes zeros, and adds each array's data to a list. */
+type Maker = (arrays: TypedArray[]) => NdArray | Fields;
+
+/** `spec.zeros(batchShape)` with its shapes worked out once. Otherwise a small batch takes longer to make than to fill. */
+function makerOf(spec: Spec, batchShape: Shape): Maker {
+  if (spec.kind !== 'composite') {
+    const [{ dtype }, shape] = [spec, [...batchShape, ...spec.shape]];
+    const size = sizeOf(shape);
+    return (arrays) => {
+      const data = allocate(dtype, size);
+      arrays.push(data);
+      return { shape, dtype, data };
+    };
+  }
+  const parts = Object.entries(spec.entries).map(([key, entry]) => ({ key, make: makerOf(entry, batchShape) }));
+  return (arrays) => {
+    const record: Record<string, NdArray | Fields> = {};
+    for (const { key, make } of parts) setEntry(record, key, make(arrays));
+    return record;
+  };
+}
+
 /** The keys, dtypes and shapes of a collector's batches. */
 export class BatchFormat {
   readonly leaves: readonly [Path, LeafSpec][];
+  private readonly make: Maker;
   /** A batch's structure never changes, so one that comes back is checked only once. */
   private readonly known = new WeakMap<object, TypedArray[]>();
 
@@ -33,12 +58,13 @@ export class BatchFormat {
     readonly batchShape: Shape,
   ) {
     this.leaves = leafSpecs(spec);
+    this.make = makerOf(spec, batchShape);
   }
 
-  allocate(): TensorDict {
-    const batch = new TensorDict(this.spec.zeros(this.batchShape), this.batchShape);
-    this.known.set(batch, this.arraysIn(batch.fields));
-    return batch;
+  /** A new batch of zeros, with its data in the order of `leaves`. */
+  allocate<F>(): [TensorDict<F>, TypedArray[]] {
+    const arrays: TypedArray[] = [];
+    return [uncheckedDict(this.make(arrays) as F, this.batchShape), arrays];
   }
 
   /** The data of a batch in the order of `leaves`. Throws unless it has exactly the arrays that `allocate` gives. */

@@ -1,5 +1,5 @@
 import type { Awaitable } from '@rl/envs';
-import { quietly, SerialBatch } from '@rl/envs/internal';
+import { isPromise, quietly, SerialBatch } from '@rl/envs/internal';
 import { UsageError } from '@rl/tensor';
 import type { CompositeSpec, Spec, State, Stateful, TensorDict } from '@rl/tensor';
 import { checkOptions, statefulGroup, StateReader } from '@rl/tensor/internal';
@@ -105,16 +105,14 @@ export class SerialCollector<F> implements LocalCollector<F> {
   private fill(into: TensorDict<F> | undefined, mayWait: boolean): Awaitable<TensorDict<F>> {
     if (this.closed) throw new UsageError('collect: the collector is closed.');
     if (this.filling) throw new UsageError('nextBatch: await the earlier batch first.');
-    const batch = into ?? (this.stepper.format.allocate() as TensorDict<F>);
     this.envs.mayWait = mayWait;
-    const rest = this.stepper.fill(batch);
-    return rest ? this.onceFilled(batch, rest) : batch;
+    const batch = this.stepper.collect(into);
+    return isPromise(batch) ? this.exclusively(batch) : batch;
   }
 
-  private async onceFilled(batch: TensorDict<F>, rest: Promise<void>): Promise<TensorDict<F>> {
+  private exclusively<T>(filling: Promise<T>): Promise<T> {
     this.filling = true;
-    await rest.finally(() => (this.filling = false));
-    return batch;
+    return filling.finally(() => (this.filling = false));
   }
 
   private async onceReady(into?: TensorDict<F>): Promise<TensorDict<F>> {

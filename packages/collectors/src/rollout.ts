@@ -43,8 +43,6 @@ export async function rollout<O extends Spec, A extends Spec, Out = PolicyOutput
   keys.rekey(rng.bits(), rng.bits());
   const actor = new Actor(envs as AsyncBatchedEnv, policy.output, keys);
   const stepper = new Stepper(actor, policy, { spec, stepsPerEnv, randomSteps: 0, stride: envs.size });
-  const record = stepper.format.allocate();
   await envs.resetFinished();
-  await stepper.fill(record);
-  return record as TensorDict<never>;
+  return stepper.collect();
 }

@@ -30,8 +30,8 @@ interface Copiers {
 /** The loop of every collector: act, step, record, reset. It stays synchronous until an environment is not. */
 export class Stepper {
   steps = 0;
-  readonly format: BatchFormat;
   readonly episodes: EpisodeLog;
+  private readonly format: BatchFormat;
   private readonly warmUpPolicy: Policy<Spec, unknown>;
   /** The count at which the policy first acts. */
   private readonly warmUpEnd: number;
@@ -41,7 +41,7 @@ export class Stepper {
   private readonly known = new WeakMap<object, Copiers>();
 
   constructor(
-    readonly actor: Actor,
+    private readonly actor: Actor,
     private readonly policy: Policy<Spec, unknown>,
     private readonly options: StepperOptions,
   ) {
@@ -58,31 +58,38 @@ export class Stepper {
     this.isAfter = this.format.leaves.map(([[key]]) => !Object.hasOwn(before, key));
   }
 
-  /** Collects into a batch. Returns a promise only if something had to be waited for. */
-  fill(batch: TensorDict<unknown>): Promise<void> | undefined {
-    const copiers = this.known.get(batch) ?? this.match(batch);
+  /** Collects into a batch, or else a new one. Returns a promise only if something has to be waited for. */
+  collect<F>(into?: TensorDict<F>): Awaitable<TensorDict<F>> {
+    if (into !== undefined) return this.fill(into, this.known.get(into) ?? this.learn(into));
+    const [batch, arrays] = this.format.allocate<F>();
+    return this.fill(batch, this.copiersTo(arrays));
+  }
+
+  private fill<B>(batch: B, copiers: Copiers): Awaitable<B> {
     if (this.steps < this.warmUpEnd) for (const data of this.extraOutputs) data.fill(0);
     for (let step = 0; step < this.options.stepsPerEnv; step++) {
       const stepping = this.begin(copiers, step);
-      if (stepping) return this.fillRest(copiers, step, stepping);
+      if (stepping) return this.fillRest(batch, copiers, step, stepping);
       const resetting = this.end(copiers, step);
-      if (resetting) return this.fillRest(copiers, step + 1, undefined, resetting);
+      if (resetting) return this.fillRest(batch, copiers, step + 1, undefined, resetting);
     }
-    return undefined;
+    return batch;
   }
 
   /** Goes on from a step that has begun, or from the resets ahead of one. */
-  private async fillRest(
+  private async fillRest<B>(
+    batch: B,
     copiers: Copiers,
     from: number,
     stepping?: Promise<unknown>,
     resetting?: Promise<void>,
-  ): Promise<void> {
+  ): Promise<B> {
     await resetting;
     for (let step = from; step < this.options.stepsPerEnv; step++) {
       await (step === from && stepping ? stepping : this.begin(copiers, step));
       await this.end(copiers, step);
     }
+    return batch;
   }
 
   private begin({ before }: Copiers, step: number): Promise<unknown> | undefined {
@@ -99,15 +106,19 @@ export class Stepper {
     return this.actor.envs.resetFinished();
   }
 
-  private match(batch: TensorDict<unknown>): Copiers {
-    const pairs = this.format.arraysOf(batch).map((to, i) => ({ from: this.live[i], to }));
+  private learn(batch: TensorDict<unknown>): Copiers {
+    const copiers = this.copiersTo(this.format.arraysOf(batch));
+    this.known.set(batch, copiers);
+    return copiers;
+  }
+
+  private copiersTo(arrays: readonly TypedArray[]): Copiers {
+    const pairs = arrays.map((to, i) => ({ from: this.live[i], to }));
     const [envs, time] = this.format.batchShape;
     const [before, after] = [false, true].map((isAfter) => {
       const chosen = pairs.filter((_, i) => this.isAfter[i] === isAfter);
       return new RowCopier(chosen, envs, time);
     });
-    const copiers = { before, after };
-    this.known.set(batch, copiers);
-    return copiers;
+    return { before, after };
   }
 }

@@ -14,6 +14,17 @@ onRuntimes(['native', 'wasm'], (runtime) => {
     expect(loaded.runtime).toBe(runtime);
   });
 
+  test('a bound run keeps to its own arrays', () => {
+    using loaded = loadProgram(scaling(), { runtime });
+    const [x, y] = [ndarray(0), zeros([2])];
+    const run = loaded.bind({ x }, { y });
+    loaded.run({ x: ndarray(9) });
+    x.data[0] = 3;
+    run();
+    assertEqual(y, [3, 6]);
+    expect(() => loaded.bind({ x }, {})).toThrow('needs y');
+  });
+
   test('each load has its own weights, which are replaced all together or not at all', () => {
     const program = scaling();
     using changed = loadProgram(program, { runtime });

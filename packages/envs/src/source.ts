@@ -18,7 +18,7 @@ export function checkExport(where: string, name: string, value: unknown): Module
 export async function loadExport({ module, export: name, options = {} }: ModuleExport): Promise<unknown> {
   let exported: Record<string, unknown>;
   try {
-    exported = await import(module);
+    exported = await import(/* webpackIgnore: true */ /* @vite-ignore */ module);
   } catch (cause) {
     const advice = /\.[cm]?tsx?$/.test(module)
       ? ' Give compiled JavaScript, or run Node with a TypeScript loader.'

@@ -20,6 +20,21 @@ usingRuntimes(EVERY, (runtime) => {
     );
   });
 
+  test('frozen records see new values and variables, also between other calls', () => {
+    const w = tf.variable(tf.scalar(1));
+    using step = compile(({ inner: { x } }) => ({ y: tf.mul(x, w) }));
+    const [x, inner, into] = [ndarray(2), { x: ndarray(5) }, Object.freeze({ y: ndarray(0) })];
+    const [frozen, loose] = [Object.freeze({ inner: Object.freeze({ x }) }), Object.freeze({ inner })];
+    const y = (input) => step(input, into).y.data[0];
+    expect(y(frozen)).toBe(2);
+    x.data[0] = 3;
+    tf.tidy(() => w.assign(tf.scalar(10)));
+    expect([y(frozen), y(loose), y(frozen), y(loose)]).toEqual([30, 50, 30, 50]);
+    inner.x = ndarray(7);
+    expect(y(loose)).toBe(70);
+    w.dispose();
+  });
+
   test('results belong to the caller, unless they go into an earlier one', () => {
     using step = compile((x) => tf.neg(x));
     const [first, second] = [step(1), step(2)];

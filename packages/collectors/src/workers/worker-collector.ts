@@ -137,8 +137,8 @@ export abstract class OnWorkers<F> implements WorkerCollector<F> {
 
   nextBatch(into?: TensorDict<F>): Promise<TensorDict<F>> {
     return this.exclusively('nextBatch', async () => {
-      const batch = into ?? (this.format.allocate() as TensorDict<F>);
-      await this.fill(this.format.arraysOf(batch));
+      const [batch, arrays] = into === undefined ? this.format.allocate<F>() : [into, this.format.arraysOf(into)];
+      await this.fill(arrays);
       this.steps += this.batchSize;
       return batch;
     });
