@@ -13,6 +13,8 @@ const BUILDS_ON = {
   envs: ['tensor'],
   buffers: ['tensor'],
   datasets: ['tensor'],
+  mujoco: ['envs'],
+  gymnasium: ['envs'],
   objectives: ['nn'],
   collectors: ['envs', 'compiler'],
   trainers: ['objectives', 'collectors', 'buffers'],

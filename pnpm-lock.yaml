@@ -128,6 +128,12 @@ importers:
       '@rl/envs':
         specifier: workspace:^
         version: link:../../packages/envs
+      '@rl/gymnasium':
+        specifier: workspace:^
+        version: link:../../packages/gymnasium
+      '@rl/mujoco':
+        specifier: workspace:^
+        version: link:../../packages/mujoco
       '@rl/nn':
         specifier: workspace:^
         version: link:../../packages/nn
@@ -320,6 +326,27 @@ importers:
 
   packages/envs:
     dependencies:
+      '@rl/tensor':
+        specifier: workspace:^
+        version: link:../tensor
+
+  packages/gymnasium:
+    dependencies:
+      '@rl/envs':
+        specifier: workspace:^
+        version: link:../envs
+      '@rl/tensor':
+        specifier: workspace:^
+        version: link:../tensor
+
+  packages/mujoco:
+    dependencies:
+      '@mujoco/mujoco':
+        specifier: 4.1.0
+        version: 4.1.0
+      '@rl/envs':
+        specifier: workspace:^
+        version: link:../envs
       '@rl/tensor':
         specifier: workspace:^
         version: link:../tensor
@@ -940,6 +967,9 @@ packages:
 
   '@manypkg/get-packages@1.1.3':
     resolution: {integrity: sha512-fo+QhuU3qE/2TQMQmbVMqaQ6EWbMhi4ABWP+O4AM1NqPBuy0OrApV5LO6BrrgnhtAHS2NH6RrVk9OL181tTi8A==}
+
+  '@mujoco/mujoco@4.1.0':
+    resolution: {integrity: sha512-o24tXKVpfg/cxTam0mw5jijh8X76yz3HFaCWmrgdV+e1/7+Fd/09HD6QXlLssF0YHSg8JlEhcfUDDwjg5k3ZZA==}
 
   '@nodelib/fs.scandir@2.1.5':
     resolution: {integrity: sha512-vq24Bq3ym5HEQm2NKCr3yXDwjc7vTsEThRDnkp2DK9p1uqLR+DHurm/NOTo0KG7HYHU7eppKZj3MyqYuMBf62g==}
@@ -3387,6 +3417,8 @@ snapshots:
       fs-extra: 8.1.0
       globby: 11.1.0
       read-yaml-file: 1.1.0
+
+  '@mujoco/mujoco@4.1.0': {}
 
   '@nodelib/fs.scandir@2.1.5':
     dependencies:

@@ -1,6 +1,7 @@
 import type { Preset } from '../algorithm.js';
 import type { A2cOptions, ReinforceOptions } from '../algorithms/a2c.js';
 import type { PpoOptions } from '../algorithms/ppo.js';
+import { PPO_MUJOCO_PRESETS } from './mujoco.js';
 
 /* The settings start from those of RL Baselines3 Zoo. docs/results.md has the score of each. */
 
@@ -17,6 +18,7 @@ export const PPO_PRESETS: Record<string, Preset<PpoOptions>> = {
     steps: 1_000_000,
     options: { envs: 16, stepsPerEnv: 16, batchSize: 64, epochs: 4, lambda: 0.98, learningRate: 3e-4 },
   },
+  ...PPO_MUJOCO_PRESETS,
 };
 
 export const A2C_PRESETS: Record<string, Preset<A2cOptions>> = {

@@ -1,0 +1,72 @@
+import type { EnvDefinition, EnvListing } from '@rl/envs';
+import { UsageError } from '@rl/tensor';
+import { checkCount, checkOptions, unknownName } from '@rl/tensor/internal';
+import { defineMujocoEnv } from './define-mujoco-env.js';
+import { compileModel } from './model.js';
+import { cheetahRun, halfCheetah } from './tasks/cheetahs.js';
+import { invertedPendulum } from './tasks/inverted-pendulum.js';
+import { toMjcf } from './tasks/planar-body.js';
+import type { Task } from './tasks/task.js';
+import { hopper, walker2d } from './tasks/walkers.js';
+
+export const TASKS = {
+  'HalfCheetah-v5': halfCheetah,
+  'Hopper-v5': hopper,
+  'Walker2d-v5': walker2d,
+  'InvertedPendulum-v5': invertedPendulum,
+  'cheetah-run': cheetahRun,
+};
+
+/** The time limit of every task. */
+const MAX_STEPS = 1000;
+
+/** The id of a ready MuJoCo task. */
+export type MujocoEnvId = keyof typeof TASKS;
+
+/** An entry of {@link MUJOCO_ENVS}. */
+export interface MujocoEnvListing extends Omit<EnvListing, 'id'> {
+  readonly id: MujocoEnvId;
+}
+
+/** Every ready task. Listing them does not load the engine. */
+export const MUJOCO_ENVS: readonly MujocoEnvListing[] = Object.entries(TASKS).map(
+  ([id, { description, observation, action }]) => ({
+    id: id as MujocoEnvId,
+    description,
+    observation,
+    action,
+    maxSteps: MAX_STEPS,
+  }),
+);
+
+/** Options of {@link mujocoEnv}. */
+export interface MujocoEnvOptions {
+  /** Replaces the time limit of 1,000 steps. */
+  readonly maxSteps?: number;
+}
+
+/**
+ * The definition of a ready task, typed by its id. The first call in a thread loads the engine.
+ *
+ * @example
+ * const agent = await train({ algorithm: ppo(), env: await mujocoEnv('Hopper-v5') });
+ */
+export function mujocoEnv<Id extends MujocoEnvId>(
+  id: Id,
+  options?: MujocoEnvOptions,
+): Promise<EnvDefinition<(typeof TASKS)[Id]['observation'], (typeof TASKS)[Id]['action']>>;
+export function mujocoEnv(id: string, options?: MujocoEnvOptions): Promise<EnvDefinition>;
+export async function mujocoEnv(id: string, options: MujocoEnvOptions = {}): Promise<EnvDefinition> {
+  checkOptions('mujocoEnv', options, ['maxSteps']);
+  const maxSteps = checkCount('mujocoEnv', 'maxSteps', options.maxSteps ?? MAX_STEPS);
+  if (!Object.hasOwn(TASKS, id)) throw new UsageError(unknownName('MuJoCo task', String(id), Object.keys(TASKS)));
+  const { description: _, body, ...rules } = TASKS[id as MujocoEnvId] as Task;
+  const definition = defineMujocoEnv({ ...rules, id, maxSteps, model: await compileModel(toMjcf(body)) });
+  const source = { module: import.meta.url, export: 'fromSource', options: { id, maxSteps } };
+  return Object.assign(definition, { source });
+}
+
+/** What a worker thread calls to make the same definition. */
+export function fromSource({ id, ...options }: MujocoEnvOptions & { readonly id: string }): Promise<EnvDefinition> {
+  return mujocoEnv(id, options);
+}

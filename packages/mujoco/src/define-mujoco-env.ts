@@ -1,0 +1,85 @@
+import { defineEnv } from '@rl/envs';
+import type { ActionOf, Env, EnvDefinition, Feedback, ObservationBuffer, ObservationOf } from '@rl/envs';
+import { UsageError, type Rng, type Spec } from '@rl/tensor';
+import { checkOptions, statefulGroup } from '@rl/tensor/internal';
+import type { CompiledModel, MujocoModel } from './model.js';
+import { Simulation, type Physics } from './physics.js';
+
+/**
+ * Options of {@link defineMujocoEnv}.
+ *
+ * @typeParam S - What an episode remembers besides the physics, such as a goal.
+ */
+export interface DefineMujocoEnvOptions<O extends Spec, A extends Spec, S = void> {
+  /** A name for messages. */
+  readonly id?: string;
+  /** From `loadModel` or `compileModel`. */
+  readonly model: MujocoModel;
+  readonly observation: O;
+  /** Usually `model.action`. */
+  readonly action: A;
+  /** An episode is truncated on this step. Default: no limit. */
+  readonly maxSteps?: number;
+  /** Varies the start of an episode, which is the model's first pose at rest. It may return plain data to remember. */
+  reset(physics: Physics, rng: Rng): S;
+  /** What the agent sees. To allocate nothing, fill `out` and return it. */
+  observe(physics: Physics, out: ObservationBuffer<O>, episode: S): ObservationOf<O>;
+  /** Sets the controls, calls `physics.advance`, and judges the result. */
+  step(physics: Physics, action: ActionOf<A>, episode: S, rng: Rng): Feedback;
+}
+
+/**
+ * Defines an environment on any MuJoCo model. Each instance has its own simulation, which is saved and restored exactly.
+ *
+ * @example
+ * const model = await loadModel('walker.xml');
+ * export default defineMujocoEnv({
+ *   model,
+ *   observation: unbounded({ shape: [model.velocities] }),
+ *   action: model.action,
+ *   maxSteps: 1000,
+ *   reset: (physics, rng) => void (physics.qvel[0] = rng.normal(0, 0.1)),
+ *   observe: (physics) => physics.qvel,
+ *   step(physics, action) {
+ *     physics.input('ctrl').set(action);
+ *     physics.advance(4);
+ *     return { reward: physics.qvel[0], terminated: false };
+ *   },
+ * });
+ */
+export function defineMujocoEnv<O extends Spec, A extends Spec, S = void>(
+  options: DefineMujocoEnvOptions<O, A, S>,
+): EnvDefinition<O, A> {
+  const functions = ['reset', 'observe', 'step'] as const;
+  checkOptions('defineMujocoEnv', options, ['id', 'model', 'observation', 'action', 'maxSteps', ...functions]);
+  const { model, reset, observe, step, ...specs } = options;
+  if (typeof (model as Partial<CompiledModel> | undefined)?.engine !== 'object') {
+    throw new UsageError('defineMujocoEnv: model must be the result of await loadModel(path) or compileModel(xml).');
+  }
+  const missing = functions.find((name) => typeof options[name] !== 'function');
+  if (missing !== undefined) throw new UsageError(`defineMujocoEnv: ${missing} must be a function.`);
+
+  const taskOn = (physics: Simulation): EnvDefinition<O, A> =>
+    defineEnv({
+      ...specs,
+      reset(rng) {
+        physics.reset();
+        return { episode: reset(physics, rng) };
+      },
+      observe: ({ episode }, out) => observe(physics, out, episode),
+      step: ({ episode }, action, rng) => step(physics, action, episode, rng),
+    });
+
+  function create(rng: Rng): Env<O, A> {
+    const physics = new Simulation(model as CompiledModel);
+    const task = taskOn(physics).create(rng);
+    return {
+      ...statefulGroup(specs.id ?? 'a MuJoCo environment', { task, physics }),
+      reset: () => task.reset(),
+      step: (action) => task.step(action),
+      close: () => physics.close(),
+    };
+  }
+  // `defineEnv` checks the other options. It calls none of the functions, so they need no simulation.
+  return { ...taskOn(undefined as never), create };
+}

@@ -1,0 +1,46 @@
+import type { Physics } from '../physics.js';
+import type { PlanarBody } from './planar-body.js';
+import { controls, feedback, vector, type VectorTask } from './task.js';
+
+/** What sets one of Gymnasium's running tasks apart from the others. */
+interface Locomotion extends Pick<VectorTask, 'description' | 'reset'> {
+  readonly body: PlanarBody;
+  readonly motors: number;
+  /** Physics steps for each action. */
+  readonly frameSkip: number;
+  readonly controlCost: number;
+  /** Observed velocities are clipped to ± this. */
+  readonly speedLimit: number;
+  /** Each step that ends healthy earns 1, and the first that does not ends the episode. */
+  isHealthy?(physics: Physics): boolean;
+}
+
+/** Reward = forward speed + health − controlCost·‖action‖². The agent sees every position but x, and every velocity. */
+export function locomotion(task: Locomotion): VectorTask {
+  const { description, body, motors, reset, frameSkip, controlCost, speedLimit, isHealthy } = task;
+  const joints = motors + 3;
+  const seconds = frameSkip * body.timestep;
+  return {
+    description,
+    body,
+    observation: vector(2 * joints - 1),
+    action: controls(motors, body),
+    reset,
+    observe({ qpos, qvel }, out) {
+      for (let i = 1; i < joints; i++) out[i - 1] = qpos[i];
+      for (let i = 0; i < joints; i++) out[joints - 1 + i] = Math.min(Math.max(qvel[i], -speedLimit), speedLimit);
+      return out;
+    },
+    step(physics, action) {
+      const start = physics.qpos[0];
+      physics.input('ctrl').set(action);
+      physics.advance(frameSkip);
+      let effort = 0;
+      for (let i = 0; i < motors; i++) effort += action[i] * action[i];
+      const healthy = isHealthy?.(physics);
+      feedback.reward = (physics.qpos[0] - start) / seconds + (healthy ? 1 : 0) - controlCost * effort;
+      feedback.terminated = healthy === false;
+      return feedback;
+    },
+  };
+}
