@@ -1,0 +1,1 @@
+"""Serves Python environments to a Node parent."""

@@ -1,0 +1,2 @@
+export type { PythonOptions } from './node/bridge.js';
+export { gymnasiumEnv, gymnasiumIds, type GymnasiumEnvOptions, type JsonValue } from './node/gymnasium-env.js';

@@ -1,0 +1,21 @@
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { describeIf } from '../../../../testing/runtimes.js';
+
+export const PYTHON = process.env.RL_PYTHON ?? 'python3';
+const FINDER = 'import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, ["gymnasium", "ale_py"])))';
+const isInstalled = spawnSync(PYTHON, ['-c', FINDER]).status === 0;
+
+// So that `rl_test_envs:ID` is found.
+process.env.PYTHONPATH = fileURLToPath(new URL('.', import.meta.url));
+
+/** A `describe` that needs what .ci/requirements-gymnasium.txt lists. */
+export function describeWithGymnasium(name: string, body: () => void): void {
+  describeIf(isInstalled, 'RL_PYTHON lacks gymnasium or ale-py', name, body);
+}
+
+/** Whether a process runs. One that has ended, but that no parent has waited for, does not. */
+export function isRunning(pid: number): boolean {
+  const state = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim();
+  return state !== '' && !state.startsWith('Z');
+}
