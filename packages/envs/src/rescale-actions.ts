@@ -11,7 +11,7 @@ function isScalable(spec: Spec): spec is BoundedSpec {
 
 const hasScalable = (spec: Spec): boolean => leafSpecs(spec).some(([, leaf]) => isScalable(leaf));
 
-type Scaling = (spec: BoundedSpec, from: TypedArray, to: TypedArray) => void;
+export type Scaling = (spec: BoundedSpec, from: TypedArray, to: TypedArray) => void;
 
 /** Clipping comes last, so that rounding cannot carry an action past its bound. */
 const scaleFromUnit: Scaling = ({ low, high, size }, from, to) => {
@@ -30,23 +30,23 @@ const scaleToUnit: Scaling = ({ low, high, size }, from, to) => {
   }
 };
 
-function unitSpec(spec: Spec): Spec {
+export function unitSpec(spec: Spec): Spec {
   if (isScalable(spec)) return bounded({ shape: spec.shape, dtype: spec.dtype, low: -1, high: 1 });
   if (spec.kind !== 'composite') return spec;
   return composite(Object.fromEntries(Object.entries(spec.entries).map(([key, entry]) => [key, unitSpec(entry)])));
 }
 
 /** Converts one action as an environment receives it, into memory that the converter owns. */
-function converter(spec: Spec): (action: unknown) => unknown {
-  if (isScalable(spec)) {
+export function actionConverter(spec: Spec, applies = isScalable, scale = scaleFromUnit): (action: unknown) => unknown {
+  if (applies(spec)) {
     const scaled = spec.zeros().data;
     return (action) => {
-      scaleFromUnit(spec, action as TypedArray, scaled);
+      scale(spec, action as TypedArray, scaled);
       return scaled;
     };
   }
   if (spec.kind !== 'composite') return (action) => action;
-  const parts = Object.entries(spec.entries).map(([key, entry]) => ({ key, convert: converter(entry) }));
+  const parts = Object.entries(spec.entries).map(([key, entry]) => ({ key, convert: actionConverter(entry, applies, scale) }));
   const record: Record<string, unknown> = {};
   return (action) => {
     for (const { key, convert } of parts) setEntry(record, key, convert((action as Fields)[key]));
@@ -71,7 +71,7 @@ export function rescaleActions<O extends Spec, A extends Spec>(definition: EnvDe
     source: source && { module: import.meta.url, export: 'reopen', options: { source } },
     create(rng) {
       const env = definition.create(rng);
-      const convert = converter(action);
+      const convert = actionConverter(action);
       return {
         reset: () => env.reset(),
         step: (unit) => env.step(convert(unit) as ActionOf<A>),

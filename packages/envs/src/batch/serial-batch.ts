@@ -15,7 +15,7 @@ import { refuse, type Status } from './status.js';
 const ENV_METHODS = ['reset', 'step', 'saveState', 'restoreState', 'close'] as const;
 
 /** Says what is wrong with a result that the quick test in `accept` has found wanting. */
-function refuseResult(result: unknown): never {
+export function refuseResult(result: unknown): never {
   if (!isRecord(result)) {
     throw new ValueProblem([], `step returned ${describeValue(result)}, not { observation, reward, terminated }`);
   }

@@ -16,6 +16,12 @@ export interface RewardScalerOptions {
 /** A deviation this far below the mean is rounding error. */
 const NEGLIGIBLE = 1e-9;
 
+/** The deviation of a return, or 1 until it has varied. */
+export function returnDeviation({ mean, variance }: RunningMoments): number {
+  const deviation = Math.sqrt(variance.data[0]);
+  return deviation > NEGLIGIBLE * Math.abs(mean.data[0]) ? deviation : 1;
+}
+
 /**
  * Divides rewards by the running standard deviation of the discounted return, R ← γ·R + r, which keeps value targets
  * near unit size whatever the task's units. Engstrom et al. 2020, "Implementation matters in deep policy gradients".
@@ -42,8 +48,7 @@ export class RewardScaler implements Stateful {
 
   /** What rewards are divided by. It is 1 until the return has varied. */
   get deviation(): number {
-    const deviation = Math.sqrt(this.moments.variance.data[0]);
-    return deviation > NEGLIGIBLE * Math.abs(this.moments.mean.data[0]) ? deviation : 1;
+    return returnDeviation(this.moments);
   }
 
   /**

@@ -1,4 +1,13 @@
-import { isNdArray, UsageError, zeros, type NdArray, type Shape, type State, type Stateful } from '@rl/tensor';
+import {
+  isNdArray,
+  UsageError,
+  zeros,
+  type NdArray,
+  type Shape,
+  type State,
+  type Stateful,
+  type TypedArray,
+} from '@rl/tensor';
 import { checkShape, cloneArray, formatShape, sameShape, StateReader } from '@rl/tensor/internal';
 import { describeValue } from '../value-problem.js';
 
@@ -53,6 +62,15 @@ export class RunningMoments implements Stateful {
     this.combine(mean, variance, rows);
   }
 
+  /** Adds one value, given as a flat array. Unlike `update`, it allocates nothing. */
+  add(value: TypedArray): void {
+    const size = this.mean.data.length;
+    let fits = value?.length === size;
+    for (let i = 0; fits && i < size; i++) fits = Number.isFinite(value[i]);
+    if (!fits) throw new UsageError(`RunningMoments.add: give ${size} finite numbers.`);
+    this.combine(value, undefined, 1);
+  }
+
   /** Adds everything that `other` has seen. */
   merge(other: RunningMoments): void {
     if (!sameShape(other.shape, this.shape)) {
@@ -76,7 +94,7 @@ export class RunningMoments implements Stateful {
     this.variance.data.set(variance);
   }
 
-  private combine(otherMean: Float64Array, otherVariance: Float64Array, otherCount: number): void {
+  private combine(otherMean: TypedArray, otherVariance: Float64Array | undefined, otherCount: number): void {
     const mean = this.mean.data;
     const variance = this.variance.data;
     const total = this.seen + otherCount;
@@ -84,7 +102,8 @@ export class RunningMoments implements Stateful {
     const newShare = otherCount / total;
     for (let i = 0; i < mean.length; i++) {
       const gap = otherMean[i] - mean[i];
-      variance[i] = oldShare * variance[i] + newShare * otherVariance[i] + oldShare * newShare * gap * gap;
+      const added = otherVariance === undefined ? 0 : otherVariance[i];
+      variance[i] = oldShare * variance[i] + newShare * added + oldShare * newShare * gap * gap;
       mean[i] += newShare * gap;
     }
     this.seen = total;

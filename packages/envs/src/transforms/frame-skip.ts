@@ -1,0 +1,98 @@
+import { UsageError, zeros, type NdArray } from '@rl/tensor';
+import { checkCount, checkOptions, statefulArrays } from '@rl/tensor/internal';
+import { isPromise, type Awaitable } from '../awaitable.js';
+import { mapEach, type KeyOptions } from './entries.js';
+import { Moment, type ObservationMap } from './observation-stage.js';
+import { refuseSamples } from './samples.js';
+import { then } from './sequel.js';
+import { travelling, type Stage, type StageChanges, type Transform } from './transform.js';
+
+/** Options of {@link frameSkip}. */
+export interface FrameSkipOptions {
+  /** How many steps each action lasts. */
+  readonly count: number;
+  /**
+   * Observe the larger of the last two frames' values, which undoes Atari's flicker: true for the whole observation,
+   * or a list of keys. Default false.
+   */
+  readonly pool?: boolean | KeyOptions['keys'];
+}
+
+const NAME = 'frameSkip';
+
+/** Gives the larger of each value and the one before it. A `stepCount` of 0 has none before it. */
+function pooling(from: NdArray, { data: to }: NdArray): { run(moment: Moment): void } {
+  const { data } = from;
+  const previous = data.slice();
+  return {
+    run({ stepCount }) {
+      if (stepCount === 0) to.set(data);
+      else for (let i = 0; i < data.length; i++) to[i] = Math.max(data[i], previous[i]);
+      previous.set(data);
+    },
+  };
+}
+
+function skipping(inner: Stage, count: number, maxSteps: number, pool: ObservationMap | undefined): StageChanges {
+  const { signals } = inner;
+  const pooled = pool?.create(inner.observation);
+  /** The frames of this action so far, and the sum of their rewards. */
+  const progress = new Moment();
+  const frames = zeros([], 'float64');
+  let action: unknown;
+
+  /** Takes in a frame, and says whether it is the action's last. */
+  function isOver(): boolean {
+    pooled?.run(progress);
+    progress.reward += signals.reward;
+    signals.reward = progress.reward;
+    // The inner time limit counts frames, and need not be a multiple of `count`.
+    if (++frames.data[0] >= maxSteps) signals.truncated = true;
+    return ++progress.stepCount === count || signals.terminated || signals.truncated;
+  }
+  const resume = (): Awaitable<void> => (isOver() ? undefined : repeat());
+  function repeat(): Awaitable<void> {
+    do {
+      const pending = inner.step(action);
+      if (isPromise(pending)) return pending.then(resume);
+    } while (!isOver());
+    return undefined;
+  }
+  function begin(): void {
+    progress.stepCount = frames.data[0] = 0;
+    pooled?.run(progress);
+  }
+  return {
+    observation: pooled?.output ?? inner.observation,
+    reset: () => then(inner.reset(), begin),
+    step(chosen) {
+      action = chosen;
+      progress.stepCount = progress.reward = 0;
+      return repeat();
+    },
+    state: statefulArrays(NAME, { frames }),
+  };
+}
+
+/** Repeats each action, or stops sooner when the episode ends, and adds up the rewards. `maxSteps` shrinks to match. */
+export function frameSkip(options: FrameSkipOptions): Transform {
+  checkOptions(NAME, options, ['count', 'pool']);
+  const [count, { pool = false }] = [checkCount(NAME, 'count', options.count), options];
+  if (typeof pool !== 'boolean' && !Array.isArray(pool))
+    throw new UsageError(`${NAME}: pool must be true, false or a list of keys.`);
+  return travelling(import.meta.url, NAME, options, ({ observation, maxSteps }) => {
+    const map =
+      pool === false
+        ? undefined
+        : mapEach(NAME, observation, pool === true ? undefined : pool, (spec) => ({ spec, create: pooling }));
+    return {
+      specs: { maxSteps: maxSteps && Math.ceil(maxSteps / count) },
+      onEnv: (inner) => skipping(inner, count, maxSteps ?? Infinity, map),
+      onSamples: () =>
+        refuseSamples(
+          NAME,
+          'stored steps did not repeat their actions. For rewards over several steps, use n-step windows',
+        ),
+    };
+  });
+}

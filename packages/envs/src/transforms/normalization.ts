@@ -1,0 +1,158 @@
+import { bounded, unbounded, UsageError, zeros, type State } from '@rl/tensor';
+import {
+  checkChoice,
+  checkNumber,
+  checkOptions,
+  formatShape,
+  sameShape,
+  statefulArrays,
+  statefulGroup,
+} from '@rl/tensor/internal';
+import { returnDeviation } from '../normalization/reward-scaler.js';
+import { RunningMoments } from '../normalization/running-moments.js';
+import { mapEach, type KeyOptions } from './entries.js';
+import { bindMap } from './observation-stage.js';
+import { onRewards } from './rewards.js';
+import { refuseSamples } from './samples.js';
+import { then } from './sequel.js';
+import type { BoundTransform, Signals, Transform } from './transform.js';
+
+/**
+ * How a normalising transform treats its statistics. `frozen` copies them now, and can go to workers. `read` follows
+ * the changes that their owner makes. `update` adds all that the environments see, and saves them with each.
+ */
+export type StatisticsMode = 'frozen' | 'read' | 'update';
+
+/** The options that both normalising transforms have. */
+export interface StatisticsOptions {
+  readonly moments: RunningMoments;
+  /** Default `frozen`. */
+  readonly mode?: StatisticsMode;
+  /** The result is clipped to ± this. Default 10; `Infinity` turns clipping off. */
+  readonly clip?: number;
+}
+
+/** Keeps a feature that has never varied at 0. */
+const VARIANCE_FLOOR = 1e-8;
+
+function restored(shape: RunningMoments['shape'], state: State): RunningMoments {
+  const moments = new RunningMoments(shape);
+  moments.restoreState(state);
+  return moments;
+}
+
+function normalizing(
+  name: keyof typeof MAKERS,
+  { moments, mode = 'frozen', clip = 10, ...others }: StatisticsOptions,
+  bind: (settings: Required<StatisticsOptions>) => Transform['bind'],
+): Transform {
+  if (typeof moments?.merge !== 'function') throw new UsageError(`${name}: moments must be a RunningMoments.`);
+  checkChoice(name, 'mode', mode, ['frozen', 'read', 'update']);
+  if (clip !== Infinity) checkNumber(name, 'clip', clip, { above: 0 });
+  if (mode === 'frozen') {
+    if (moments.count === 0) {
+      throw new UsageError(
+        `${name}: the moments have seen no data. Update them first, or give mode: 'read' or 'update'.`,
+      );
+    }
+    const saved = {
+      name,
+      shape: moments.shape,
+      state: moments.saveState(),
+      options: structuredClone({ clip, ...others }),
+    };
+    const source = { module: import.meta.url, export: 'reopen', options: saved };
+    return { name, source, bind: bind({ moments: restored(saved.shape, saved.state), mode, clip }) };
+  }
+  const onSamples: BoundTransform['onSamples'] = () =>
+    refuseSamples(`${name} with mode 'update'`, 'it would count a step each time it is sampled');
+  const live = bind({ moments, mode, clip });
+  return { name, bind: mode === 'read' ? live : (input) => ({ ...live(input), onSamples }) };
+}
+
+/** Options of {@link normalizeObservation}. `keys` must choose one array, of the shape of `moments`. */
+export interface NormalizeObservationOptions extends StatisticsOptions, KeyOptions {}
+
+/**
+ * (observation − mean) / √(variance + 10⁻⁸), clipped. It is float32, unless the observation is float64. The trainers
+ * need no transform for this: their `normalizeObservation` makes the statistics a part of the policy.
+ */
+export function normalizeObservation(options: NormalizeObservationOptions): Transform {
+  const name = 'normalizeObservation';
+  checkOptions(name, options, ['moments', 'mode', 'clip', 'keys']);
+  const { keys } = options;
+  return normalizing(name, options, ({ moments, mode, clip }) => ({ observation }) => {
+    let arrays = 0;
+    const map = mapEach(name, observation, keys, ({ shape, dtype: given }, subject) => {
+      if (arrays++ > 0) throw new UsageError(`${name}: one RunningMoments serves one array. Choose it with keys.`);
+      if (!sameShape(shape, moments.shape)) {
+        throw new UsageError(`${subject} is ${formatShape(shape)}, but the moments are ${formatShape(moments.shape)}.`);
+      }
+      const dtype = given === 'float64' ? given : 'float32';
+      const [mean, variance] = [moments.mean.data, moments.variance.data];
+      return {
+        spec: clip === Infinity ? unbounded({ shape, dtype }) : bounded({ shape, dtype, low: -clip, high: clip }),
+        create: ({ data: from }, { data: to }) => ({
+          run() {
+            if (mode === 'update') moments.add(from);
+            for (let i = 0; i < from.length; i++) {
+              to[i] = Math.min(Math.max((from[i] - mean[i]) / Math.sqrt(variance[i] + VARIANCE_FLOOR), -clip), clip);
+            }
+          },
+          state: mode === 'update' ? moments : undefined,
+        }),
+      };
+    });
+    return bindMap(name, observation, map);
+  });
+}
+
+/** Options of {@link normalizeReward}. `moments` are those of the discounted return, of shape `[]`. */
+export interface NormalizeRewardOptions extends StatisticsOptions {
+  /** The discount that the learner uses. Needed with the mode `update`, and only then. */
+  readonly gamma?: number;
+}
+
+/** What `RewardScaler` does, a step at a time: divides rewards by the deviation of the discounted return, and clips. */
+export function normalizeReward(options: NormalizeRewardOptions): Transform {
+  const name = 'normalizeReward';
+  checkOptions(name, options, ['moments', 'mode', 'clip', 'gamma']);
+  const updates = options.mode === 'update';
+  if (!updates && options.gamma !== undefined) throw new UsageError(`${name}: gamma is used only with mode: 'update'.`);
+  const gamma = updates ? checkNumber(name, 'gamma', options.gamma, { min: 0, max: 1 }) : 0;
+  return normalizing(name, options, ({ moments, clip }) => {
+    if (moments.shape.length > 0) throw new UsageError(`${name}: give new RunningMoments([]), for a single number.`);
+    const divide = (signals: Signals): void => {
+      signals.reward = Math.min(Math.max(signals.reward / returnDeviation(moments), -clip), clip);
+    };
+    const onEnv: BoundTransform['onEnv'] = (inner) => {
+      const discounted = zeros([], 'float64');
+      const update = (): void => {
+        discounted.data[0] = gamma * discounted.data[0] + inner.signals.reward;
+        if (updates) moments.add(discounted.data);
+        divide(inner.signals);
+      };
+      return {
+        reset() {
+          discounted.data[0] = 0;
+          return inner.reset();
+        },
+        step: (action) => then(inner.step(action), update),
+        state: updates ? statefulGroup(name, { moments, own: statefulArrays(name, { discounted }) }) : undefined,
+      };
+    };
+    return () => ({ specs: {}, onEnv, onSamples: () => onRewards(name, divide) });
+  });
+}
+
+const MAKERS = { normalizeObservation, normalizeReward };
+
+/** The `source` of a transform with frozen statistics. */
+export function reopen(saved: {
+  name: keyof typeof MAKERS;
+  shape: RunningMoments['shape'];
+  state: State;
+  options: object;
+}): Transform {
+  return MAKERS[saved.name]({ ...saved.options, moments: restored(saved.shape, saved.state) });
+}

@@ -1,0 +1,151 @@
+import { UsageError, type LeafSpec, type NdArray, type NumericDType, type TypedArray } from '@rl/tensor';
+import { checkChoice, checkOptions, holds, isFloat, isSpec } from '@rl/tensor/internal';
+import type { ModuleExport } from '../env.js';
+import { checkExport } from '../source.js';
+import { ValueProblem } from '../value-problem.js';
+import { boundsOf, choose, entriesOf, isUnder, mapEach, mapOf, numbersWithin, pathOf } from './entries.js';
+import type { Entry, Key, KeyOptions } from './entries.js';
+import { bindMap } from './observation-stage.js';
+import { travelling, type Transform } from './transform.js';
+
+const NUMERIC: readonly NumericDType[] = ['float32', 'float64', 'int32', 'uint8'];
+
+/** Copies into `to` from `at` on. Only a float may be rounded, and only to another float. */
+function convert(where: string, from: NdArray, to: NdArray, at: number): void {
+  const source = from.data;
+  const target = to.data;
+  if (from.dtype === to.dtype) return target.set(source, at);
+  const mayRound = isFloat(from.dtype) && isFloat(to.dtype);
+  for (let i = 0; i < source.length; i++) {
+    target[at + i] = source[i];
+    if (target[at + i] === source[i] || (mayRound && holds(to.dtype, source[i]))) continue;
+    throw new ValueProblem([], `${where} holds ${source[i]}, which ${to.dtype} cannot hold`);
+  }
+}
+
+/** Keeps only these entries of a composite observation. */
+export function selectObservation(options: Required<KeyOptions>): Transform {
+  const name = 'selectObservation';
+  checkOptions(name, options, ['keys']);
+  const { keys = [] } = options;
+  return travelling(import.meta.url, name, options, ({ observation }) =>
+    bindMap(name, observation, mapOf(name, choose(name, entriesOf(observation), keys))),
+  );
+}
+
+/** Options of {@link renameObservation}. */
+export interface RenameOptions {
+  /** Default: the whole observation, which then becomes an entry of a composite. */
+  readonly from?: Key;
+  /** Default: the entry becomes the whole observation, and the others are dropped. */
+  readonly to?: Key;
+}
+
+/** Moves an entry of the observation to another key. */
+export function renameObservation(options: RenameOptions): Transform {
+  const name = 'renameObservation';
+  checkOptions(name, options, ['from', 'to']);
+  const [from, to] = [options.from, options.to].map((key) => (key === undefined ? [] : pathOf(name, key)));
+  if (from.length + to.length === 0) throw new UsageError(`${name}: give from, to, or both.`);
+  return travelling(import.meta.url, name, options, ({ observation }) => {
+    const entries = entriesOf(observation);
+    if (from.length > 0) choose(name, entries, [from]);
+    const moved = entries.flatMap((entry) => {
+      if (isUnder(entry.path, from)) return { ...entry, path: [...to, ...entry.path.slice(from.length)] };
+      return to.length > 0 ? entry : [];
+    });
+    return bindMap(name, observation, mapOf(name, moved));
+  });
+}
+
+/** Options of {@link castObservation}. */
+export interface CastOptions extends KeyOptions {
+  readonly dtype: NumericDType;
+}
+
+/** Changes the dtype. A value that would change by more than a float's rounding is an error. */
+export function castObservation(options: CastOptions): Transform {
+  const name = 'castObservation';
+  checkOptions(name, options, ['dtype', 'keys']);
+  const [dtype, { keys }] = [checkChoice(name, 'dtype', options.dtype, NUMERIC), options];
+  return travelling(import.meta.url, name, options, ({ observation }) => {
+    const map = mapEach(name, observation, keys, (leaf, subject) => ({
+      spec: numbersWithin(leaf.shape, dtype, boundsOf(leaf)),
+      create: (from, to) => ({ run: () => convert(subject, from, to, 0) }),
+    }));
+    return bindMap(name, observation, map);
+  });
+}
+
+/** Options of {@link concatenateObservation}. */
+export interface ConcatenateOptions extends KeyOptions {
+  /** The vector's key. Default: it is the whole observation, or is under `value` if other entries remain. */
+  readonly into?: Key;
+  /** Needed unless the entries all have the same numeric dtype. */
+  readonly dtype?: NumericDType;
+}
+
+/** Replaces entries by one vector of all their elements, in the order of `keys`. */
+export function concatenateObservation(options: ConcatenateOptions = {}): Transform {
+  const name = 'concatenateObservation';
+  checkOptions(name, options, ['keys', 'into', 'dtype']);
+  const { keys, dtype: given } = options;
+  const path = options.into === undefined ? [] : pathOf(name, options.into);
+  if (given !== undefined) checkChoice(name, 'dtype', given, NUMERIC);
+  return travelling(import.meta.url, name, options, ({ observation }) => {
+    const entries = entriesOf(observation);
+    const chosen = choose(name, entries, keys);
+    const dtypes = [...new Set(chosen.map(({ spec }) => spec.dtype))];
+    const dtype = given ?? (dtypes.length === 1 ? dtypes[0] : 'bool');
+    if (dtype === 'bool')
+      throw new UsageError(`${name}: the entries are ${dtypes.join(' and ')}. Give the vector's dtype.`);
+    const bounds = chosen.map(({ spec }) => boundsOf(spec));
+    const [low, high] = [bounds.flatMap((part) => part.low), bounds.flatMap((part) => part.high)];
+    const spec = numbersWithin([low.length], dtype, { low, high });
+    const subject = `${name}: the observation`;
+    const create: Entry['create'] = (input) => {
+      const [parts, output] = [chosen.map((entry) => entry.create(input).output), spec.zeros()];
+      const run = (): void => {
+        for (let i = 0, at = 0; i < parts.length; at += parts[i++].data.length) convert(subject, parts[i], output, at);
+      };
+      return { output, run };
+    };
+    const others = entries.filter((entry) => !chosen.includes(entry));
+    return bindMap(name, observation, mapOf(name, [{ path, spec, create }, ...others]));
+  });
+}
+
+/** Options of {@link mapObservation}. */
+export interface MapObservationOptions extends KeyOptions {
+  /** The spec of what `apply` makes of an array of this spec. Default: the same. */
+  spec?(input: LeafSpec): LeafSpec;
+  /** Fills `to` from `from`, which it must not change. Both are flat, in row-major order. */
+  apply(from: TypedArray, to: TypedArray): void;
+  /** Where workers find this transform, such as `{ module: import.meta.url, export: 'signedRoot' }`. */
+  readonly source?: ModuleExport;
+}
+
+/**
+ * A transform of your own, on each chosen array.
+ *
+ * @example
+ * mapObservation({ apply: (from, to) => from.forEach((value, i) => (to[i] = Math.tanh(value))) });
+ */
+export function mapObservation(options: MapObservationOptions): Transform {
+  const name = 'mapObservation';
+  checkOptions(name, options, ['keys', 'spec', 'apply', 'source']);
+  const { keys, spec: specFor = (input) => input, apply, source } = options;
+  if (typeof apply !== 'function' || typeof specFor !== 'function') {
+    throw new UsageError(`${name}: apply must be a function, and so must spec if it is given.`);
+  }
+  const bind: Transform['bind'] = ({ observation }) => {
+    const map = mapEach(name, observation, keys, (leaf, subject) => {
+      const spec: unknown = specFor(leaf);
+      if (!isSpec(spec) || spec.kind === 'composite')
+        throw new UsageError(`${subject}: spec must return the spec of one array.`);
+      return { spec: spec as LeafSpec, create: (from, to) => ({ run: () => apply(from.data, to.data) }) };
+    });
+    return bindMap(name, observation, map);
+  };
+  return { name, source: source && checkExport(name, 'source', source), bind };
+}

@@ -1,0 +1,158 @@
+import { KEYS, UsageError, type Rng, type Spec, type Stateful, type TensorDict } from '@rl/tensor';
+import { isRecord, isSpec, statefulGroup } from '@rl/tensor/internal';
+import { observationWriter } from '../batch/observation-writer.js';
+import { refuseResult } from '../batch/serial-batch.js';
+import { checkDefinition, type ActionOf, type AsyncEnv, type Env, type EnvDefinition } from '../env.js';
+import type { ModuleExport, ObservationOf, StepResult } from '../env.js';
+import { envFromSource, loadExport } from '../source.js';
+import { describeValue } from '../value-problem.js';
+import { then } from './sequel.js';
+import { Signals, type BoundTransform, type EnvSpecs, type Stage, type Transform } from './transform.js';
+
+interface Chain {
+  readonly links: readonly BoundTransform[];
+  readonly output: EnvSpecs;
+}
+
+function bindAll(where: string, { observation, action, maxSteps }: EnvSpecs, transforms: readonly Transform[]): Chain {
+  if (
+    !Array.isArray(transforms) ||
+    transforms.some((transform) => typeof transform?.bind !== 'function' || !isRecord(transform))
+  ) {
+    throw new UsageError(`${where}: give a list of transforms, such as [frameStack({ count: 4 }), timeFeature()].`);
+  }
+  let output: EnvSpecs = { observation, action, maxSteps };
+  const links = transforms.map((transform: Transform) => {
+    const link = transform.bind(output);
+    output = { ...output, ...link.specs };
+    return link;
+  });
+  return { links, output };
+}
+
+/** Checks what the environment gives before any transform can hide a fault, as clipping would an infinite reward. */
+function firstStage(env: AsyncEnv, spec: Spec): Stage {
+  const observation = spec.zeros();
+  const writer = observationWriter(spec, observation, [KEYS.observation]);
+  const signals = new Signals();
+  const takeFirst = (value: unknown): void => writer.write(value, 0);
+  const takeStep = (result: StepResult): void => {
+    const terminated = result?.terminated;
+    const truncated = result?.truncated ?? false;
+    if (typeof terminated !== 'boolean' || typeof truncated !== 'boolean') refuseResult(result);
+    if (typeof result.reward !== 'number' || result.reward - result.reward !== 0) refuseResult(result);
+    writer.write(result.observation, 0);
+    signals.reward = result.reward;
+    signals.terminated = terminated;
+    signals.truncated = truncated;
+  };
+  return {
+    observation,
+    signals,
+    reset: () => then(env.reset(), takeFirst),
+    step: (action) => then(env.step(action as ActionOf<Spec>), takeStep),
+  };
+}
+
+function instantiate(
+  definition: EnvDefinition,
+  transforms: readonly Transform[],
+  { links }: Chain,
+  rng: Rng,
+): AsyncEnv {
+  const env = definition.create(rng);
+  const parts: Record<string, Stateful> = { env };
+  const last = links.reduce(
+    (inner, link, i): Stage => {
+      const { state, ...changes } = link.onEnv(inner);
+      if (state) parts[`${transforms[i].name}${i}`] = state;
+      return { ...inner, ...changes };
+    },
+    firstStage(env, definition.observation),
+  );
+  const observation = last.observation as ObservationOf<Spec>;
+  const result = Object.assign(last.signals, { observation });
+  const [giveObservation, giveResult] = [() => observation, () => result];
+  return {
+    ...statefulGroup(`a transformed ${definition.id ?? 'environment'}`, parts),
+    reset: () => then(last.reset(), giveObservation),
+    step: (action) => then(last.step(action), giveResult),
+    close: () => env.close(),
+  };
+}
+
+/**
+ * An environment seen through transforms, of which the first is closest to it. Their memory is each instance's own, is
+ * cleared by a reset, and is saved with the instance. The result goes to workers if the environment and every
+ * transform can.
+ *
+ * @example
+ * const pong = transformEnv(gymnasiumEnv('ALE/Pong-v5'), [
+ *   grayscale(),
+ *   resizeImage({ height: 84, width: 84 }),
+ *   frameStack({ count: 4 }),
+ * ]);
+ */
+export function transformEnv<O extends Spec, A extends Spec>(
+  definition: EnvDefinition<O, A, Env<O, A>>,
+  transforms: readonly Transform[],
+): EnvDefinition<Spec, Spec, Env>;
+export function transformEnv(definition: EnvDefinition, transforms: readonly Transform[]): EnvDefinition;
+export function transformEnv(definition: EnvDefinition, transforms: readonly Transform[]): EnvDefinition {
+  checkDefinition('transformEnv', definition);
+  const chain = bindAll('transformEnv', definition, transforms);
+  const kept = [...transforms];
+  const options = {
+    env: definition.source,
+    maxSteps: definition.maxSteps,
+    transforms: kept.map(({ source }) => source),
+  };
+  const travels = options.env !== undefined && !options.transforms.includes(undefined);
+  return {
+    id: definition.id,
+    ...chain.output,
+    source: travels ? { module: import.meta.url, export: 'reopen', options } : undefined,
+    create: (rng) => instantiate(definition, kept, chain, rng),
+  };
+}
+
+/** The `source` of a transformed environment. */
+export async function reopen(options: {
+  env: ModuleExport;
+  maxSteps?: number;
+  transforms: ModuleExport[];
+}): Promise<EnvDefinition> {
+  const inner = await envFromSource(options.env);
+  const { id, observation, action } = inner;
+  // The time limit may have been changed on a copy of the definition.
+  const limited = { id, observation, action, maxSteps: options.maxSteps, create: (rng: Rng) => inner.create(rng) };
+  return transformEnv(limited, (await Promise.all(options.transforms.map(loadExport))) as Transform[]);
+}
+
+/** A function from a batch of stored steps to the transformed batch, with the specs of what it gives. */
+export interface SampleTransform extends Pick<EnvSpecs, 'observation' | 'action'> {
+  <F>(batch: TensorDict<F>): TensorDict;
+}
+
+/**
+ * The same transforms for steps that were stored untransformed. It gives what the transformed environment would have:
+ * `observation`, `action`, `next.observation` and `next.reward` change, other keys are kept, and the input is not touched.
+ *
+ * @param specs - Those of the stored steps: usually the environment's definition.
+ * @example
+ * replayBuffer({ storage, batchSize: 32, rng, transform: transformSamples(pong, [imageToFloat()]) });
+ */
+export function transformSamples(specs: EnvSpecs, transforms: readonly Transform[]): SampleTransform {
+  if (!isSpec(specs?.observation) || !isSpec(specs.action)) {
+    throw new UsageError('transformSamples: give an environment definition, or { observation, action } with specs.');
+  }
+  const { links, output } = bindAll('transformSamples', specs, transforms);
+  const steps = links.map((link) => link.onSamples());
+  const apply = <F>(batch: TensorDict<F>): TensorDict => {
+    if (!isRecord(batch?.fields)) {
+      throw new UsageError(`transformSamples: the batch is ${describeValue(batch)}; give a TensorDict.`);
+    }
+    return steps.reduce((result, step) => step(result), batch as TensorDict);
+  };
+  return Object.assign(apply, { observation: output.observation, action: output.action });
+}
