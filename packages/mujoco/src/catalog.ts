@@ -1,5 +1,5 @@
-import type { EnvDefinition, EnvListing } from '@rl/envs';
-import { UsageError } from '@rl/tensor';
+import type { Env, EnvDefinition, EnvListing } from '@rl/envs';
+import { UsageError, type Spec } from '@rl/tensor';
 import { checkCount, checkOptions, unknownName } from '@rl/tensor/internal';
 import { defineMujocoEnv } from './define-mujoco-env.js';
 import { compileModel } from './model.js';
@@ -39,6 +39,12 @@ export const MUJOCO_ENVS: readonly MujocoEnvListing[] = Object.entries(TASKS).ma
   }),
 );
 
+type DefinitionOf<T extends Pick<Task, 'observation' | 'action'>> = EnvDefinition<
+  T['observation'],
+  T['action'],
+  Env<T['observation'], T['action']>
+>;
+
 /** Options of {@link mujocoEnv}. */
 export interface MujocoEnvOptions {
   /** Replaces the time limit of 1,000 steps. */
@@ -54,19 +60,18 @@ export interface MujocoEnvOptions {
 export function mujocoEnv<Id extends MujocoEnvId>(
   id: Id,
   options?: MujocoEnvOptions,
-): Promise<EnvDefinition<(typeof TASKS)[Id]['observation'], (typeof TASKS)[Id]['action']>>;
-export function mujocoEnv(id: string, options?: MujocoEnvOptions): Promise<EnvDefinition>;
+): Promise<DefinitionOf<(typeof TASKS)[Id]>>;
+export function mujocoEnv(id: string, options?: MujocoEnvOptions): Promise<EnvDefinition<Spec, Spec, Env>>;
 export async function mujocoEnv(id: string, options: MujocoEnvOptions = {}): Promise<EnvDefinition> {
   checkOptions('mujocoEnv', options, ['maxSteps']);
   const maxSteps = checkCount('mujocoEnv', 'maxSteps', options.maxSteps ?? MAX_STEPS);
   if (!Object.hasOwn(TASKS, id)) throw new UsageError(unknownName('MuJoCo task', String(id), Object.keys(TASKS)));
   const { description: _, body, ...rules } = TASKS[id as MujocoEnvId] as Task;
-  const definition = defineMujocoEnv({ ...rules, id, maxSteps, model: await compileModel(toMjcf(body)) });
-  const source = { module: import.meta.url, export: 'fromSource', options: { id, maxSteps } };
-  return Object.assign(definition, { source });
+  const source = { module: import.meta.url, export: 'reopen', options: { id, maxSteps } };
+  return defineMujocoEnv({ ...rules, id, maxSteps, source, model: await compileModel(toMjcf(body)) });
 }
 
 /** What a worker thread calls to make the same definition. */
-export function fromSource({ id, ...options }: MujocoEnvOptions & { readonly id: string }): Promise<EnvDefinition> {
+export function reopen({ id, ...options }: MujocoEnvOptions & { readonly id: string }): Promise<EnvDefinition> {
   return mujocoEnv(id, options);
 }

@@ -80,7 +80,7 @@ describe.each(['Euler', 'RK4', 'implicitfast'])('with the %s integrator', (integ
 
   test('a task that reads sensors before it steps, and remembers a goal, is saved exactly', async () => {
     const definition = hover(await compileModel(ball(`integrator="${integrator}"`)));
-    expect(checkEnv(definition, { steps: 200 }).errors).toEqual([]);
+    expect((await checkEnv(definition, { steps: 200 })).errors).toEqual([]);
   });
 });
 

@@ -1,5 +1,5 @@
 import { defineEnv } from '@rl/envs';
-import type { ActionOf, Env, EnvDefinition, Feedback, ObservationBuffer, ObservationOf } from '@rl/envs';
+import type { ActionOf, Env, EnvDefinition, Feedback, ModuleExport, ObservationBuffer, ObservationOf } from '@rl/envs';
 import { UsageError, type Rng, type Spec } from '@rl/tensor';
 import { checkOptions, statefulGroup } from '@rl/tensor/internal';
 import type { CompiledModel, MujocoModel } from './model.js';
@@ -20,6 +20,8 @@ export interface DefineMujocoEnvOptions<O extends Spec, A extends Spec, S = void
   readonly action: A;
   /** An episode is truncated on this step. Default: no limit. */
   readonly maxSteps?: number;
+  /** Where workers find this definition, such as `{ module: import.meta.url, export: 'default' }`. */
+  readonly source?: ModuleExport;
   /** Varies the start of an episode, which is the model's first pose at rest. It may return plain data to remember. */
   reset(physics: Physics, rng: Rng): S;
   /** What the agent sees. To allocate nothing, fill `out` and return it. */
@@ -49,9 +51,17 @@ export interface DefineMujocoEnvOptions<O extends Spec, A extends Spec, S = void
  */
 export function defineMujocoEnv<O extends Spec, A extends Spec, S = void>(
   options: DefineMujocoEnvOptions<O, A, S>,
-): EnvDefinition<O, A> {
+): EnvDefinition<O, A, Env<O, A>> {
   const functions = ['reset', 'observe', 'step'] as const;
-  checkOptions('defineMujocoEnv', options, ['id', 'model', 'observation', 'action', 'maxSteps', ...functions]);
+  checkOptions('defineMujocoEnv', options, [
+    'id',
+    'model',
+    'observation',
+    'action',
+    'maxSteps',
+    'source',
+    ...functions,
+  ]);
   const { model, reset, observe, step, ...specs } = options;
   if (typeof (model as Partial<CompiledModel> | undefined)?.engine !== 'object') {
     throw new UsageError('defineMujocoEnv: model must be the result of await loadModel(path) or compileModel(xml).');
@@ -59,7 +69,7 @@ export function defineMujocoEnv<O extends Spec, A extends Spec, S = void>(
   const missing = functions.find((name) => typeof options[name] !== 'function');
   if (missing !== undefined) throw new UsageError(`defineMujocoEnv: ${missing} must be a function.`);
 
-  const taskOn = (physics: Simulation): EnvDefinition<O, A> =>
+  const taskOn = (physics: Simulation): EnvDefinition<O, A, Env<O, A>> =>
     defineEnv({
       ...specs,
       reset(rng) {

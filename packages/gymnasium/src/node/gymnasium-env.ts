@@ -1,5 +1,5 @@
-import type { EnvDefinition } from '@rl/envs';
-import { UsageError } from '@rl/tensor';
+import type { Env, EnvDefinition } from '@rl/envs';
+import { UsageError, type Spec } from '@rl/tensor';
 import { checkCount, checkOptions, isRecord } from '@rl/tensor/internal';
 import { specOf } from '../layout.js';
 import { Bridge, resolvePython, START_SECONDS, type PythonOptions } from './bridge.js';
@@ -31,11 +31,11 @@ function isJson(value: unknown): boolean {
 }
 
 /** Runs Python only if the spaces are not `known`. */
-function definitionOf(id: string, options: GymnasiumEnvOptions, known?: Description): EnvDefinition {
+function definitionOf(id: string, options: GymnasiumEnvOptions, known?: Description): EnvDefinition<Spec, Spec, Env> {
   const { kwargs = {}, maxLength = null, isolate = false } = options;
   const python = resolvePython('gymnasiumEnv', options);
   const host = new Host(FAMILY, python, isolate);
-  const args = { env_id: id, kwargs: JSON.parse(JSON.stringify(kwargs)) as JsonValue, max_length: maxLength };
+  const args = { env_id: id, kwargs: structuredClone(kwargs), max_length: maxLength };
   let description = known;
   if (description === undefined) {
     const sample = host.make<Description>(args);
@@ -44,11 +44,13 @@ function definitionOf(id: string, options: GymnasiumEnvOptions, known?: Descript
   }
   const spaces = ({ observation, action }: Description): string => JSON.stringify([observation, action]);
   const expected = spaces(description);
-  const definition: EnvDefinition = {
+  const travelling = structuredClone({ id, options: { ...options, ...python }, description });
+  return {
     id,
     observation: specOf(description.observation),
     action: specOf(description.action),
     maxSteps: options.maxSteps ?? description.maxSteps ?? undefined,
+    source: { module: import.meta.url, export: 'reopen', options: travelling },
     create(rng) {
       const remote = host.make<Description>(args);
       if (spaces(remote.description) === expected) return new GymnasiumInstance(id, remote, rng);
@@ -56,8 +58,6 @@ function definitionOf(id: string, options: GymnasiumEnvOptions, known?: Descript
       throw new UsageError(`Two instances of ${id} have different spaces. Make them the same for every instance.`);
     },
   };
-  const travelling = JSON.parse(JSON.stringify({ id, options: { ...options, ...python }, description })) as never;
-  return Object.assign(definition, { source: { module: import.meta.url, export: 'fromSource', options: travelling } });
 }
 
 /**
@@ -67,7 +67,7 @@ function definitionOf(id: string, options: GymnasiumEnvOptions, known?: Descript
  * @example
  * const pong = gymnasiumEnv('ALE/Pong-v5', { kwargs: { frameskip: 1 } });
  */
-export function gymnasiumEnv(id: string, options: GymnasiumEnvOptions = {}): EnvDefinition {
+export function gymnasiumEnv(id: string, options: GymnasiumEnvOptions = {}): EnvDefinition<Spec, Spec, Env> {
   const where = 'gymnasiumEnv';
   checkOptions(where, options, [...PYTHON_OPTIONS, 'kwargs', 'maxSteps', 'maxLength', 'isolate']);
   const { kwargs = {}, isolate = false } = options;
@@ -86,11 +86,7 @@ export function gymnasiumEnv(id: string, options: GymnasiumEnvOptions = {}): Env
 }
 
 /** What a worker thread calls to make the same definition. */
-export function fromSource(source: {
-  id: string;
-  options: GymnasiumEnvOptions;
-  description: Description;
-}): EnvDefinition {
+export function reopen(source: { id: string; options: GymnasiumEnvOptions; description: Description }): EnvDefinition {
   return definitionOf(source.id, source.options, source.description);
 }
 

@@ -7,7 +7,7 @@ import type { PlanarBody } from './planar-body.js';
 /** A ready task. Its specs are written out, so that listing it needs no engine. */
 export interface Task<O extends Spec = Spec> extends Omit<
   DefineMujocoEnvOptions<O, BoundedSpec<'float32'>>,
-  'id' | 'model' | 'maxSteps'
+  'id' | 'model' | 'maxSteps' | 'source'
 > {
   readonly description: string;
   readonly body: PlanarBody;

@@ -66,7 +66,7 @@ describe.each(MUJOCO_ENVS)('$id', ({ id, ...listing }) => {
     const definition = await mujocoEnv(id);
     expect(definition).toMatchObject({ id, ...{ observation: listing.observation, maxSteps: 1000 } });
     expect(sameSpec(listing.action, (await compileModel(toMjcf(body))).action)).toBe(true);
-    expect(checkEnv(definition, { steps: 200 }).errors).toEqual([]);
+    expect((await checkEnv(definition, { steps: 200 })).errors).toEqual([]);
   });
 
   test('resumes to the bit, across the end of an episode', async () => {
