@@ -1,15 +1,25 @@
 import { existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
-import { builtInEnv, isEnvDefinition, type BuiltInEnvId, type EnvDefinition } from '@rl/envs';
+import { BUILT_IN_ENVS, builtInEnv, isEnvDefinition, type EnvDefinition } from '@rl/envs';
+import { MUJOCO_ENVS, mujocoEnv } from '@rl/mujoco';
 import { UsageError } from '@rl/tensor';
-import { messageOf } from '@rl/tensor/internal';
+import { messageOf, unknownName } from '@rl/tensor/internal';
 
 /** What a user's module may import without installing it. Subpaths come first, since an alias matches a prefix. */
-const PROVIDED = ['@rl/tensor/node', '@rl/tensor/internal', '@rl/tensor', '@rl/envs'];
+const PROVIDED = ['@rl/tensor/node', '@rl/tensor/internal', '@rl/tensor', '@rl/envs', '@rl/mujoco/node', '@rl/mujoco', '@rl/gymnasium'];
+const GYMNASIUM = 'gym:';
+
+/** The environments that need no Python and no module. Listing them loads no simulator. */
+export const LISTED_ENVS = [...BUILT_IN_ENVS, ...MUJOCO_ENVS];
+
+/** Whether a name is an environment's id, as opposed to a path or a mistake. */
+export function isEnvId(name: string): boolean {
+  return name.startsWith(GYMNASIUM) || LISTED_ENVS.some(({ id }) => id === name);
+}
 
 export function isModulePath(name: string): boolean {
-  return /\.[cm]?[jt]sx?$|[\\/]/.test(name);
+  return !name.startsWith(GYMNASIUM) && /\.[cm]?[jt]sx?$|[\\/]/.test(name);
 }
 
 /** How to name an environment from within a folder, so that the two can move together. */
@@ -30,9 +40,18 @@ async function importModule(path: string): Promise<Record<string, unknown>> {
   }
 }
 
-/** A built-in environment by id, or the one that a TypeScript or JavaScript module exports. */
+async function envWithId(id: string): Promise<EnvDefinition> {
+  if (!isEnvId(id)) {
+    const unknown = unknownName('environment', id, LISTED_ENVS.map((env) => env.id));
+    throw new UsageError(`${unknown} For one of Gymnasium's, write ${GYMNASIUM}${id}.`);
+  }
+  if (id.startsWith(GYMNASIUM)) return (await import('@rl/gymnasium')).gymnasiumEnv(id.slice(GYMNASIUM.length));
+  return MUJOCO_ENVS.some((env) => env.id === id) ? mujocoEnv(id) : builtInEnv(id);
+}
+
+/** An environment by id, or the one that a TypeScript or JavaScript module exports. */
 export async function loadEnv(name: string, directory = '.'): Promise<EnvDefinition> {
-  if (!isModulePath(name)) return builtInEnv(name as BuiltInEnvId);
+  if (!isModulePath(name)) return envWithId(name);
   const path = resolve(directory, name);
   if (!existsSync(path) || !statSync(path).isFile()) throw new UsageError(`There is no environment module at ${path}.`);
   const exported = await importModule(path);

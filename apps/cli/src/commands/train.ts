@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Dataset } from '@rl/datasets';
-import { BUILT_IN_ENVS } from '@rl/envs';
 import { useRuntime, type RuntimeName } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { checkCount, unknownName } from '@rl/tensor/internal';
@@ -9,7 +8,7 @@ import { algorithmNamed, ALGORITHMS, planRun, train, type RunRequest } from '@rl
 import { claimRunFolder, holdsRun, type RunFolder } from '@rl/trainers/node';
 import { assigned, parseAssignment, readConfig, type Settings } from '../config.js';
 import { interruptible } from '../interrupted.js';
-import { isModulePath, loadEnv, referenceFrom } from '../load-env.js';
+import { isEnvId, isModulePath, LISTED_ENVS, loadEnv, referenceFrom } from '../load-env.js';
 import { formatCount, formatScore, report, type JsonFlag } from '../output.js';
 import { drawCurve, progressLine } from '../progress.js';
 
@@ -78,7 +77,7 @@ async function readRequest(given: Settings, { config, set = [] }: TrainFlags): P
   if (blank !== undefined) throw new UsageError(`${blank} cannot be null. Give it a value, or remove it.`);
 
   const name = String(run.algorithm ?? 'ppo');
-  if (isModulePath(name) || BUILT_IN_ENVS.some(({ id }) => id === name)) {
+  if (isModulePath(name) || isEnvId(name)) {
     throw new UsageError(`The algorithm comes before the environment, as in: rl train ppo ${name}`);
   }
   const bare = algorithmNamed(name.toLowerCase());
@@ -91,7 +90,7 @@ async function readRequest(given: Settings, { config, set = [] }: TrainFlags): P
     );
   }
   const dataset = run.dataset === undefined ? undefined : await loadDataset(String(run.dataset));
-  const recordedIn = BUILT_IN_ENVS.find(({ id }) => id === dataset?.envId)?.id;
+  const recordedIn = LISTED_ENVS.find(({ id }) => id === dataset?.envId)?.id;
   const envName = String(run.env ?? recordedIn ?? Object.keys(presets)[0]);
   const env = await loadEnv(envName);
   // A part of an option, as in learningRate.from, is set on the value that the option would have had.
@@ -106,7 +105,7 @@ async function readRequest(given: Settings, { config, set = [] }: TrainFlags): P
 /** The first of runs/NAME-1, runs/NAME-2… that is free. */
 function claimNewFolder(name: string): RunFolder {
   for (let number = 1; ; number++) {
-    const directory = join('runs', `${name}-${number}`);
+    const directory = join('runs', `${name.replace(/[:/]/g, '-')}-${number}`);
     try {
       if (!existsSync(directory)) return claimRunFolder(directory);
     } catch (error) {
@@ -139,7 +138,7 @@ export async function trainCommand(
   const { envName, runtime: runtimeName, threads, ...request } = await readRequest(given, flags);
   const config = planRun(request);
   const runtime = await useRuntime(runtimeName);
-  const label = basename(envName).replace(/\.\w+$/, '');
+  const label = isModulePath(envName) ? basename(envName).replace(/\.\w+$/, '') : envName;
   const folder = flags.out === undefined ? claimNewFolder(`${config.algorithm}-${label}`) : claimRunFolder(flags.out);
   const progress = progressLine();
   try {
