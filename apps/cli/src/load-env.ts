@@ -7,8 +7,18 @@ import { UsageError } from '@rl/tensor';
 import { messageOf, unknownName } from '@rl/tensor/internal';
 
 /** What a user's module may import without installing it. Subpaths come first, since an alias matches a prefix. */
-const PROVIDED = ['@rl/tensor/node', '@rl/tensor/internal', '@rl/tensor', '@rl/envs', '@rl/mujoco/node', '@rl/mujoco', '@rl/gymnasium'];
-const GYMNASIUM = 'gym:';
+const PROVIDED = [
+  '@rl/tensor/node',
+  '@rl/tensor/internal',
+  '@rl/tensor',
+  '@rl/envs',
+  '@rl/mujoco/node',
+  '@rl/mujoco',
+  '@rl/gymnasium',
+];
+
+/** What the id of one of Gymnasium's environments starts with. */
+export const GYMNASIUM = 'gym:';
 
 /** The environments that need no Python and no module. Listing them loads no simulator. */
 export const LISTED_ENVS = [...BUILT_IN_ENVS, ...MUJOCO_ENVS];
@@ -42,7 +52,11 @@ async function importModule(path: string): Promise<Record<string, unknown>> {
 
 async function envWithId(id: string): Promise<EnvDefinition> {
   if (!isEnvId(id)) {
-    const unknown = unknownName('environment', id, LISTED_ENVS.map((env) => env.id));
+    const unknown = unknownName(
+      'environment',
+      id,
+      LISTED_ENVS.map((env) => env.id),
+    );
     throw new UsageError(`${unknown} For one of Gymnasium's, write ${GYMNASIUM}${id}.`);
   }
   if (id.startsWith(GYMNASIUM)) return (await import('@rl/gymnasium')).gymnasiumEnv(id.slice(GYMNASIUM.length));

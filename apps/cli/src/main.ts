@@ -6,7 +6,7 @@ import { Interrupted } from './interrupted.js';
 import { parseNumber } from './values.js';
 
 const JSON_FLAG = ['--json', 'print one JSON value, as the last line of standard output'] as const;
-const ENV_HELP = 'a built-in id (see "rl envs"), or the path of a TypeScript or JavaScript module';
+const ENV_HELP = 'a built-in id (see "rl envs"), gym:ID, or the path of a TypeScript or JavaScript module';
 
 /** Each command is loaded when it runs, so those that need no TensorFlow.js start at once. */
 function commands(): Command {
@@ -56,6 +56,7 @@ function commands(): Command {
 
   rl.command('envs')
     .description('list the built-in environments')
+    .option('--gym', "list Gymnasium's instead, which needs Python")
     .option(...JSON_FLAG)
     .action(async (flags) => (await import('./commands/envs.js')).envsCommand(flags));
 

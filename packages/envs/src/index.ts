@@ -36,6 +36,11 @@ export { castObservation, concatenateObservation, mapObservation } from './trans
 export { renameObservation, selectObservation } from './transforms/structure.js';
 export type { CastOptions, ConcatenateOptions, MapObservationOptions, RenameOptions } from './transforms/structure.js';
 export { episodeReturn, frameStack, stepCounter, timeFeature } from './transforms/time.js';
-export type { EpisodeReturnOptions, FrameStackOptions, StepCounterOptions, TimeFeatureOptions } from './transforms/time.js';
+export type {
+  EpisodeReturnOptions,
+  FrameStackOptions,
+  StepCounterOptions,
+  TimeFeatureOptions,
+} from './transforms/time.js';
 export { transformEnv, transformSamples, type SampleTransform } from './transforms/transform-env.js';
 export type { EnvSpecs, Transform } from './transforms/transform.js';

@@ -46,7 +46,10 @@ export function actionConverter(spec: Spec, applies = isScalable, scale = scaleF
     };
   }
   if (spec.kind !== 'composite') return (action) => action;
-  const parts = Object.entries(spec.entries).map(([key, entry]) => ({ key, convert: actionConverter(entry, applies, scale) }));
+  const parts = Object.entries(spec.entries).map(([key, entry]) => ({
+    key,
+    convert: actionConverter(entry, applies, scale),
+  }));
   const record: Record<string, unknown> = {};
   return (action) => {
     for (const { key, convert } of parts) setEntry(record, key, convert((action as Fields)[key]));

@@ -47,7 +47,7 @@ export async function recordCommand(directory: string, flags: RecordFlags): Prom
     throw new UsageError(`The policy goes from ${trained}, but this environment needs one from ${given}.`);
   }
   const name = flags.env ?? run.env!;
-  const labels = { envId: isModulePath(name) ? undefined : name, algorithm: run.config.algorithm };
+  const labels = { envId: isModulePath(name) ? undefined : env.id, algorithm: run.config.algorithm };
 
   using policy = programPolicy(program, { action, runtime });
   await using source = collector({ env, policy, stepsPerEnv: STEPS_AT_ONCE, rng });

@@ -12,7 +12,7 @@ export interface Failure {
 }
 
 const FRAME = /^(?:\s+at (?:.*? \()?|[^\s@]*@)(.+?)(?:\?[^:]*)?:(\d+):\d+\)?$/;
-const LIBRARY = /^(node|data):|[\\/]node_modules[\\/]|[\\/](tensor|envs|collectors)[\\/]dist[\\/]/;
+const LIBRARY = /^(node|data):|[\\/]node_modules[\\/]|[\\/](tensor|envs|collectors|mujoco|gymnasium)[\\/]dist[\\/]/;
 
 /** `file:line` of the innermost frame that is the user's own, since a command line prints no stack. */
 function throwSite(error: unknown): string | undefined {

@@ -10,6 +10,13 @@ function momentsOf(...batches: number[][]): RunningMoments {
 }
 const summary = ({ mean, variance, count }: RunningMoments) => ({ mean, variance, count });
 
+test('values added one at a time give the same moments, and one that is not finite is refused', () => {
+  const moments = new RunningMoments([1]);
+  for (const value of [8, 12, 14, 14]) moments.add(Float32Array.of(value));
+  expect(() => moments.add(Float32Array.of(NaN))).toThrow('1 finite numbers');
+  assertAllClose([moments.count, moments.mean.data[0], moments.variance.data[0]], [4, 12, 6]);
+});
+
 test('starts at mean 0 and variance 1, which leave no trace in the data', () => {
   assertEqual(summary(momentsOf([])), { mean: 0, variance: 1, count: 0 });
   assertEqual(summary(momentsOf([7])), { mean: 7, variance: 0, count: 1 });

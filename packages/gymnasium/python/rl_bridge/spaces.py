@@ -137,7 +137,7 @@ def padded(space: Any, options: Options, stacked: Any = None) -> Codec:
         items = tuple(item.decode(column[row, ...] for column in columns) for row in range(length))
         if stacked is None:
             return items
-        batch = create_empty_array(space, length)
+        batch: Any = create_empty_array(space, length)
         return concatenate(space, items, batch) if items else batch
 
     rows = [replace(leaf, low=np.stack([leaf.low] * most), high=np.stack([leaf.high] * most)) for leaf in item.leaves]
@@ -153,7 +153,9 @@ def graph(space: spaces.Graph, options: Options) -> Codec:
 
     def build(value: dict[str, Any]) -> spaces.GraphInstance:
         has_edges = len(value.get("edge_links", ())) > 0
-        return spaces.GraphInstance(value["nodes"], *(value[key] if has_edges else None for key in ("edges", "edge_links")))
+        return spaces.GraphInstance(
+            value["nodes"], *(value[key] if has_edges else None for key in ("edges", "edge_links"))
+        )
 
     fields = record(parts, build)
     return replace(fields, encode=lambda value: fields.encode(value._asdict()))

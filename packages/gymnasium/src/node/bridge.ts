@@ -64,7 +64,7 @@ export class Bridge {
     private readonly python: string,
   ) {
     const { port1, port2 } = new MessageChannel();
-    const args = ['-u', fileURLToPath(new URL('python/serve.py', ROOT)), family];
+    const args = ['-u', fileURLToPath(new URL('python/run_bridge.py', ROOT)), family];
     const workerData: RelayData = { command: python, args, env: { ...process.env }, port: port2, posted: this.posted };
     this.port = port1;
     this.relay = new Worker(new URL('dist/node/relay.js', ROOT), { workerData, transferList: [port2], execArgv: [] });

@@ -22,7 +22,7 @@ def every_space() -> spaces.Dict:
         long=spaces.Box(-5, 5, (2,), np.int64),
         truth=spaces.Box(0, 1, (2,), np.bool_),
         choice=spaces.Discrete(3, start=-1),
-        grid=spaces.MultiDiscrete([[2, 3], [4, 5]], start=[[1, 1], [0, 0]]),
+        grid=spaces.MultiDiscrete(np.array([[2, 3], [4, 5]]), start=np.array([[1, 1], [0, 0]])),
         flags=spaces.MultiBinary([2, 2]),
         pair=spaces.Tuple([spaces.Discrete(2), spaces.Dict(inner=small)]),
         word=spaces.Text(3, min_length=0, charset="cab"),
@@ -100,6 +100,6 @@ class Counter(gymnasium.Env):
             time.sleep(1000)
 
 
-gymnasium.register("Echo-v0", Echo)
-gymnasium.register("Counter-v0", Counter, max_episode_steps=10)
-gymnasium.register("NextStep-v0", lambda: gymnasium.wrappers.Autoreset(Counter()))
+gymnasium.register("Echo-v0", lambda **_: Echo())
+gymnasium.register("Counter-v0", lambda **kwargs: Counter(**kwargs), max_episode_steps=10)
+gymnasium.register("NextStep-v0", lambda **_: gymnasium.wrappers.Autoreset(Counter()))

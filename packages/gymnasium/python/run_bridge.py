@@ -1,4 +1,4 @@
-"""The Python side of @rl/gymnasium: `serve.py FAMILY` answers requests with the handler of rl_bridge/FAMILY.py."""
+"""The Python side of @rl/gymnasium: `run_bridge.py FAMILY` answers requests with the handler of rl_bridge/FAMILY.py."""
 
 import os
 import sys
