@@ -80,6 +80,12 @@ importers:
       '@rl/envs':
         specifier: workspace:^
         version: link:../../packages/envs
+      '@rl/gymnasium':
+        specifier: workspace:^
+        version: link:../../packages/gymnasium
+      '@rl/mujoco':
+        specifier: workspace:^
+        version: link:../../packages/mujoco
       '@rl/nn':
         specifier: workspace:^
         version: link:../../packages/nn

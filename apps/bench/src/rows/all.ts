@@ -1,5 +1,6 @@
 import type { Row } from '../row.js';
 import { BUFFER_ROWS, EXTRA_BUFFER_ROWS } from './buffers.js';
+import { COLLECTOR_ROWS, ENV_ROWS, EXTRA_COLLECTOR_ROWS } from './envs.js';
 import { LOSS_ROWS } from './losses.js';
 import { STEP_MDP_ROWS } from './step-mdp.js';
 import { TRAINING_ROWS } from './training.js';
@@ -8,7 +9,9 @@ import { VALUE_ROWS } from './values.js';
 
 /** The 155 rows of TorchRL's benchmarks at its commit ed656a15f, two whole updates and three training runs. */
 export const ROWS: readonly Row[] = [
+  ...ENV_ROWS,
   ...STEP_MDP_ROWS,
+  ...COLLECTOR_ROWS,
   ...BUFFER_ROWS,
   ...VALUE_ROWS,
   ...LOSS_ROWS,
@@ -16,4 +19,4 @@ export const ROWS: readonly Row[] = [
   ...TRAINING_ROWS,
 ];
 
-export const EXTRA_ROWS: readonly Row[] = [...EXTRA_BUFFER_ROWS];
+export const EXTRA_ROWS: readonly Row[] = [...EXTRA_COLLECTOR_ROWS, ...EXTRA_BUFFER_ROWS];

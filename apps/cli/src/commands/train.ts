@@ -41,7 +41,7 @@ const RUN_KEYS = [
 interface Request extends RunRequest {
   readonly envName: string;
   readonly runtime: RuntimeName | 'auto';
-  readonly threads: number;
+  readonly threads?: number;
 }
 
 const isRunKey = (key: string): boolean => RUN_KEYS.includes(key);
@@ -96,9 +96,9 @@ async function readRequest(given: Settings, { config, set = [] }: TrainFlags): P
   // A part of an option, as in learningRate.from, is set on the value that the option would have had.
   const settings = apply(file, planRun({ algorithm: bare, env, dataset }).options);
   const options = Object.fromEntries(Object.entries(settings).filter(([key]) => !isRunKey(key)));
-  const { steps, seed, episodes, workers, workerTimeout, runtime = 'auto', threads = 1 } = run as Partial<Request>;
+  const { steps, seed, episodes, workers, workerTimeout, runtime = 'auto', threads } = run as Partial<Request>;
   const algorithm = algorithmNamed(bare.name, options);
-  checkCount('train', 'threads', threads);
+  if (threads !== undefined) checkCount('train', 'threads', threads);
   return { algorithm, env, envName, dataset, steps, seed, episodes, workers, workerTimeout, runtime, threads };
 }
 
@@ -137,7 +137,7 @@ export async function trainCommand(
   };
   const { envName, runtime: runtimeName, threads, ...request } = await readRequest(given, flags);
   const config = planRun(request);
-  const runtime = await useRuntime(runtimeName);
+  const runtime = await useRuntime(runtimeName, { threads });
   const label = isModulePath(envName) ? basename(envName).replace(/\.\w+$/, '') : envName;
   const folder = flags.out === undefined ? claimNewFolder(`${config.algorithm}-${label}`) : claimRunFolder(flags.out);
   const progress = progressLine();
@@ -146,9 +146,7 @@ export async function trainCommand(
       ? `${formatCount(config.steps)} updates from ${formatCount(request.dataset.steps)} recorded steps`
       : `${formatCount(config.steps)} steps`;
     console.error(`Training ${config.algorithm} on ${label} for ${length}, seed ${config.seed}.`);
-    console.error(
-      `Runtime: ${runtime.name} (${runtime.description}), on ${threads > 1 ? `1 of the ${threads} threads allowed` : '1 thread'}.`,
-    );
+    console.error(`Runtime: ${runtime.name} (${runtime.description}).`);
     if (config.workers > 0) console.error(describeWorkers(config.workers, request.workers));
     const agent = await interruptible((signal) => train({ ...request, signal, onProgress: progress.update })).finally(
       progress.close,
