@@ -43,8 +43,9 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     from torch._inductor.cpu_vec_isa import pick_vec_isa
 
     assert pick_vec_isa(), "torch.compile would emit scalar code on this install"
-    # Past a few versions of one function, dynamo would run it eagerly in silence.
+    # Past a few versions of one function, dynamo would otherwise run it eagerly in silence.
     cleanup.callback(torch.compiler.reset)
+    torch._dynamo.config.fail_on_recompile_limit_hit = True
     return torch.compile(function)
 
 

@@ -72,7 +72,7 @@ export const EXTRA_COLLECTOR_ROWS: readonly TimedRow[] = [
     name: `collect_with_policy[CartPole-${POLICY_FRAMES}]`,
     group: 'collector',
     rivals: [{ peer: 'torchrl', workload: 'collect_with_policy', options: { frames: POLICY_FRAMES } }],
-    async prepare() {
+    async prepare(): Promise<Workload> {
       const [env, rng] = [builtInEnv('CartPole-v1'), new Rng(0)];
       const actor = categoricalActor(mlp({ inputs: 4, outputs: 2, activation: 'tanh', rng }));
       const example = { observation: zeros([1, 4]), isFirst: zeros([1, 1], 'bool'), key: zeros([1, 2], 'int32') };
