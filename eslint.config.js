@@ -21,7 +21,7 @@ const BUILDS_ON = {
 };
 
 /** Code that needs Node sits behind a `/node` entry point or an export condition, so the rest bundles for a browser. */
-const NODE_ONLY = ['**/src/node.ts', '**/src/node/**', '**/src/native/**'];
+const NODE_ONLY = ['**/src/node.ts', '**/src/node/**', '**/src/native/**', '**/src/cuda/**'];
 const TESTS = ['**/*.test.ts', '**/testing/**'];
 
 const below = (name) => BUILDS_ON[name].flatMap((other) => [other, ...below(other)]);

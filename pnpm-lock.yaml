@@ -19,6 +19,9 @@ catalogs:
       specifier: 4.22.0
       version: 4.22.0
 
+overrides:
+  '@tensorflow/tfjs-node-gpu': '-'
+
 importers:
 
   .:

@@ -13,6 +13,10 @@ allowBuilds:
   unrs-resolver: false
   '@parcel/watcher': false
 
+# pnpm would install this optional peer too, and it downloads libtensorflow. See scripts/build-tfjs-node.sh.
+overrides:
+  '@tensorflow/tfjs-node-gpu': '-'
+
 # The tracer depends on internals of this exact release.
 catalog:
   '@tensorflow/tfjs-backend-cpu': 4.22.0

@@ -92,7 +92,8 @@ test.each([
   ['--filter nothing', /No row matches.*--list/],
   ['--filter [', /--filter/],
   ['--filter update --runtime wasm --peer', /cannot start.*pnpm bench:peers/],
-  ['--runtime wasm --peer torch', /torchrl/],
+  ['--runtime wasm --peer torchr', /torchrl/],
+  ['--runtime wasm --peer torch', /does not run with --device cpu/],
   ['--compare none.json', /Cannot read none.json.*--json/],
   ['--json no/folder.json', /Cannot write/],
 ])('%s exits 2 with the fix', (line, message) => {

@@ -6,7 +6,7 @@ import { UsageError } from '@rl/tensor';
 import { checkChoice, checkCount, messageOf } from '@rl/tensor/internal';
 import { Command, CommanderError } from 'commander';
 import { Measurer, withWorkload } from './measure.js';
-import { Peer, PEERS, python, type PeerName } from './peer.js';
+import { Peer, PEERS, PEERS_ON, python, type PeerName } from './peer.js';
 import { drawChart } from './report/chart.js';
 import { comparison } from './report/compare.js';
 import { markdown } from './report/markdown.js';
@@ -87,9 +87,11 @@ async function chooseSettings(flags: Flags): Promise<{ settings: Settings; machi
 
 /** The peers that were asked for, and that have one of the rows. */
 function choosePeers({ peer = [], threads, device }: Flags, rows: readonly Row[]): Map<PeerName, Peer> {
-  const asked = peer === true ? PEERS : peer.map((name) => checkChoice('bench', '--peer', name, PEERS));
-  if (asked.length > 0 && device !== 'cpu')
-    throw new UsageError('The peers run on the CPU. Leave out --peer or --device.');
+  const here: readonly PeerName[] = PEERS_ON[device as keyof typeof PEERS_ON];
+  const asked = peer === true ? here : peer.map((name) => checkChoice('bench', '--peer', name, PEERS));
+  const stranger = asked.find((name) => !here.includes(name));
+  if (stranger)
+    throw new UsageError(`The peer ${stranger} does not run with --device ${device}. These do: ${here.join(', ')}.`);
   const needed = asked.filter((name) => rows.some(({ rivals }) => rivals.some((rival) => rival.peer === name)));
   if (asked.length > 0 && needed.length === 0)
     throw new UsageError(`None of these rows runs in ${asked.join(' or ')}. Change --peer or --filter.`);

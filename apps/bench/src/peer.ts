@@ -4,7 +4,9 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { UsageError } from '@rl/tensor';
 
-export const PEERS = ['torchrl', 'sb3', 'sbx', 'rejax', 'tianshou', 'numpy'] as const;
+/** Those that run on each device. */
+export const PEERS_ON = { cpu: ['torchrl', 'sb3', 'sbx', 'rejax', 'tianshou', 'numpy'], cuda: ['torch'] } as const;
+export const PEERS = [...PEERS_ON.cpu, ...PEERS_ON.cuda] as const;
 export type PeerName = (typeof PEERS)[number];
 
 const inPeers = (path: string): string => fileURLToPath(new URL(`../../../benchmarks/peers/${path}`, import.meta.url));

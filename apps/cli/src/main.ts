@@ -27,7 +27,7 @@ function commands(): Command {
       ...all,
       entry,
     ])
-    .option('--runtime <name>', 'auto, native, wasm, tfjs-wasm or tfjs-cpu (default: auto)')
+    .option('--runtime <name>', 'auto, native, wasm, cuda, or eagerly tfjs-cpu, -wasm, -node or -cuda (default: auto)')
     .option('--workers <n>', 'threads that step the environments (default: 0, or 2 for impala)', parseNumber)
     .option('--threads <n>', 'the most threads to compute on (default: one for each core)', parseNumber)
     .option(...JSON_FLAG)
@@ -39,7 +39,7 @@ function commands(): Command {
     .option('--episodes <n>', 'deterministic episodes (default: 100)', parseNumber)
     .option('--seed <n>', "the seed of their starting states (default: the run's)", parseNumber)
     .option('--env <env>', 'another environment with the same specs')
-    .option('--runtime <name>', 'auto, native or wasm (default: auto)')
+    .option('--runtime <name>', 'auto, native, wasm or cuda (default: auto)')
     .option(...JSON_FLAG)
     .action(async (directory, flags) => (await import('./commands/eval.js')).evalCommand(directory, flags));
 

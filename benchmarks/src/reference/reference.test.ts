@@ -1,14 +1,16 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import * as tf from '@tensorflow/tfjs-core';
 import { defineNetwork } from '@rl/nn';
 import { totalLoss } from '@rl/objectives';
 import { toArrays, toTensors, useRuntime } from '@rl/runtime';
 import { assertAllClose, ndarray } from '@rl/tensor';
+import { TOOLKITS } from '../../../testing/cuda.js';
 import { onRuntimes } from '../../../testing/runtimes.js';
 import { readCase } from './case.js';
 import { makeLayersModel } from './loss-parts.js';
@@ -24,15 +26,34 @@ const folder = mkdtempSync(join(tmpdir(), 'rl-reference-'));
 beforeAll(() => chosen.forEach((file) => copyFileSync(at(`reference/cases/${file}`), join(folder, file))));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-onRuntimes(['native', 'wasm', 'tfjs-cpu'], (runtime) => {
+onRuntimes(['native', 'wasm', 'tfjs-cpu', 'cuda', 'tfjs-node'], (runtime) => {
+  const cache = join(folder, `cache-${runtime}`);
+
   test('the runner passes the checker', () => {
     const runner = [process.execPath, at('dist/reference/main.js'), '--runtime', runtime];
     const { status, stdout } = spawnSync(process.execPath, [at('reference/check.mjs'), folder, '--', ...runner], {
       encoding: 'utf8',
+      env: runtime === 'cuda' ? { ...process.env, RL_CACHE_DIR: cache } : process.env,
     });
     expect(stdout).toContain(`\n${chosen.length} passed, 0 failed`);
     expect(status).toBe(0);
   });
+
+  if (runtime !== 'cuda') return;
+  test('the real NVRTC builds the source that the emulator ran, for sm_80 and sm_90', async () => {
+    // What the emulator caches as machine code is the source, with a zero after it.
+    const files = readdirSync(cache).filter((file) => file.endsWith('.cubin'));
+    expect(files.length).toBeGreaterThan(named(['loss-']).length);
+    const builds = TOOLKITS.map(({ major, lib }, i) => {
+      const source = `
+        import { readFileSync } from 'node:fs';
+        import { Nvrtc } from ${JSON.stringify(new URL('../../../packages/compiler/dist/cuda/nvrtc.js', import.meta.url))};
+        const nvrtc = new Nvrtc(${JSON.stringify(`${lib}/libnvrtc.so.${major}`)});
+        for (const file of process.argv.slice(1)) console.log(nvrtc.compile(readFileSync(file, 'utf8').slice(0, -1), ${[80, 90][i]}).length);`;
+      return promisify(execFile)(process.execPath, ['--input-type=module', '-e', source, ...files], { cwd: cache });
+    });
+    for (const { stdout } of await Promise.all(builds)) expect(stdout.match(/^[1-9]\d+$/gm)).toHaveLength(files.length);
+  }, 900_000);
 });
 
 /** The same layers, with the first run by plain tfjs code as an encoder that the library knows nothing about. */

@@ -3,7 +3,7 @@ import { sizeOf } from '@rl/tensor/internal';
 import type { Graph, ValueType } from './graph/graph.js';
 import { lower } from './loops/lower.js';
 import { padded } from './schedule/arena.js';
-import type { Linked, Memory, Target } from './target.js';
+import type { Device, Linked, Memory, Runnable, Stored, Target } from './target.js';
 
 /** A guard of a compiled step did not hold, such as "the loss is finite". No variable has changed. */
 export class GuardError extends Error {
@@ -101,4 +101,15 @@ export class Executable {
     this.linked = undefined;
     this.arena.free();
   }
+}
+
+/** Room for a variable on any compiled runtime. */
+export function storageOn(target: Target | Device, type: ValueType): Stored {
+  return target.name === 'cuda' ? target.store(type) : new Storage(target, type);
+}
+
+/** Compiles a graph on any compiled runtime, for variables that {@link storageOn} made there. */
+export function executableOn(target: Target | Device, graph: Graph, variables: readonly Stored[]): Runnable {
+  if (target.name === 'cuda') return target.compile(graph, variables);
+  return new Executable(target, graph, variables as readonly Storage[]);
 }

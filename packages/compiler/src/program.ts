@@ -1,10 +1,10 @@
 import { isNdArray, TensorDict, UsageError, zeros, type Fields, type NdArray, type Path, type State } from '@rl/tensor';
 import { checkOptions, describeArray, dtypeOfData, entryAt, formatPath, isRecord } from '@rl/tensor/internal';
 import { sameShape, sizeOf, treeFrom, unknownName } from '@rl/tensor/internal';
-import { Executable, Storage } from './executable.js';
+import { executableOn, storageOn } from './executable.js';
 import type { Graph, ValueType } from './graph/graph.js';
 import { validateGraph } from './graph/validate.js';
-import type { CompiledRuntimeName } from './target.js';
+import type { CompiledRuntimeName, Runnable, Stored } from './target.js';
 import { openTarget } from './targets.js';
 
 export const PROGRAM_FORMAT = 'rl.program';
@@ -120,24 +120,24 @@ export function loadProgram(program: Program, options: { runtime?: CompiledRunti
   checkOptions('loadProgram', options, ['runtime']);
   const { graph, inputs, outputs, weights } = checkProgram(program);
   const target = openTarget(options.runtime ?? 'auto');
-  const storages = new Map<string, Storage>();
-  let executable: Executable | undefined;
+  const storages = new Map<string, Stored>();
+  let executable: Runnable | undefined;
   let closed = false;
   const close = (): void => {
     closed = true;
     executable?.close();
     storages.forEach((storage) => storage.close());
   };
-  const open = (): Map<string, Storage> => {
+  const open = (): Map<string, Stored> => {
     if (closed) throw new UsageError('This program has been closed; load it again.');
     return storages;
   };
   try {
     weights.forEach(({ name, value }, i) => {
-      storages.set(name, new Storage(target, graph.variables[i]));
+      storages.set(name, storageOn(target, graph.variables[i]));
       storages.get(name)!.write(value.data);
     });
-    executable = new Executable(target, graph, [...storages.values()]);
+    executable = executableOn(target, graph, [...storages.values()]);
   } catch (error) {
     close();
     throw error;

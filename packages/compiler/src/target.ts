@@ -1,3 +1,5 @@
+import type { TypedArray } from '@rl/tensor';
+import type { Graph, ValueType } from './graph/graph.js';
 import type { LoopModule, Machine } from './loops/form.js';
 
 /** Memory that generated code can address. It starts as zeros, on a cache line. */
@@ -17,11 +19,11 @@ export interface Linked {
 }
 
 /** The runtimes that run compiled code. */
-export type CompiledRuntimeName = 'native' | 'wasm';
+export type CompiledRuntimeName = 'native' | 'wasm' | 'cuda';
 
-/** All that differs between the compiled runtimes. */
+/** All that differs between the compiled runtimes that run on the processor. */
 export interface Target {
-  readonly name: CompiledRuntimeName;
+  readonly name: Exclude<CompiledRuntimeName, Device['name']>;
   /** The instruction set and the toolchain, for people. */
   readonly description: string;
   readonly machine: Machine;
@@ -29,6 +31,37 @@ export interface Target {
   allocate(elements: number): Memory;
   /** Emits and loads a module whose entry gets these pointers. */
   link(module: LoopModule, pointers: readonly Memory[]): Linked;
+}
+
+/** A variable where compiled code can reach it. The host reads and writes it by copying, and writes it first. */
+export interface Stored {
+  readonly type: ValueType;
+  write(data: ArrayLike<number>): void;
+  read(into: TypedArray): void;
+  close(): void;
+}
+
+/** A compiled graph, bound to its variables. */
+export interface Runnable {
+  /** Runs once. The caller has checked that each array has the length that the graph gives it. */
+  run(inputs: readonly ArrayLike<number>[], outputs: readonly TypedArray[]): void;
+  close(): void;
+}
+
+/** A compiled runtime whose memory the host cannot address. It starts from the graph, and not from the loop form. */
+export interface Device {
+  readonly name: 'cuda';
+  readonly description: string;
+  store(type: ValueType): Stored;
+  /** @param variables - From this device's `store`. Borrowed: they must outlive the result. */
+  compile(graph: Graph, variables: readonly Stored[]): Runnable;
+}
+
+/** One of the things that the cuda runtime needs: what was found, or else what is missing. */
+export interface CudaPart {
+  readonly name: string;
+  readonly found: boolean;
+  readonly detail: string;
 }
 
 /** A runtime cannot work on this machine. The message says what is missing, and how to get it. */

@@ -1,17 +1,18 @@
 import { UsageError } from '@rl/tensor';
 import { checkChoice } from '@rl/tensor/internal';
+import { openCuda } from '#cuda';
 import { openNative } from '#native';
-import { Unavailable, type CompiledRuntimeName, type Target } from './target.js';
+import { Unavailable, type CompiledRuntimeName, type Device, type Target } from './target.js';
 import { openWasm } from './wasm/target.js';
 
-/** Fastest first. */
+/** Those that `auto` chooses from, fastest first. A GPU is used only when it is asked for. */
 export const COMPILED_RUNTIMES: readonly CompiledRuntimeName[] = ['native', 'wasm'];
 
-const OPENERS = { native: openNative, wasm: openWasm };
-const probed = new Map<CompiledRuntimeName, Target | string>();
+const OPENERS = { native: openNative, wasm: openWasm, cuda: openCuda };
+const probed = new Map<CompiledRuntimeName, Target | Device | string>();
 
 /** The process's one target of this name, or the reason why there is none. */
-export function probeTarget(name: CompiledRuntimeName): Target | string {
+export function probeTarget(name: CompiledRuntimeName): Target | Device | string {
   if (!probed.has(name)) {
     try {
       probed.set(name, OPENERS[name]());
@@ -24,8 +25,8 @@ export function probeTarget(name: CompiledRuntimeName): Target | string {
 }
 
 /** A target by name, or for `auto` the fastest that works. */
-export function openTarget(name: CompiledRuntimeName | 'auto'): Target {
-  checkChoice('runtime', 'compiled runtime', name, ['auto', ...COMPILED_RUNTIMES]);
+export function openTarget(name: CompiledRuntimeName | 'auto'): Target | Device {
+  checkChoice('runtime', 'compiled runtime', name, ['auto', ...COMPILED_RUNTIMES, 'cuda']);
   const reasons: string[] = [];
   for (const candidate of name === 'auto' ? COMPILED_RUNTIMES : [name]) {
     const target = probeTarget(candidate);

@@ -67,7 +67,9 @@ usingRuntimes(EVERY, (runtime) => {
       step(ndarray([1, 2]));
       w.dataSync();
       expect(() => step(ndarray([1, NaN]))).toThrow('not finite');
-      expect(() => runOnce((x) => tf.grad((y) => tf.reshape(tf.mul(y, w), [3]))(x), 1)).toThrow(/size/i);
+      expect(() => runOnce((x) => tf.grad((y) => tf.reshape(tf.mul(y, w), [3]))(x), 1)).toThrow(
+        /size|requested shape/i,
+      );
     };
     round();
     const { numTensors, numDataBuffers, numBytes } = tf.memory();

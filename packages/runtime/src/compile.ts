@@ -1,13 +1,13 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { checkProgram, type CompiledRuntimeName, type Program } from '@rl/compiler';
-import { Executable, holdsType, openTarget, PROGRAM_FORMAT, PROGRAM_VERSION, simplify } from '@rl/compiler/internal';
-import type { ValueType } from '@rl/compiler/internal';
+import { executableOn, holdsType, openTarget, PROGRAM_FORMAT, PROGRAM_VERSION, simplify } from '@rl/compiler/internal';
+import type { Runnable, ValueType } from '@rl/compiler/internal';
 import { UsageError, zeros, type NdArray, type TensorDict } from '@rl/tensor';
-import { checkOptions, describeArray, entryAt, formatPath, isFrozenFields } from '@rl/tensor/internal';
+import { checkChoice, checkOptions, describeArray, entryAt, formatPath, isFrozenFields } from '@rl/tensor/internal';
 import { atomically } from './atomically.js';
 import { onBackend, peek } from './internals.js';
 import { assemblerFor, tensorsOf, toArrays, type AsArrays } from './records.js';
-import { currentRuntime, EAGER_BACKENDS, type EagerRuntimeName, type Runtime } from './runtimes.js';
+import { currentRuntime, EAGER_BACKENDS, RUNTIMES, type EagerRuntimeName, type Runtime } from './runtimes.js';
 import { Signature } from './signature.js';
 import { typeOfTensor } from './trace/recorder.js';
 import { refuseNesting, traceGraph, type Traced } from './trace/trace.js';
@@ -68,14 +68,14 @@ function generate(fn: Body, signature: Signature, runtime: CompiledRuntimeName):
   const target = openTarget(runtime);
   const { graph, variables, ...layout } = traceFor(fn, signature);
   const bindings: Binding[] = [];
-  let executable: Executable | undefined;
+  let executable: Runnable | undefined;
   const close = (): void => {
     executable?.close();
     bindings.forEach((binding) => binding.release());
   };
   try {
     for (const variable of variables) bindings.push(Binding.acquire(variable, target));
-    executable = new Executable(
+    executable = executableOn(
       target,
       graph,
       bindings.map(({ storage }) => storage),
@@ -133,12 +133,18 @@ function interpret(fn: Body, signature: Signature, runtime: EagerRuntimeName): S
  * `fn` is traced once for each shape of its input. JavaScript values and tensors that it captures are frozen then, so
  * whatever changes between calls must be an input or a `tf.Variable`.
  *
+ * @param options.runtime - One that `useRuntime` or `processorRuntime` returned, in place of the current one.
  * @example
  * const norm = compile((x: tf.Tensor) => tf.sqrt(tf.sum(tf.square(x))));
  * norm(ndarray([3, 4])).data[0]; // 5
  */
-export function compile<Input = void, Output = void>(fn: (input: Input) => Output): Compiled<Input, Output> {
-  const runtime = currentRuntime();
+export function compile<Input = void, Output = void>(
+  fn: (input: Input) => Output,
+  options: { readonly runtime?: Runtime } = {},
+): Compiled<Input, Output> {
+  checkOptions('compile', options, ['runtime']);
+  const { runtime = currentRuntime() } = options;
+  checkChoice('compile', 'runtime.name', runtime?.name, RUNTIMES);
   let specializations: Specialization[] | undefined = [];
   const specialize = (input: unknown): Specialization => {
     const start = performance.now();

@@ -12,4 +12,4 @@ export { keyedRng, tensorRng, type TensorRng } from './ops/random.js';
 export { scan, type ScanResult } from './ops/scan.js';
 export { clamp, maximum, minimum, pick } from './ops/selection.js';
 export { toArrays, toTensors, type AsArrays, type AsTensors, type Tensors } from './records.js';
-export { currentRuntime, RUNTIMES, useRuntime, type Runtime, type RuntimeName } from './runtimes.js';
+export { currentRuntime, processorRuntime, RUNTIMES, useRuntime, type Runtime, type RuntimeName } from './runtimes.js';

@@ -8,7 +8,7 @@ import { randomFunction } from './testing/random-function.js';
 /** Set RL_FUZZ to a number to run that many times as many cases. */
 const SCALE = Number(process.env.RL_FUZZ ?? 1);
 
-onRuntimes(['native', 'wasm'], (runtime) => {
+onRuntimes(['native', 'wasm', 'cuda'], (runtime) => {
   test(
     'random graphs give the values and gradients of eager tfjs',
     async () => {
@@ -22,7 +22,7 @@ onRuntimes(['native', 'wasm'], (runtime) => {
         }
         assertAllClose(results[1], results[0], { rtol: 2e-4, atol: 1e-4 });
       };
-      const numRuns = SCALE * (runtime === 'native' ? 60 : 300);
+      const numRuns = SCALE * (runtime === 'wasm' ? 300 : 60);
       await fc.assert(fc.asyncProperty(fc.noBias(fc.nat()), agrees), { seed: 1, numRuns, endOnFailure: true });
     },
     120_000 * SCALE,

@@ -3,18 +3,31 @@ import { COMPILED_RUNTIMES, openTarget, probeTarget, setThreadLimit } from '@rl/
 import type { CompiledRuntimeName } from '@rl/compiler';
 import { UsageError } from '@rl/tensor';
 import { checkChoice, checkNumber, checkOptions, messageOf } from '@rl/tensor/internal';
+import { selectBinding } from '#binding';
 import { addChainedOps, silenceCpuBackend } from './internals.js';
 
 /** The tfjs backend of each eager runtime. */
-export const EAGER_BACKENDS = { 'tfjs-cpu': 'cpu', 'tfjs-wasm': 'wasm' } as const;
+export const EAGER_BACKENDS = {
+  'tfjs-cpu': 'cpu',
+  'tfjs-wasm': 'wasm',
+  'tfjs-node': 'tensorflow',
+  'tfjs-cuda': 'tensorflow',
+} as const;
 
 export type EagerRuntimeName = keyof typeof EAGER_BACKENDS;
 
-/** `native` and `wasm` run compiled code. The others run tfjs eagerly, which is slow but can be stepped through. */
+/** `native`, `wasm` and `cuda` run compiled code. The others run tfjs eagerly: slow, but they can be stepped through. */
 export type RuntimeName = CompiledRuntimeName | EagerRuntimeName;
 
-/** Every runtime, fastest first. */
-export const RUNTIMES: readonly RuntimeName[] = [...COMPILED_RUNTIMES, 'tfjs-wasm', 'tfjs-cpu'];
+/** Every runtime. Those that need a GPU or libtensorflow come last. */
+export const RUNTIMES: readonly RuntimeName[] = [
+  ...COMPILED_RUNTIMES,
+  'tfjs-wasm',
+  'tfjs-cpu',
+  'cuda',
+  'tfjs-cuda',
+  'tfjs-node',
+];
 
 /** A runtime that works here. */
 export interface Runtime {
@@ -73,7 +86,8 @@ async function selectBackend(name: RuntimeName, backend: string): Promise<void> 
 
 /**
  * Chooses where functions that are compiled from now on will run. A runtime asked for by name runs or fails; `auto`
- * takes the fastest that works, and says once if that is not `native`. Only the eager runtimes set tfjs's backend.
+ * takes the fastest that works on the processor, and says once if that is not `native`. Only the eager runtimes set
+ * tfjs's backend.
  *
  * @param options.threads - The most threads that `native` computes on. It changes no result. Default: one for each core.
  */
@@ -87,10 +101,23 @@ export async function useRuntime(
   setThreadLimit(threads);
   checkChoice('useRuntime', 'runtime', name, ['auto', ...RUNTIMES]);
   if (name === 'auto') return (current = fastest());
-  if (name === 'native' || name === 'wasm')
+  if (name === 'native' || name === 'wasm' || name === 'cuda')
     return (current = { name, compiled: true, description: openTarget(name).description });
+  if (name === 'tfjs-node' || name === 'tfjs-cuda') {
+    return (current = {
+      name,
+      compiled: false,
+      description: `${eager(name).description}, on ${await selectBinding(name)}`,
+    });
+  }
   await selectBackend(name, EAGER_BACKENDS[name]);
   return (current = eager(name));
+}
+
+/** The current runtime, or if that is on a GPU the fastest on the processor: the place for small calls. */
+export function processorRuntime(): Runtime {
+  const runtime = currentRuntime();
+  return runtime.name === 'cuda' || runtime.name === 'tfjs-cuda' ? fastest() : runtime;
 }
 
 /** The runtime that `useRuntime` last chose, or else `auto`'s choice. */

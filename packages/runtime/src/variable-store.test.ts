@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import { expect, test } from '@jest/globals';
 import { assertEqual, Rng, zeros } from '@rl/tensor';
 import fc from 'fast-check';
-import { describeIf, HAS_C_COMPILER } from '../../../testing/runtimes.js';
+import { onRuntimes } from '../../../testing/runtimes.js';
 import { compile, toArrays, useRuntime, when } from './index.js';
 import { COMPILED, EVERY, runOnce, usingRuntimes } from './testing/harness.js';
 
@@ -140,17 +140,17 @@ usingRuntimes(COMPILED, (runtime) => {
   });
 });
 
-describeIf(HAS_C_COMPILER, 'no C compiler', 'across targets', () => {
-  test('native and wasm functions share a variable', async () => {
+onRuntimes(['native', 'cuda'], (other) => {
+  test('a function shares a variable with one on wasm', async () => {
     const v = counter();
     const [increment, read] = [{}, {}];
-    for (const name of COMPILED) {
+    for (const name of [other, 'wasm']) {
       await useRuntime(name);
       [increment[name], read[name]] = [incrementing(v), reading(v)];
     }
-    ['native', 'native', 'wasm', 'wasm', 'native', 'wasm'].forEach((name, i) => {
+    [other, other, 'wasm', 'wasm', other, 'wasm'].forEach((name, i) => {
       increment[name]();
-      for (const reader of COMPILED) assertEqual(read[reader](), [-1 - i, -11 - i]);
+      for (const reader of [other, 'wasm']) assertEqual(read[reader](), [-1 - i, -11 - i]);
     });
   });
 });

@@ -1,5 +1,5 @@
 import type * as tf from '@tensorflow/tfjs-core';
-import { Storage, type Target } from '@rl/compiler/internal';
+import { storageOn, type Device, type Stored, type Target } from '@rl/compiler/internal';
 import { UsageError, zeros } from '@rl/tensor';
 import { CountingBackend, dataIdOf, peek, type DataId } from './internals.js';
 import { typeOfTensor } from './trace/recorder.js';
@@ -15,10 +15,10 @@ class Resident {
   references = 1;
   /** Someone may have kept these values under this id, so the next write needs a new id. */
   wasRead = false;
-  constructor(public source: Storage | tf.TypedArray) {}
+  constructor(public source: Stored | tf.TypedArray) {}
 
   values(): tf.TypedArray {
-    if (!(this.source instanceof Storage)) return this.source;
+    if (ArrayBuffer.isView(this.source)) return this.source;
     const { data } = zeros(this.source.type.shape, this.source.type.dtype);
     this.source.read(data);
     return data;
@@ -34,11 +34,11 @@ class ResidentBackend extends CountingBackend<Resident> {
 }
 
 const backend = new ResidentBackend();
-const bindings = new WeakMap<tf.Variable, Map<Target, Binding>>();
+const bindings = new WeakMap<tf.Variable, Map<Target | Device, Binding>>();
 
 /** Keeps one variable and its storage on one target in step. All the functions that use the variable share it. */
 export class Binding {
-  readonly storage: Storage;
+  readonly storage: Stored;
   private users = 0;
   /** The data that the storage holds. */
   private current?: DataId;
@@ -47,12 +47,12 @@ export class Binding {
 
   private constructor(
     private readonly variable: tf.Variable,
-    private readonly target: Target,
+    private readonly target: Target | Device,
   ) {
-    this.storage = new Storage(target, typeOfTensor(variable));
+    this.storage = storageOn(target, typeOfTensor(variable));
   }
 
-  static acquire(variable: tf.Variable, target: Target): Binding {
+  static acquire(variable: tf.Variable, target: Target | Device): Binding {
     if (!bindings.has(variable)) bindings.set(variable, new Map());
     const byTarget = bindings.get(variable)!;
     if (!byTarget.has(target)) byTarget.set(target, new Binding(variable, target));

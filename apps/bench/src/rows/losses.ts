@@ -85,7 +85,8 @@ export function lossAndGradient(name: ModelName): number[] {
 
 const NOTES = {
   twin: 'redq and redq_deprec are one loss here.',
-  graphs: 'On a CPU, reduce-overhead is the compiled mode on both sides.',
+  graphs:
+    'On a CPU, reduce-overhead is the compiled mode on both sides. On cuda, both of our compiled modes are one CUDA graph.',
   forward: "Our forward rows keep nothing for a backward pass; TorchRL's do.",
 };
 

@@ -4,7 +4,7 @@ import { learnedTemperature, ppoLoss, sacLoss, type LossResult } from '@rl/objec
 import type { Argument } from '@rl/runtime';
 import { bounded, ndarray, Rng, unbounded, zeros, type NdArray } from '@rl/tensor';
 import { learner, type Learner } from '@rl/trainers';
-import { cycling, type TimedRow, type Workload } from '../row.js';
+import { cycling, type PeerCall, type TimedRow, type Workload } from '../row.js';
 
 /* Whole updates on 17 observations and 6 actions: losses, gradients, Adam and random draws. */
 
@@ -67,11 +67,14 @@ function ppoUpdate(): Workload {
   });
 }
 
-function rowFor(name: string, workload: string, prepare: () => Workload): TimedRow {
+function rowFor(name: string, workload: string, prepare: () => Workload, ...others: PeerCall[]): TimedRow {
   const rivals = ['eager', 'compiled'].map(
     (mode) => ({ peer: 'torchrl', variant: mode, workload, options: { mode } }) as const,
   );
-  return { name, group: 'update', rivals, prepare };
+  return { name, group: 'update', rivals: [...rivals, ...others], prepare };
 }
 
-export const UPDATE_ROWS = [rowFor('update-B-sac', 'sac', sacUpdate), rowFor('update-C-ppo', 'ppo', ppoUpdate)];
+export const UPDATE_ROWS = [
+  rowFor('update-B-sac', 'sac', sacUpdate, { peer: 'torch', variant: 'CUDA graph', workload: 'sac', options: {} }),
+  rowFor('update-C-ppo', 'ppo', ppoUpdate),
+];

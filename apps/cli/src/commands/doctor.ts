@@ -1,5 +1,6 @@
 import { availableParallelism, cpus } from 'node:os';
 import * as tf from '@tensorflow/tfjs-core';
+import { examineCuda } from '@rl/compiler/internal';
 import { compile, RUNTIMES, useRuntime, type RuntimeName } from '@rl/runtime';
 import { assertAllClose, ndarray } from '@rl/tensor';
 import { messageOf } from '@rl/tensor/internal';
@@ -20,7 +21,14 @@ async function examine(name: RuntimeName): Promise<{ name: RuntimeName; works: b
 
 export async function doctorCommand(flags: JsonFlag): Promise<void> {
   const runtimes: Awaited<ReturnType<typeof examine>>[] = [];
-  for (const name of RUNTIMES) runtimes.push(await examine(name));
+  for (const name of RUNTIMES) {
+    // One process can start the binding on only one device.
+    const onGpu = name === 'tfjs-node' && runtimes.some((other) => other.name === 'tfjs-cuda' && other.works);
+    runtimes.push(
+      onGpu ? { name, works: true, detail: 'the binding of tfjs-cuda, with the GPU hidden' } : await examine(name),
+    );
+  }
+  const cuda = examineCuda();
   const machine = {
     node: process.versions.node,
     platform: `${process.platform} ${process.arch}`,
@@ -29,10 +37,12 @@ export async function doctorCommand(flags: JsonFlag): Promise<void> {
     tfjs: tf.version_core,
   };
   const auto = (await useRuntime('auto')).name;
-  report(flags, { ...machine, auto, runtimes }, () =>
+  report(flags, { ...machine, auto, runtimes, cuda }, () =>
     [
       `Node ${machine.node} on ${machine.platform}, ${machine.processor}, ${machine.cores} cores; TensorFlow.js ${machine.tfjs}\n`,
       table(runtimes.map(({ name, works, detail }) => [name, works ? 'works' : 'unavailable', detail])),
+      '\nWhat the cuda runtime needs:',
+      table(cuda.map(({ name, found, detail }) => [name, found ? 'found' : 'missing', detail])),
       `\nThe default runtime, auto, takes ${auto}.`,
     ].join('\n'),
   );

@@ -43,11 +43,16 @@ function isIntact(library: string, checksum: string): boolean {
 }
 
 /** The path of the library for this source. One that is missing, or that differs from its checksum, is built. */
-export function cachedLibrary(directory: string, toolchain: Toolchain, source: string): string {
+export function cachedLibrary(
+  directory: string,
+  toolchain: Pick<Toolchain, 'identity' | 'build'>,
+  source: string,
+  extension = EXTENSION,
+): string {
   const stem = join(directory, sha256(`${toolchain.identity}\n${source}`));
-  const [library, checksum] = [`${stem}.${EXTENSION}`, `${stem}.sha256`];
+  const [library, checksum] = [`${stem}.${extension}`, `${stem}.sha256`];
   if (isIntact(library, checksum)) return library;
-  const draft = join(directory, `${randomUUID()}.${EXTENSION}`);
+  const draft = join(directory, `${randomUUID()}.${extension}`);
   try {
     mkdirSync(directory, { recursive: true, mode: 0o700 });
     toolchain.build(source, draft);

@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { isMainThread } from 'node:worker_threads';
 import { UsageError } from '@rl/tensor';
@@ -8,14 +7,9 @@ import { formatSize, Unavailable, type Target } from '../target.js';
 import { threadLimit } from '../threads.js';
 import { cachedLibrary, openCache } from './cache.js';
 import { emitC, ENTRY_NAME } from './emit.js';
+import { loadKoffi } from './koffi.js';
 import { POOL_NAME, POOL_SOURCE } from './pool.js';
 import { findToolchain } from './toolchain.js';
-
-/** The part of koffi that is used, declared here because the package is optional. */
-interface Koffi {
-  address(buffer: ArrayBuffer): bigint;
-  load(path: string): { func(declaration: string): (table: BigUint64Array) => void; unload(): void };
-}
 
 const CACHE_LINE = 64;
 
@@ -23,14 +17,6 @@ const CACHE_LINE = 64;
 interface Loaded {
   call(table: BigUint64Array): void;
   unload(): void;
-}
-
-function loadKoffi(): Koffi {
-  try {
-    return createRequire(import.meta.url)('koffi') as Koffi;
-  } catch {
-    throw new Unavailable('the optional package koffi could not be loaded; install it with "npm install koffi"');
-  }
 }
 
 /** Generated C, built by the system's compiler and called through koffi. */

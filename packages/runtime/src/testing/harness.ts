@@ -4,8 +4,8 @@ import { assertAllClose, ndarray, Rng, unbounded } from '@rl/tensor';
 import { onRuntimes } from '../../../../testing/runtimes.js';
 import { compile, toArrays, toTensors, useRuntime, type RuntimeName } from '../index.js';
 
-export const COMPILED = ['native', 'wasm'] as const;
-export const EVERY = [...COMPILED, 'tfjs-cpu', 'tfjs-wasm'] as const;
+export const COMPILED = ['native', 'wasm', 'cuda'] as const;
+export const EVERY = [...COMPILED, 'tfjs-cpu', 'tfjs-wasm', 'tfjs-node'] as const;
 
 export const ints = (values) => ndarray(values, { dtype: 'int32' });
 export const bools = (values) => ndarray(values, { dtype: 'bool' });

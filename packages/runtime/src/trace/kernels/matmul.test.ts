@@ -115,7 +115,7 @@ usingRuntimes(COMPILED, (runtime) => {
 
   test("the host's arithmetic keeps its denormals after a call", () => {
     const { data } = runOnce((x) => tf.mul(x, 2 ** -30), ndarray([2 ** -100, 1]));
-    expect(data[0]).toBe(runtime === 'native' ? 0 : 2 ** -130);
+    expect(data[0]).toBe(runtime === 'wasm' ? 2 ** -130 : 0);
     // The bits are compared, since a processor in that mode also takes a denormal operand for zero.
     const tiny = Float64Array.of(2 ** -1000).map((x) => x * data[1] * data[1]);
     expect(new BigUint64Array(tiny.buffer)[0]).toBe(1n << 14n);

@@ -1,0 +1,151 @@
+import { UsageError } from '@rl/tensor';
+import { loadKoffi, type SharedLibrary } from '../native/koffi.js';
+import { formatSize, Unavailable } from '../target.js';
+import { CU, DRIVER } from './declarations.js';
+import { bind, candidates, CudaError, declare, result, text, type Checked } from './foreign.js';
+import { CUDA_MAJORS } from './nvrtc.js';
+
+const FILE = process.platform === 'win32' ? 'nvcuda.dll' : 'libcuda.so.1';
+
+export type DriverApi = Checked<typeof DRIVER>;
+
+/** NVIDIA's driver. */
+export interface Driver {
+  readonly api: DriverApi;
+  readonly path: string;
+  /** The newest CUDA that it serves, as in `12.4`. */
+  readonly version: string;
+  readonly major: number;
+}
+
+/** The first GPU that `CUDA_VISIBLE_DEVICES` leaves visible. */
+export interface Gpu {
+  readonly handle: number;
+  readonly name: string;
+  /** 90 is sm_90. */
+  readonly capability: number;
+  readonly description: string;
+}
+
+export function openDriver(): Driver {
+  const koffi = loadKoffi();
+  const [path] = candidates([FILE]);
+  let library: SharedLibrary;
+  try {
+    library = koffi.load(path);
+  } catch {
+    throw new Unavailable(
+      `NVIDIA's driver (${path}) could not be loaded; install the driver, or in a container pass the GPU in`,
+    );
+  }
+  // The version comes first, since an old driver lacks some of the other functions.
+  const written = [0];
+  const status = declare(library, 'cuDriverGetVersion', DRIVER.cuDriverGetVersion)(written);
+  if (status !== 0) {
+    throw new Unavailable(`${path} failed with status ${status}, as a toolkit's stub does; install NVIDIA's driver`);
+  }
+  const [encoded] = written;
+  const major = Math.floor(encoded / 1000);
+  const version = `${major}.${(encoded % 1000) / 10}`;
+  if (major < Math.min(...CUDA_MAJORS)) {
+    throw new Unavailable(`NVIDIA's driver serves CUDA ${version}, but 12 or later is needed; update the driver`);
+  }
+  const describers = (['cuGetErrorName', 'cuGetErrorString'] as const).map((name) =>
+    declare(library, name, DRIVER[name]),
+  );
+  const explain = (status: number): string => {
+    const [name, meaning] = describers.map((describe) => result<string | null>((out) => describe(status, out)));
+    return name ? `${name} (${meaning})` : `status ${status}`;
+  };
+  return { api: bind(library, DRIVER, explain), path, version, major };
+}
+
+export function findGpu({ api }: Driver): Gpu {
+  try {
+    api.cuInit(0);
+    const handle = result<number>((out) => api.cuDeviceGet(out, 0));
+    const attribute = (which: number): number => result((out) => api.cuDeviceGetAttribute(out, which, handle));
+    const capability =
+      10 * attribute(CU.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+      attribute(CU.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    const name = text(256, (buffer) => api.cuDeviceGetName(buffer, 256, handle));
+    const bytes = Number(result((out) => api.cuDeviceTotalMem_v2(out, handle)));
+    return { handle, name, capability, description: `${name}, sm_${capability}, ${formatSize(bytes / 4)}` };
+  } catch (error) {
+    if (!(error instanceof CudaError)) throw error;
+    throw new Unavailable(
+      `the driver has no GPU to offer: ${error.message}; check nvidia-smi and CUDA_VISIBLE_DEVICES`,
+    );
+  }
+}
+
+/** This thread's use of a GPU. All work goes through one stream, which is idle between calls. */
+export class Context {
+  readonly stream: bigint;
+  private readonly handle: bigint;
+
+  constructor(
+    private readonly api: DriverApi,
+    gpu: Gpu,
+  ) {
+    // The primary context is the one that other threads and libraries share.
+    this.handle = result((out) => api.cuDevicePrimaryCtxRetain(out, gpu.handle));
+    this.stream = result((out) => this.enter().cuStreamCreate(out, CU.CU_STREAM_NON_BLOCKING));
+  }
+
+  /** The driver, with this context current: another library on the thread may have set its own. */
+  enter(): DriverApi {
+    this.api.cuCtxSetCurrent(this.handle);
+    return this.api;
+  }
+
+  /** Device memory for 32-bit elements. Its contents are undefined. */
+  allocate(elements: number): bigint {
+    const api = this.enter();
+    return withRoom(
+      () => BigInt(result((out) => api.cuMemAlloc_v2(out, 4 * elements))),
+      () => {
+        const [free, total] = [[0], [0]];
+        api.cuMemGetInfo_v2(free, total);
+        const [left, all] = [free, total].map(([bytes]) => formatSize(Number(bytes) / 4));
+        return `The GPU is out of memory: ${bytesOf(elements)} were asked for, and ${left} of ${all} are free.`;
+      },
+    );
+  }
+
+  /** Page-locked host memory, which a graph can copy to and from. */
+  allocatePinned(elements: number): bigint {
+    return withRoom(
+      () => result((out) => this.enter().cuMemHostAlloc(out, 4 * elements, 0)),
+      () => `The host is out of page-locked memory: ${bytesOf(elements)} were asked for.`,
+    );
+  }
+
+  /**
+   * The plain cuMemcpyHtoD may return before the data has arrived, and this stream would not wait for it. So copies go
+   * through the stream too.
+   */
+  upload(to: bigint, from: Float32Array | Int32Array): void {
+    if (from.length === 0) return;
+    this.enter().cuMemcpyHtoDAsync_v2(to, from, from.byteLength, this.stream);
+    this.api.cuStreamSynchronize(this.stream);
+  }
+
+  download(to: Float32Array | Int32Array, from: bigint): void {
+    if (to.length === 0) return;
+    this.enter().cuMemcpyDtoHAsync_v2(to, from, to.byteLength, this.stream);
+    this.api.cuStreamSynchronize(this.stream);
+  }
+}
+
+const bytesOf = (elements: number): string => `${4 * elements} bytes (${formatSize(elements)})`;
+
+/** Runs `body`, and turns the driver's lack of memory into advice. */
+export function withRoom<T>(body: () => T, describe: () => string): T {
+  try {
+    return body();
+  } catch (cause) {
+    if (!(cause instanceof CudaError && cause.status === CU.CUDA_ERROR_OUT_OF_MEMORY)) throw cause;
+    throw new UsageError(`${describe()} Use a smaller batch or network, or stop other programs on the GPU.`, { cause });
+  }
+}

@@ -1,0 +1,253 @@
+// Threads are coroutines, which run in a new random order between each two barriers, as blocks do in each launch.
+// Kernels are compiled with -fsanitize=thread and linked to the hooks below instead of to its library. So every load
+// and store is checked for bounds, alignment, a value that nothing wrote, and a race.
+#undef _FORTIFY_SOURCE  // It forbids a longjmp between stacks.
+#include "grid.h"
+
+#include <setjmp.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <numeric>
+#include <random>
+#include <vector>
+
+float4 shared[MOST_SHARED_BYTES / sizeof(float4)];
+
+namespace {
+
+constexpr size_t ADDRESS_SPACE = size_t(8) << 30, STACK_BYTES = 64 << 10;
+constexpr unsigned WARP = 32, MOST_THREADS = 1024;
+
+/** What has happened to one word. A phase is the time of one block between two barriers. */
+struct Cell {
+  uint32_t writePhase, readPhase;
+  uint16_t writer, reader;
+};
+enum : uint32_t { UNALLOCATED, UNWRITTEN, COPIED_IN };
+constexpr uint16_t SEVERAL = 0xffff;
+
+enum State { READY, AT_BARRIER, AT_SHUFFLE, DONE };
+struct Thread {
+  jmp_buf place;
+  bool started;
+  State state;
+  int site, far;
+  unsigned offered, received;
+};
+
+char *reserve(size_t bytes, int protection) {
+  return static_cast<char *>(mmap(nullptr, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+}
+
+char *const memory = reserve(ADDRESS_SPACE, PROT_NONE);
+Cell *const cells = reinterpret_cast<Cell *>(reserve(ADDRESS_SPACE / 4 * sizeof(Cell), PROT_READ | PROT_WRITE));
+char *const stacks = reserve(MOST_THREADS * STACK_BYTES, PROT_READ | PROT_WRITE);
+size_t used = 0;
+Cell sharedCells[MOST_SHARED_BYTES / 4];
+Thread threads[MOST_THREADS];
+std::minstd_rand generator;
+
+const EmulatedKernel *running;
+const void *runningParameter;
+size_t sharedSize;
+unsigned block, thread;
+uint32_t phase = COPIED_IN, launchPhase, blockPhase;
+jmp_buf scheduler;
+std::string fault;
+
+void fail(const char *what) {
+  fault = std::string(what) + " in block " + std::to_string(block) + ", thread " + std::to_string(thread);
+}
+
+void suspend(State state, int site) {
+  threads[thread].state = state;
+  threads[thread].site = site;
+  if (!_setjmp(threads[thread].place)) _longjmp(scheduler, 1);
+}
+
+[[noreturn]] void trap(const char *what) {
+  fail(what);
+  _longjmp(scheduler, 1);
+}
+
+void threadMain() {
+  for (;;) {
+    running->call(runningParameter);
+    suspend(DONE, 0);
+  }
+}
+
+__attribute__((noinline)) void resume() {
+  if (_setjmp(scheduler)) return;
+  if (threads[thread].started) _longjmp(threads[thread].place, 1);
+  threads[thread].started = true;
+  static ucontext_t start;
+  getcontext(&start);
+  start.uc_stack = {stacks + thread * STACK_BYTES, 0, STACK_BYTES};
+  makecontext(&start, threadMain, 0);
+  setcontext(&start);
+}
+
+/** Whether nothing orders an earlier access before this thread's. */
+bool concurrent(uint32_t when, uint16_t who) {
+  return when >= launchPhase && (when < blockPhase || (when == phase && who != thread));
+}
+
+void check(const void *address, size_t bytes, bool writes) {
+  const auto offsetIn = [&](const void *start) { return uintptr_t(address) - uintptr_t(start); };
+  if (offsetIn(stacks + thread * STACK_BYTES) < STACK_BYTES) return;
+  const bool isShared = offsetIn(shared) < sharedSize && offsetIn(shared) + bytes <= sharedSize;
+  if (!isShared && offsetIn(memory) >= used) trap("an access out of bounds");
+  if (uintptr_t(address) % bytes != 0) trap("a misaligned access");
+  Cell *cell = isShared ? sharedCells + offsetIn(shared) / 4 : cells + offsetIn(memory) / 4;
+  for (const Cell *end = cell + bytes / 4; cell < end; cell++) {
+    if (cell->writePhase == UNALLOCATED) trap("an access out of bounds");
+    if (concurrent(cell->writePhase, cell->writer)) trap("a race with a store");
+    if (writes) {
+      if (concurrent(cell->readPhase, cell->reader)) trap("a race with a load");
+      cell->writePhase = phase;
+      cell->writer = thread;
+    } else if (cell->writePhase == UNWRITTEN) {
+      trap("a load of memory that nothing wrote");
+    } else if (!concurrent(cell->readPhase, cell->reader)) {
+      cell->readPhase = phase;
+      cell->reader = thread;
+    } else {
+      cell->reader = SEVERAL;
+    }
+  }
+}
+
+/** Lets each warp whose lanes are at a shuffle go on. Returns whether there was one. */
+bool finishShuffles(unsigned count) {
+  bool any = false;
+  for (thread = 0; thread < count; thread++) {
+    Thread &own = threads[thread];
+    if (own.state != AT_SHUFFLE) continue;
+    const Thread &next = threads[thread / WARP * WARP + (thread + 1) % WARP];
+    if (next.state != AT_SHUFFLE || next.site != own.site) return fail("a shuffle that part of a warp misses"), false;
+    own.received = threads[thread ^ own.far].offered;
+    any = true;
+  }
+  for (unsigned i = 0; i < count; i++)
+    if (threads[i].state == AT_SHUFFLE) threads[i].state = READY;
+  return any;
+}
+
+/** Lets a block that is at a barrier go on. Returns whether it was. */
+bool finishBarrier(unsigned count) {
+  for (thread = 1; thread < count; thread++) {
+    if (threads[thread].state == threads[0].state && threads[thread].site == threads[0].site) continue;
+    return fail("a barrier that part of a block misses"), false;
+  }
+  if (threads[0].state == DONE) return false;
+  for (unsigned i = 0; i < count; i++) threads[i].state = READY;
+  phase++;
+  return true;
+}
+
+std::vector<unsigned> shuffled(unsigned count) {
+  std::vector<unsigned> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  std::shuffle(order.begin(), order.end(), generator);
+  return order;
+}
+
+void runBlock(unsigned count) {
+  blockPhase = ++phase;
+  std::fill_n(sharedCells, sharedSize / 4, Cell{UNWRITTEN, 0, 0, 0});
+  for (unsigned i = 0; i < count; i++) threads[i].state = READY;
+  do {
+    for (unsigned next : shuffled(count)) {
+      thread = next;
+      if (threads[thread].state == READY) resume();
+      if (!fault.empty()) return;
+    }
+  } while (finishShuffles(count) || (fault.empty() && finishBarrier(count)));
+}
+
+/** Takes denormals as zero, as --ftz=true does. */
+struct FlushDenormals {
+#ifdef __SSE__
+  const unsigned before = __builtin_ia32_stmxcsr();
+  FlushDenormals() { __builtin_ia32_ldmxcsr(before | 0x8040); }
+  ~FlushDenormals() { __builtin_ia32_ldmxcsr(before); }
+#endif
+};
+
+/** A GPU's arithmetic has one NaN. */
+float canonical(float x) { return x == x ? x : __uint_as_float(0x7fffffff); }
+
+}  // namespace
+
+DeviceAccess::DeviceAccess() { mprotect(memory, used, PROT_READ | PROT_WRITE); }
+DeviceAccess::~DeviceAccess() { mprotect(memory, used, PROT_NONE); }
+
+char *deviceAllocate(size_t bytes) {
+  const size_t start = used, room = (bytes / 256 + 16) * 256;
+  if (room > ADDRESS_SPACE - used) return nullptr;
+  used += room;
+  DeviceAccess access;
+  std::memset(memory + start, 0xff, bytes);
+  std::fill_n(cells + start / 4, bytes / 4, Cell{UNWRITTEN, 0, 0, 0});
+  return memory + start;
+}
+
+void deviceFree(char *start, size_t bytes) { std::fill_n(cells + (start - memory) / 4, bytes / 4, Cell{}); }
+
+void markWritten(char *start, size_t bytes) {
+  std::fill_n(cells + (start - memory) / 4, bytes / 4, Cell{COPIED_IN, 0, 0, 0});
+}
+
+std::string runGrid(const EmulatedKernel &kernel, const void *parameter, unsigned blocks, unsigned count,
+                    size_t sharedBytes) {
+  [[maybe_unused]] FlushDenormals mode;
+  running = &kernel;
+  runningParameter = parameter;
+  sharedSize = sharedBytes;
+  launchPhase = phase + 1;
+  fault.clear();
+  for (unsigned next : shuffled(blocks)) {
+    block = next;
+    if (fault.empty()) runBlock(count);
+  }
+  if (!fault.empty())
+    for (Thread &stopped : threads) stopped.started = false;
+  return fault;
+}
+
+extern "C" {
+EmulatedIndex emulatedThread() { return {thread}; }
+EmulatedIndex emulatedBlock() { return {block}; }
+void emulatedBarrier(int site) { suspend(AT_BARRIER, site); }
+
+unsigned emulatedShuffle(int site, unsigned mask, unsigned value, int far) {
+  if (mask != ~0u || unsigned(far) >= WARP) trap("a shuffle that is not across one whole warp");
+  threads[thread].offered = value;
+  threads[thread].far = far;
+  suspend(AT_SHUFFLE, site);
+  return threads[thread].received;
+}
+
+float __fadd_rn(float a, float b) { return canonical(a + b); }
+float __fsub_rn(float a, float b) { return canonical(a - b); }
+float __fmul_rn(float a, float b) { return canonical(a * b); }
+float __fdiv_rn(float a, float b) { return canonical(a / b); }
+float __fmaf_rn(float a, float b, float c) { return canonical(std::fma(a, b, c)); }
+float __fsqrt_rn(float a) { return canonical(std::sqrt(a)); }
+
+void __tsan_init() {}
+void __tsan_func_entry(void *) {}
+void __tsan_func_exit() {}
+#define HOOKS(bytes)                                                   \
+  void __tsan_read##bytes(void *address) { check(address, bytes, false); } \
+  void __tsan_write##bytes(void *address) { check(address, bytes, true); }
+HOOKS(4) HOOKS(8) HOOKS(16)
+void __tsan_read_range(void *address, size_t bytes) { check(address, bytes, false); }
+void __tsan_write_range(void *address, size_t bytes) { check(address, bytes, true); }
+}
