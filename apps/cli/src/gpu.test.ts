@@ -50,6 +50,11 @@ onRuntimes(['cuda'], (runtime) => {
     expect([status(3), status(4)]).toEqual([1, 0]);
   });
 
+  test('workers act with the weights that the GPU has learned', () => {
+    const hash = (workers) => json(`train ${TINY} --runtime cuda --workers ${workers}`).weightsSha256;
+    expect(hash(1)).toBe(hash(0));
+  });
+
   test.each([
     ['no device', { RL_EMULATOR_FAIL: 'cuInit:100:0' }, /no GPU to offer: cuInit failed with CUDA_ERROR_NO_DEVICE/],
     ['a stub of the driver', { RL_EMULATOR_FAIL: 'cuDriverGetVersion:34:0' }, /as a toolkit's stub does/],

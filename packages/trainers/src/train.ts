@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import type { CompiledRuntimeName } from '@rl/compiler';
 import type { ActionOf, EnvDefinition, ObservationOf } from '@rl/envs';
 import { variablesOf, type Module, type PolicyFunction, type PolicyTensors } from '@rl/nn';
-import { clamp, compile, currentRuntime, GuardError, traceProgram, type Argument } from '@rl/runtime';
+import { clamp, compile, currentRuntime, GuardError, processorRuntime, traceProgram, type Argument } from '@rl/runtime';
 import { composite, Rng, zeros, type BoundedSpec, type NdArray, type Spec } from '@rl/tensor';
 import { checkOptions } from '@rl/tensor/internal';
 import { actionKindOf } from './algorithm.js';
@@ -139,7 +139,7 @@ function inEnvUnits(policy: PolicyFunction, spec: Spec): PolicyFunction {
   };
 }
 
-/** Traces the final policy and evaluates it on the run's runtime. */
+/** Traces the final policy and evaluates it on the run's runtime, or for a GPU on the processor. */
 async function conclude(
   setup: Setup,
   act: PolicyFunction,
@@ -156,7 +156,7 @@ async function conclude(
     variables: variablesOf(Object.fromEntries(modules)),
   });
   const policy = { observation: env.observation, action: env.action, program };
-  const { name, compiled } = currentRuntime();
+  const { name, compiled } = processorRuntime();
   if (compiled)
     return [policy, await scorePolicy(policy, env, { episodes, seed, signal, runtime: name as CompiledRuntimeName })];
   const eager = setup.own('evaluating', compile(act));
@@ -193,13 +193,14 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
       ...config,
       signal,
     });
+    const { name: runtime } = currentRuntime();
     const policy = trained as TrainedPolicy<O, A>;
     let act: Agent<O, A>['act'] | undefined;
     return {
       act: (observation) => (act ??= actingFunction(policy))(observation),
       policy,
       config,
-      summary: { ...score, steps: loop.steps, updates: loop.updates, trainSeconds, compileSeconds },
+      summary: { ...score, runtime, steps: loop.steps, updates: loop.updates, trainSeconds, compileSeconds },
       curve: curve.points,
     };
   } finally {

@@ -3,7 +3,7 @@ import { collector, freeRunningCollector, inStepCollector } from '@rl/collectors
 import type { Collected, Collector, Policy, WorkerCollector } from '@rl/collectors';
 import type { CompiledRuntimeName } from '@rl/compiler';
 import type { PolicyFunction, PolicyTensors } from '@rl/nn';
-import { compile, currentRuntime, toArrays, traceProgram, type Argument } from '@rl/runtime';
+import { compile, processorRuntime, toArrays, traceProgram, type Argument } from '@rl/runtime';
 import { composite, unbounded, UsageError, zeros, type CompositeSpec, type TensorDict } from '@rl/tensor';
 import type { Setup } from '../setup.js';
 
@@ -46,13 +46,13 @@ function recorded(setup: Setup, acting: Acting): { act: PolicyFunction; output: 
 /** Compiles a policy for this thread. It shares the learner's variables, so it is never out of date. */
 export function compiledPolicy(setup: Setup, acting: Acting): Policy {
   const { act, output } = recorded(setup, acting);
-  const compiled = setup.own('collecting', compile(act));
+  const compiled = setup.own('collecting', compile(act, { runtime: processorRuntime() }));
   return { output, act: (input, into) => void compiled(input as Argument<PolicyTensors>, into as never) };
 }
 
 function onWorkers(setup: Setup, acting: Acting, { freeRunning, ...sizes }: Collecting): Source {
   const { env, rng, workers, workerTimeout } = setup;
-  const { name: runtime, compiled } = currentRuntime();
+  const { name: runtime, compiled } = processorRuntime();
   if (!compiled) {
     throw new UsageError(
       `Workers run the compiled policy, so they cannot be used on ${runtime}. Choose native or wasm, or 0 workers.`,
