@@ -23,8 +23,8 @@ const DATA = [
   'benchmarks/peers/serve.py',
   'benchmarks/peers/torch_peer.py',
 ];
-/** The other @rl packages bring heavy dependencies, and are loaded only on first use. */
-const CORE = ['tensor', 'compiler', 'runtime', 'nn', 'envs', 'buffers', 'objectives', 'collectors', 'trainers'];
+/** Their dependencies are heavy and are loaded on first use, which the bundle never makes. */
+const WITHOUT_DEPENDENCIES = ['@rl/datasets', '@rl/mujoco', '@rl/gymnasium'];
 const ENTRY = "import './benchmarks/dist/gpu/main.js';\n";
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -50,9 +50,10 @@ const hoisted = new Map();
 function copyPackage(from, to) {
   const manifest = JSON.parse(readFileSync(join(from, 'package.json'), 'utf8'));
   for (const file of filesIn(from)) if (isNeeded(file, manifest)) cpSync(join(from, file), join(to, file));
+  if (WITHOUT_DEPENDENCIES.includes(manifest.name)) return;
   const { paths } = createRequire(join(from, 'package.json')).resolve;
   for (const name of Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies })) {
-    if (name.startsWith('@types/') || (name.startsWith('@rl/') && !CORE.includes(name.slice(4)))) continue;
+    if (name.startsWith('@types/')) continue;
     const found = paths(name)
       .map((folder) => join(folder, name))
       .find(existsSync);
