@@ -15,8 +15,7 @@ export default {
       },
     ],
   },
-  // Looking a global up through Jest's sandbox is very slow in numeric loops.
-  sandboxInjectedGlobals: ['Math'],
+  testEnvironment: '<rootDir>/scripts/test-environment.mjs',
   reporters: ['default', '<rootDir>/scripts/test-summary.mjs'],
   maxWorkers: 2,
   workerIdleMemoryLimit: '1.5GB',

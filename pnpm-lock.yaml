@@ -50,6 +50,9 @@ importers:
       jest:
         specifier: ^30.5.2
         version: 30.5.2(@types/node@20.19.43)
+      jest-environment-node:
+        specifier: ^30.5.2
+        version: 30.5.2
       pnpm:
         specifier: 10.34.10
         version: 10.34.10

@@ -56,6 +56,8 @@ function readFlags(argv: readonly string[]): Flags {
 }
 
 function chooseRows({ filter = '', extra }: Flags): Row[] {
+  const named = [...ROWS, ...EXTRA_ROWS].filter(({ name }) => name === filter);
+  if (named.length > 0) return named;
   let pattern: RegExp;
   try {
     pattern = new RegExp(filter);
@@ -63,7 +65,7 @@ function chooseRows({ filter = '', extra }: Flags): Row[] {
     throw new UsageError(`--filter: ${messageOf(cause)}. Write a bracket of a name as \\[.`, { cause });
   }
   const rows = [...ROWS, ...(extra ? EXTRA_ROWS : [])].filter(
-    ({ name, group, mode }) => name === filter || pattern.test(name) || pattern.test(mode ? `${group} ${mode}` : group),
+    ({ name, group, mode }) => pattern.test(name) || pattern.test(mode ? `${group} ${mode}` : group),
   );
   if (rows.length === 0) throw new UsageError(`No row matches --filter ${filter}. "pnpm bench --list" names them all.`);
   return rows;
