@@ -64,5 +64,7 @@ def collect(task: str, arrangement: str) -> Workload:
 def collect_with_policy(frames: int) -> Workload:
     env = rl.GymEnv("CartPole-v1", categorical_action_encoding=True)
     logits = TensorDictModule(MLP(4, 2, num_cells=[64, 64]), ["observation"], ["logits"])
-    policy = ProbabilisticActor(logits, ["logits"], distribution_class=torch.distributions.Categorical, return_log_prob=True)
+    policy = ProbabilisticActor(
+        logits, ["logits"], distribution_class=torch.distributions.Categorical, return_log_prob=True
+    )
     return fetching(collectors.Collector(env, policy, frames_per_batch=frames, total_frames=-1), 1)

@@ -1,16 +1,17 @@
 """Serves every workload of TorchRL."""
 
 import tempfile
+from collections.abc import Callable
 
 import buffers
 import envs
 import losses
 import updates
 import values
-from serve import serve
+from serve import Workload, serve
 
 if __name__ == "__main__":
-    workloads = [
+    workloads: list[Callable[..., Workload]] = [
         *(buffers.sample, buffers.iterate, buffers.populate, buffers.extend_sample),
         *(envs.rollout, envs.step_mdp, envs.collect, envs.collect_with_policy),
         *(losses.loss, losses.loss_check, values.estimator, updates.sac, updates.ppo),
