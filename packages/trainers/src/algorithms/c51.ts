@@ -4,7 +4,7 @@ import { c51Loss } from '@rl/objectives';
 import { configure, type Algorithm, type Recipe } from '../algorithm.js';
 import { offPolicyLoop, offPolicyUpdates, type OffPolicyOptions } from '../loops/off-policy.js';
 import { C51_PRESETS, RAINBOW_PRESETS } from '../presets/off-policy.js';
-import { withDefaults } from '../settings.js';
+import { withDefaults, type Check } from '../settings.js';
 import { DQN_REPLAY_SETTINGS } from './dqn.js';
 import { EPSILON_SETTINGS, exploringPolicy, Q_NETWORK_SETTINGS, qNetwork } from './q-network.js';
 import type { EpsilonOptions, QNetworkOptions } from './q-network.js';
@@ -14,6 +14,8 @@ export interface C51Options extends QNetworkOptions, EpsilonOptions, OffPolicyOp
   /** The returns that can be predicted. It must span the task's discounted returns, and not much more. */
   readonly support?: Support;
 }
+
+const checkSupport: Check = (where, _name, value) => atomsOf(where, value);
 
 export const C51: Recipe<C51Options> = {
   name: 'c51',
@@ -25,7 +27,7 @@ export const C51: Recipe<C51Options> = {
     ...Q_NETWORK_SETTINGS,
     ...EPSILON_SETTINGS,
     ...DQN_REPLAY_SETTINGS,
-    support: [{ min: -100, max: 100, atoms: 51 }, (where, _name, value) => atomsOf(where, value)],
+    support: [{ min: -100, max: 100, atoms: 51 }, checkSupport],
   },
   build(setup, options) {
     const { gamma, support } = options;
