@@ -9,7 +9,11 @@ const MAX_DEPTH = 8;
 function differingOperand(a: GraphNode, b: GraphNode): number | undefined {
   const isAlike =
     (a.op === 'matmul' && b.op === 'matmul' && a.transposeA === b.transposeA && a.transposeB === b.transposeB) ||
-    (a.op === 'reduce' && b.op === 'reduce' && a.reducer === 'add' && b.reducer === 'add' && sameShape(a.axes, b.axes)) ||
+    (a.op === 'reduce' &&
+      b.op === 'reduce' &&
+      a.reducer === 'add' &&
+      b.reducer === 'add' &&
+      sameShape(a.axes, b.axes)) ||
     (a.op === b.op && (a.op === 'multiply' || a.op === 'reshape'));
   const places = isAlike ? [...a.inputs.keys()].filter((i) => a.inputs[i] !== b.inputs[i]) : [];
   return places.length === 1 ? places[0] : undefined;

@@ -141,7 +141,8 @@ class ProductWriter {
       const each = Math.ceil(steps.length / all);
       w.repeat(Math.min(taken * each, steps.length), (i) => body(combine(0, [steps.start, first, i], [1, each, 1])));
     };
-    const fetch = (access: Access, ...point: Index[]): void => w.prefetch(w.lanesOf(access, { point, axis: -1, count: 1 }));
+    const fetch = (access: Access, ...point: Index[]): void =>
+      w.prefetch(w.lanesOf(access, { point, axis: -1, count: 1 }));
     if (packs && b.strides[2] === 1) {
       eachStep(top, tileRows, blockRows, (k) => {
         for (let ahead = width; ahead < 2 * width; ahead += LINE) fetch(b, batch, k, shifted(column, ahead));

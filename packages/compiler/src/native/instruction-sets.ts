@@ -34,7 +34,11 @@ INLINE void restore(wide mode){__asm__ volatile("msr fpcr,%0"::"r"(mode):"memory
 INLINE wide flush(void){wide mode;__asm__ volatile("mrs %0,fpcr":"=r"(mode));restore(mode|1<<24);return mode;}`;
 
 function instructionSet(name: string, lanes: number, rows: number, vectors: number, prelude: string): InstructionSet {
-  return { name, prelude, machine: { lanes, tile: { rows, vectors }, unroll: 2, prefetches: true, flushesDenormals: true } };
+  return {
+    name,
+    prelude,
+    machine: { lanes, tile: { rows, vectors }, unroll: 2, prefetches: true, flushesDenormals: true },
+  };
 }
 
 /** Best first, each with the macros that a compiler defines when it may use it. */
