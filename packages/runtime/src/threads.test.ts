@@ -43,7 +43,7 @@ usingRuntimes(['native'], () => {
 
   test('a profile names each kernel, and only a large step gets the threads', async () => {
     await useRuntime('native', { threads: 8 });
-    const [small, large] = [8, 256].map((size) => {
+    const [small, large] = [8, 320].map((size) => {
       const x = sample([size, size]);
       using step = compile((a) => tf.tanh(tf.matMul(a, a)));
       const found = profile(() => step(x), { seconds: 0.01 });
