@@ -96,6 +96,9 @@ test.each([
   ['--runtime wasm --peer torch', /does not run with --device cpu/],
   ['--compare none.json', /Cannot read none.json.*--json/],
   ['--json no/folder.json', /Cannot write/],
+  ['--markdown .', /Cannot write .*a folder/],
+  ['--from a.json --filter env', /--from.*cannot be used with.*--filter/],
+  ['--profile --json a.json', /--profile.*cannot be used with.*--json/],
 ])('%s exits 2 with the fix', (line, message) => {
   expect(bench(line)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
 });

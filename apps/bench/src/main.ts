@@ -1,10 +1,10 @@
-import { accessSync, constants, writeFileSync } from 'node:fs';
+import { accessSync, constants, statSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { profile, useRuntime, type RuntimeName } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { checkChoice, checkCount, messageOf } from '@rl/tensor/internal';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Option } from 'commander';
 import { Measurer, withWorkload } from './measure.js';
 import { Peer, PEERS, PEERS_ON, python, type PeerName } from './peer.js';
 import { drawChart } from './report/chart.js';
@@ -33,6 +33,12 @@ interface Flags {
   readonly list?: boolean;
 }
 
+const REPORT_FLAGS = ['json', 'markdown', 'chart', 'compare'];
+
+/** A flag that replaces measuring, with those that it would leave without effect. */
+const instead = (flag: string, description: string, idle: string[]): Option =>
+  new Option(flag, description).conflicts(['peer', 'once', ...idle]);
+
 function readFlags(argv: readonly string[]): Flags {
   return new Command('pnpm bench')
     .description("Times the rows of TorchRL's benchmarks, whole updates and training runs.")
@@ -45,11 +51,21 @@ function readFlags(argv: readonly string[]): Flags {
     .option('--markdown <file>', 'write the table, or with --compare the comparison')
     .option('--chart <file>', 'write the ratios as SVG')
     .option('--compare <file>', 'compare with the results of an earlier --json')
-    .option('--from <files...>', 'report on earlier results instead of measuring')
+    .addOption(
+      instead('--from <files...>', 'report on earlier results instead of measuring', [
+        'filter',
+        'extra',
+        'device',
+        'runtime',
+        'threads',
+      ]),
+    )
     .option('--extra', "add the rows that are not in TorchRL's benchmarks")
     .option('--once', 'run each row once, only to show that it works')
-    .option('--profile', "show the time of each kernel of the compiled rows' steps")
-    .option('--list', "print the rows' names")
+    .addOption(
+      instead('--profile', "show the time of each kernel of the compiled rows' steps", ['from', ...REPORT_FLAGS]),
+    )
+    .addOption(instead('--list', "print the rows' names", ['from', 'profile', ...REPORT_FLAGS]))
     .exitOverride()
     .parse(argv, { from: 'user' })
     .opts<Flags>();
@@ -137,9 +153,11 @@ async function showProfiles(flags: Flags): Promise<void> {
 
 function checkWritable(path: string): void {
   try {
-    accessSync(dirname(resolve(path)), constants.W_OK);
+    const existing = statSync(resolve(path), { throwIfNoEntry: false });
+    if (existing?.isDirectory()) throw new Error('it is a folder');
+    accessSync(existing ? path : dirname(resolve(path)), constants.W_OK);
   } catch (cause) {
-    throw new UsageError(`Cannot write ${path}: ${messageOf(cause)}. Make its folder first.`, { cause });
+    throw new UsageError(`Cannot write ${path}: ${messageOf(cause)}. Name a file in a folder that exists.`, { cause });
   }
 }
 
