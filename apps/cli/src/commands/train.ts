@@ -39,6 +39,7 @@ const RUN_KEYS = [
 ];
 
 interface Request extends RunRequest {
+  readonly dataset?: Dataset;
   readonly envName: string;
   readonly runtime: RuntimeName | 'auto';
   readonly threads?: number;
@@ -136,14 +137,15 @@ export async function trainCommand(
     workers: flags.workers,
   };
   const { envName, runtime: runtimeName, threads, ...request } = await readRequest(given, flags);
+  using dataset = request.dataset;
   const config = planRun(request);
   const runtime = await useRuntime(runtimeName, { threads });
   const label = isModulePath(envName) ? basename(envName).replace(/\.\w+$/, '') : envName;
   const folder = flags.out === undefined ? claimNewFolder(`${config.algorithm}-${label}`) : claimRunFolder(flags.out);
   const progress = progressLine();
   try {
-    const length = request.dataset
-      ? `${formatCount(config.steps)} updates from ${formatCount(request.dataset.steps)} recorded steps`
+    const length = dataset
+      ? `${formatCount(config.steps)} updates from ${formatCount(dataset.steps)} recorded steps`
       : `${formatCount(config.steps)} steps`;
     console.error(`Training ${config.algorithm} on ${label} for ${length}, seed ${config.seed}.`);
     console.error(`Runtime: ${runtime.name} (${runtime.description}).`);
