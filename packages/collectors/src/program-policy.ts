@@ -92,6 +92,8 @@ export function programPolicy(program: Program, options: ProgramPolicyOptions): 
       for (let start = 0; start < total; start += rows) {
         const count = Math.min(rows, total - start);
         copyRows(inputs, input, start, chunkIn, 0, count);
+        // Spare rows repeat a real one, since zeros or stale values could fail a guard, such as that of an action mask.
+        for (let row = count; row < rows; row++) copyRows(inputs, input, start, chunkIn, row, 1);
         copyRows(outputs, loaded.run(chunkIn, chunkOut), 0, output, start, count);
       }
     },

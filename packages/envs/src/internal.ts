@@ -3,6 +3,7 @@ export { isPromise, quietly } from './awaitable.js';
 export { columnSpecs } from './batch/columns.js';
 export { RowCopier } from './batch/row-copier.js';
 export { SerialBatch } from './batch/serial-batch.js';
+export { drawLegal, maskIn } from './legal-actions.js';
 export { checkExport, loadExport, packEnv, unpackEnv, type PackedEnv } from './source.js';
 export { blockLayout, fieldsIn, type BlockLayout } from './workers/block.js';
 export { checkTimeout, WorkerPool } from './workers/pool.js';

@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { binary, categorical, composite } from '@rl/tensor';
 import { bounded, checkEnv, unbounded, type Rng } from '../index.js';
 import { counter } from '../testing/envs.js';
 
@@ -12,6 +13,17 @@ test('a sound environment has no findings, and a score for random play', async (
 
 test('the seed changes the run', async () => {
   expect((await checkEnv(counter(5), { seed: 1 })).returnMean).not.toBe((await checkEnv(counter(5))).returnMean);
+});
+
+test('only legal actions are tried, and a state without one is an error', async () => {
+  const masked = (choices) => ({
+    observation: composite({ actionMask: binary({ shape: [3] }) }),
+    action: categorical(3),
+    observe: ({ n }: Counter) => ({ actionMask: [0, 1, 2].map((i) => Number(i === n % choices)) }),
+    step: (state: Counter, action) => ({ reward: Number(action === state.n % 3), terminated: ++state.n === 5 }),
+  });
+  expect(await check(masked(3))).toMatchObject({ errors: [], returnMean: 5 });
+  expect((await check(masked(4))).errors).toEqual([expect.stringContaining('allows no action')]);
 });
 
 let clock = 0;

@@ -1,9 +1,10 @@
-import { Rng, type Fields, type Infer, type NdArray, type Spec } from '@rl/tensor';
+import { ndarray, Rng, type Fields, type Infer, type NdArray, type Spec } from '@rl/tensor';
 import { bytesOf, leavesOf } from '@rl/tensor/internal';
 import { asyncBatchEnv, type AsyncBatchedEnv } from '../batch/batch-env.js';
 import type { EnvDefinition } from '../env.js';
+import { drawLegal, maskIn } from '../legal-actions.js';
 
-/** Environments under random actions. What environment 0 is given depends only on the seed and the step. */
+/** Environments under random legal actions. What environment 0 is given does not depend on the others. */
 export class Trial {
   private readonly columns: NdArray[];
 
@@ -17,9 +18,7 @@ export class Trial {
 
   /** Takes step number `step`, counted from 0, and resets what has finished. */
   async advance(step: number): Promise<void> {
-    await this.envs.step(
-      sampleRows(this.envs.definition.action, new Rng(this.seed).split('action', step), this.envs.size),
-    );
+    await this.envs.step(this.actions(new Rng(this.seed).split('action', step)));
     await this.envs.resetFinished();
   }
 
@@ -40,6 +39,13 @@ export class Trial {
       if (this.fingerprint() !== expected[step]) return step + 1;
     }
     return undefined;
+  }
+
+  private actions(rng: Rng): Infer<Spec> {
+    const { definition, observation, size } = this.envs;
+    const [{ action }, mask] = [definition, maskIn(observation)];
+    if (!mask || action.kind !== 'categorical') return sampleRows(action, rng, size);
+    return ndarray(new Int32Array(size).map((_, row) => drawLegal(mask, row, action.count, rng)));
   }
 }
 
