@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { Actor, Categorical } from '@rl/nn';
-import { withFrozenVariables, type Tensors } from '@rl/runtime';
+import { actionMaskOf } from '@rl/nn/internal';
+import { withFrozenVariables, withoutGradients, type Tensors } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { checkNumber, checkOptions } from '@rl/tensor/internal';
 import { perStep } from '../shapes.js';
@@ -20,7 +21,7 @@ import {
 /** Options of {@link discreteSacLoss}. The critics read the observation, and give one value for each action. */
 export interface DiscreteSacLossOptions extends SacLossOptions {
   readonly actor: Actor<Categorical>;
-  /** Sets the target entropy to this share of the highest possible, log(actions). Default 0.98, as in the paper. */
+  /** Sets the target entropy to this share of the highest possible, log(legal actions). Default 0.98, as in the paper. */
   readonly targetEntropyShare?: number;
 }
 
@@ -46,6 +47,13 @@ export function discreteSacLoss(options: DiscreteSacLossOptions): Loss<Transitio
     return { value: soft.soften(perStep(policy.expectation(smallest(values))), logProb), logProb };
   };
 
+  /** A target above what the legal actions allow would raise the temperature without end. */
+  const usualEntropy = (observation: Tensors, actions: number): number | tf.Tensor => {
+    const mask = actionMaskOf(observation);
+    if (!mask) return share * Math.log(actions);
+    return withoutGradients(() => tf.mul(tf.log(tf.sum(tf.cast(mask, 'float32'), -1, true)), share));
+  };
+
   return defineLoss(name, { keys: TRANSITION_KEYS, trains: soft.trains }, (batch: TransitionBatch) => {
     const { observation, action, next } = batch;
     const frozen = withFrozenVariables(() => soft.critics.apply(observation));
@@ -59,6 +67,6 @@ export function discreteSacLoss(options: DiscreteSacLossOptions): Loss<Transitio
       () => softValue(nextObservationOf(batch), targetCritics.apply(next.observation), false).value,
     );
     const terms = { actor: tf.neg(meanOver(name, batch, value)), critic: critic.loss, tdError: critic.error, logProb };
-    return soft.result(batch, terms, options.targetEntropy ?? share * Math.log(frozen[0].shape.at(-1)!));
+    return soft.result(batch, terms, options.targetEntropy ?? usualEntropy(observation, frozen[0].shape.at(-1)!));
   });
 }

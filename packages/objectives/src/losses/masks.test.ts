@@ -44,6 +44,11 @@ onRuntimes(['wasm', 'tfjs-cpu'], (runtime) => {
     expectValues(metrics.entropy, [Math.LN2]);
   });
 
+  test("discrete SAC's usual target entropy is a share of what the legal actions allow", () => {
+    const loss = discreteSacLoss({ ...soft, temperature: fixedTemperature(Math.E), targetEntropyShare: 0.5 });
+    expectValues(once(loss, step()).losses.temperature, [0.5 * Math.LN2]);
+  });
+
   test("discrete CQL's penalty covers the legal actions", () => {
     expectValues(once(discreteCqlLoss(critics), step({ now: [0, 0, 50] })).losses.penalty, [Math.LN2]);
   });

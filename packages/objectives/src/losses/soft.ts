@@ -79,7 +79,7 @@ export class SoftParts {
   result(
     batch: TransitionBatch,
     terms: { actor: tf.Tensor; critic: tf.Tensor; tdError: tf.Tensor; logProb: tf.Tensor },
-    targetEntropy = this.targetEntropy(batch, terms.logProb),
+    targetEntropy: number | tf.Tensor = this.targetEntropy(batch, terms.logProb),
   ): SoftResult {
     const { actor, critic, tdError } = terms;
     const { temperature } = this.options;
