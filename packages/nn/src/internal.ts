@@ -5,4 +5,4 @@ export { atomsOf, byAction } from './networks/heads.js';
 export { ACTIVATIONS } from './networks/mlp.js';
 export { periodically } from './networks/targets.js';
 export { advance, counter, moduleOf, variableFrom } from './variables.js';
-export { actionMaskOf, onlyLegal } from './masks.js';
+export { actionMaskOf, NO_LEGAL_ACTION, onlyLegal } from './masks.js';

@@ -4,6 +4,10 @@ import { KEYS, UsageError } from '@rl/tensor';
 import { checkShapeIs } from './distributions/distribution.js';
 import type { NetworkInput } from './networks/network.js';
 
+/** What the `GuardError` of {@link onlyLegal} says. */
+export const NO_LEGAL_ACTION =
+  'A row of the action mask allows no action. Every state that is not terminal needs a legal one.';
+
 /** The `actionMask` of an observation, if it has one: bool `[...batch, actions]`, true for each legal action. */
 export function actionMaskOf(observation: NetworkInput): tf.Tensor | undefined {
   return (observation as { [KEYS.actionMask]?: tf.Tensor })[KEYS.actionMask];
@@ -19,7 +23,7 @@ export function onlyLegal(scores: tf.Tensor, mask: tf.Tensor | undefined): tf.Te
   if (mask.dtype !== 'bool') throw new UsageError(`actionMask: the mask must be bool, not ${mask.dtype}.`);
   guard(
     withoutGradients(() => tf.all(tf.any(mask, -1))),
-    'A row of the action mask allows no action. Every state that is not terminal needs a legal one.',
+    NO_LEGAL_ACTION,
   );
   return tf.where(mask, scores, tf.fill(scores.shape, -Infinity));
 }

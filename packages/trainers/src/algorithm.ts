@@ -34,6 +34,8 @@ export interface Recipe<Options extends NetworkOptions = NetworkOptions> {
   readonly settings: SettingsOf<Options>;
   /** Options that, when set, leave others without effect. Giving both is refused. */
   readonly replaces?: { readonly [K in keyof Options]?: readonly (keyof Options)[] };
+  /** Defaults that follow from the given options. They win over a preset. */
+  implied?(given: Options): Options;
   /** By environment id. */
   readonly presets: Readonly<Record<string, Preset<Options>>>;
   build(setup: Setup, options: Required<Options>): Training;

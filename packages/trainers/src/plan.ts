@@ -4,6 +4,7 @@ import { UsageError } from '@rl/tensor';
 import { checkCount, checkNumber } from '@rl/tensor/internal';
 import { actionKindOf, configure, defaultsOf, type Algorithm, type Recipe } from './algorithm.js';
 import { recipeOf, RECIPES } from './catalog.js';
+import { maskSpecOf } from './masks.js';
 import { checkRecorded, type Recorded } from './recorded.js';
 import type { RunConfig } from './summary.js';
 
@@ -76,9 +77,15 @@ export function planRun(request: RunRequest): RunConfig {
   const recipe = recipeOf(algorithm.name);
   const { options } = configure(recipe, algorithm.options);
   checkActions(recipe, env);
+  maskSpecOf(env);
   checkDataset(recipe, env, dataset);
   const preset = Object.entries(recipe.presets).find(([id]) => id === env.id)?.[1];
-  const settled: RunConfig['options'] = { ...defaultsOf(recipe), ...preset?.options, ...options };
+  const settled: RunConfig['options'] = {
+    ...defaultsOf(recipe),
+    ...preset?.options,
+    ...recipe.implied?.(options),
+    ...options,
+  };
   return {
     algorithm: recipe.name,
     steps: checkCount('train', 'steps', steps ?? preset?.steps ?? recipe.steps),

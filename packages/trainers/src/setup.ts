@@ -12,10 +12,12 @@ import type {
   PolicyFunction,
   PolicyTensors,
 } from '@rl/nn';
+import { actionMaskOf } from '@rl/nn/internal';
 import type { LossResult } from '@rl/objectives';
 import type { Tensors } from '@rl/runtime';
-import { UsageError, type LeafSpec, type NdArray, type Rng, type State, type Stateful } from '@rl/tensor';
+import { KEYS, UsageError, type LeafSpec, type NdArray, type Rng, type State, type Stateful } from '@rl/tensor';
 import { entryAt, statefulGroup } from '@rl/tensor/internal';
+import { maskSpecOf, onFeatures } from './masks.js';
 import { inUnitActions, type Recorded } from './recorded.js';
 import { learner, type Learner, type LearnerOptions } from './learner.js';
 import { activation, callable, flag, orNull, widths, type SettingsOf } from './settings.js';
@@ -74,10 +76,11 @@ export class Setup {
   readonly workerTimeout?: number;
   /** For an offline algorithm: what it learns from, with its actions in [−1, 1]. */
   readonly dataset?: Recorded;
-  readonly encoder: ObservationEncoder;
   /** The length of a flat continuous action, or the number of choices. */
   readonly actionSize: number;
   readonly parts = new Map<string, Part>();
+  private readonly encoder: ObservationEncoder;
+  private readonly isMasked: boolean;
   private readonly moments: RunningMoments[];
   private remote?: WorkerCollector;
 
@@ -90,6 +93,7 @@ export class Setup {
     this.env = rescaleActions(context.env);
     this.action = this.env.action as LeafSpec;
     this.actionSize = this.action.kind === 'categorical' ? this.action.count : this.action.size;
+    this.isMasked = maskSpecOf(this.env) !== undefined;
     this.encoder = this.own(
       'encoder',
       observationEncoder(this.env.observation, { normalize: options.normalizeObservation }),
@@ -117,7 +121,7 @@ export class Setup {
     const network = custom
       ? { ...asNetwork(custom({ role, ...request })), close() {} }
       : mlp({ ...request, ...layers, hidden, activation });
-    return this.own(`${role}${number}`, network);
+    return this.own(`${role}${number}`, this.isMasked ? onFeatures(network) : network);
   }
 
   /** Critics of continuous actions, or for discrete ones critics with one output for each. */
@@ -132,12 +136,18 @@ export class Setup {
     return this.own(`${name}Target`, targetNetwork(online) as N);
   }
 
+  /** An observation as the run's networks, losses and policies take it: flat, and beside its action mask if it has one. */
+  encoded(observation: Tensors): Tensors {
+    const features = this.encoder.apply(observation);
+    return this.isMasked ? { features, [KEYS.actionMask]: actionMaskOf(observation)! } : features;
+  }
+
   /** A batch as the losses take it: with encoded observations, and flat continuous actions. */
   private encode<B extends Encodable>(batch: B): B {
     const { observation, action, next } = batch;
     const flat = this.action.kind === 'categorical' ? action : tf.reshape(action, [action.shape[0], this.actionSize]);
-    const encodedNext = next && { next: { ...next, observation: this.encoder.apply(next.observation) } };
-    return { ...batch, observation: this.encoder.apply(observation), action: flat, ...encodedNext };
+    const encodedNext = next && { next: { ...next, observation: this.encoded(next.observation) } };
+    return { ...batch, observation: this.encoded(observation), action: flat, ...encodedNext };
   }
 
   /** A learner whose loss gets encoded batches. Its optimizers and updates become parts of the run. */
@@ -156,7 +166,7 @@ export class Setup {
   /** A policy on encoded observations and flat actions, as one on the environment's. */
   decode(policy: PolicyFunction): PolicyFunction {
     return (input: PolicyTensors) => {
-      const output = policy({ ...input, observation: this.encoder.apply(input.observation) });
+      const output = policy({ ...input, observation: this.encoded(input.observation) });
       return { ...output, action: tf.reshape(output.action, [-1, ...this.action.shape]) };
     };
   }

@@ -2,8 +2,9 @@ import * as tf from '@tensorflow/tfjs-core';
 import type { CompiledRuntimeName } from '@rl/compiler';
 import type { ActionOf, EnvDefinition, ObservationOf } from '@rl/envs';
 import { variablesOf, type Module, type PolicyFunction, type PolicyTensors } from '@rl/nn';
+import { NO_LEGAL_ACTION } from '@rl/nn/internal';
 import { clamp, compile, currentRuntime, GuardError, processorRuntime, traceProgram, type Argument } from '@rl/runtime';
-import { composite, Rng, zeros, type BoundedSpec, type NdArray, type Spec } from '@rl/tensor';
+import { composite, Rng, UsageError, zeros, type BoundedSpec, type NdArray, type Spec } from '@rl/tensor';
 import { checkOptions } from '@rl/tensor/internal';
 import { actionKindOf } from './algorithm.js';
 import { recipeOf } from './catalog.js';
@@ -87,6 +88,7 @@ async function drive(
       } while (loop.steps < totalSteps && performance.now() < reportAt);
     } catch (error) {
       if (!(error instanceof GuardError)) throw error;
+      if (error.message.includes(NO_LEGAL_ACTION)) throw new UsageError(error.message, { cause: error });
       const advice = 'Lower learningRate, or scale the rewards and observations down.';
       throw new GuardError(
         `Training diverged at step ${loop.steps}, update ${loop.updates + 1}. ${error.message} ${advice}`,

@@ -118,6 +118,14 @@ test('rainbow has its six parts, and redq ten critics and ten updates a step', (
   expect(listingOf('redq').defaults).toMatchObject({ critics: 10, updatesPerStep: 10 });
 });
 
+test('rainbow without its noisy layers explores by random actions, unless told otherwise', () => {
+  const epsilonOf = (options) =>
+    planRun({ algorithm: algorithmNamed('rainbow', options), env: corridor }).options.epsilon;
+  const { epsilon } = listingOf('c51').defaults;
+  const given = [{}, { network: mlp }, { noise: null }, { network: mlp, epsilon: 0 }];
+  expect(given.map(epsilonOf)).toEqual([0, epsilon, epsilon, 0]);
+});
+
 test('a dataset is needed offline, refused online, and must have the specs of the environment', () => {
   const { dataset, ...offline } = request('iql');
   expect(() => planRun(offline)).toThrow('needs a dataset');

@@ -51,6 +51,9 @@ export const RAINBOW: Recipe<C51Options> = {
     nSteps: 3,
     prioritized: { alpha: 0.5 },
   }),
+  // Without the built-in noisy layers nothing else would explore.
+  implied: ({ network, noise }: C51Options): C51Options =>
+    network || noise === null ? { noise: null, epsilon: EPSILON_SETTINGS.epsilon[0] } : {},
 };
 
 /** Distributional Q-learning, for discrete actions. Bellemare et al. 2017. */
@@ -58,7 +61,10 @@ export function c51(options: C51Options = {}): Algorithm {
   return configure(C51, options);
 }
 
-/** C51 with five more improvements switched on. Hessel et al. 2018. */
+/**
+ * C51 with five more improvements switched on. Hessel et al. 2018. With your own `network`, or with `noise: null`,
+ * `epsilon` has the default of {@link c51}.
+ */
 export function rainbow(options: C51Options = {}): Algorithm {
   return configure(RAINBOW, options);
 }

@@ -38,7 +38,7 @@ export const IMPALA: Recipe<ImpalaOptions> = {
     });
     const estimator: Estimator = (steps, { observation, action, actionLogProb }) => {
       const flat = setup.action.kind === 'categorical' ? action : tf.reshape(action, [...action.shape.slice(0, 2), -1]);
-      const logProb = tf.expandDims(actor.apply(setup.encoder.apply(observation)).logProb(flat), -1);
+      const logProb = tf.expandDims(actor.apply(setup.encoded(observation)).logProb(flat), -1);
       return vtrace({ ...steps, logProb, actionLogProb }, { gamma, maxRho, maxTrace });
     };
     const loop = onPolicyLoop(setup, passes, { actor, critic, learner, estimator, freeRunning: true });

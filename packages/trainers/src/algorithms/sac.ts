@@ -98,8 +98,8 @@ export const DISCRETE_SAC: Recipe<SacOptions> = {
   ),
   build(setup, options) {
     const actor = categoricalActor(setup.network('actor', { outputs: setup.actionSize }));
-    const targetEntropy = options.targetEntropy ?? DISCRETE_ENTROPY_SHARE * Math.log(setup.actionSize);
-    return softTraining(setup, options, actor, (parts) => discreteSacLoss({ ...parts, targetEntropy }));
+    const targetEntropyShare = options.targetEntropy === null ? DISCRETE_ENTROPY_SHARE : undefined;
+    return softTraining(setup, options, actor, (parts) => discreteSacLoss({ ...parts, targetEntropyShare }));
   },
 };
 
@@ -125,7 +125,7 @@ export function sac(options: SacOptions = {}): Algorithm {
   return configure(SAC, options);
 }
 
-/** Soft actor-critic for discrete actions. Its usual target entropy is half of log(actions). Christodoulou 2019. */
+/** Soft actor-critic for discrete actions. Its usual target entropy is half of log(legal actions). Christodoulou 2019. */
 export function discreteSac(options: SacOptions = {}): Algorithm {
   return configure(DISCRETE_SAC, options);
 }

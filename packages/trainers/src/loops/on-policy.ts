@@ -75,7 +75,7 @@ export function onPolicyLoop(
   const updates = setup.own('updates', new UpdateCount());
 
   const valueOf = (observation: AsTensors<Collected>['observation']): tf.Tensor =>
-    critic.apply(setup.encoder.apply(observation));
+    critic.apply(setup.encoded(observation));
   const estimate = setup.own(
     'estimate',
     compile(({ next, ...steps }: Steps & Pick<AsTensors<Collected>, 'next'>) => {
@@ -83,7 +83,7 @@ export function onPolicyLoop(
       const stateValue = valueOf(observation);
       return {
         stateValue,
-        ...(parts.withOldPolicy && { oldPolicy: actor.apply(setup.encoder.apply(observation)).parameters() }),
+        ...(parts.withOldPolicy && { oldPolicy: actor.apply(setup.encoded(observation)).parameters() }),
         ...estimator({ ...next, value: stateValue, nextValue: valueOf(next.observation) }, steps),
       };
     }),

@@ -1,0 +1,71 @@
+import { beforeAll, expect, test } from '@jest/globals';
+import { collector, randomPolicy } from '@rl/collectors';
+import { defineEnv } from '@rl/envs';
+import { defineNetwork, mlp } from '@rl/nn';
+import { useRuntime } from '@rl/runtime';
+import { binary, bounded, categorical, composite, Rng, unbounded } from '@rl/tensor';
+import { algorithmNamed, ALGORITHMS, planRun, ppo, train } from './index.js';
+import masked from './testing/masked.mjs';
+
+beforeAll(() => useRuntime('wasm'));
+
+const SMALL = { hidden: [4], envs: 3, stepsPerEnv: 4, batchSize: 6, epochs: 1, warmupSteps: 24 };
+
+function recorded(env, steps) {
+  using source = collector({ env, policy: randomPolicy(env.action), stepsPerEnv: steps, rng: new Rng(0) });
+  const batch = source.collect().reshape([-1]);
+  const { observation, action } = env;
+  return {
+    observation,
+    action,
+    steps,
+    async *[Symbol.asyncIterator]() {
+      yield batch;
+    },
+  };
+}
+
+function request(name, more = {}, env = masked({})) {
+  const { defaults, offline } = ALGORITHMS.find((listing) => listing.name === name);
+  const small = Object.fromEntries(Object.entries(SMALL).filter(([key]) => key in defaults));
+  const dataset = offline ? recorded(env, 40) : undefined;
+  return { algorithm: algorithmNamed(name, { ...small, ...more }), env, dataset, steps: 96, episodes: 10, workers: 0 };
+}
+
+const DISCRETE = ALGORITHMS.filter(({ actions }) => actions.includes('discrete')).map(({ name }) => [name, {}]);
+
+test.each([...DISCRETE, ['ppo', { klTarget: 0.01 }]])('%s %j never takes an illegal action', async (name, more) => {
+  const agent = await train(request(name, more));
+  const only = (action) => ({ time: [0], actionMask: [0, 1, 2, 3].map((i) => Number(i === action)) });
+  expect([0, 1, 2, 3].map((action) => agent.act(only(action)))).toEqual([0, 1, 2, 3]);
+});
+
+test('nor do workers with unequal shares, which learn the same as one thread', async () => {
+  const [alone, shared] = [await train(request('dqn')), await train({ ...request('dqn'), workers: 2 })];
+  expect(shared.summary.weightsSha256).toBe(alone.summary.weightsSha256);
+});
+
+test("a user's network gets one flat tensor, the mask included", async () => {
+  const widths = new Set();
+  const network = ({ inputs, outputs, rng }) => {
+    const layer = mlp({ inputs, hidden: [], outputs, rng });
+    return defineNetwork({ parts: { layer }, apply: (x) => (widths.add(inputs).add(x.shape.at(-1)), layer.apply(x)) });
+  };
+  await train(request('ppo', { network, hidden: undefined }));
+  expect([...widths]).toEqual([5]);
+});
+
+test.each(['ppo', 'dqn'])('%s blames a state without a legal action on the mask', async (name) => {
+  const failure = { name: 'UsageError', message: expect.stringMatching(/allows no action.*legal one\.$/) };
+  await expect(train(request(name, {}, masked({ stuck: true })))).rejects.toMatchObject(failure);
+});
+
+test.each([
+  [binary({ shape: [3] }), categorical(4), 'binary({ shape: [4] })'],
+  [unbounded({ shape: [4] }), categorical(4), 'binary({ shape: [4] })'],
+  [binary({ shape: [4] }), bounded({ shape: [4], low: 0, high: 1 }), 'needs a categorical action'],
+])('the mask %s is refused for the action %s', (actionMask, action, message) => {
+  const [reset, observe, step] = [() => ({}), () => ({}), () => ({})];
+  const env = defineEnv({ observation: composite({ actionMask }), action, reset, observe, step });
+  expect(() => planRun({ algorithm: ppo(), env })).toThrow(message);
+});
