@@ -8,6 +8,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import { useRuntime } from '@rl/runtime';
 import { Measurer } from './measure.js';
 import { comparison } from './report/compare.js';
+import { readResults } from './result.js';
 import { Missing } from './row.js';
 import { ROWS } from './rows/all.js';
 import { lossAndGradient } from './rows/losses.js';
@@ -101,4 +102,12 @@ test.each([
   ['--profile --json a.json', /--profile.*cannot be used with.*--json/],
 ])('%s exits 2 with the fix', (line, message) => {
   expect(bench(line)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
+});
+
+test.each([
+  [{ rows: [{ name: 'a', group: 'env', medianSeconds: 1, peers: [{}] }] }, 'a peer of row 1'],
+  [{ rows: [], omitted: 3 }, 'omitted'],
+])('the results %j are refused', (results, message) => {
+  writeFileSync(join(cwd, 'damaged.json'), JSON.stringify(results));
+  expect(() => readResults(join(cwd, 'damaged.json'))).toThrow(message);
 });

@@ -46,6 +46,9 @@ export interface Results {
 
 const isTime = (value: unknown): boolean => typeof value === 'number' && value > 0;
 
+const isPeerResult = ({ peer, medianSeconds, ratio, spread }: PeerResult): boolean =>
+  typeof peer === 'string' && [medianSeconds, ratio, spread?.[0], spread?.[1]].every(isTime);
+
 /** Reads what `--json` wrote. */
 export function readResults(path: string): Results {
   try {
@@ -57,6 +60,10 @@ export function readResults(path: string): Results {
         typeof name !== 'string' || !GROUPS.includes(group!) || ![medianSeconds, seconds[0], ...seconds].every(isTime),
     );
     if (damaged >= 0) throw new Error(`row ${damaged + 1} lacks a name, a group or a time`);
+    const unpaired = whole.findIndex(({ peers }) => !Array.isArray(peers) || !peers.every(isPeerResult));
+    if (unpaired >= 0) throw new Error(`a peer of row ${unpaired + 1} lacks a name, a time, a ratio or a spread`);
+    if (!Array.isArray(omitted) || !omitted.every((entry?: Omission) => typeof entry?.name === 'string'))
+      throw new Error('omitted is not a list of rows');
     return { machine, rows: whole as RowResult[], omitted };
   } catch (cause) {
     throw new UsageError(`Cannot read ${path}: ${messageOf(cause)}. Make one with: pnpm bench --json FILE`, { cause });
