@@ -55,9 +55,13 @@ test("a user's network gets one flat tensor, the mask included", async () => {
   expect([...widths]).toEqual([5]);
 });
 
-test.each(['ppo', 'dqn'])('%s blames a state without a legal action on the mask', async (name) => {
+test.each([
+  ['ppo', 0],
+  ['ppo', 1],
+  ['dqn', 0],
+])('%s on %d workers blames a state without a legal action on the mask', async (name, workers) => {
   const failure = { name: 'UsageError', message: expect.stringMatching(/allows no action.*legal one\.$/) };
-  await expect(train(request(name, {}, masked({ stuck: true })))).rejects.toMatchObject(failure);
+  await expect(train({ ...request(name, {}, masked({ stuck: true })), workers })).rejects.toMatchObject(failure);
 });
 
 test.each([

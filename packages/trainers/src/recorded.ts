@@ -57,7 +57,11 @@ function conform(spec: Spec, value: unknown): NdArray | Fields {
 /** The same transitions as a collector would have given them: in the environment's dtypes, with actions in [−1, 1]. */
 export function inUnitActions(dataset: Recorded, env: EnvDefinition): Recorded {
   async function* batches(): AsyncGenerator<TensorDict<unknown>> {
+    let rows = 0;
     for await (const batch of dataset as AsyncIterable<TensorDict>) {
+      // The buffer has room for `steps` rows, and would drop the first ones in silence.
+      if ((rows += batch.size) > dataset.steps)
+        throw new UsageError(`train: the dataset holds more than the ${dataset.steps} steps that it declares.`);
       const action = conform(env.action, batch.get('action'));
       if (env.action.kind === 'categorical') env.action.check(action, ['dataset', 'action']);
       const [observation, after] = [['observation'], ['next', 'observation']].map((path) =>
@@ -69,6 +73,7 @@ export function inUnitActions(dataset: Recorded, env: EnvDefinition): Recorded {
         batch.batchShape,
       );
     }
+    if (rows === 0) throw new UsageError(`train: the dataset declares ${dataset.steps} steps, but gave none.`);
   }
   return { observation: env.observation, action: env.action, steps: dataset.steps, [Symbol.asyncIterator]: batches };
 }

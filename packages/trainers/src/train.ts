@@ -5,7 +5,7 @@ import { variablesOf, type Module, type PolicyFunction, type PolicyTensors } fro
 import { NO_LEGAL_ACTION } from '@rl/nn/internal';
 import { clamp, compile, currentRuntime, GuardError, processorRuntime, traceProgram, type Argument } from '@rl/runtime';
 import { composite, Rng, UsageError, zeros, type BoundedSpec, type NdArray, type Spec } from '@rl/tensor';
-import { checkOptions } from '@rl/tensor/internal';
+import { checkOptions, messageOf } from '@rl/tensor/internal';
 import { actionKindOf } from './algorithm.js';
 import { recipeOf } from './catalog.js';
 import { Curve } from './curve.js';
@@ -87,8 +87,9 @@ async function drive(
         curve.add(loop.takeEpisodes());
       } while (loop.steps < totalSteps && performance.now() < reportAt);
     } catch (error) {
+      // That is the environment's fault, whether this thread found it or a worker.
+      if (messageOf(error).includes(NO_LEGAL_ACTION)) throw new UsageError(messageOf(error), { cause: error });
       if (!(error instanceof GuardError)) throw error;
-      if (error.message.includes(NO_LEGAL_ACTION)) throw new UsageError(error.message, { cause: error });
       const advice = 'Lower learningRate, or scale the rewards and observations down.';
       throw new GuardError(
         `Training diverged at step ${loop.steps}, update ${loop.updates + 1}. ${error.message} ${advice}`,
@@ -188,7 +189,7 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
   try {
     const { loop, policy: deterministic } = recipeOf(config.algorithm).build(setup, settings);
     const curve = new Curve(config.steps);
-    await loop.start?.();
+    await loop.start?.(signal);
     const trainSeconds = await drive(loop, config.steps, curve, options as TrainOptions);
     const { compileSeconds } = setup;
     const [trained, score] = await conclude(setup, inEnvUnits(setup.decode(deterministic), env.action), env, {

@@ -136,6 +136,25 @@ test('a dataset is needed offline, refused online, and must have the specs of th
   );
 });
 
+test('a dataset that gives no step, or more than it declares, is refused', async () => {
+  const { dataset, ...run } = request('bc');
+  await expect(train({ ...run, dataset: { ...dataset, steps: 10 } })).rejects.toThrow('more than the 10 steps');
+  await expect(train({ ...run, dataset: { ...dataset, async *[Symbol.asyncIterator]() {} } })).rejects.toThrow(
+    'gave none',
+  );
+});
+
+test('a signal stops the loading of a dataset', async () => {
+  const [{ dataset, ...run }, stop] = [request('bc'), new AbortController()];
+  let reads = 0;
+  async function* twice() {
+    for (; reads < 2; reads++, stop.abort()) yield* dataset;
+  }
+  const long = { ...dataset, steps: 2 * dataset.steps, [Symbol.asyncIterator]: twice };
+  await expect(train({ ...run, dataset: long, signal: stop.signal })).rejects.toThrow('aborted');
+  expect(reads).toBe(1);
+});
+
 test.each([
   ['dqn', { gamma: 1.5 }, 'gamma'],
   ['sac', { temperature: { min: 2, max: 1 } }, 'swap them'],

@@ -17,7 +17,7 @@ export interface Loop {
   /** What the last update returned. */
   readonly latest: AsArrays<LossResult> | undefined;
   /** What must be done once, before the first round. */
-  start?(): Promise<void>;
+  start?(signal?: AbortSignal): Promise<void>;
   /** Collects one batch and learns from it. It returns a promise only if it has to wait for the batch. */
   round(): Awaitable<void>;
   takeEpisodes(): Episode[];

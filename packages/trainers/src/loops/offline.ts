@@ -27,8 +27,9 @@ export function offlineTraining(
     episodes.push(...returns.map((value) => ({ return: value, length: lengthMean, endStep, streamId: 0 })));
   };
   const loop: Loop = {
-    async start() {
+    async start(signal) {
       for await (const batch of dataset as AsyncIterable<TensorDict>) {
+        signal?.throwIfAborted();
         replay.store(batch);
         setup.observe(batch.fields.observation);
       }
