@@ -38,7 +38,10 @@ usingRuntimes(EVERY, () => {
 });
 
 test('withSubstitutes swaps back after a failure, and refuses another shape', () => {
-  expect(() => withSubstitutes([[w, target]], () => tf.reshape(w, [2]))).toThrow(/Size/);
+  const failing = () => {
+    throw new Error(`saw ${w.arraySync()}`);
+  };
+  expect(() => withSubstitutes([[w, target]], failing)).toThrow('saw 5');
   expect([w.arraySync(), target.arraySync()]).toEqual([2, 5]);
   expect(() => withSubstitutes([[w, tf.variable(tf.zeros([2]))]], () => 0)).toThrow('cannot stand for');
 });
