@@ -1,4 +1,4 @@
-"""Prioritized sampling and updating in plain NumPy."""
+"""Plain NumPy: prioritized sampling and updating, and the peak of its OpenBLAS."""
 
 import numpy as np
 from serve import Workload, serve
@@ -19,5 +19,12 @@ def priorities(size: int) -> Workload:
     return lambda: run
 
 
+def product(flops: float) -> Workload:
+    """One square product of this many operations, which is about the best that a core can do."""
+    side = round((flops / 2) ** (1 / 3))
+    a, b, out = np.random.default_rng(0).random((3, side, side), np.float32)
+    return lambda: lambda: np.matmul(a, b, out=out)
+
+
 if __name__ == "__main__":
-    serve({"priorities": priorities}, ["numpy"])
+    serve({"priorities": priorities, "product": product}, ["numpy"])

@@ -35,7 +35,9 @@ export async function withWorkload<T>(
   }
 }
 
-function paired({ peer, variant }: PeerCall, theirs: readonly number[], ours: readonly number[]): PeerResult {
+type Who = Pick<PeerResult, 'peer' | 'variant'>;
+
+function paired({ peer, variant }: Who, theirs: readonly number[], ours: readonly number[]): PeerResult {
   const ratios = ours.map((seconds, round) => theirs[round % theirs.length] / seconds);
   const spread = [Math.min(...ratios), Math.max(...ratios)] as const;
   return { peer, variant, medianSeconds: median(theirs), ratio: median(ratios), spread };
@@ -107,16 +109,20 @@ export class Measurer {
   private timed(row: TimedRow): Promise<Times> {
     return withWorkload(row, this.settings, async (workload) => {
       await this.check(row);
-      const rivals = await this.eachRival(row, async (peer, { workload: name, options }): Promise<Contestant> => {
-        const { turn } = await peer.prepare(name, options);
-        await turn(0);
-        return turn;
-      });
+      const rivals: [Who, Contestant][] = await this.eachRival(
+        row,
+        async (peer, { workload: name, options }): Promise<Contestant> => {
+          const { turn } = await peer.prepare(name, options);
+          await turn(0);
+          return turn;
+        },
+      );
+      const baseline = await row.baseline?.prepare();
+      if (baseline) rivals.push([{ peer: row.baseline!.name }, contestant(baseline)]);
       const all = [contestant(workload), ...rivals.map(([, turn]) => turn)];
       const turnSeconds = row.group === 'collector' ? TURN_SECONDS.withWorkers : TURN_SECONDS.usual;
-      const [seconds, ...theirs] = this.once
-        ? await Promise.all(all.map(async (turn) => [await turn(0)]))
-        : await takeTurns(all, turnSeconds);
+      const turns = this.once ? Promise.all(all.map(async (turn) => [await turn(0)])) : takeTurns(all, turnSeconds);
+      const [seconds, ...theirs] = await turns.finally(() => baseline?.close?.());
       return { seconds, peers: rivals.map(([rival], i) => paired(rival, theirs[i], seconds)) };
     });
   }

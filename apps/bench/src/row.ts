@@ -48,6 +48,8 @@ export interface RowLabel {
 export interface TimedRow extends RowLabel {
   /** The peers' ways to do the same work. The ratio is to the fastest. */
   readonly rivals: readonly PeerCall[];
+  /** Another way of our own to do it, which takes turns like a peer. */
+  readonly baseline?: { readonly name: string; prepare(): Promise<Workload> };
   /** Neighbouring rows of one family keep what the peers have compiled. */
   readonly family?: string;
   /** Numbers that both sides must agree on before they are compared. */

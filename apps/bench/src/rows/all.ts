@@ -4,7 +4,7 @@ import { COLLECTOR_ROWS, ENV_ROWS, EXTRA_COLLECTOR_ROWS } from './envs.js';
 import { LOSS_ROWS } from './losses.js';
 import { STEP_MDP_ROWS } from './step-mdp.js';
 import { TRAINING_ROWS } from './training.js';
-import { UPDATE_ROWS } from './updates.js';
+import { PEAK_ROW, UPDATE_ROWS } from './updates.js';
 import { VALUE_ROWS } from './values.js';
 
 /** The 155 rows of TorchRL's benchmarks at its commit ed656a15f, two whole updates and three training runs. */
@@ -19,4 +19,4 @@ export const ROWS: readonly Row[] = [
   ...TRAINING_ROWS,
 ];
 
-export const EXTRA_ROWS: readonly Row[] = [...EXTRA_COLLECTOR_ROWS, ...EXTRA_BUFFER_ROWS];
+export const EXTRA_ROWS: readonly Row[] = [...EXTRA_COLLECTOR_ROWS, ...EXTRA_BUFFER_ROWS, PEAK_ROW];

@@ -66,6 +66,11 @@ export const COLLECTOR_ROWS = Object.entries(TASKS).flatMap(([task, makeEnv]) =>
   })),
 );
 
+async function onWorkers(workers: number): Promise<Workload> {
+  const env = await mujocoEnv('HalfCheetah-v5');
+  return fetching(inStepCollector({ env, envs: 2, workers, stepsPerEnv: 500, rng: new Rng(0) }));
+}
+
 /** One CartPole with a sampling 64×64 policy, and 1,000 steps of HalfCheetah on one worker and on two. */
 export const EXTRA_COLLECTOR_ROWS: readonly TimedRow[] = [
   {
@@ -81,13 +86,11 @@ export const EXTRA_COLLECTOR_ROWS: readonly TimedRow[] = [
       return { run: () => source.collect(), close: () => [source, acting].forEach((part) => void part.close()) };
     },
   },
-  ...[1, 2].map((workers): TimedRow => ({
-    name: `collect_on_workers[HalfCheetah-${workers}]`,
+  {
+    name: 'collect_on_two_workers[HalfCheetah-1000]',
     group: 'collector',
     rivals: [],
-    async prepare() {
-      const env = await mujocoEnv('HalfCheetah-v5');
-      return fetching(inStepCollector({ env, envs: 2, workers, stepsPerEnv: 500, rng: new Rng(0) }));
-    },
-  })),
+    baseline: { name: 'one worker', prepare: (): Promise<Workload> => onWorkers(1) },
+    prepare: (): Promise<Workload> => onWorkers(2),
+  },
 ];

@@ -78,3 +78,12 @@ export const UPDATE_ROWS = [
   rowFor('update-B-sac', 'sac', sacUpdate, { peer: 'torch', variant: 'CUDA graph', workload: 'sac', options: {} }),
   rowFor('update-C-ppo', 'ppo', ppoUpdate),
 ];
+
+/** Its ratio is the share of OpenBLAS's peak that update B reaches. */
+export const PEAK_ROW: TimedRow = {
+  name: 'update-B-against-one-product',
+  group: 'update',
+  note: "The peer makes one square matrix product with as many operations as all of update B's.",
+  rivals: [{ peer: 'numpy', workload: 'product', options: { flops: 581e6 } }],
+  prepare: sacUpdate,
+};
