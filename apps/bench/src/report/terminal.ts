@@ -3,7 +3,7 @@ import { formatRatio, formatSpread, formatTime, peerLabel, shownPeers } from './
 import { summariseGroups } from './groups.js';
 
 const line = (numbers: readonly string[], text: string): string =>
-  `${[10, 10, 9, 13].map((width, i) => (numbers[i] ?? '').padStart(width)).join('')}  ${text}`;
+  `${[10, 9, 8, 13].map((width, i) => (numbers[i] ?? '').padStart(width)).join(' ')}  ${text}`;
 
 export const HEADING = line(['OURS', 'PEER', 'RATIO', 'SPREAD'], 'ROW');
 
