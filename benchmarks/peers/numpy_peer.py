@@ -19,10 +19,10 @@ def priorities(size: int) -> Workload:
     return lambda: run
 
 
-def product(flops: float) -> Workload:
-    """One square product of this many operations, which is about the best that a core can do."""
-    side = round((flops / 2) ** (1 / 3))
-    a, b, out = np.random.default_rng(0).random((3, side, side), np.float32)
+def product(side: int, depth: int) -> Workload:
+    """One large product in OpenBLAS, which is about the best that a core can do."""
+    rng = np.random.default_rng(0)
+    a, b, out = (rng.random(shape, np.float32) for shape in [(side, depth), (depth, side), (side, side)])
     return lambda: lambda: np.matmul(a, b, out=out)
 
 

@@ -14,7 +14,7 @@ if __name__ == "__main__":
     workloads: list[Callable[..., Workload]] = [
         *(buffers.sample, buffers.iterate, buffers.populate, buffers.extend_sample),
         *(envs.rollout, envs.step_mdp, envs.collect, envs.collect_with_policy),
-        *(losses.loss, losses.loss_check, values.estimator, updates.sac, updates.ppo),
+        *(losses.loss, losses.loss_check, values.estimator, updates.sac, updates.ppo, updates.product),
     ]
     with tempfile.TemporaryDirectory() as tempfile.tempdir:
         serve({workload.__name__: workload for workload in workloads}, ["torchrl", "torch", "dm_control", "ale-py"])

@@ -83,3 +83,9 @@ def ppo(mode: str) -> Workload:
     critic = ValueOperator(network(1), in_keys=["observation"])
     loss = ClipPPOLoss(policy, critic, normalize_advantage=True, loss_critic_type="l2", critic_coeff=0.5)
     return updating(loss, make_batch, mode, 0.5)
+
+
+def product(side: int, depth: int) -> Workload:
+    """One large product in PyTorch's BLAS, which on x86-64 is MKL."""
+    a, b, out = torch.rand(side, depth), torch.rand(depth, side), torch.empty(side, side)
+    return lambda: lambda: torch.mm(a, b, out=out)

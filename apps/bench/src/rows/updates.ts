@@ -79,11 +79,17 @@ export const UPDATE_ROWS = [
   rowFor('update-C-ppo', 'ppo', ppoUpdate),
 ];
 
-/** Its ratio is the share of OpenBLAS's peak that update B reaches. */
+/** 581 MFLOP. The side is whole vectors, since the libraries lose a tenth of their speed otherwise. */
+const PRODUCT = { side: 672, depth: 643 };
+
+/** Its ratio is the share of MKL's or OpenBLAS's peak, whichever is higher, that update B reaches. */
 export const PEAK_ROW: TimedRow = {
   name: 'update-B-against-one-product',
   group: 'update',
-  note: "The peer makes one square matrix product with as many operations as all of update B's.",
-  rivals: [{ peer: 'numpy', workload: 'product', options: { flops: 581e6 } }],
+  note: "The peer makes one matrix product with as many operations as all of update B's.",
+  rivals: [
+    { peer: 'numpy', workload: 'product', options: PRODUCT },
+    { peer: 'torchrl', variant: 'MKL', workload: 'product', options: PRODUCT },
+  ],
   prepare: sacUpdate,
 };
