@@ -8,7 +8,8 @@ const SHARED: PpoOptions = { envs: 8, stepsPerEnv: 250, batchSize: 125, learning
 
 export const PPO_MUJOCO_PRESETS: Record<string, Preset<PpoOptions>> = {
   'HalfCheetah-v5': { steps: 1_000_000, options: { ...SHARED, gamma: 0.98, lambda: 0.92, initialScale: 0.4 } },
-  'Hopper-v5': { steps: 1_000_000, options: { ...SHARED, gamma: 0.995, initialScale: 0.6 } },
+  // With less exploration, more seeds stall at a return of 1,000 to 2,000.
+  'Hopper-v5': { steps: 1_000_000, options: { ...SHARED, gamma: 0.995, initialScale: 1, entropyWeight: 0.003 } },
   'Walker2d-v5': { steps: 1_000_000, options: { ...SHARED, initialScale: 0.6 } },
   'InvertedPendulum-v5': { steps: 100_000, options: { ...SHARED, initialScale: 0.4 } },
 };
