@@ -1,4 +1,4 @@
-import type { Actor, Categorical } from '@rl/nn';
+import { vdnMixer, type Actor, type Categorical } from '@rl/nn';
 import * as objectives from '@rl/objectives';
 import type {
   KlPenalty,
@@ -71,6 +71,11 @@ export const MAPPINGS: Record<string, (parts: LossParts, options: LossOptions) =
     return { loss: objectives.c51Loss({ ...critic(p), support, gamma }), names: { critic: 'loss' } };
   },
   discreteCql: (p) => ({ loss: objectives.discreteCqlLoss({ ...td(p), ...critic(p) }), names: OFF_POLICY }),
+  qmix(p, o) {
+    const mixers =
+      o.mixer === 'vdn' ? { mixer: vdnMixer() } : { mixer: p.mixer('mixer'), targetMixer: p.mixer('target.mixer') };
+    return { loss: objectives.qmixLoss({ ...td(p), ...critic(p), ...mixers }), names: { critic: 'loss' } };
+  },
   ddpg(p, o) {
     const actor = p.deterministicActor('actor');
     const targetActor = o.delayActor ? p.deterministicActor('target.actor') : actor;

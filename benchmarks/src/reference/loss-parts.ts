@@ -1,6 +1,14 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { layers, sequential } from '@tensorflow/tfjs-layers';
-import { categoricalActor, deterministicActor, mlp, normalActor, tanhNormalActor, variablesOf } from '@rl/nn';
+import {
+  categoricalActor,
+  deterministicActor,
+  mlp,
+  normalActor,
+  qmixMixer,
+  tanhNormalActor,
+  variablesOf,
+} from '@rl/nn';
 import type { Actor, Bounds, Network, NetworkLike } from '@rl/nn';
 import { learnedTemperature, type Distance, type Temperature } from '@rl/objectives';
 import { toTensors } from '@rl/runtime';
@@ -16,7 +24,8 @@ interface Layout {
 type Numbers =
   | ('gamma' | 'clipEpsilon' | 'criticCoeff' | 'entropyCoeff' | 'beta' | 'dtarg' | 'increment' | 'decrement')
   | ('vMin' | 'vMax' | 'numAtoms' | 'policyNoise' | 'noiseClip' | 'alpha' | 'expectile' | 'temperature')
-  | ('targetEntropyWeight' | 'subSampleLen' | 'numRandom' | 'minQWeight' | 'lagrangeThresh');
+  | ('targetEntropyWeight' | 'subSampleLen' | 'numRandom' | 'minQWeight' | 'lagrangeThresh')
+  | ('numAgents' | 'mixingEmbedDim');
 type Flags =
   | ('fixedAlpha' | 'entropyBonus' | 'normalizeAdvantage' | 'doubleDqn' | 'delayValue' | 'delayActor')
   | ('deterministicBackup' | 'maxQBackup' | 'withLagrange' | 'behaviorCloning');
@@ -26,6 +35,7 @@ export interface LossOptions extends Record<Numbers, number>, Record<Flags, bool
   readonly loss: string;
   readonly networks: Readonly<Record<string, Layout>>;
   readonly distribution: 'categorical' | 'normal' | 'tanhNormal';
+  readonly mixer: 'qmix' | 'vdn';
   readonly scaleMapping: 'exp' | 'biasedSoftplus';
   readonly actionLow: number[];
   readonly actionHigh: number[];
@@ -56,6 +66,14 @@ export const makeLayersModel: NetworkMaker = ({ sizes, activation }) =>
     }),
   });
 
+/** The cases' names of a mixer's networks. */
+const HYPERNETWORKS: Record<string, string> = {
+  hiddenWeights: 'hyperW1',
+  hiddenBias: 'hyperB1',
+  outputWeights: 'hyperW2',
+  outputBias: 'hyperB2',
+};
+
 /** Builds the parts of a loss with a case's weights. */
 export class LossParts {
   /** The variables that have been built, under the case's keys. */
@@ -84,6 +102,15 @@ export class LossParts {
 
   members(name: string): NetworkLike[] {
     return Array.from({ length: this.options.networks.qvalue.count! }, (_, i) => this.network(name, `${name}.${i}`));
+  }
+
+  mixer(prefix: string): Network {
+    const { numAgents: agents, mixingEmbedDim: width } = this.options;
+    const mixer = qmixMixer({ agents, width, stateSize: this.testCase.inputs.state.shape.at(-1)!, rng: new Rng(0) });
+    for (const [name, variable] of Object.entries(mixer.variables)) {
+      this.load(`${prefix}.${name.replace(/^\w+/, (part) => HYPERNETWORKS[part])}`, variable);
+    }
+    return mixer;
   }
 
   actor(): Actor {

@@ -1,5 +1,5 @@
 import { execFile, spawnSync } from 'node:child_process';
-import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -19,11 +19,8 @@ import { lossOf } from './loss.js';
 const at = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const all = readdirSync(at('reference/cases'));
 const named = (prefixes) => all.filter((file) => prefixes.some((prefix) => file.startsWith(prefix)));
-// Value mixing needs groups of agents, which the library does not have.
-const chosen = all.filter((file) => !file.startsWith('loss-qmix-'));
 
 const folder = mkdtempSync(join(tmpdir(), 'rl-reference-'));
-beforeAll(() => chosen.forEach((file) => copyFileSync(at(`reference/cases/${file}`), join(folder, file))));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 onRuntimes(['native', 'wasm', 'tfjs-cpu', 'cuda', 'tfjs-node'], (runtime) => {
@@ -31,11 +28,15 @@ onRuntimes(['native', 'wasm', 'tfjs-cpu', 'cuda', 'tfjs-node'], (runtime) => {
 
   test('the runner passes the checker', () => {
     const runner = [process.execPath, at('dist/reference/main.js'), '--runtime', runtime];
-    const { status, stdout } = spawnSync(process.execPath, [at('reference/check.mjs'), folder, '--', ...runner], {
-      encoding: 'utf8',
-      env: runtime === 'cuda' ? { ...process.env, RL_CACHE_DIR: cache } : process.env,
-    });
-    expect(stdout).toContain(`\n${chosen.length} passed, 0 failed`);
+    const { status, stdout } = spawnSync(
+      process.execPath,
+      [at('reference/check.mjs'), at('reference/cases'), '--', ...runner],
+      {
+        encoding: 'utf8',
+        env: runtime === 'cuda' ? { ...process.env, RL_CACHE_DIR: cache } : process.env,
+      },
+    );
+    expect(stdout).toContain(`\n${all.length} passed, 0 failed`);
     expect(status).toBe(0);
   });
 

@@ -24,6 +24,7 @@ export type {
 export { batchRenorm, type BatchRenormOptions } from './networks/batch-renorm.js';
 export { dueling, expectedValues, type Support } from './networks/heads.js';
 export { orthogonal, uniformFanIn, type Initializer, type LayerShape } from './networks/initializers.js';
+export { qmixMixer, vdnMixer, type QmixMixerOptions } from './networks/mixers.js';
 export { mlp, type Activation, type MlpOptions } from './networks/mlp.js';
 export { asNetwork, defineNetwork, ensemble } from './networks/network.js';
 export type { ApplyOptions, Ensemble, Network, NetworkInput, NetworkLike } from './networks/network.js';

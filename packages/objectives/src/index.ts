@@ -21,6 +21,7 @@ export type { OnPolicyBatch, OnPolicyLossOptions, OnPolicyResult } from './losse
 export { klPenalty, ppoKlLoss } from './losses/ppo-kl.js';
 export type { KlPenalty, KlPenaltyOptions, PpoKlBatch, PpoKlLossOptions } from './losses/ppo-kl.js';
 export { ppoLoss, type PpoBatch, type PpoLossOptions } from './losses/ppo.js';
+export { qmixLoss, type QmixLossOptions, type TeamBatch } from './losses/qmix.js';
 export { redqLoss, type RedqLossOptions } from './losses/redq.js';
 export { sacLoss, type SacLossOptions } from './losses/sac.js';
 export type { SoftLossOptions, SoftResult } from './losses/soft.js';
