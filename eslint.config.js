@@ -17,11 +17,12 @@ const BUILDS_ON = {
   gymnasium: ['envs'],
   objectives: ['nn'],
   collectors: ['envs', 'compiler'],
+  distributed: ['collectors'],
   trainers: ['objectives', 'collectors', 'buffers'],
 };
 
 /** Code that needs Node sits behind a `/node` entry point or an export condition, so the rest bundles for a browser. */
-const NODE_ONLY = ['**/src/node.ts', '**/src/node/**', '**/src/native/**', '**/src/cuda/**'];
+const NODE_ONLY = ['**/src/node.ts', '**/src/node/**', '**/src/native/**', '**/src/cuda/**', 'packages/distributed/**'];
 const TESTS = ['**/*.test.ts', '**/testing/**'];
 
 const below = (name) => BUILDS_ON[name].flatMap((other) => [other, ...below(other)]);

@@ -7,9 +7,17 @@ import { parseNumber } from './values.js';
 
 const JSON_FLAG = ['--json', 'print one JSON value, as the last line of standard output'] as const;
 const ENV_HELP = 'a built-in id (see "rl envs"), gym:ID, or the path of a TypeScript or JavaScript module';
+const REDIS_HELP = 'the server: redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS';
+const EXPLAINED_ERRORS: readonly unknown[] = ['GuardError', 'WorkerError', 'ServerError'];
+
+/** A message may repeat an argument, and a server's URL may have been given in the wrong place. */
+function withoutPasswords(text: string, argv: readonly string[]): string {
+  const logins = argv.flatMap((word) => /rediss?:\/\/(.+@)/i.exec(word)?.[1] ?? []);
+  return logins.reduce((rest, login) => rest.replaceAll(login, '***@'), text);
+}
 
 /** Each command is loaded when it runs, so those that need no TensorFlow.js start at once. */
-function commands(): Command {
+function commands(argv: readonly string[]): Command {
   const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
   const rl = new Command('rl').description('Train and evaluate reinforcement-learning agents.').version(version);
   rl.exitOverride().showSuggestionAfterError(false);
@@ -54,6 +62,12 @@ function commands(): Command {
     .option(...JSON_FLAG)
     .action(async (directory, flags) => (await import('./commands/record.js')).recordCommand(directory, flags));
 
+  rl.command('worker')
+    .description('serve the runs that use a Redis or Valkey server, until stopped')
+    .argument('[env...]', 'the modules and gym:IDs that it may run, besides the built-in environments')
+    .requiredOption('--redis <url>', REDIS_HELP)
+    .action(async (envs, flags) => (await import('./commands/worker.js')).workerCommand(envs, flags));
+
   rl.command('envs')
     .description('list the built-in environments')
     .option('--gym', "list Gymnasium's instead, which needs Python")
@@ -84,7 +98,7 @@ function commands(): Command {
         const [, kind, name] = /unknown (option|command) '([^'=]*)/.exec(text) ?? [];
         const known =
           kind === 'option' ? command.options.map(({ long }) => long!) : command.commands.map((c) => c.name());
-        write(kind ? `${text.trimEnd()}. Did you mean ${nearest(name, known)}?\n` : text);
+        write(withoutPasswords(kind ? `${text.trimEnd()}. Did you mean ${nearest(name, known)}?\n` : text, argv));
       },
     });
   }
@@ -94,7 +108,7 @@ function commands(): Command {
 /** Runs the command line. Returns the exit status: 0 done, 2 wrong usage or input, 1 any other failure. */
 export async function main(argv: readonly string[]): Promise<number> {
   try {
-    await commands().parseAsync(argv, { from: 'user' });
+    await commands(argv).parseAsync(argv, { from: 'user' });
     return 0;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
@@ -102,8 +116,8 @@ export async function main(argv: readonly string[]): Promise<number> {
     const name = (error as Error | undefined)?.name;
     const cause = name === 'WorkerError' ? (error as Error).cause : error;
     const isMistake = cause instanceof UsageError || name === 'UsageError';
-    const isExplained = isMistake || name === 'GuardError' || name === 'WorkerError' || error instanceof Interrupted;
-    console.error(isExplained ? `error: ${messageOf(error)}` : error);
+    const isExplained = isMistake || EXPLAINED_ERRORS.includes(name) || error instanceof Interrupted;
+    console.error(isExplained ? `error: ${withoutPasswords(messageOf(error), argv)}` : error);
     return isMistake ? 2 : 1;
   }
 }

@@ -1,0 +1,32 @@
+import { basename } from 'node:path';
+import type { EnvDefinition } from '@rl/envs';
+import { UsageError } from '@rl/tensor';
+import { isModulePath, LISTED_ENVS, loadEnv } from './load-env.js';
+
+/** What machines call an environment among themselves: its id, or `./NAME` for a module NAME.ts in any folder. */
+export function sharedName(name: string): string {
+  return isModulePath(name) ? `./${basename(name).replace(/\.\w+$/, '')}` : name;
+}
+
+/**
+ * All that a worker may run, by shared name: what its command line names, and the built-in environments. A name from
+ * the server is only ever looked up here. Gymnasium's ids must be named too, since one can import a Python module.
+ *
+ * @returns What to give `loadEnv` for each.
+ */
+export function servedNames(named: readonly string[]): Map<string, string> {
+  const served = new Map<string, string>(LISTED_ENVS.map(({ id }) => [id, id]));
+  for (const name of named) {
+    const other = served.get(sharedName(name)) ?? name;
+    if (other !== name) throw new UsageError(`${other} and ${name} have one file name, by which runs know them.`);
+    served.set(sharedName(name), name);
+  }
+  return served;
+}
+
+/** The definitions of {@link servedNames}. No simulator is loaded until an instance is made. */
+export async function servedEnvs(named: readonly string[]): Promise<Record<string, EnvDefinition>> {
+  const envs: Record<string, EnvDefinition> = {};
+  for (const [shared, name] of servedNames(named)) envs[shared] = await loadEnv(name);
+  return envs;
+}
