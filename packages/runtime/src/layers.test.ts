@@ -7,6 +7,7 @@ import { COMPILED, ints, runOnce, sample, usingRuntimes } from './testing/harnes
 
 const seeded = () => initializers.glorotUniform({ seed: 1 });
 const dense = (units, more = {}) => layers.dense({ units, kernelInitializer: seeded(), ...more });
+const conv = (filters, more) => layers.conv2d({ filters, kernelSize: 3, kernelInitializer: seeded(), ...more });
 
 /** A bias before a normalisation has a gradient of pure rounding error, so those layers have none. */
 const MODELS = {
@@ -22,6 +23,20 @@ const MODELS = {
       dense(2),
     ],
     optimizer: () => tf.train.momentum(0.01, 0.9),
+  },
+  'convolutions, pooling and both normalisations, with momentum': {
+    stack: () => [
+      conv(4, { inputShape: [9, 8, 2], padding: 'same', useBias: false }),
+      layers.batchNormalization({ momentum: 0.5 }),
+      layers.maxPooling2d({ poolSize: 2, strides: 1 }),
+      conv(3, { strides: 2, activation: 'relu' }),
+      layers.averagePooling2d({ poolSize: 2, strides: 1 }),
+      layers.flatten(),
+      layers.layerNormalization(),
+      dense(2),
+    ],
+    optimizer: () => tf.train.momentum(0.01, 0.9),
+    x: sample([4, 9, 8, 2]),
   },
   'an embedding, with RMSprop': {
     stack: () => [

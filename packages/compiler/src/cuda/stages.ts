@@ -8,7 +8,7 @@ import {
   type Step,
 } from '../schedule/kernel.js';
 import type { Library } from './kernels/library.js';
-import { matmulTask } from './kernels/matmul.js';
+import { convolveTask, matmulTask } from './kernels/matmul.js';
 import { indexedTask, isRecurrence, mapTask, recurrenceTask } from './kernels/pointwise.js';
 import { reduceTasks } from './kernels/reduce.js';
 import { TaskWriter, THREADS, type Task } from './kernels/task.js';
@@ -51,6 +51,7 @@ function jobsOf(library: Library, step: Step): Job[] {
   const w = new TaskWriter(library);
   if (step.kind === 'map') return [mapTask(w, step)];
   if (step.kind === 'matmul') return [matmulTask(w, step)];
+  if (step.kind === 'convolve') return [convolveTask(w, step)];
   if (step.kind === 'reduce') return reduceTasks(library, step);
   if (step.kind !== 'loop') return [indexedTask(w, step)];
   const starts = step.carries.flatMap(({ buffer, initial }) =>

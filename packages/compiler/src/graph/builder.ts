@@ -1,6 +1,6 @@
 import { UsageError, type NdArray, type Shape } from '@rl/tensor';
 import { formatShape, sameShape, sizeOf } from '@rl/tensor/internal';
-import { ELEMENTWISE } from './graph.js';
+import { convolvedShape, ELEMENTWISE } from './graph.js';
 import type {
   ElementwiseOp,
   GraphNode,
@@ -109,6 +109,11 @@ export class GraphBuilder {
   reduce(reducer: Reducer, x: NodeId, axes: readonly number[]): NodeId {
     const shape = this.nodes[x].shape.map((length, axis) => (axes.includes(axis) ? 1 : length));
     return this.rearrange({ op: 'reduce', reducer, axes }, x, shape);
+  }
+
+  convolve(images: NodeId, filter: NodeId, strides: readonly number[], dilations: readonly number[]): NodeId {
+    const shape = convolvedShape(this.nodes[images].shape, this.nodes[filter].shape, { strides, dilations });
+    return this.node({ op: 'convolve', strides, dilations }, [images, filter], { shape, dtype: 'float32' });
   }
 
   private rearrange(operation: Operation, x: NodeId, shape: Shape): NodeId {

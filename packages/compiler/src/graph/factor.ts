@@ -9,6 +9,9 @@ const MAX_DEPTH = 8;
 function differingOperand(a: GraphNode, b: GraphNode): number | undefined {
   const isAlike =
     (a.op === 'matmul' && b.op === 'matmul' && a.transposeA === b.transposeA && a.transposeB === b.transposeB) ||
+    (a.op === 'convolve' &&
+      b.op === 'convolve' &&
+      sameShape([...a.strides, ...a.dilations], [...b.strides, ...b.dilations])) ||
     (a.op === 'reduce' &&
       b.op === 'reduce' &&
       a.reducer === 'add' &&
@@ -29,6 +32,7 @@ export function factorSum(builder: GraphBuilder, x: NodeId, y: NodeId, depth = 0
   if (place === undefined) return undefined;
   const [first, second] = [a.inputs[place], b.inputs[place]];
   if (!sameShape(builder.nodes[first].shape, builder.nodes[second].shape)) return undefined;
-  const sum = a.op === 'matmul' ? builder.apply('add', first, second) : factorSum(builder, first, second, depth + 1);
+  const isProduct = a.op === 'matmul' || a.op === 'convolve';
+  const sum = isProduct ? builder.apply('add', first, second) : factorSum(builder, first, second, depth + 1);
   return sum === undefined ? undefined : builder.node(a, a.inputs.with(place, sum), a);
 }

@@ -85,6 +85,11 @@ export type Operation =
   | { readonly op: 'reduce'; readonly reducer: Reducer; readonly axes: readonly number[] }
   /** `[batch, m, k]` by `[batch, k, n]`, after the transposes. */
   | { readonly op: 'matmul'; readonly transposeA: boolean; readonly transposeB: boolean }
+  /**
+   * Slides a filter `[rows, columns, channels, filters]` over images `[batch, height, width, channels]`, without padding
+   * or flipping, to give `[batch, down, across, filters]`. Both lists are for the height and then the width.
+   */
+  | { readonly op: 'convolve'; readonly strides: readonly number[]; readonly dilations: readonly number[] }
   /** `[batch, outer, n, inner]` at `[batch, j]` gives `[batch, outer, j, inner]`; NaN or 0 for an index out of range. */
   | { readonly op: 'gather' }
   /** Sums the rows of `[j, inner]` into `[n, inner]` at `[j]`. An index out of range adds nothing. */
@@ -130,6 +135,16 @@ export function isViewOp(op: string): boolean {
 export function scanResults({ body, length }: { readonly body: Graph; readonly length: number }): ValueType[] {
   const stacked = body.outputs.map((id) => ({ shape: [length, ...body.nodes[id].shape], dtype: body.nodes[id].dtype }));
   return [...body.variables, ...stacked];
+}
+
+/** The shape of a `convolve` node. An axis on which the filter does not fit has a length below 1. */
+export function convolvedShape(
+  images: Shape,
+  filter: Shape,
+  { strides, dilations }: { readonly strides: readonly number[]; readonly dilations: readonly number[] },
+): Shape {
+  const places = [0, 1].map((k) => Math.floor((images[1 + k] - 1 - (filter[k] - 1) * dilations[k]) / strides[k]) + 1);
+  return [images[0], ...places, filter[3]];
 }
 
 /** The nodes whose values leave the graph. */

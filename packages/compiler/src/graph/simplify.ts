@@ -53,6 +53,8 @@ class Simplifier extends GraphBuilder {
         return sameShape(source.shape, shape) ? inputs[0] : undefined;
       case 'matmul':
         return sizeOf(source.shape) === 0 ? this.fill(0, shape, dtype) : this.outerProduct(node);
+      case 'convolve':
+        return sizeOf(source.shape) === 0 ? this.fill(0, shape, dtype) : undefined;
       default:
         return undefined;
     }

@@ -1,6 +1,6 @@
 import { isNdArray, UsageError, type Shape } from '@rl/tensor';
 import { describeArray, dtypeOfData, holds, isRecord, isShape, sameShape, sizeOf } from '@rl/tensor/internal';
-import { ELEMENTWISE, REDUCERS, scanResults } from './graph.js';
+import { convolvedShape, ELEMENTWISE, REDUCERS, scanResults } from './graph.js';
 import type { Graph, GraphNode, Signature, ValueDType, ValueType } from './graph.js';
 
 const VALUE_DTYPES: readonly unknown[] = ['float32', 'int32', 'bool'];
@@ -20,6 +20,7 @@ const FIELDS = new Map<unknown, readonly string[]>([
   ['concat', ['axis']],
   ['reduce', ['reducer', 'axes']],
   ['matmul', ['transposeA', 'transposeB']],
+  ['convolve', ['strides', 'dilations']],
   ['scan', ['body', 'length', 'sequences', 'reverse']],
   ['result', ['index']],
 ]);
@@ -175,6 +176,19 @@ function typeOf(node: GraphNode, operands: readonly GraphNode[], graph: Graph, d
       demand(x.dtype === 'float32' && y.dtype === 'float32', 'its inputs must be float32');
       demand(x.shape[0] === y.shape[0] && k === depthB, 'its inputs do not line up');
       return like([x.shape[0], m, n]);
+    }
+    case 'convolve': {
+      ranks(4, 4);
+      const steps = [...integers(node.strides, 'strides', 2), ...integers(node.dilations, 'dilations', 2)];
+      demand(
+        steps.every((step) => step >= 1 && step < 2 ** 31),
+        'a stride or a dilation is out of range',
+      );
+      demand(x.dtype === 'float32' && y.dtype === 'float32', 'its inputs must be float32');
+      const shape = convolvedShape(x.shape, y.shape, node);
+      const fits = x.shape[3] === y.shape[2] && Math.min(y.shape[0], y.shape[1], shape[1], shape[2]) > 0;
+      demand(fits, 'its filter does not fit its images');
+      return like(shape);
     }
     case 'gather':
       ranks(4, 2);

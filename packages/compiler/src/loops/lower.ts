@@ -16,6 +16,7 @@ import {
   type LoopModule,
   type Machine,
 } from './form.js';
+import { writeConvolve } from './convolve.js';
 import { writeIndexed } from './indexed.js';
 import { KernelWriter } from './kernel-writer.js';
 import { writeMap } from './map.js';
@@ -42,6 +43,7 @@ type Frame = Record<'input' | 'output' | 'variable', (index: number) => Address>
 function writeKernel(kernel: Kernel, w: KernelWriter): KernelWriter {
   if (kernel.kind === 'map') writeMap(w, kernel);
   else if (kernel.kind === 'matmul') writeMatmul(w, kernel);
+  else if (kernel.kind === 'convolve') writeConvolve(w, kernel);
   else if (kernel.kind === 'reduce') writeReduce(w, kernel);
   else writeIndexed(w, kernel);
   return w;

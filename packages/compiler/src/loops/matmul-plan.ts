@@ -4,7 +4,7 @@ import type { Machine } from './form.js';
 /* How a matrix product is cut up so that its operands stay in the caches. Sizes count elements. */
 
 /** What stays in the first-level and in the second-level cache, beside the other operands. */
-const CACHED = { first: 4096, second: 65_536 };
+export const CACHED = { first: 4096, second: 65_536 };
 /** B may be this large for the tiles to go along the rows of the result, which is the order of memory. */
 const SMALL_OPERAND = 6144;
 /** A long product goes through k in stretches of this length, and keeps its sums in memory between them. */

@@ -12,7 +12,7 @@ import { planMatmul, ROWS_WORTH_PACKING, type MatmulPlan } from './matmul-plan.j
  */
 
 /** An epilogue of up to this many instructions is repeated for each accumulator. A longer one runs in a loop. */
-const INLINED_EPILOGUE = 6;
+export const INLINED_EPILOGUE = 6;
 
 const range = (length: number): number[] => Array.from({ length }, (_, i) => i);
 const sum = (a: Index, b: Index): Index => combine(0, [a, b], [1, 1]);

@@ -22,8 +22,13 @@ function expressionsOf(kernel: Kernel): Expression[] {
   return nodesOf('stores' in kernel ? valuesOf(kernel.stores) : kernel.kind === 'reduce' ? kernel.factors : []);
 }
 
+/** The multiply-adds behind each element of a product, and 0 for other kernels. */
+function depthOf(kernel: Kernel): number {
+  return kernel.kind === 'matmul' ? kernel.depth : kernel.kind === 'convolve' ? sizeOf(kernel.depths) : 0;
+}
+
 export function flopsOf(kernel: Kernel): number {
-  return kernel.kind === 'matmul' ? 2 * sizeOf(kernel.extents) * kernel.depth : 0;
+  return 2 * sizeOf(kernel.extents) * depthOf(kernel);
 }
 
 export function workOf(kernel: Kernel): number {
@@ -43,6 +48,6 @@ export function nameOf(kernel: Kernel): string {
   const sizes = kernel.extents.filter((extent) => extent > 1).join('×') || '1';
   const ops = new Set(expressionsOf(kernel).flatMap((node) => ('inputs' in node ? node.op : [])));
   const kind = kernel.kind === 'reduce' ? `reduce by ${kernel.reducer}` : kernel.kind;
-  const depth = kernel.kind === 'matmul' ? `, depth ${kernel.depth}` : '';
+  const depth = depthOf(kernel) > 0 ? `, depth ${depthOf(kernel)}` : '';
   return `${kind} ${sizes}${depth}${ops.size > 0 ? `: ${[...ops].join(', ')}` : ''}`;
 }

@@ -1,15 +1,15 @@
 import { sizeOf } from '@rl/tensor/internal';
 import { loadsOf, mapAccesses, nodesOf, readsOf, replacingLoads, valuesOf } from './kernel.js';
-import type { Buffer, MapKernel, MatmulKernel, Step, Store } from './kernel.js';
+import type { Buffer, ConvolveKernel, MapKernel, MatmulKernel, Step, Store } from './kernel.js';
 import { restride, sameLayout } from './layout.js';
 import { absorb, leadsTo, type Task } from './tasks.js';
 
-type Fusible = MapKernel | MatmulKernel;
+type Fusible = MapKernel | MatmulKernel | ConvolveKernel;
 
 /** Past these a kernel runs out of registers, and takes long to compile. */
 const LIMITS = { nodes: 300, buffers: 24 };
 
-const isFusible = (step: Step): step is Fusible => step.kind === 'map' || step.kind === 'matmul';
+const isFusible = (step: Step): step is Fusible => 'stores' in step;
 
 /** A kernel's stores over other extents with the same points, if all its accesses allow that. */
 function storesOver({ stores, extents, kind }: Fusible, wanted: readonly number[]): readonly Store[] | undefined {
@@ -55,7 +55,7 @@ function tryFusing(producer: Task, consumer: Task, hostKind: Fusible['kind']): F
 }
 
 /**
- * Merges element-wise kernels with each other, and then into the matrix products that feed them. Stores that nothing
+ * Merges element-wise kernels with each other, and then into the products that feed them. Stores that nothing
  * reads any more are dropped.
  *
  * @param results - Temporaries that are read after the last task.
@@ -69,7 +69,7 @@ export function fuse(tasks: readonly Task[], results: ReadonlySet<Buffer>): Task
     task.step = { ...kernel, stores: kernel.stores.filter(({ access }) => needed(access.buffer)) };
   };
   // Maps go first: an optimizer's update must become one kernel, not be torn apart by the gradient's product.
-  for (const hostKind of ['map', 'matmul'] as const) {
+  for (const hostKind of ['map', 'matmul', 'convolve'] as const) {
     for (const consumer of tasks) {
       if (!alive.has(consumer)) continue;
       // A set's iterator also visits the producers that are inherited along the way.
@@ -88,7 +88,7 @@ export function fuse(tasks: readonly Task[], results: ReadonlySet<Buffer>): Task
 /** Whether a kernel may write `value` over `old`: at each point it reads `old` only where it writes. */
 export function canOverwrite(step: Step, value: Buffer, old: Buffer): boolean {
   if (!isFusible(step)) return false;
-  if (step.kind === 'matmul' && (step.a.buffer === old || step.b.buffer === old)) return false;
+  if (step.kind !== 'map' && (step.a.buffer === old || step.b.buffer === old)) return false;
   const { access } = step.stores.find((store) => store.access.buffer === value)!;
   return loadsOf(valuesOf(step.stores)).every((load) => load.buffer !== old || sameLayout(load, access, step.extents));
 }

@@ -48,6 +48,18 @@ export interface MatmulKernel extends Omit<MapKernel, 'kind'> {
   readonly b: Access;
 }
 
+/**
+ * A product whose rows and depth each have several axes, so that the windows of a convolution are never copied. `a` is
+ * indexed by all extents but the last and then by `depths`. `b` is indexed by `depths` and then by the last extent,
+ * along which it is contiguous.
+ */
+export interface ConvolveKernel extends Omit<MapKernel, 'kind'> {
+  readonly kind: 'convolve';
+  readonly depths: readonly number[];
+  readonly a: Access;
+  readonly b: Access;
+}
+
 /** Reduces over the axes from `kept` on. With two factors it sums their products. */
 export interface ReduceKernel {
   readonly kind: 'reduce';
@@ -71,7 +83,7 @@ export interface IndexedKernel {
   readonly target: Access;
 }
 
-export type Kernel = MapKernel | MatmulKernel | ReduceKernel | IndexedKernel;
+export type Kernel = MapKernel | MatmulKernel | ConvolveKernel | ReduceKernel | IndexedKernel;
 
 /** Runs a schedule many times. Each access has one stride: how far it moves from one time step to the next. */
 export interface Loop {
@@ -137,6 +149,7 @@ export function readsOf(step: Step): Access[] {
     case 'map':
       return loadsOf(valuesOf(step.stores));
     case 'matmul':
+    case 'convolve':
       return [step.a, step.b, ...loadsOf(valuesOf(step.stores))];
     case 'reduce':
       return loadsOf(step.factors);

@@ -1,6 +1,7 @@
 import { sizeOf, stridesOf } from '@rl/tensor/internal';
 import { isPointOp, isViewOp, rootsOf, scanResults } from '../graph/graph.js';
 import type { Graph, GraphNode, NodeId } from '../graph/graph.js';
+import { convolveKernel } from './convolve.js';
 import type { Access, Buffer, Expression, Home, Schedule, Step } from './kernel.js';
 import { dense, sameLayout, throughView, type Layout } from './layout.js';
 
@@ -98,6 +99,12 @@ class KernelMaker {
       case 'matmul':
         this.matmul(node, buffer);
         break;
+      case 'convolve': {
+        const [images, filter] = node.inputs;
+        const weights = this.strided(filter).strides[3] === 1 ? this.strided(filter) : this.contiguous(filter);
+        this.steps.push(convolveKernel(node, this.nodes[filter].shape, this.strided(images), weights, buffer));
+        break;
+      }
       case 'gather':
       case 'scatterAdd':
         this.indexed(node, buffer);

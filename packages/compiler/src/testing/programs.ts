@@ -70,6 +70,8 @@ export function everything(m, k, n, functions = ['exp', 'tanh']) {
     const rows = b.reshape(b.apply('divide', product, b.fill(k, [], 'float32')), [m, n]);
     const gathered = b.node({ op: 'gather' }, [b.reshape(rows, [1, 1, m, n]), at], float(1, 1, 3, n));
     const counts = b.iota([n]);
+    const rowLength = Math.min(k, 9);
+    const window = b.slice(w, [0, 0, 0], [1, rowLength, 4]);
     const outputs = {
       product,
       back: matmul(b, product, w, false, true),
@@ -79,6 +81,7 @@ export function everything(m, k, n, functions = ['exp', 'tanh']) {
       rowSums: b.reduce('add', rows, [1]),
       columnMinima: b.reduce('minimum', rows, [0]),
       turned: b.concat([b.transpose(rows, [1, 0]), b.slice(b.reshape(w, [n, k]), [n - 1, 0], [n, 1], [-1, 1])], 1),
+      convolved: b.convolve(b.reshape(x, [1, m, k, 1]), b.reshape(window, [2, rowLength, 1, 2]), [2, 1], [2, 1]),
       gathered,
       scattered: b.node({ op: 'scatterAdd' }, [b.reshape(gathered, [3, n]), b.reshape(at, [3])], float(2, n)),
       scanned: decayingSum(b, rows),

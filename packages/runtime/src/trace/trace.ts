@@ -4,8 +4,10 @@ import { UsageError, type Path } from '@rl/tensor';
 import { messageOf } from '@rl/tensor/internal';
 import { allVariables, interceptingVariables, onBackend, peek } from '../internals.js';
 import { assemblerFor, tensorsOf, type Assemble } from '../records.js';
+import { CONVOLUTION_KERNELS } from './kernels/convolution.js';
 import { ELEMENTWISE_KERNELS } from './kernels/elementwise.js';
 import type { Kernel } from './kernels/kernel.js';
+import { POOLING_KERNELS } from './kernels/pooling.js';
 import { REDUCTION_KERNELS } from './kernels/reductions.js';
 import { SHAPE_KERNELS } from './kernels/shapes.js';
 import { Recorder, refuseStockRandom, tracing } from './recorder.js';
@@ -15,6 +17,8 @@ const KERNELS: Record<string, Kernel> = {
   ...ELEMENTWISE_KERNELS,
   ...SHAPE_KERNELS,
   ...REDUCTION_KERNELS,
+  ...CONVOLUTION_KERNELS,
+  ...POOLING_KERNELS,
   Multinomial: () => refuseStockRandom('multinomial'),
 };
 

@@ -1,8 +1,8 @@
 import { sizeOf } from '@rl/tensor/internal';
 import { costOf } from '../../loops/elementwise.js';
-import { nodesOf, valuesOf, type Access, type MatmulKernel } from '../../schedule/kernel.js';
+import { nodesOf, valuesOf, type Access, type ConvolveKernel, type MatmulKernel } from '../../schedule/kernel.js';
 import { finishStep } from './pointwise.js';
-import { THREADS, type Axes, type Task, type TaskWriter } from './task.js';
+import { termsOf, THREADS, type Axes, type Task, type TaskWriter } from './task.js';
 
 /*
  * Products in float32, with their epilogues. Those of reinforcement learning are small, so the aim is to occupy every
@@ -22,18 +22,18 @@ const SHALLOW = 16;
 const SHORT_EPILOGUE = 40;
 
 /**
- * `Panel` moves one operand: SIZE lines, ALONG elements apart, each of K steps that are DEEP elements apart. Threads
- * lie along whichever direction is contiguous. `tile` leaves each quarter's sums in shared memory, 1,024 words apart.
+ * `Panel` moves one operand: SIZE lines of K steps each, which lie where PLACES says. Threads lie
+ * along whichever direction is contiguous. `tile` leaves each quarter's sums in shared memory, 1,024 words apart.
  */
-const TILED = `template<int SIZE,int ALONG,int DEEP,int K,int CHUNK> struct Panel{
+const TILED = `template<int SIZE,class PLACES,int K,int CHUNK> struct Panel{
 float held[CHUNK/8];
-static constexpr bool BY_DEPTH=DEEP==1||DEEP==-1;
+static constexpr bool BY_DEPTH=PLACES::BY_DEPTH;
 DEVICE int line(){return BY_DEPTH?threadIdx.x/8:threadIdx.x%32;}
 DEVICE int step(){return BY_DEPTH?threadIdx.x%8:threadIdx.x/32;}
 __device__ __forceinline__ void fetch(const word*from,int first,int start){
 const int i=first+line(),k=start+step();
 #pragma unroll
-for(int n=0;n<CHUNK/8;n++)held[n]=(SIZE%32==0||i<SIZE)&&(K%CHUNK==0||k+8*n<K)?F(from[i*ALONG+(k+8*n)*DEEP]):0.f;
+for(int n=0;n<CHUNK/8;n++)held[n]=(SIZE%32==0||i<SIZE)&&(K%CHUNK==0||k+8*n<K)?F(from[PLACES::at(i,k+8*n)]):0.f;
 }
 __device__ __forceinline__ void publish(float4*to){
 float*own=(float*)to+step()*${PITCH}+line();
@@ -41,12 +41,12 @@ float*own=(float*)to+step()*${PITCH}+line();
 for(int n=0;n<CHUNK/8;n++)own[8*n*${PITCH}]=held[n];
 }
 };
-template<int M,int AM,int AK,int N,int BN,int BK,int K,int CHUNK>
+template<int M,class A,int N,class B,int K,int CHUNK>
 DEVICE void tile(const word*a,const word*b,int top,int left){
 const int quarter=threadIdx.x/64,y=threadIdx.x/8%8,x=threadIdx.x%8;
 float4*const as=shared,*const bs=shared+CHUNK*${PITCH / 4};
-Panel<M,AM,AK,K,CHUNK> rows;
-Panel<N,BN,BK,K,CHUNK> columns;
+Panel<M,A,K,CHUNK> rows;
+Panel<N,B,K,CHUNK> columns;
 float4 sums[4]={};
 rows.fetch(a,top,0);columns.fetch(b,left,0);
 #pragma unroll 1
@@ -72,14 +72,30 @@ const float*sums=(const float*)shared+i;
 return W(__fadd_rn(__fadd_rn(sums[0],sums[1024]),__fadd_rn(sums[2048],sums[3072])));
 }`;
 
-export function matmulTask(w: TaskWriter, kernel: MatmulKernel): Task {
-  const { extents, depth, a, b, stores } = kernel;
-  const [batches, m, n] = extents;
+/** A product as matrices `[batches, rows, depths]` by `[batches, depths, columns]`, where each may be several axes. */
+interface Matrices {
+  readonly batches: readonly number[];
+  readonly rows: readonly number[];
+  readonly depths: readonly number[];
+}
+
+type Strided = readonly [extents: readonly number[], strides: readonly number[]];
+
+/** The name of a struct that gives the place of step `k` of line `i`, as `Panel` needs it. */
+function placesOf(w: TaskWriter, [lines, along]: Strided, [depths, deep]: Strided): string {
+  const terms = [0, ...termsOf(['i', lines], along), ...termsOf(['k', depths], deep)];
+  const body = `{static constexpr bool BY_DEPTH=${Math.abs(deep.at(-1)!) === 1};DEVICE int at(unsigned i,unsigned k){return ${terms.join('+')};}};`;
+  return w.library.named('Places', body, (name) => `struct ${name}${body}`);
+}
+
+function productTask(w: TaskWriter, kernel: MatmulKernel | ConvolveKernel, { batches, rows, depths }: Matrices): Task {
+  const { extents, a, b, stores } = kernel;
+  const [m, depth, n] = [sizeOf(rows), sizeOf(depths), extents.at(-1)!];
   const [batch, row, column, k]: Axes[] = [
-    ['batch', [batches]],
-    ['row', [m]],
+    ['batch', batches],
+    ['row', rows],
     ['column', [n]],
-    ['k', [depth]],
+    ['k', depths],
   ];
   const epilogue = (): void => w.storeAll(stores, (access) => w.element(access, batch, row, column));
 
@@ -95,7 +111,10 @@ export function matmulTask(w: TaskWriter, kernel: MatmulKernel): Task {
   w.library.include(TILED);
   const [down, across] = [m, n].map((extent) => Math.ceil(extent / TILE));
   const chunk = Math.min(CHUNK, 8 * Math.ceil(depth / 8));
-  const shape = [m, a.strides[1], a.strides[2], n, b.strides[2], b.strides[1], depth, chunk];
+  const [inA, inB] = [a, b].map(({ strides }) => strides.slice(batches.length));
+  const left = placesOf(w, [rows, inA.slice(0, rows.length)], [depths, inA.slice(rows.length)]);
+  const right = placesOf(w, [[n], inB.slice(-1)], [depths, inB.slice(0, -1)]);
+  const shape = [m, left, n, right, depth, chunk];
   const start = (operand: Access): string => `&${w.element(operand, batch)}`;
   w.line(
     `const unsigned batch=block/${down * across},top=block/${across}%${down}*${TILE},left=block%${across}*${TILE};`,
@@ -107,5 +126,14 @@ export function matmulTask(w: TaskWriter, kernel: MatmulKernel): Task {
   );
   epilogue();
   w.line('}}');
-  return finishStep(w, kernel, batches * down * across, Math.max(2 * chunk * PITCH, 4 * TILE ** 2));
+  return finishStep(w, kernel, sizeOf(batches) * down * across, Math.max(2 * chunk * PITCH, 4 * TILE ** 2));
+}
+
+export function matmulTask(w: TaskWriter, kernel: MatmulKernel): Task {
+  const [batches, m] = kernel.extents;
+  return productTask(w, kernel, { batches: [batches], rows: [m], depths: [kernel.depth] });
+}
+
+export function convolveTask(w: TaskWriter, kernel: ConvolveKernel): Task {
+  return productTask(w, kernel, { batches: [], rows: kernel.extents.slice(0, -1), depths: kernel.depths });
 }

@@ -35,7 +35,7 @@ function checkSize(elements: number): void {
 }
 
 /** The terms that `index` adds to a position. Axes that the strides run through evenly cost no division. */
-function termsOf([index, extents]: Axes, strides: readonly number[]): string[] {
+export function termsOf([index, extents]: Axes, strides: readonly number[]): string[] {
   if (sizeOf(extents) === 0) return [];
   checkSize(sizeOf(extents));
   const merged = coarsest(extents, [strides]);

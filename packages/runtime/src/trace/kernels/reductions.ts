@@ -117,6 +117,18 @@ const ACTIVATIONS = {
   sigmoid: Sigmoid,
 };
 
+/** What a fused kernel of tfjs does to its product: the bias, and then the activation. */
+export function activated(
+  b: GraphBuilder,
+  product: NodeId,
+  { bias, preluActivationWeights: alpha }: Readonly<Record<string, NodeId | undefined>>,
+  { activation = 'linear', leakyreluAlpha }: Pick<tf._FusedMatMulAttrs, 'activation' | 'leakyreluAlpha'>,
+): NodeId {
+  const x = bias === undefined ? product : b.apply('add', product, bias);
+  const activate = ACTIVATIONS[activation] as Kernel<tf.LeakyReluAttrs>;
+  return activate(b, alpha === undefined ? { x } : { x, alpha }, { alpha: leakyreluAlpha! }) as NodeId;
+}
+
 /** Kernels that combine many elements into one. */
 export const REDUCTION_KERNELS = {
   Sum: total('add'),
@@ -140,11 +152,6 @@ export const REDUCTION_KERNELS = {
     return b.apply('divide', weights, b.reduce('add', weights, last));
   },
   BatchMatMul: matmul,
-  _FusedMatMul: (b, inputs, attributes: tf._FusedMatMulAttrs) => {
-    const { bias, preluActivationWeights: alpha } = inputs;
-    const product = matmul(b, inputs, attributes) as NodeId;
-    const x = bias === undefined ? product : b.apply('add', product, bias);
-    const activate = ACTIVATIONS[attributes.activation ?? 'linear'] as Kernel<tf.LeakyReluAttrs>;
-    return activate(b, alpha === undefined ? { x } : { x, alpha }, { alpha: attributes.leakyreluAlpha! });
-  },
+  _FusedMatMul: (b, inputs, attributes: tf._FusedMatMulAttrs) =>
+    activated(b, matmul(b, inputs, attributes) as NodeId, inputs, attributes),
 } satisfies Kernels;
