@@ -15,6 +15,7 @@ const BUILDS_ON = {
   datasets: ['tensor'],
   mujoco: ['envs'],
   gymnasium: ['envs'],
+  scattering: ['envs'],
   objectives: ['nn'],
   collectors: ['envs', 'compiler'],
   distributed: ['collectors'],

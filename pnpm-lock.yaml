@@ -101,6 +101,9 @@ importers:
       '@rl/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
+      '@rl/scattering':
+        specifier: workspace:^
+        version: link:../../packages/scattering
       '@rl/tensor':
         specifier: workspace:^
         version: link:../../packages/tensor
@@ -158,6 +161,9 @@ importers:
       '@rl/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
+      '@rl/scattering':
+        specifier: workspace:^
+        version: link:../../packages/scattering
       '@rl/tensor':
         specifier: workspace:^
         version: link:../../packages/tensor
@@ -446,6 +452,15 @@ importers:
       '@tensorflow/tfjs-layers':
         specifier: 'catalog:'
         version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+
+  packages/scattering:
+    dependencies:
+      '@rl/envs':
+        specifier: workspace:^
+        version: link:../envs
+      '@rl/tensor':
+        specifier: workspace:^
+        version: link:../tensor
 
   packages/tensor: {}
 

@@ -1,4 +1,4 @@
-"""Plain NumPy: prioritized sampling and updating, and the peak of its OpenBLAS."""
+"""Plain NumPy: prioritized sampling and updating, the peak of its OpenBLAS, and Kymatio's NumPy frontend."""
 
 import numpy as np
 from serve import Workload, serve
@@ -26,5 +26,15 @@ def product(side: int, depth: int) -> Workload:
     return lambda: lambda: np.matmul(a, b, out=out)
 
 
+def scattering(side: int, scales: int) -> Workload:
+    """One frame in float32, which is Kymatio's faster type."""
+    # kymatio.numpy also loads the 3D transform, which needs a function that SciPy has removed.
+    from kymatio.scattering2d.frontend.numpy_frontend import ScatteringNumPy2D
+
+    transform = ScatteringNumPy2D(scales, (side, side))
+    frame = np.random.default_rng(0).random((side, side), np.float32)
+    return lambda: lambda: transform(frame)
+
+
 if __name__ == "__main__":
-    serve({"priorities": priorities, "product": product}, ["numpy"])
+    serve({"priorities": priorities, "product": product, "scattering": scattering}, ["numpy"])

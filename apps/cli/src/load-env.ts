@@ -15,6 +15,7 @@ const PROVIDED = [
   '@rl/mujoco/node',
   '@rl/mujoco',
   '@rl/gymnasium',
+  '@rl/scattering',
 ];
 
 /** What the id of one of Gymnasium's environments starts with. */

@@ -2,6 +2,7 @@ import type { Row } from '../row.js';
 import { BUFFER_ROWS, EXTRA_BUFFER_ROWS } from './buffers.js';
 import { COLLECTOR_ROWS, ENV_ROWS, EXTRA_COLLECTOR_ROWS } from './envs.js';
 import { LOSS_ROWS } from './losses.js';
+import { SCATTERING_ROW } from './scattering.js';
 import { STEP_MDP_ROWS } from './step-mdp.js';
 import { TRAINING_ROWS } from './training.js';
 import { PEAK_ROW, UPDATE_ROWS } from './updates.js';
@@ -19,4 +20,4 @@ export const ROWS: readonly Row[] = [
   ...TRAINING_ROWS,
 ];
 
-export const EXTRA_ROWS: readonly Row[] = [...EXTRA_COLLECTOR_ROWS, ...EXTRA_BUFFER_ROWS, PEAK_ROW];
+export const EXTRA_ROWS: readonly Row[] = [...EXTRA_COLLECTOR_ROWS, ...EXTRA_BUFFER_ROWS, PEAK_ROW, SCATTERING_ROW];

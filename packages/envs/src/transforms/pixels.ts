@@ -6,7 +6,7 @@ import { travelling, type Transform } from './transform.js';
 
 /* An image is [height, width] or [height, width, channels]. */
 
-interface Image {
+export interface Image {
   readonly height: number;
   readonly width: number;
   readonly channels: number;
@@ -21,7 +21,7 @@ interface Image {
 
 const CHOOSE = 'Choose the images with keys.';
 
-function imageOf(leaf: LeafSpec, subject: string): Image {
+export function imageOf(leaf: LeafSpec, subject: string): Image {
   const { shape, dtype, kind } = leaf;
   if ((kind !== 'bounded' && kind !== 'unbounded') || shape.length < 2 || shape.length > 3 || leaf.size === 0) {
     throw new UsageError(

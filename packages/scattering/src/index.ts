@@ -1,0 +1,1 @@
+export { scattering, type ScatteringOptions } from './scattering.js';
