@@ -25,4 +25,4 @@ export type { Recorded } from './recorded.js';
 export type { Annealed } from './settings.js';
 export type { NetworkOptions, NetworkRequest } from './setup.js';
 export type { CurvePoint, RunConfig, RunSummary } from './summary.js';
-export { train, type Agent, type Progress, type TrainOptions } from './train.js';
+export { train, type Agent, type LiveRun, type Progress, type TrainOptions } from './train.js';

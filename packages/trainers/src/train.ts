@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { CompiledRuntimeName } from '@rl/compiler';
 import type { ActionOf, EnvDefinition, ObservationOf } from '@rl/envs';
+import { isPromise } from '@rl/envs/internal';
 import { variablesOf, type Module, type PolicyFunction, type PolicyTensors } from '@rl/nn';
 import { NO_LEGAL_ACTION } from '@rl/nn/internal';
 import { clamp, compile, currentRuntime, GuardError, processorRuntime, traceProgram, type Argument } from '@rl/runtime';
@@ -28,11 +29,20 @@ export interface Progress {
   readonly metrics: Readonly<Record<string, number>>;
 }
 
+/** What can be asked of a run while its `onProgress` is being called or waited for. */
+export interface LiveRun<O extends Spec = Spec, A extends Spec = Spec> {
+  /** A copy of the deterministic policy as it is now. It takes some milliseconds, and changes nothing in the run. */
+  policy(): TrainedPolicy<O, A>;
+}
+
 /** Options of {@link train}. */
 export interface TrainOptions<O extends Spec = Spec, A extends Spec = Spec> extends RunRequest {
   readonly env: EnvDefinition<O, A>;
-  /** Called about ten times a second, and after the last step. */
-  readonly onProgress?: (progress: Progress) => void;
+  /**
+   * Called about ten times a second, and after the last step. If it returns a promise, the run and its clock pause
+   * until that is fulfilled.
+   */
+  onProgress?(progress: Progress, run: LiveRun<O, A>): unknown;
   /** Stops the run, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
 }
@@ -75,8 +85,16 @@ async function drive(
   totalSteps: number,
   curve: Curve,
   { onProgress, signal }: TrainOptions,
+  policyNow: () => TrainedPolicy,
 ): Promise<number> {
-  const start = performance.now();
+  let isReporting = false;
+  const run: LiveRun = {
+    policy() {
+      if (isReporting) return policyNow();
+      throw new UsageError('policy: call it before onProgress returns, or before the promise that it returns settles.');
+    },
+  };
+  let start = performance.now();
   while (loop.steps < totalSteps) {
     signal?.throwIfAborted();
     const reportAt = performance.now() + REPORT_EVERY_MS;
@@ -97,7 +115,19 @@ async function drive(
     }
     const [{ steps, updates }, { episodes, recentReturn }] = [loop, curve];
     const seconds = (performance.now() - start) / 1000;
-    onProgress?.({ steps, totalSteps, updates, episodes, recentReturn, seconds, metrics: metricsOf(loop) });
+    isReporting = true;
+    try {
+      const held = onProgress?.(
+        { steps, totalSteps, updates, episodes, recentReturn, seconds, metrics: metricsOf(loop) },
+        run,
+      );
+      if (isPromise(held)) {
+        await unlessAborted(held as Promise<void>, signal);
+        start = performance.now() - 1000 * seconds;
+      }
+    } finally {
+      isReporting = false;
+    }
     if (steps < totalSteps) await pause();
   }
   return (performance.now() - start) / 1000;
@@ -142,13 +172,8 @@ function inEnvUnits(policy: PolicyFunction, spec: Spec): PolicyFunction {
   };
 }
 
-/** Traces the final policy and evaluates it on the run's runtime, or for a GPU on the processor. */
-async function conclude(
-  setup: Setup,
-  act: PolicyFunction,
-  env: EnvDefinition,
-  { episodes, seed, signal }: RunConfig & Pick<TrainOptions, 'signal'>,
-): Promise<[TrainedPolicy, Score]> {
+/** Traces a policy with its present weights. */
+function tracePolicy(setup: Setup, act: PolicyFunction, env: EnvDefinition): TrainedPolicy {
   const modules = [...setup.parts].filter(([, part]) => 'variables' in part) as [string, Module][];
   const example = {
     observation: env.observation.zeros([1]),
@@ -158,7 +183,17 @@ async function conclude(
   const program = traceProgram(act, example as Argument<PolicyTensors>, {
     variables: variablesOf(Object.fromEntries(modules)),
   });
-  const policy = { observation: env.observation, action: env.action, program };
+  return { observation: env.observation, action: env.action, program };
+}
+
+/** Traces the final policy and evaluates it on the run's runtime, or for a GPU on the processor. */
+async function conclude(
+  setup: Setup,
+  act: PolicyFunction,
+  env: EnvDefinition,
+  { episodes, seed, signal }: RunConfig & Pick<TrainOptions, 'signal'>,
+): Promise<[TrainedPolicy, Score]> {
+  const policy = tracePolicy(setup, act, env);
   const { name, compiled } = processorRuntime();
   if (compiled)
     return [policy, await scorePolicy(policy, env, { episodes, seed, signal, runtime: name as CompiledRuntimeName })];
@@ -190,12 +225,11 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     const { loop, policy: deterministic } = recipeOf(config.algorithm).build(setup, settings);
     const curve = new Curve(config.steps);
     await loop.start?.(signal);
-    const trainSeconds = await drive(loop, config.steps, curve, options as TrainOptions);
+    const acting = inEnvUnits(setup.decode(deterministic), env.action);
+    const policyNow = (): TrainedPolicy => tracePolicy(setup, acting, env);
+    const trainSeconds = await drive(loop, config.steps, curve, options as TrainOptions, policyNow);
     const { compileSeconds } = setup;
-    const [trained, score] = await conclude(setup, inEnvUnits(setup.decode(deterministic), env.action), env, {
-      ...config,
-      signal,
-    });
+    const [trained, score] = await conclude(setup, acting, env, { ...config, signal });
     const { name: runtime } = currentRuntime();
     const policy = trained as TrainedPolicy<O, A>;
     let act: Agent<O, A>['act'] | undefined;
