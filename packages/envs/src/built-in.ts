@@ -54,10 +54,14 @@ export function builtInEnv(id: string, options: BuiltInEnvOptions = {}): EnvDefi
   if (!Object.hasOwn(TASKS, id)) throw new UsageError(unknownName('environment', String(id), Object.keys(TASKS)));
   const { definition } = TASKS[id as BuiltInEnvId];
   const maxSteps = checkCount('builtInEnv', 'maxSteps', options.maxSteps ?? definition.maxSteps);
-  return { ...definition, maxSteps, source: { module: import.meta.url, export: 'reopen', options: { id, maxSteps } } };
+  return {
+    ...definition,
+    maxSteps,
+    source: { module: import.meta.url, export: 'reopenBuiltIn', options: { id, maxSteps } },
+  };
 }
 
 /** The `source` of a built-in environment. */
-export function reopen({ id, maxSteps }: { id: string; maxSteps: number }): EnvDefinition {
+export function reopenBuiltIn({ id, maxSteps }: { id: string; maxSteps: number }): EnvDefinition {
   return builtInEnv(id, { maxSteps });
 }

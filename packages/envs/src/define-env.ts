@@ -2,6 +2,7 @@ import { UsageError } from '@rl/tensor';
 import type { LeafSpec, Rng, Spec, SpecEntries, State, TypedArray } from '@rl/tensor';
 import { checkCount, checkOptions, isRecord, isSpec, StateReader } from '@rl/tensor/internal';
 import { isPromise, type Awaitable } from './awaitable.js';
+import { checkDrawing, drawingOf, type Drawing, type DrawingOptions } from './drawing.js';
 import type { ActionOf, AsyncEnv, Env, EnvDefinition, Feedback, ModuleExport } from './env.js';
 import type { ObservationOf, StepResult } from './env.js';
 import { checkExport } from './source.js';
@@ -43,6 +44,8 @@ export interface DefineEnvOptions<
   observe(state: Awaited<S>, out: ObservationBuffer<O>): ObservationOf<O>;
   /** Changes `state` in place. It may be async. The action's arrays are lent until the result is there. */
   step(state: Awaited<S>, action: ActionOf<A>, rng: Rng): F;
+  /** How to draw a state, for a page's canvas and for `rl eval --video`. */
+  readonly drawing?: DrawingOptions<NoInfer<Awaited<S>>>;
   /**
    * Turns a state into plain data. Needed, with `restore`, only if the state holds class instances or functions:
    * records, lists, typed arrays, Maps, Sets and generators are saved as they are.
@@ -83,6 +86,7 @@ class ReusedResult<O extends Spec> implements StepResult<O> {
 }
 
 class DefinedEnv<O extends Spec, A extends Spec, S extends object, Saved> implements AsyncEnv<O, A> {
+  readonly drawing: Drawing | undefined;
   private readonly out: ObservationBuffer<O>;
   private readonly result: ReusedResult<O>;
   private state: Awaited<S> | undefined;
@@ -92,6 +96,7 @@ class DefinedEnv<O extends Spec, A extends Spec, S extends object, Saved> implem
     private readonly rules: DefineEnvOptions<O, A, S, Saved, Awaitable<Feedback>>,
     private readonly rng: Rng,
   ) {
+    this.drawing = rules.drawing && drawingOf(rules.drawing, () => this.state);
     this.out = bufferFor(rules.observation) as ObservationBuffer<O>;
     this.result = new ReusedResult(this.out as ObservationOf<O>);
   }
@@ -193,6 +198,7 @@ export function defineEnv<
     'maxSteps',
     'source',
     ...functions,
+    'drawing',
     'save',
     'restore',
   ]);
@@ -207,6 +213,7 @@ export function defineEnv<
   }
   if (maxSteps !== undefined) checkCount('defineEnv', 'maxSteps', maxSteps);
   if (source !== undefined) checkExport('defineEnv', 'source', source);
+  if (options.drawing !== undefined) checkDrawing(options.drawing);
   if ((save === undefined) !== (restore === undefined)) {
     throw new UsageError('defineEnv: give both save and restore, or neither.');
   }

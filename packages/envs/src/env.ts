@@ -3,6 +3,7 @@ import type { CategoricalSpec, LeafSpec, NdArray, NestedValues, Rng, Spec, SpecE
 import type { Stateful, TypedArray } from '@rl/tensor';
 import { checkCount, isRecord, isSpec } from '@rl/tensor/internal';
 import type { Awaitable } from './awaitable.js';
+import type { Drawing } from './drawing.js';
 
 /**
  * An observation as an environment may give it: a number, a list (flat in row-major order, or nested), a typed array or
@@ -50,6 +51,8 @@ export interface StepResult<O extends Spec = Spec> extends Feedback {
  * a server or a page returns promises, and gets no other call but `close` until they settle.
  */
 export interface AsyncEnv<O extends Spec = Spec, A extends Spec = Spec> extends Stateful {
+  /** Its picture, if it has one. */
+  readonly drawing?: Drawing;
   /** Starts an episode and returns its first observation. */
   reset(): Awaitable<ObservationOf<O>>;
   /** Applies an action. The action's arrays are lent until the result is there. */

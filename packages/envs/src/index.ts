@@ -6,6 +6,7 @@ export { EnvError } from './batch/env-error.js';
 export { BUILT_IN_ENVS, builtInEnv, type BuiltInEnvId, type BuiltInEnvOptions, type EnvListing } from './built-in.js';
 export { checkEnv, type CheckEnvOptions, type EnvReport } from './check/check-env.js';
 export { defineEnv, type DefineEnvOptions, type ObservationBuffer } from './define-env.js';
+export type { Drawing, DrawingContext, DrawingOptions } from './drawing.js';
 export { isEnvDefinition } from './env.js';
 export type {
   ActionOf,
@@ -22,6 +23,8 @@ export { RunningMoments } from './normalization/running-moments.js';
 export { fromUnitActions, rescaleActions, toUnitActions } from './rescale-actions.js';
 export { envFromSource } from './source.js';
 export { stepMdp, type StepMdpOptions } from './step-mdp.js';
+export { useWebWorkers } from '#transport';
+export type { WebWorker } from './web/transport.js';
 export { WorkerError } from './workers/worker-error.js';
 export { clipActions, unitActions } from './transforms/actions.js';
 export type { Key, KeyOptions } from './transforms/entries.js';

@@ -14,4 +14,4 @@ export { checkTimeout, WorkerPool } from './workers/pool.js';
 export type { Service } from './workers/serve.js';
 export { rngFrom, sharesOf, type Share } from './workers/shares.js';
 export type { Transport } from './workers/transport.js';
-export { transport } from '#transport';
+export { hasWorkers, transport } from '#transport';

@@ -71,11 +71,12 @@ export function rescaleActions<O extends Spec, A extends Spec>(definition: EnvDe
     observation,
     action: unitSpec(action) as A,
     maxSteps,
-    source: source && { module: import.meta.url, export: 'reopen', options: { source } },
+    source: source && { module: import.meta.url, export: 'reopenRescaled', options: { source } },
     create(rng) {
       const env = definition.create(rng);
       const convert = actionConverter(action);
       return {
+        drawing: env.drawing,
         reset: () => env.reset(),
         step: (unit) => env.step(convert(unit) as ActionOf<A>),
         saveState: () => env.saveState(),
@@ -87,7 +88,7 @@ export function rescaleActions<O extends Spec, A extends Spec>(definition: EnvDe
 }
 
 /** The `source` of a rescaled environment. */
-export async function reopen({ source }: { source: ModuleExport }): Promise<EnvDefinition> {
+export async function reopenRescaled({ source }: { source: ModuleExport }): Promise<EnvDefinition> {
   return rescaleActions(await envFromSource(source));
 }
 

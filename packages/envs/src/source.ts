@@ -14,8 +14,26 @@ export function checkExport(where: string, name: string, value: unknown): Module
   );
 }
 
-/** The export or, if that is a function, what it makes of the options. */
-export async function loadExport({ module, export: name, options = {} }: ModuleExport): Promise<unknown> {
+let bundled: readonly object[] | undefined;
+
+/** From now on this thread finds exports among these modules. In a bundle, every module has the bundle's URL. */
+export function useBundledModules(modules: readonly object[]): void {
+  bundled = modules;
+}
+
+function findBundled(modules: readonly object[], name: string): unknown {
+  const having = modules.filter((module) => Object.hasOwn(module, name)) as Record<string, unknown>[];
+  const [found, ...others] = new Set(having.map((module) => module[name]));
+  if (having.length === 0) {
+    throw new UsageError(
+      `The worker's script has no export "${name}". Import the module that has it there, and pass it to serveWorker().`,
+    );
+  }
+  if (others.length === 0) return found;
+  throw new UsageError(`The worker's script has several exports "${name}". Give yours, and its source, another name.`);
+}
+
+async function importExport(module: string, name: string): Promise<unknown> {
   let exported: Record<string, unknown>;
   try {
     exported = await import(/* webpackIgnore: true */ /* @vite-ignore */ module);
@@ -28,7 +46,13 @@ export async function loadExport({ module, export: name, options = {} }: ModuleE
   if (!(name in exported)) {
     throw new UsageError(`${module} has no export "${name}". It has: ${Object.keys(exported).join(', ')}.`);
   }
-  return typeof exported[name] === 'function' ? exported[name](options) : exported[name];
+  return exported[name];
+}
+
+/** The export or, if that is a function, what it makes of the options. */
+export async function loadExport({ module, export: name, options = {} }: ModuleExport): Promise<unknown> {
+  const found = bundled ? findBundled(bundled, name) : await importExport(module, name);
+  return typeof found === 'function' ? found(options) : found;
 }
 
 /** Makes a definition again from its `source`, as a worker does. */

@@ -1,5 +1,5 @@
 import { isEnvDefinition, type EnvDefinition } from '@rl/envs';
-import { checkTimeout, packEnv } from '@rl/envs/internal';
+import { checkTimeout, hasWorkers, packEnv } from '@rl/envs/internal';
 import { UsageError } from '@rl/tensor';
 import { checkCount, checkNumber } from '@rl/tensor/internal';
 import { actionKindOf, configure, defaultsOf, type Algorithm, type Recipe } from './algorithm.js';
@@ -23,7 +23,7 @@ export interface RunRequest {
   /**
    * The threads that step the environments, which then need a `source`. Each takes whole environments, so at most the
    * option `envs` are used, and the weights do not depend on their number. Default 0: this thread does it. IMPALA's
-   * workers instead run free with `envs` each, and default to 2 for an environment that has a `source`.
+   * workers instead run free with `envs` each, and default to 2 for an environment that has a `source`, where there are workers.
    */
   readonly workers?: number;
   /** The seconds that a worker may take over one step before it counts as hung. Default 60. */
@@ -57,7 +57,11 @@ function checkDataset({ name, offline }: Recipe, env: EnvDefinition, dataset: Re
 const FREE_RUNNING_WORKERS = 2;
 
 function workersOf({ name, offline, freeRunning }: Recipe, request: RunRequest, envs: unknown): number {
-  const { env, workers = freeRunning && env.source ? FREE_RUNNING_WORKERS : 0, workerTimeout } = request;
+  const {
+    env,
+    workers = freeRunning && env.source && hasWorkers() ? FREE_RUNNING_WORKERS : 0,
+    workerTimeout,
+  } = request;
   checkTimeout('train', workerTimeout);
   if (checkNumber('train', 'workers', workers, { min: 0, integer: true }) === 0) {
     if (workerTimeout !== undefined) throw new UsageError('train: workerTimeout has no effect without workers.');

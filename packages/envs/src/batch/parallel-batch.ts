@@ -1,7 +1,7 @@
 import { composite, KEYS } from '@rl/tensor';
-import type { Fields, Infer, NdArray, Outcome, Path, Spec, State, StepPosition } from '@rl/tensor';
+import type { Fields, Infer, NdArray, Outcome, Path, Spec, State, StepPosition, TypedArray } from '@rl/tensor';
 import { entryAt, leavesOf, StateReader } from '@rl/tensor/internal';
-import type { Awaitable } from '../awaitable.js';
+import { quietly, type Awaitable } from '../awaitable.js';
 import type { EnvDefinition } from '../env.js';
 import { packEnv, unpackEnv, type PackedEnv } from '../source.js';
 import { blockLayout, fieldsIn, type BlockLayout } from '../workers/block.js';
@@ -24,18 +24,38 @@ interface Setup {
   readonly layout: BlockLayout;
 }
 
+type Advance = 'step' | 'resetFinished';
 type Shared<O extends Spec = Spec> = Columns<O> & { readonly action: Infer<Spec> };
 
-/** A worker's side: a serial batch whose columns are its rows of the shared ones. */
+const arraysOf = (fields: object): TypedArray[] => leavesOf(fields as Fields).map(([, { data }]) => data);
+/** Posting a view would send all the memory behind it. */
+const copiesOf = (arrays: readonly TypedArray[]): TypedArray[] => arrays.map((data) => data.slice());
+const fill = (arrays: readonly TypedArray[], values: readonly TypedArray[]): void =>
+  arrays.forEach((data, i) => data.set(values[i]));
+
+/** The arrays of one worker's rows: those that the parent writes, and those that the worker does. */
+function rowsOf({ memory, layout, share }: Setup): Record<'actions' | 'columns', TypedArray[]> {
+  const { action, ...columns } = fieldsIn(memory, layout, share);
+  return { actions: arraysOf({ action }), columns: arraysOf(columns) };
+}
+
+/** A worker's side: a serial batch whose columns are its rows of the shared ones, or of a copy of them. */
 export async function openShare({ setup }: { setup: Setup }): Promise<Service> {
   const { share } = setup;
   const { action, ...columns } = fieldsIn(setup.memory, setup.layout, share) as Shared;
   const options = { size: share.size, firstStream: setup.firstStream + share.first, rng: rngFrom(setup.rng) };
   const batch = new SerialBatch(await unpackEnv(setup.env), { ...options, mayWait: true, columns });
+  const rows = rowsOf(setup);
   const service = {
     ready: () => batch.ready,
     step: () => batch.advance(action),
     resetFinished: () => batch.resetFinished(),
+    /** Where memory is not shared: makes a call, if any, with the actions in its request and the columns in its reply. */
+    async byCopy([method, actions]: [Advance?, TypedArray[]?]): Promise<TypedArray[]> {
+      if (actions) fill(rows.actions, actions);
+      if (method) await service[method]();
+      return copiesOf(rows.columns);
+    },
     saveState: () => batch.saveState(),
     restoreState: (state: State) => batch.restoreState(state),
     close: () => batch.close(),
@@ -55,6 +75,8 @@ export class ParallelBatch<O extends Spec, A extends Spec> implements AsyncBatch
   private readonly workers: number;
   private readonly reader: ActionReader;
   private readonly actions: [Path, NdArray][];
+  /** Each worker's rows, if it has only a copy of the memory. */
+  private readonly copied: ReturnType<typeof rowsOf>[] | undefined;
   private status: Status = 'ready';
 
   constructor(
@@ -75,20 +97,21 @@ export class ParallelBatch<O extends Spec, A extends Spec> implements AsyncBatch
     this.actions = leavesOf({ action: shared.action } as Fields).map(([path, array]) => [path.slice(1), array]);
     const setups = shares.map((share): Setup => ({ env, rng: rng.saveState(), firstStream, share, memory, layout }));
     this.pool = new WorkerPool(transport, { module: import.meta.url, export: 'openShare' }, setups, workerTimeout);
-    this.ready = this.pool.ready;
+    this.copied = memory instanceof ArrayBuffer ? setups.map(rowsOf) : undefined;
+    this.ready = this.copied ? quietly(this.pool.ready.then(() => this.exchange())) : this.pool.ready;
   }
 
   async step(action: Infer<A>): Promise<Outcome<Infer<O>>> {
     if (this.status !== 'ready') refuse('step', this.status);
     this.reader.check(action);
     for (const [path, { data }] of this.actions) data.set((entryAt(action, path) as NdArray).data);
-    await this.exclusively('step', () => this.pool.all('step'));
+    await this.exclusively('step', () => this.advance('step'));
     return this.outcome;
   }
 
   resetFinished(): Awaitable<void> {
     if (this.status === 'ready') return undefined;
-    return this.exclusively('resetFinished', async () => void (await this.pool.all('resetFinished')));
+    return this.exclusively('resetFinished', async () => void (await this.advance('resetFinished')));
   }
 
   async saveState(): Promise<State> {
@@ -98,7 +121,10 @@ export class ParallelBatch<O extends Spec, A extends Spec> implements AsyncBatch
   async restoreState(state: State): Promise<void> {
     const saved = new StateReader('a parallel batch of environments', state, ['workers', 'shares']);
     saved.expect('workers', this.workers);
-    await this.exclusively('restoreState', () => this.pool.restoreStates(saved.list('shares', this.workers)));
+    await this.exclusively('restoreState', async () => {
+      await this.pool.restoreStates(saved.list('shares', this.workers));
+      if (this.copied) await this.exchange();
+    });
   }
 
   close(): Promise<void> {
@@ -108,6 +134,20 @@ export class ParallelBatch<O extends Spec, A extends Spec> implements AsyncBatch
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
+  }
+
+  private advance(method: Advance): Promise<unknown> {
+    return this.copied ? this.exchange(method) : this.pool.all(method);
+  }
+
+  private async exchange(method?: Advance): Promise<void> {
+    const copied = this.copied!;
+    const requestFor = (worker: number): unknown => [
+      method,
+      method === 'step' ? copiesOf(copied[worker].actions) : undefined,
+    ];
+    const replies = await this.pool.all<TypedArray[]>('byCopy', requestFor);
+    replies.forEach((columns, worker) => fill(copied[worker].columns, columns));
   }
 
   private async exclusively<T>(method: string, call: () => Promise<T>): Promise<T> {

@@ -1,5 +1,6 @@
 import { bounded, categorical } from '@rl/tensor';
 import { defineEnv } from '../define-env.js';
+import { acrobotDrawing } from '../drawings/classic.js';
 import { clamp, ReusedFeedback, savedAsNumbers, wrapAngle } from './physics.js';
 
 const GRAVITY = 9.8;
@@ -88,5 +89,6 @@ export const acrobot = defineEnv({
     feedback.reward = feedback.terminated ? 0 : -1;
     return feedback;
   },
+  drawing: acrobotDrawing,
   ...savedAsNumbers('Acrobot-v1', ['shoulder', 'elbow', 'shoulderVelocity', 'elbowVelocity']),
 });

@@ -1,5 +1,6 @@
 import { bounded, categorical } from '@rl/tensor';
 import { defineEnv } from '../define-env.js';
+import { cartPoleDrawing } from '../drawings/classic.js';
 import { ReusedFeedback, savedAsNumbers } from './physics.js';
 
 const GRAVITY = 9.8;
@@ -55,5 +56,6 @@ export const cartPole = defineEnv({
     feedback.terminated = Math.abs(state.position) > TRACK_END || Math.abs(state.angle) > FALLEN_ANGLE;
     return feedback;
   },
+  drawing: cartPoleDrawing(TRACK_END),
   ...savedAsNumbers('CartPole-v1', ['position', 'velocity', 'angle', 'angularVelocity']),
 });

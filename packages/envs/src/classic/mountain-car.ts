@@ -1,9 +1,12 @@
 import { bounded, categorical, type Rng } from '@rl/tensor';
 import { defineEnv } from '../define-env.js';
+import { mountainCarDrawing } from '../drawings/classic.js';
 import { clamp, ReusedFeedback, savedAsNumbers } from './physics.js';
 
 const LEFT_WALL = -1.2;
 const RIGHT_END = 0.6;
+const FLAG = 0.5;
+const NEARER_FLAG = 0.45;
 const MAX_SPEED = 0.07;
 const GRAVITY = 0.0025;
 
@@ -39,9 +42,10 @@ export const mountainCar = defineEnv({
     car.velocity += 0.001 * (action - 1);
     roll(car);
     feedback.reward = -1;
-    feedback.terminated = car.position >= 0.5 && car.velocity >= 0;
+    feedback.terminated = car.position >= FLAG && car.velocity >= 0;
     return feedback;
   },
+  drawing: mountainCarDrawing(FLAG),
   ...savedAsNumbers('MountainCar-v0', ['position', 'velocity']),
 });
 
@@ -54,9 +58,10 @@ export const mountainCarContinuous = defineEnv({
   step(car, action) {
     car.velocity += 0.0015 * clamp(action[0], -1, 1);
     roll(car);
-    feedback.terminated = car.position >= 0.45 && car.velocity >= 0;
+    feedback.terminated = car.position >= NEARER_FLAG && car.velocity >= 0;
     feedback.reward = (feedback.terminated ? 100 : 0) - 0.1 * action[0] * action[0];
     return feedback;
   },
+  drawing: mountainCarDrawing(NEARER_FLAG),
   ...savedAsNumbers('MountainCarContinuous-v0', ['position', 'velocity']),
 });

@@ -1,5 +1,6 @@
 import { bounded } from '@rl/tensor';
 import { defineEnv } from '../define-env.js';
+import { pendulumDrawing } from '../drawings/classic.js';
 import { clamp, ReusedFeedback, savedAsNumbers, wrapAngle } from './physics.js';
 
 const GRAVITY = 10;
@@ -37,5 +38,6 @@ export const pendulum = defineEnv({
     state.angle += STEP_SECONDS * state.angularVelocity;
     return feedback;
   },
+  drawing: pendulumDrawing,
   ...savedAsNumbers('Pendulum-v1', ['angle', 'angularVelocity']),
 });

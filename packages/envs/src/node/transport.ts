@@ -1,4 +1,6 @@
 import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
+import { UsageError } from '@rl/tensor';
+import type { WebWorker } from '../web/transport.js';
 import type { Report, Transport } from '../workers/transport.js';
 import { listen, newBell, post } from './mailbox.js';
 
@@ -11,6 +13,21 @@ export interface Connection {
 
 /** Workers inherit Node's flags, and with `--input-type` among them Node refuses to start one from a file. */
 const ENTRY = `import(${JSON.stringify(new URL('./worker.js', import.meta.url).href)})`;
+
+/**
+ * In a browser, says how to start the workers of batches and collectors. Call it once, before they are used. Node needs
+ * no such call, and refuses it.
+ *
+ * @param _start - Makes a `Worker` whose script calls `serveWorker`, of `@rl/collectors/worker` or `@rl/envs/worker`.
+ * @example
+ * useWebWorkers(() => new Worker(new URL('./game-worker.js', import.meta.url), { type: 'module' }));
+ */
+export function useWebWorkers(_start: () => WebWorker): void {
+  throw new UsageError('useWebWorkers is for browsers. In Node, workers start by themselves: leave the call out.');
+}
+
+/** Whether `transport` can start workers. */
+export const hasWorkers = (): boolean => true;
 
 /** Worker threads, over shared memory. */
 export const transport: Transport = {

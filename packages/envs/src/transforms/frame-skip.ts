@@ -34,7 +34,7 @@ function pooling(from: NdArray, { data: to }: NdArray): { run(moment: Moment): v
 }
 
 function skipping(inner: Stage, count: number, maxSteps: number, pool: ObservationMap | undefined): StageChanges {
-  const { signals } = inner;
+  const { signals, drawing } = inner;
   const pooled = pool?.create(inner.observation);
   /** The frames of this action so far, and the sum of their rewards. */
   const progress = new Moment();
@@ -64,6 +64,12 @@ function skipping(inner: Stage, count: number, maxSteps: number, pool: Observati
   }
   return {
     observation: pooled?.output ?? inner.observation,
+    drawing: drawing && {
+      width: drawing.width,
+      height: drawing.height,
+      stepsPerSecond: drawing.stepsPerSecond / count,
+      draw: (context) => drawing.draw(context),
+    },
     reset: () => then(inner.reset(), begin),
     step(chosen) {
       action = chosen;

@@ -61,7 +61,7 @@ function normalizing(
       state: moments.saveState(),
       options: structuredClone({ clip, ...others }),
     };
-    const source = { module: import.meta.url, export: 'reopen', options: saved };
+    const source = { module: import.meta.url, export: 'reopenNormalization', options: saved };
     return { name, source, bind: bind({ moments: restored(saved.shape, saved.state), mode, clip }) };
   }
   const onSamples: BoundTransform['onSamples'] = () =>
@@ -148,7 +148,7 @@ export function normalizeReward(options: NormalizeRewardOptions): Transform {
 const MAKERS = { normalizeObservation, normalizeReward };
 
 /** The `source` of a transform with frozen statistics. */
-export function reopen(saved: {
+export function reopenNormalization(saved: {
   name: keyof typeof MAKERS;
   shape: RunningMoments['shape'];
   state: State;

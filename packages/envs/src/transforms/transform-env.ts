@@ -49,6 +49,7 @@ function firstStage(env: AsyncEnv, spec: Spec): Stage {
   return {
     observation,
     signals,
+    drawing: env.drawing,
     reset: () => then(env.reset(), takeFirst),
     step: (action) => then(env.step(action as ActionOf<Spec>), takeStep),
   };
@@ -75,6 +76,7 @@ function instantiate(
   const [giveObservation, giveResult] = [() => observation, () => result];
   return {
     ...statefulGroup(`a transformed ${definition.id ?? 'environment'}`, parts),
+    drawing: last.drawing,
     reset: () => then(last.reset(), giveObservation),
     step: (action) => then(last.step(action), giveResult),
     close: () => env.close(),
@@ -111,13 +113,13 @@ export function transformEnv(definition: EnvDefinition, transforms: readonly Tra
   return {
     id: definition.id,
     ...chain.output,
-    source: travels ? { module: import.meta.url, export: 'reopen', options } : undefined,
+    source: travels ? { module: import.meta.url, export: 'reopenTransformed', options } : undefined,
     create: (rng) => instantiate(definition, kept, chain, rng),
   };
 }
 
 /** The `source` of a transformed environment. */
-export async function reopen(options: {
+export async function reopenTransformed(options: {
   env: ModuleExport;
   maxSteps?: number;
   transforms: ModuleExport[];

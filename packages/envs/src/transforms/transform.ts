@@ -1,5 +1,6 @@
 import type { Fields, NdArray, Spec, Stateful, TensorDict } from '@rl/tensor';
 import type { Awaitable } from '../awaitable.js';
+import type { Drawing } from '../drawing.js';
 import type { ModuleExport } from '../env.js';
 
 /** What goes into a transform, and what it declares to come out. */
@@ -28,6 +29,7 @@ export class Signals {
 export interface Stage {
   readonly observation: Arrays;
   readonly signals: Signals;
+  readonly drawing?: Drawing;
   reset(): Awaitable<void>;
   step(action: unknown): Awaitable<void>;
 }

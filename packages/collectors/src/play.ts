@@ -1,0 +1,77 @@
+import { asyncBatchEnv, type Drawing, type EnvDefinition } from '@rl/envs';
+import { UsageError, type Rng, type Spec } from '@rl/tensor';
+import { checkCount, checkOptions, checkRng } from '@rl/tensor/internal';
+import { Actor, checkEnvOption, checkPolicy } from './actor.js';
+import type { Policy } from './policy.js';
+
+/** Options of {@link play}. */
+export interface PlayOptions<O extends Spec, A extends Spec, Out> {
+  /** Its instances need a `drawing`. */
+  readonly env: EnvDefinition<O, A>;
+  readonly policy: Policy<NoInfer<O>, Out>;
+  /** With the same generator, `evaluate` plays the same episodes. */
+  readonly rng: Rng;
+  /** Default: no end. */
+  readonly episodes?: number;
+}
+
+/** A moment of an episode that {@link play} is playing. */
+export interface Frame {
+  /** It shows this moment until the next frame is asked for. */
+  readonly drawing: Drawing;
+  /** The episodes before this one. */
+  readonly episode: number;
+  /** This episode's steps so far. */
+  readonly step: number;
+  /** The sum of their rewards. */
+  readonly return: number;
+  /** Whether this is the episode's last frame. */
+  readonly done: boolean;
+}
+
+/**
+ * Lets a policy act in a new instance of an environment, one step for each frame that is asked for. An episode of n
+ * steps has n + 1 frames. A recurrent policy keeps its state from step to step. Leaving the loop closes the instance.
+ *
+ * @example
+ * for await (const { drawing } of play({ env, policy, rng })) {
+ *   drawing.draw(canvas.getContext('2d'));
+ *   await new Promise((resume) => setTimeout(resume, 1000 / drawing.stepsPerSecond));
+ * }
+ */
+export async function* play<O extends Spec, A extends Spec, Out>(
+  options: PlayOptions<O, A, Out>,
+): AsyncGenerator<Frame, void, undefined> {
+  checkOptions('play', options, ['env', 'policy', 'rng', 'episodes']);
+  const [env, rng] = [checkEnvOption('play', options.env), checkRng('play', options.rng)];
+  const policy = options.policy as Policy<Spec, unknown>;
+  const episodes = options.episodes === undefined ? Infinity : checkCount('play', 'episodes', options.episodes);
+  checkPolicy('play', policy, env.action);
+  let drawing: Drawing | undefined;
+  const create: EnvDefinition['create'] = (own) => {
+    const instance = env.create(own);
+    ({ drawing } = instance);
+    return instance;
+  };
+  const envs = await asyncBatchEnv({ ...env, create }, { size: 1, rng });
+  try {
+    if (drawing === undefined) {
+      const advice = 'Give defineEnv the option drawing: { width, height, draw(state, context) }.';
+      throw new UsageError(`${env.id ?? 'The environment'} has no drawing. ${advice}`);
+    }
+    const actor = new Actor(envs, policy.output, rng);
+    for (let episode = 0, frames = 0; episode < episodes; episode++) {
+      await envs.resetFinished();
+      let frame: Frame = { drawing, episode, step: 0, return: 0, done: false };
+      yield frame;
+      while (!frame.done) {
+        await actor.step(policy, frames++);
+        const { reward, done } = envs.outcome;
+        frame = { ...frame, step: frame.step + 1, return: frame.return + reward.data[0], done: done.data[0] === 1 };
+        yield frame;
+      }
+    }
+  } finally {
+    await envs.close();
+  }
+}

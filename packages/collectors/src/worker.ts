@@ -1,0 +1,1 @@
+export { serveWorker } from './workers/serve-worker.js';

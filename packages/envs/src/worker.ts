@@ -1,0 +1,1 @@
+export { serveWorker } from './web/serve-worker.js';
