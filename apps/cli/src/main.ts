@@ -30,6 +30,12 @@ function commands(argv: readonly string[]): Command {
     .option('--dataset <path>', 'what an offline algorithm learns from: a Minari folder, or an HDF5 or .npz file')
     .option('--seed <n>', 'the seed of every random draw (default: 0)', parseNumber)
     .option('--out <dir>', 'where to save the run (default: a new folder in runs/)')
+    .option('--resume <dir>', 'go on with the run in this folder, from its latest checkpoint')
+    .option(
+      '--checkpoint-seconds <n>',
+      'the time between checkpoints (default: 30, or more for large ones)',
+      parseNumber,
+    )
     .option('--config <file>', 'a YAML or JSON file of settings')
     .option('--set <key=value>', "one setting, over the file's; may be repeated", (entry, all: string[] = []) => [
       ...all,
@@ -44,6 +50,7 @@ function commands(argv: readonly string[]): Command {
   rl.command('eval')
     .description('evaluate a saved run')
     .argument('<dir>', 'a folder that "rl train" saved')
+    .option('--best', 'take the policy with the highest training return, also of a run that has not finished')
     .option('--episodes <n>', 'deterministic episodes (default: 100)', parseNumber)
     .option('--seed <n>', "the seed of their starting states (default: the run's)", parseNumber)
     .option('--env <env>', 'another environment with the same specs')
@@ -57,6 +64,7 @@ function commands(argv: readonly string[]): Command {
     .requiredOption('--episodes <n>', 'how many deterministic episodes to play', parseNumber)
     .requiredOption('--output <path>', "the dataset's folder, which must be new or empty")
     .option('--seed <n>', 'as for "rl eval", which then plays the same episodes', parseNumber)
+    .option('--best', 'as for "rl eval"')
     .option('--env <env>', 'as for "rl eval"')
     .option('--runtime <name>', 'as for "rl eval"')
     .option(...JSON_FLAG)

@@ -14,13 +14,17 @@ function describe({ steps, totalSteps, recentReturn, seconds }: Progress): strin
 }
 
 /** Progress on standard error: one line that is redrawn on a terminal, and elsewhere a plain line now and then. */
-export function progressLine(): { update(progress: Progress): void; close(): void } {
+export function progressLine(): { update(progress: Progress): void; say(line: string): void; close(): void } {
   if (process.stderr.isTTY && process.env.TERM !== 'dumb') {
     const draw = createLogUpdate(process.stderr, { showCursor: true });
     return {
       update(progress) {
         const filled = Math.min(Math.floor((BAR * progress.steps) / progress.totalSteps), BAR);
         draw(`${'█'.repeat(filled).padEnd(BAR, '░')} ${describe(progress)}`);
+      },
+      say(line) {
+        draw.clear();
+        console.error(line);
       },
       close: () => draw.done(),
     };
@@ -33,6 +37,7 @@ export function progressLine(): { update(progress: Progress): void; close(): voi
       printed = { part, seconds: progress.seconds };
       console.error(describe(progress));
     },
+    say: (line) => console.error(line),
     close() {},
   };
 }

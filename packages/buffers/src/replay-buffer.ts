@@ -1,5 +1,5 @@
 import { isNdArray, UsageError } from '@rl/tensor';
-import type { NdArray, Rng, State, Stateful, TensorDict } from '@rl/tensor';
+import type { NdArray, Rng, SaveOptions, State, Stateful, TensorDict } from '@rl/tensor';
 import { checkCount, checkOptions, checkRng, statefulGroup, StateReader } from '@rl/tensor/internal';
 import { Ledger } from './ledger.js';
 import { checkInto, sampleOf, type Sample, type SampleOptions } from './sample.js';
@@ -175,12 +175,13 @@ export class ReplayBuffer<Batch = TensorDict, Sampled = Batch>
     );
   }
 
-  /** A copy of everything, the items included, even if they are on disk. */
-  saveState(): State {
+  /** A copy of everything, the items included, even if they are on disk. With `lazy`, rows are copied as they are read. */
+  saveState(options: SaveOptions = {}): State {
+    checkOptions('saveState', options, ['lazy']);
     return this.exclusively('saveState', () => ({
       version: STATE_VERSION,
       bookkeeping: this.bookkeeping().saveState(),
-      storage: this.storage.saveState(),
+      storage: this.storage.saveState(options),
     }));
   }
 

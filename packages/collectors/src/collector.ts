@@ -21,6 +21,8 @@ export interface CollectingOptions<O extends Spec = Spec, A extends Spec = Spec>
    * other outputs are recorded as zeros. Default 0.
    */
   readonly randomSteps?: number;
+  /** The steps of an earlier collector, from which `steps`, the warm-up and the policy's `frames` go on. Default 0. */
+  readonly earlierSteps?: number;
 }
 
 /** The arrays of a collected batch: the transition, where it stands, and the policy's outputs besides the action. */
@@ -55,7 +57,15 @@ export interface Collector<F = Collected> extends AsyncIterable<TensorDict<F>>, 
   close(): Awaitable<void>;
 }
 
-export const COLLECTING_OPTIONS = ['env', 'envs', 'stepsPerEnv', 'rng', 'totalSteps', 'randomSteps'] as const;
+export const COLLECTING_OPTIONS = [
+  'env',
+  'envs',
+  'stepsPerEnv',
+  'rng',
+  'totalSteps',
+  'randomSteps',
+  'earlierSteps',
+] as const;
 
 /** Checks the options that every collector has, and fills in their defaults. */
 export function checkCollecting(where: string, options: CollectingOptions): Required<CollectingOptions> {
@@ -68,6 +78,7 @@ export function checkCollecting(where: string, options: CollectingOptions): Requ
     rng: checkRng(where, options.rng),
     totalSteps,
     randomSteps: checkNumber(where, 'randomSteps', options.randomSteps ?? 0, { min: 0, integer: true }),
+    earlierSteps: checkNumber(where, 'earlierSteps', options.earlierSteps ?? 0, { min: 0, integer: true }),
   };
 }
 

@@ -134,10 +134,13 @@ export function collector<O extends Spec, A extends Spec, Out = PolicyOutput>(
 ): LocalCollector<Collected<O, A, Out>> {
   const where = 'collector';
   checkOptions(where, options, [...COLLECTING_OPTIONS, 'policy']);
-  const { env, envs: size, rng, ...settings } = checkCollecting(where, options);
+  const { env, envs: size, rng, earlierSteps, ...settings } = checkCollecting(where, options);
   const { policy } = options;
   checkPolicy(where, policy, env.action);
   const spec = stepSpec(where, env.observation, policy.output);
   const envs = new SerialBatch(env, { size, rng, firstStream: 0, mayWait: true });
-  return new SerialCollector(envs, new Actor(envs, policy.output, rng), policy, { ...settings, spec, stride: size });
+  const actor = new Actor(envs, policy.output, rng);
+  const made = new SerialCollector<Collected<O, A, Out>>(envs, actor, policy, { ...settings, spec, stride: size });
+  made.stepper.steps = earlierSteps;
+  return made;
 }

@@ -13,6 +13,6 @@ export type { BoundedOptions, BoundedSpec, NumericDType, UnboundedOptions, Unbou
 export { composite, type CompositeSpec, type Infer, type LeafSpec, type Spec, type SpecEntries } from './specs/spec.js';
 export { sameSpec, specFromState, specToState } from './specs/stored.js';
 export { decodeState, encodeState } from './state/codec.js';
-export type { State, Stateful, StateValue } from './state/state.js';
+export type { SaveOptions, State, Stateful, StateValue } from './state/state.js';
 export { TensorDict, type KeyOf, type PathOf } from './tensor-dict.js';
 export type { Fields, Path, Tree } from './tree.js';

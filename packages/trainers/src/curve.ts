@@ -1,13 +1,15 @@
 import type { Episode } from '@rl/collectors';
+import type { State, Stateful } from '@rl/tensor';
+import { checkNumber, StateReader } from '@rl/tensor/internal';
 import type { CurvePoint } from './summary.js';
 
 const POINTS = 100;
 const RECENT_EPISODES = 20;
 
 /** The returns of a run's training episodes, in memory that does not grow with the run. */
-export class Curve {
+export class Curve implements Stateful {
   episodes = 0;
-  private readonly stretches = new Map<number, { steps: number; sum: number; count: number }>();
+  private stretches = new Map<number, { steps: number; sum: number; count: number }>();
   private recent: number[] = [];
 
   constructor(private readonly totalSteps: number) {}
@@ -30,5 +32,21 @@ export class Curve {
 
   get points(): CurvePoint[] {
     return [...this.stretches.values()].map(({ steps, sum, count }) => ({ steps, returnMean: sum / count }));
+  }
+
+  saveState(): State {
+    const stretches = [...this.stretches].map(([place, stretch]) => ({ place, ...stretch }));
+    return { episodes: this.episodes, stretches, recent: [...this.recent] };
+  }
+
+  restoreState(state: State): void {
+    const saved = new StateReader('the curve', state, ['episodes', 'stretches', 'recent']);
+    const stretches = saved.list('stretches').map((entry) => {
+      const stretch = new StateReader('the curve', entry);
+      const [place, steps, sum, count] = ['place', 'steps', 'sum', 'count'].map((key) => stretch.number(key));
+      return [place, { steps, sum, count }] as const;
+    });
+    const recent = saved.list('recent').map((value) => checkNumber('Saved state of the curve', 'a return', value));
+    [this.episodes, this.stretches, this.recent] = [saved.counter('episodes'), new Map(stretches), recent];
   }
 }

@@ -15,6 +15,13 @@ export { discreteSac, redq, sac, type RedqOptions, type SacOptions } from './alg
 export type { SoftTargetOptions } from './algorithms/soft-targets.js';
 export { ddpg, td3, td3Bc, type DdpgOptions, type Td3BcOptions, type Td3Options } from './algorithms/td3.js';
 export { algorithmNamed, ALGORITHMS, type AlgorithmListing } from './catalog.js';
+export type {
+  Candidate,
+  Checkpoint,
+  CheckpointEvent,
+  CheckpointOptions,
+  CheckpointStore,
+} from './checkpoints/store.js';
 export { learner, type Learner, type LearnerOptions, type Updates } from './learner.js';
 export type { OffPolicyOptions } from './loops/off-policy.js';
 export type { ReplayOptions } from './loops/replay.js';

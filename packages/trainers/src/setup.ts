@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
-import type { InStepCollector, WorkerCollector } from '@rl/collectors';
 import { rescaleActions, RunningMoments, type Awaitable, type EnvDefinition } from '@rl/envs';
+import { isPromise } from '@rl/envs/internal';
 import { asNetwork, ensemble, mlp, observationEncoder, targetNetwork } from '@rl/nn';
 import type {
   Activation,
@@ -15,8 +15,9 @@ import type {
 import { actionMaskOf } from '@rl/nn/internal';
 import type { LossResult } from '@rl/objectives';
 import type { Tensors } from '@rl/runtime';
-import { KEYS, UsageError, type LeafSpec, type NdArray, type Rng, type State, type Stateful } from '@rl/tensor';
+import { KEYS, type LeafSpec, type NdArray, type Rng, type SaveOptions, type State, type Stateful } from '@rl/tensor';
 import { entryAt, statefulGroup } from '@rl/tensor/internal';
+import type { ResumableSource } from './loops/resumable-source.js';
 import { maskSpecOf, onFeatures } from './masks.js';
 import { inUnitActions, type Recorded } from './recorded.js';
 import { learner, type Learner, type LearnerOptions } from './learner.js';
@@ -79,10 +80,11 @@ export class Setup {
   /** The length of a flat continuous action, or the number of choices. */
   readonly actionSize: number;
   readonly parts = new Map<string, Part>();
+  /** Where the steps come from, unless the algorithm is offline. */
+  source?: ResumableSource;
   private readonly encoder: ObservationEncoder;
   private readonly isMasked: boolean;
   private readonly moments: RunningMoments[];
-  private remote?: WorkerCollector;
 
   constructor(
     context: RunContext,
@@ -109,9 +111,9 @@ export class Setup {
     return part;
   }
 
-  /** Adds the collector whose state is on other threads. */
-  ownWorkers(collector: WorkerCollector): WorkerCollector {
-    return (this.remote = collector);
+  /** Adds the collector, whose state may be on other threads. */
+  ownSource(source: ResumableSource): ResumableSource {
+    return (this.source = source);
   }
 
   /** A network on the encoded observation and `extraInputs` more values: the user's, or else an MLP. */
@@ -184,33 +186,21 @@ export class Setup {
   }
 
   /** It returns a promise only if the run has workers. */
-  saveState(): Awaitable<State> {
-    const state = this.group().saveState();
-    return this.remote
-      ? this.resumable()
-          .saveState()
-          .then((collector) => ({ ...state, collector }))
-      : state;
+  saveState(options?: SaveOptions): Awaitable<State> {
+    const state = this.group().saveState(options);
+    const saved = this.source?.saveState() ?? null;
+    return isPromise(saved) ? saved.then((source) => ({ ...state, source })) : { ...state, source: saved };
   }
 
-  restoreState(state: State): Awaitable<void> {
-    if (!this.remote) return this.group().restoreState(state);
-    const [workers, { collector, ...own }, before] = [this.resumable(), state, this.group().saveState()];
+  /** It returns a promise only if the run has workers, or its episodes have to start again. */
+  restoreState({ source, ...own }: State): Awaitable<void> {
     this.group().restoreState(own);
-    return workers.restoreState(collector as State).catch((error: unknown) => {
-      this.group().restoreState(before);
-      throw error;
-    });
+    return this.source?.restoreState(source as State);
   }
 
   /** Everything on this thread is freed at once. The promise is for workers, and environments that close slowly. */
   async close(): Promise<void> {
-    await Promise.all([this.remote, ...[...this.parts.values()].reverse()].map((part) => part?.close?.()));
-  }
-
-  private resumable(): InStepCollector {
-    if ('saveState' in this.remote!) return this.remote as InStepCollector;
-    throw new UsageError('A run on free-running workers cannot be saved or restored. Use 0 workers.');
+    await Promise.all([this.source, ...[...this.parts.values()].reverse()].map((part) => part?.close?.()));
   }
 
   private group(): Stateful {

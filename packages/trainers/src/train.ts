@@ -7,8 +7,11 @@ import { NO_LEGAL_ACTION } from '@rl/nn/internal';
 import { clamp, compile, currentRuntime, GuardError, processorRuntime, traceProgram, type Argument } from '@rl/runtime';
 import { composite, Rng, UsageError, zeros, type BoundedSpec, type NdArray, type Spec } from '@rl/tensor';
 import { checkOptions, messageOf } from '@rl/tensor/internal';
+import { unlessAborted } from './abort.js';
 import { actionKindOf } from './algorithm.js';
 import { recipeOf } from './catalog.js';
+import { Checkpointer } from './checkpoints/checkpointer.js';
+import type { CheckpointOptions } from './checkpoints/store.js';
 import { Curve } from './curve.js';
 import type { Loop } from './loops/loop.js';
 import { planRun, type RunRequest } from './plan.js';
@@ -43,8 +46,10 @@ export interface TrainOptions<O extends Spec = Spec, A extends Spec = Spec> exte
    * until that is fulfilled.
    */
   onProgress?(progress: Progress, run: LiveRun<O, A>): unknown;
-  /** Stops the run, which then rejects with the signal's reason. */
+  /** Stops the run, which then writes a checkpoint if it has `checkpoints`, and rejects with the signal's reason. */
   readonly signal?: AbortSignal;
+  /** Saves the run now and then. If the store already holds a checkpoint, the run goes on from there. */
+  readonly checkpoints?: CheckpointOptions;
 }
 
 /** What a run leaves. There is nothing to dispose. */
@@ -68,17 +73,6 @@ function metricsOf({ latest }: Loop): Record<string, number> {
   return Object.fromEntries([...named('loss.', latest?.losses), ...named('', latest?.metrics)]);
 }
 
-/** Gives up on a round when the signal comes, so that not even an environment that hangs can hold up the end. */
-function unlessAborted(round: Promise<void>, signal: AbortSignal | undefined): Promise<void> {
-  if (!signal) return round;
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener('abort', abort);
-    void round.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-    if (signal.aborted) abort();
-  });
-}
-
 /** Runs a loop to its end. Returns the seconds that it took. */
 async function drive(
   loop: Loop,
@@ -86,6 +80,7 @@ async function drive(
   curve: Curve,
   { onProgress, signal }: TrainOptions,
   policyNow: () => TrainedPolicy,
+  checkpointer: Checkpointer | undefined,
 ): Promise<number> {
   let isReporting = false;
   const run: LiveRun = {
@@ -94,16 +89,16 @@ async function drive(
       throw new UsageError('policy: call it before onProgress returns, or before the promise that it returns settles.');
     },
   };
-  let start = performance.now();
+  let start = performance.now() - 1000 * (checkpointer?.earlier.trainSeconds ?? 0);
   while (loop.steps < totalSteps) {
     signal?.throwIfAborted();
-    const reportAt = performance.now() + REPORT_EVERY_MS;
+    const reportAt = Math.min(performance.now() + REPORT_EVERY_MS, checkpointer?.dueAt ?? Infinity);
     try {
       do {
         const waiting = loop.round();
-        if (waiting) await unlessAborted(waiting, signal);
+        if (waiting) await unlessAborted(waiting, signal, checkpointer?.graceMs);
         curve.add(loop.takeEpisodes());
-      } while (loop.steps < totalSteps && performance.now() < reportAt);
+      } while (loop.steps < totalSteps && performance.now() < reportAt && !signal?.aborted);
     } catch (error) {
       // That is the environment's fault, whether this thread found it or a worker.
       if (messageOf(error).includes(NO_LEGAL_ACTION)) throw new UsageError(messageOf(error), { cause: error });
@@ -125,10 +120,14 @@ async function drive(
         await unlessAborted(held as Promise<void>, signal);
         start = performance.now() - 1000 * seconds;
       }
+    } catch (error) {
+      if (signal?.aborted) await checkpointer?.betweenRounds(seconds, signal);
+      throw error;
     } finally {
       isReporting = false;
     }
     if (steps < totalSteps) await pause();
+    await checkpointer?.betweenRounds((performance.now() - start) / 1000, signal);
   }
   return (performance.now() - start) / 1000;
 }
@@ -215,20 +214,22 @@ async function conclude(
  * agent.act([0, 0, 0.1, 0]); // 1
  */
 export async function train<O extends Spec, A extends Spec>(options: TrainOptions<O, A>): Promise<Agent<O, A>> {
-  checkOptions('train', options, [...RUN_OPTIONS, 'onProgress', 'signal']);
+  checkOptions('train', options, [...RUN_OPTIONS, 'onProgress', 'signal', 'checkpoints']);
   const config = planRun(options);
-  const { env, dataset, workerTimeout, signal } = options as TrainOptions;
+  const { env, dataset, workerTimeout, signal, checkpoints } = options as TrainOptions;
   const { steps, seed, workers } = config;
   const settings = config.options as Required<NetworkOptions>;
   const setup = new Setup({ env, dataset, steps, rng: new Rng(seed), workers, workerTimeout }, settings);
   try {
     const { loop, policy: deterministic } = recipeOf(config.algorithm).build(setup, settings);
     const curve = new Curve(config.steps);
-    await loop.start?.(signal);
     const acting = inEnvUnits(setup.decode(deterministic), env.action);
     const policyNow = (): TrainedPolicy => tracePolicy(setup, acting, env);
-    const trainSeconds = await drive(loop, config.steps, curve, options as TrainOptions, policyNow);
-    const { compileSeconds } = setup;
+    const checkpointer = checkpoints && new Checkpointer(checkpoints, { config, env, setup, loop, curve, policyNow });
+    await checkpointer?.resume();
+    await loop.start?.(signal);
+    const trainSeconds = await drive(loop, config.steps, curve, options as TrainOptions, policyNow, checkpointer);
+    const compileSeconds = setup.compileSeconds + (checkpointer?.earlier.compileSeconds ?? 0);
     const [trained, score] = await conclude(setup, acting, env, { ...config, signal });
     const { name: runtime } = currentRuntime();
     const policy = trained as TrainedPolicy<O, A>;

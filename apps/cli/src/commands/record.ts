@@ -2,14 +2,14 @@ import { collector, programPolicy, type Collector } from '@rl/collectors';
 import { minariWriter, type MinariWriter } from '@rl/datasets';
 import { Rng, sameSpec, UsageError } from '@rl/tensor';
 import { checkCount } from '@rl/tensor/internal';
-import { loadRun } from '@rl/trainers/node';
 import type { ScoreOptions } from '@rl/trainers/policy';
 import { interruptible } from '../interrupted.js';
 import { isModulePath } from '../load-env.js';
 import { formatCount, formatReturn, report, type JsonFlag } from '../output.js';
-import { envOfRun } from './eval.js';
+import { envOfRun, runIn } from './eval.js';
 
-type RecordFlags = JsonFlag & ScoreOptions & { readonly output: string; readonly env?: string };
+type RecordFlags = JsonFlag &
+  ScoreOptions & { readonly output: string; readonly env?: string; readonly best?: boolean };
 
 const STEPS_AT_ONCE = 64;
 /** An episode is held in memory until it ends, so without a time limit one of this many steps is taken to be endless. */
@@ -36,7 +36,7 @@ async function record(source: Collector, writer: MinariWriter, episodes: number,
 }
 
 export async function recordCommand(directory: string, flags: RecordFlags): Promise<void> {
-  const run = loadRun(directory);
+  const run = runIn(directory, flags);
   const { output, seed = run.config.seed, runtime } = flags;
   const episodes = checkCount('rl record', '--episodes', flags.episodes);
   const rng = new Rng(seed).split('evaluation');

@@ -3,19 +3,22 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Dataset } from '@rl/datasets';
 import { useRuntime, type RuntimeName } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
-import { checkCount, unknownName } from '@rl/tensor/internal';
+import { checkCount, checkNumber, unknownName } from '@rl/tensor/internal';
 import { algorithmNamed, ALGORITHMS, planRun, train, type RunRequest } from '@rl/trainers';
-import { claimRunFolder, holdsRun, type RunFolder } from '@rl/trainers/node';
+import { claimRunFolder, loadRun, loadRunPlan, type RunFolder, type SavedRun } from '@rl/trainers/node';
 import { assigned, parseAssignment, readConfig, type Settings } from '../config.js';
 import { interruptible } from '../interrupted.js';
-import { isEnvId, isModulePath, LISTED_ENVS, loadEnv, referenceFrom } from '../load-env.js';
+import { isEnvId, isModulePath, LISTED_ENVS, loadEnv } from '../load-env.js';
 import { formatCount, formatScore, report, type JsonFlag } from '../output.js';
 import { drawCurve, progressLine } from '../progress.js';
+import { CheckpointLog, planOf, settingsToResume } from '../resuming.js';
 
 interface TrainFlags extends JsonFlag {
   readonly config?: string;
   readonly set?: readonly string[];
   readonly out?: string;
+  readonly resume?: string;
+  readonly checkpointSeconds?: number;
   readonly steps?: number;
   readonly seed?: number;
   readonly runtime?: string;
@@ -36,6 +39,7 @@ const RUN_KEYS = [
   'threads',
   'workers',
   'workerTimeout',
+  'checkpointSeconds',
 ];
 
 interface Request extends RunRequest {
@@ -43,6 +47,9 @@ interface Request extends RunRequest {
   readonly envName: string;
   readonly runtime: RuntimeName | 'auto';
   readonly threads?: number;
+  readonly checkpointSeconds?: number;
+  /** Every setting that was not left to its default. */
+  readonly asked: Settings;
 }
 
 const isRunKey = (key: string): boolean => RUN_KEYS.includes(key);
@@ -65,14 +72,17 @@ async function loadDataset(path: string): Promise<Dataset> {
 }
 
 /** Arguments and flags win over `--set`, that over the file, and the file over presets and defaults. */
-async function readRequest(given: Settings, { config, set = [] }: TrainFlags): Promise<Request> {
+async function readRequest(
+  given: Settings,
+  { config, set = [] }: TrainFlags,
+  file = fromFile(config),
+): Promise<Request> {
   const assignments = set.map(parseAssignment);
   const apply = (start: Settings, fallback: Settings): Settings =>
     assignments.reduce(
       (all, { keys: [key, ...below], value }) => ({ ...all, [key]: assigned(all[key] ?? fallback[key], below, value) }),
       start,
     );
-  const file = fromFile(config);
   const run = { ...apply(file, {}), ...defined(given) };
   const blank = RUN_KEYS.find((key) => run[key] === null);
   if (blank !== undefined) throw new UsageError(`${blank} cannot be null. Give it a value, or remove it.`);
@@ -100,18 +110,21 @@ async function readRequest(given: Settings, { config, set = [] }: TrainFlags): P
   const { steps, seed, episodes, workers, workerTimeout, runtime = 'auto', threads } = run as Partial<Request>;
   const algorithm = algorithmNamed(bare.name, options);
   if (threads !== undefined) checkCount('train', 'threads', threads);
-  return { algorithm, env, envName, dataset, steps, seed, episodes, workers, workerTimeout, runtime, threads };
+  const { checkpointSeconds } = run as Partial<Request>;
+  if (checkpointSeconds !== undefined) checkNumber('train', 'checkpointSeconds', checkpointSeconds, { min: 0 });
+  const kept = { checkpointSeconds, asked: { ...run, ...options } };
+  return { algorithm, env, envName, dataset, steps, seed, episodes, workers, workerTimeout, runtime, threads, ...kept };
 }
 
 /** The first of runs/NAME-1, runs/NAME-2… that is free. */
-function claimNewFolder(name: string): RunFolder {
+function claimNewFolder(name: string, claim: (directory: string) => RunFolder): RunFolder {
   for (let number = 1; ; number++) {
     const directory = join('runs', `${name.replace(/[:/]/g, '-')}-${number}`);
     try {
-      if (!existsSync(directory)) return claimRunFolder(directory);
+      if (!existsSync(directory)) return claim(directory);
     } catch (error) {
       // Another process may have just taken it.
-      if (!holdsRun(directory)) throw error;
+      if (!existsSync(directory)) throw error;
     }
   }
 }
@@ -119,6 +132,17 @@ function claimNewFolder(name: string): RunFolder {
 function describeWorkers(used: number, allowed = used): string {
   if (used === allowed) return `Collecting on ${used === 1 ? '1 worker' : `${used} workers`}.`;
   return `Collecting on ${used} of the ${allowed} workers allowed, as each takes whole environments. For more, raise envs.`;
+}
+
+function reportRun({ summary, curve }: SavedRun, directory: string, flags: JsonFlag): void {
+  report(flags, { ...summary, out: directory }, () =>
+    [
+      `\n${drawCurve(curve, summary.steps)}\n`,
+      `Trained in ${summary.trainSeconds.toFixed(1)} s, of which ${summary.compileSeconds.toFixed(1)} s compiling: ${formatCount(summary.updates)} updates.`,
+      `Evaluation: ${formatScore(summary)}.`,
+      `Saved in ${directory}`,
+    ].join('\n'),
+  );
 }
 
 export async function trainCommand(
@@ -135,14 +159,33 @@ export async function trainCommand(
     runtime: flags.runtime,
     threads: flags.threads,
     workers: flags.workers,
+    checkpointSeconds: flags.checkpointSeconds,
   };
-  const { envName, runtime: runtimeName, threads, ...request } = await readRequest(given, flags);
+  const { resume } = flags;
+  const earlier = resume === undefined ? undefined : settingsToResume(resume, { algorithm, ...flags });
+  if (resume !== undefined && loadRunPlan(resume).isFinished) {
+    console.error('This run has finished already.');
+    return reportRun(loadRun(resume), resume, flags);
+  }
+  const {
+    envName,
+    runtime: runtimeName,
+    threads,
+    checkpointSeconds,
+    asked,
+    ...request
+  } = await readRequest(given, flags, earlier);
   using dataset = request.dataset;
   const config = planRun(request);
   const runtime = await useRuntime(runtimeName, { threads });
   const label = isModulePath(envName) ? basename(envName).replace(/\.\w+$/, '') : envName;
-  const folder = flags.out === undefined ? claimNewFolder(`${config.algorithm}-${label}`) : claimRunFolder(flags.out);
+  const claim = (directory: string): RunFolder =>
+    claimRunFolder(directory, { resume: resume !== undefined, plan: planOf(directory, config, envName, asked) });
+  const out = resume ?? flags.out;
+  const folder = out === undefined ? claimNewFolder(`${config.algorithm}-${label}`, claim) : claim(out);
   const progress = progressLine();
+  const { onEvent, rethrow } = new CheckpointLog(folder.directory, progress.say);
+  const checkpoints = { store: folder.checkpoints, seconds: checkpointSeconds, onEvent };
   try {
     const length = dataset
       ? `${formatCount(config.steps)} updates from ${formatCount(dataset.steps)} recorded steps`
@@ -150,19 +193,13 @@ export async function trainCommand(
     console.error(`Training ${config.algorithm} on ${label} for ${length}, seed ${config.seed}.`);
     console.error(`Runtime: ${runtime.name} (${runtime.description}).`);
     if (config.workers > 0) console.error(describeWorkers(config.workers, request.workers));
-    const agent = await interruptible((signal) => train({ ...request, signal, onProgress: progress.update })).finally(
-      progress.close,
-    );
-    folder.save({ ...agent, env: referenceFrom(folder.directory, envName) });
-    const { summary, curve } = agent;
-    report(flags, { ...summary, out: folder.directory }, () =>
-      [
-        `\n${drawCurve(curve, summary.steps)}\n`,
-        `Trained in ${summary.trainSeconds.toFixed(1)} s, of which ${summary.compileSeconds.toFixed(1)} s compiling: ${formatCount(summary.updates)} updates.`,
-        `Evaluation: ${formatScore(summary)}.`,
-        `Saved in ${folder.directory}`,
-      ].join('\n'),
-    );
+    const agent = await interruptible((signal) =>
+      train({ ...request, signal, checkpoints, onProgress: progress.update }),
+    )
+      .catch(rethrow)
+      .finally(progress.close);
+    folder.save(agent);
+    reportRun(agent, folder.directory, flags);
   } finally {
     folder.release();
   }

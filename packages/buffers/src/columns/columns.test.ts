@@ -22,7 +22,7 @@ test('columns larger than one typed array are written, read and saved across the
   columns.write(data, 0, 0, 3);
   columns.write(data, 3, 3, 7);
   expect(lengths).toEqual([4, 4, 2]);
-  const pieces = savePieces(columns, 10, 250);
+  const pieces = savePieces(columns, 10, {}, 250);
   expect(pieces).toHaveLength(4);
   readPieces(pieces, types).writeTo(copy);
   const read = types.map(({ dtype, width }) => allocate(dtype, 10 * width));

@@ -1,4 +1,4 @@
-import type { DType, NdArray, State, Stateful, StateValue, TypedArray } from '@rl/tensor';
+import type { DType, NdArray, SaveOptions, State, Stateful, StateValue, TypedArray } from '@rl/tensor';
 import { UsageError } from '@rl/tensor';
 import { allocate, bytesPerElement, StateReader } from '@rl/tensor/internal';
 import { ifItFits } from '../storages/capacity.js';
@@ -26,6 +26,8 @@ export interface Table extends Pick<Columns, 'write' | 'read'>, Stateful {
 
 /** A typed array stops at 2³² elements, so large columns are held, and saved, in pieces of at most this size. */
 export const PIECE_BYTES = 2 ** 30;
+/** What a lazy snapshot copies at a time. */
+const LAZY_PIECE_BYTES = 2 ** 23;
 
 export const bytesPerRow = (types: readonly ColumnType[]): number =>
   types.reduce((sum, { dtype, width }) => sum + width * bytesPerElement(dtype), 0);
@@ -38,19 +40,31 @@ export function consecutive(first: number, count: number): Int32Array {
 }
 
 /** A copy of the first `rows` rows: a list of pieces, each of which has one `[rows, width]` array for each column. */
-export function savePieces(columns: Columns, rows: number, pieceBytes = PIECE_BYTES): NdArray[][] {
+export function savePieces(
+  columns: Columns,
+  rows: number,
+  { lazy }: SaveOptions = {},
+  pieceBytes = lazy ? LAZY_PIECE_BYTES : PIECE_BYTES,
+): NdArray[][] {
   const rowBytes = bytesPerRow(columns.types);
   const step = Math.max(Math.floor(pieceBytes / Math.max(rowBytes, 1)), 1);
-  const advice = 'Keep a buffer of this size on disk, and use flush() and onDisk({ resume: true }).';
-  return ifItFits('saveState: a copy of the rows needs', rows * rowBytes, advice, () =>
-    Array.from({ length: Math.ceil(rows / step) }, (_, piece) => {
-      const slots = consecutive(piece * step, Math.min(step, rows - piece * step));
-      return columns.types.map(({ dtype, width }, column) => {
+  const pieces = Array.from({ length: Math.ceil(rows / step) }, (_, piece) => {
+    const arrays: NdArray[] = [];
+    columns.types.forEach(({ dtype, width }, column) => {
+      const get = (): NdArray => {
+        const slots = consecutive(piece * step, Math.min(step, rows - piece * step));
         const data = allocate(dtype, slots.length * width);
         columns.read(column, slots, data);
         return { shape: [slots.length, width], dtype, data };
-      });
-    }),
+      };
+      Object.defineProperty(arrays, column, { get, enumerable: true });
+    });
+    return arrays;
+  });
+  if (lazy) return pieces;
+  const advice = 'Keep a buffer of this size on disk, and use flush() and onDisk({ resume: true }).';
+  return ifItFits('saveState: a copy of the rows needs', rows * rowBytes, advice, () =>
+    pieces.map((lent) => [...lent]),
   );
 }
 
@@ -62,23 +76,30 @@ export interface Pieces {
   writeTo(columns: Pick<Columns, 'write'>): void;
 }
 
-/** Checks what {@link savePieces} returned. */
+/** Checks what {@link savePieces} returned. It holds on to no array, since each may be read from a file when asked for. */
 export function readPieces(saved: readonly StateValue[], types: readonly ColumnType[]): Pieces {
   const pieces = saved.map((piece) => {
     const arrays = new StateReader('the rows', { piece }).list('piece', types.length);
     const rows = (arrays[0] as NdArray | null)?.shape?.[0] ?? 0;
-    const data = types.map(({ dtype, width }, column) => {
+    const read = (column: number): TypedArray => {
+      const { dtype, width } = types[column];
       return new StateReader('the rows', { column: arrays[column] }).array('column', dtype, [rows, width]).data;
-    });
-    return { rows, data };
+    };
+    types.forEach((_, column) => read(column));
+    return { rows, read };
   });
   return {
     rows: pieces.reduce((sum, piece) => sum + piece.rows, 0),
-    column: (index) => pieces.map(({ data }) => data[index]),
+    column: (index) => pieces.map(({ read }) => read(index)),
     writeTo(columns) {
       let slot = 0;
-      for (const { rows, data } of pieces) {
-        columns.write(data, 0, slot, rows);
+      for (const { rows, read } of pieces) {
+        columns.write(
+          types.map((_, column) => read(column)),
+          0,
+          slot,
+          rows,
+        );
         slot += rows;
       }
     },
@@ -104,8 +125,8 @@ export abstract class PlainTable implements Table, Columns {
     this.setWritten(0);
   }
 
-  saveState(): State {
-    return { written: this.written, pieces: savePieces(this, Math.min(this.written, this.capacity)) };
+  saveState(options?: SaveOptions): State {
+    return { written: this.written, pieces: savePieces(this, Math.min(this.written, this.capacity), options) };
   }
 
   /** Checks a snapshot, and returns its rows. */

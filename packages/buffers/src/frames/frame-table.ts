@@ -1,4 +1,4 @@
-import { UsageError, type State, type TypedArray } from '@rl/tensor';
+import { UsageError, type SaveOptions, type State, type TypedArray } from '@rl/tensor';
 import { bytesOf, StateReader } from '@rl/tensor/internal';
 import { consecutive, readPieces, savePieces, type PlainTable, type Table } from '../columns/table.js';
 import type { FramePool } from './frame-pool.js';
@@ -55,8 +55,8 @@ export class FrameTable implements Table {
     this.pool.recount(places);
   }
 
-  saveState(): State {
-    return { rows: this.rows.saveState(), frames: savePieces(this.pool.frames, this.pool.used) };
+  saveState(options?: SaveOptions): State {
+    return { rows: this.rows.saveState(options), frames: savePieces(this.pool.frames, this.pool.used, options) };
   }
 
   restoreState(state: State): void {

@@ -1,5 +1,5 @@
 import { KEYS, UsageError } from '@rl/tensor';
-import type { CompositeSpec, Fields, Path, Shape, State, TensorDict, TypedArray } from '@rl/tensor';
+import type { CompositeSpec, Fields, Path, SaveOptions, Shape, State, TensorDict, TypedArray } from '@rl/tensor';
 import { allocate, formatShape, isRecord, sizeOf, StateReader } from '@rl/tensor/internal';
 import { isBatch, Layout } from '../columns/layout.js';
 import { bytesPerRow, consecutive, type Table } from '../columns/table.js';
@@ -85,9 +85,9 @@ export abstract class ColumnStorage implements Storage<TensorDict> {
     return into ?? layout.batchOf(data, batchShape);
   }
 
-  saveState(): State {
+  saveState(options?: SaveOptions): State {
     const { capacity, frames, opened } = this;
-    const contents = opened ? { layout: opened.layout.toState(), table: opened.table.saveState() } : null;
+    const contents = opened ? { layout: opened.layout.toState(), table: opened.table.saveState(options) } : null;
     return { capacity, frames, contents };
   }
 

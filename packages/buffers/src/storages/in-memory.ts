@@ -1,5 +1,5 @@
 import { UsageError } from '@rl/tensor';
-import type { CompositeSpec, DType, Fields, Infer, State, TensorDict, TypedArray } from '@rl/tensor';
+import type { CompositeSpec, DType, Fields, Infer, SaveOptions, State, TensorDict, TypedArray } from '@rl/tensor';
 import { allocate, checkOptions, StateReader } from '@rl/tensor/internal';
 import { interleaveNarrow } from '../columns/interleaved-columns.js';
 import { Layout } from '../columns/layout.js';
@@ -57,6 +57,11 @@ class MemoryColumns extends ColumnStorage implements MemoryStorage {
 
   unlock(): void {
     this.shared?.unlock();
+  }
+
+  override saveState(options?: SaveOptions): State {
+    // Other threads go on writing once the lock is given up.
+    return super.saveState(this.shared ? undefined : options);
   }
 
   override restoreState(state: State): void {

@@ -42,7 +42,7 @@ const apart = (size: number, workers: number): Share[] =>
 class FreeRunning<F> extends OnWorkers<F> implements FreeRunningCollector<F> {
   private readonly idle: Slot[] = [...this.slots];
   private readonly filled: Filled[] = [];
-  private ordered = 0;
+  private ordered = this.steps;
   private sampled = 0;
   private spare?: TensorDict<F>;
 
@@ -60,7 +60,8 @@ class FreeRunning<F> extends OnWorkers<F> implements FreeRunningCollector<F> {
     if (samplesPerInsert === undefined || !this.hasBuffer) {
       throw new UsageError('reserveSamples: give the collector samplesPerInsert, and call writeTo() first.');
     }
-    while (!this.closed && this.sampled + rows > (this.steps - settings.randomSteps) * samplesPerInsert) {
+    const firstCounted = Math.max(settings.randomSteps, settings.earlierSteps);
+    while (!this.closed && this.sampled + rows > (this.steps - firstCounted) * samplesPerInsert) {
       if (this.steps >= settings.totalSteps) return false;
       try {
         this.spare = await this.nextBatch(this.spare);

@@ -85,7 +85,7 @@ function outputFor(where: string, { env, program, runtime }: WorkerCollectorOpti
 
 /** What the collectors with workers share: all but when batches are ordered, and how they are handed out. */
 export abstract class OnWorkers<F> implements WorkerCollector<F> {
-  steps = 0;
+  steps: number;
   readonly spec: CompositeSpec;
   readonly ready: Promise<void>;
   protected readonly settings: Required<CollectingOptions>;
@@ -104,6 +104,7 @@ export abstract class OnWorkers<F> implements WorkerCollector<F> {
   constructor(where: string, options: WorkerCollectorOptions, { transport, slotsEach, shares }: Arrangement) {
     const { env, envs, stepsPerEnv, randomSteps, rng } = (this.settings = checkCollecting(where, options));
     const { program, runtime = 'auto' } = options;
+    this.steps = this.settings.earlierSteps;
     const timeout = checkTimeout(where, options.workerTimeout);
     const version = { [KEYS.policyVersion]: unbounded({ shape: [1], dtype: 'float64' }) };
     this.spec = stepSpec(where, env.observation, outputFor(where, options), version);

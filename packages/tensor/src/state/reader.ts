@@ -4,7 +4,7 @@ import { describeArray, isNdArray, type NdArray } from '../ndarray.js';
 import { checkNumber, type Range } from '../options.js';
 import { sameShape, sizeOf, type Shape } from '../shape.js';
 import { isRecord } from '../tree.js';
-import type { State, Stateful, StateValue } from './state.js';
+import type { SaveOptions, State, Stateful, StateValue } from './state.js';
 
 /** Reads a snapshot strictly: an entry that is missing, extra or of another type is an error that names it. */
 export class StateReader {
@@ -85,7 +85,8 @@ export class StateReader {
 /** Saves and restores named parts as one. If one part refuses its snapshot, none is left changed. */
 export function statefulGroup(owner: string, parts: Readonly<Record<string, Stateful>>): Stateful {
   const entries = Object.entries(parts);
-  const saveState = (): State => Object.fromEntries(entries.map(([key, part]) => [key, part.saveState()]));
+  const saveState = (options?: SaveOptions): State =>
+    Object.fromEntries(entries.map(([key, part]) => [key, part.saveState(options)]));
   const restore = (state: State): void => {
     const saved = new StateReader(owner, state, Object.keys(parts));
     for (const [key, part] of entries) part.restoreState(saved.record(key));

@@ -28,6 +28,8 @@ export function offlineTraining(
   };
   const loop: Loop = {
     async start(signal) {
+      // A checkpoint has brought the rows back.
+      if (!replay.isEmpty) return;
       for await (const batch of dataset as AsyncIterable<TensorDict>) {
         signal?.throwIfAborted();
         replay.store(batch);

@@ -1,11 +1,12 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { collector, freeRunningCollector, inStepCollector } from '@rl/collectors';
-import type { Collected, Collector, Policy, WorkerCollector } from '@rl/collectors';
+import type { Collected, Collector, InStepCollector, Policy, WorkerCollector } from '@rl/collectors';
 import type { CompiledRuntimeName } from '@rl/compiler';
 import type { PolicyFunction, PolicyTensors } from '@rl/nn';
 import { compile, processorRuntime, toArrays, traceProgram, type Argument } from '@rl/runtime';
 import { composite, unbounded, UsageError, zeros, type CompositeSpec, type TensorDict } from '@rl/tensor';
 import type { Setup } from '../setup.js';
+import { ResumableSource, type Opened, type Start } from './resumable-source.js';
 
 /** How a run acts while it collects. */
 export interface Acting {
@@ -50,8 +51,8 @@ export function compiledPolicy(setup: Setup, acting: Acting): Policy {
   return { output, act: (input, into) => void compiled(input as Argument<PolicyTensors>, into as never) };
 }
 
-function onWorkers(setup: Setup, acting: Acting, { freeRunning, ...sizes }: Collecting): Source {
-  const { env, rng, workers, workerTimeout } = setup;
+function onWorkers(setup: Setup, acting: Acting, { freeRunning, ...sizes }: Collecting & Start): Opened {
+  const { env, workers, workerTimeout } = setup;
   const { name: runtime, compiled } = processorRuntime();
   if (!compiled) {
     throw new UsageError(
@@ -71,11 +72,12 @@ function onWorkers(setup: Setup, acting: Acting, { freeRunning, ...sizes }: Coll
   const variables = Object.fromEntries(
     program.weights.map(({ name }) => [name, tf.engine().registeredVariables[name]]),
   );
-  const options = { ...sizes, env, rng, workers, workerTimeout, program, runtime: runtime as CompiledRuntimeName };
-  const source: WorkerCollector = setup.ownWorkers(
-    freeRunning ? freeRunningCollector(options) : inStepCollector(options),
-  );
+  const options = { ...sizes, env, workers, workerTimeout, program, runtime: runtime as CompiledRuntimeName };
+  const inStep: InStepCollector | undefined = freeRunning ? undefined : inStepCollector(options);
+  const source: WorkerCollector = inStep ?? freeRunningCollector(options);
   return {
+    ...(inStep && { saveState: () => inStep.saveState(), restoreState: (state) => inStep.restoreState(state) }),
+    close: () => source.close(),
     nextBatch(into) {
       source.setWeights(toArrays(variables));
       return source.nextBatch(into as never) as Promise<TensorDict<Collected>>;
@@ -89,8 +91,9 @@ function onWorkers(setup: Setup, acting: Acting, { freeRunning, ...sizes }: Coll
 
 /** A run's collector: on this thread, or on its workers, which get the present weights ahead of every batch. */
 export function sourceOf(setup: Setup, acting: Acting, collecting: Collecting): Source {
-  if (setup.workers > 0) return onWorkers(setup, acting, collecting);
-  const [{ env, rng }, { envs, stepsPerEnv, randomSteps }] = [setup, collecting];
+  const owned = (open: (start: Start) => Opened): Source => setup.ownSource(new ResumableSource(setup.rng, open));
+  if (setup.workers > 0) return owned((start) => onWorkers(setup, acting, { ...collecting, ...start }));
+  const [{ env }, { envs, stepsPerEnv, randomSteps }] = [setup, collecting];
   const policy = compiledPolicy(setup, acting);
-  return setup.own('collector', collector({ env, rng, envs, stepsPerEnv, randomSteps, policy }));
+  return owned((start) => collector({ ...start, env, envs, stepsPerEnv, randomSteps, policy }));
 }

@@ -38,7 +38,7 @@ test('a folder with a run, finished or not, is never overwritten', () => {
   expect(loadRun(directory).curve).toEqual(agent.curve);
 
   const claimed = claimRunFolder(fresh());
-  expect(() => claimRunFolder(claimed.directory)).toThrow('never overwritten');
+  expect(() => claimRunFolder(claimed.directory)).toThrow(`in use by process ${process.pid}`);
   expect(() => loadRun(claimed.directory)).toThrow('has not finished');
   claimed.release();
   expect(existsSync(claimed.directory)).toBe(false);

@@ -1,122 +1,127 @@
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmdirSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkProgram } from '@rl/compiler';
-import { specFromState, specToState, UsageError } from '@rl/tensor';
-import { isRecord, messageOf, StateReader } from '@rl/tensor/internal';
-import { readStateFile, writeStateFile } from '@rl/tensor/node';
-import type { CurvePoint, RunConfig, RunSummary } from '../summary.js';
-import type { TrainedPolicy } from '../trained-policy.js';
+import { UsageError } from '@rl/tensor';
+import { checkOptions, messageOf } from '@rl/tensor/internal';
+import type { CheckpointStore } from '../checkpoints/store.js';
+import { CheckpointFolder } from './checkpoint-folder.js';
+import { lockFolder, type FolderLock } from './folder-lock.js';
+import { DRAFT } from './replace-file.js';
+import { BEST, holdsRun, loadBestPolicy, MANIFEST, POLICY, readManifest } from './run-files.js';
+import { writeManifest, writePolicy, type RunPlan, type SavedRun } from './run-files.js';
 
-const FORMAT = 'rl.run';
-const VERSION = 1;
-const MANIFEST = 'run.json';
-const POLICY = 'policy.safetensors';
-
-/** What a run folder holds. An `Agent` is one. */
-export interface SavedRun {
-  readonly policy: TrainedPolicy;
-  /** An option that was a function is stored as the text `(function)`. */
-  readonly config: RunConfig;
-  readonly summary: RunSummary;
-  readonly curve: readonly CurvePoint[];
-  /** How to find the environment again: a built-in id, or a module's path from the run's folder. */
-  readonly env?: string;
-}
-
-/** A folder that is reserved for one run. */
-export interface RunFolder {
+/** A folder that is reserved for one run, which only this process may write. */
+export interface RunFolder extends Disposable {
   readonly directory: string;
+  /** For `train`. It keeps the last two checkpoints, and the best policy. */
+  readonly checkpoints: CheckpointStore;
+  /** Saves the finished run, deletes its checkpoints and gives the folder up. */
   save(run: SavedRun): void;
-  /** Gives the folder up, unless a run has been saved in it. */
+  /** Gives the folder up. A new run that has no checkpoint yet leaves nothing in it. It may be called twice. */
   release(): void;
 }
 
-/** Whether a folder holds a run, finished or not. */
-export function holdsRun(directory: string): boolean {
-  return [MANIFEST, POLICY].some((name) => existsSync(join(directory, name)));
+/** Options of {@link claimRunFolder}. */
+export interface ClaimOptions {
+  /** Whether the folder may hold a run that has not finished, to go on with. Default false. */
+  readonly resume?: boolean;
+  /** How a new run is started, for `loadRunPlan` and `rl train --resume`. */
+  readonly plan?: RunPlan;
 }
 
-/** Reserves a folder before training, so that no time is spent on a run that cannot be saved. None is overwritten. */
-export function claimRunFolder(directory: string): RunFolder {
-  const manifest = join(directory, MANIFEST);
-  const header = { format: FORMAT, version: VERSION };
-  let created: string | undefined;
+function checkFree(directory: string, resume: boolean): void {
+  if (!holdsRun(directory)) return;
+  if (resume && readManifest(directory).summary === undefined) return;
+  const advice = resume ? '' : ', or go on with an unfinished run by --resume';
+  throw new UsageError(`${directory} already holds a run, which is never overwritten. Choose another folder${advice}.`);
+}
+
+function storeIn(directory: string, files: CheckpointFolder, lock: FolderLock): CheckpointStore {
+  let highest = -Infinity;
+  return {
+    load(warn) {
+      lock.check();
+      try {
+        if (existsSync(join(directory, BEST))) highest = loadBestPolicy(directory).recentReturn;
+      } catch (error) {
+        warn(`${messageOf(error)} The next policy will replace it.`);
+      }
+      return files.load(warn);
+    },
+    save(checkpoint) {
+      lock.check();
+      files.save(checkpoint);
+    },
+    offer({ steps, recentReturn, policy }) {
+      if (recentReturn < highest) return;
+      lock.check();
+      writePolicy(join(directory, BEST), policy(), { steps, recentReturn });
+      highest = recentReturn;
+    },
+  };
+}
+
+/** Deletes what a killed process was writing. */
+function removeDrafts(directory: string): void {
+  const isDraft = (name: string): boolean => name.endsWith(DRAFT) && [POLICY, BEST].some((own) => name.startsWith(own));
+  for (const name of readdirSync(directory).filter(isDraft)) rmSync(join(directory, name));
+}
+
+/**
+ * Reserves a folder before training, so that no time is spent on a run that cannot be saved. A run is never
+ * overwritten, and a folder that another process holds is refused.
+ *
+ * @example
+ * using folder = claimRunFolder('runs/pole', { resume: true });
+ * folder.save(await train({ algorithm: ppo(), env, checkpoints: { store: folder.checkpoints } }));
+ */
+export function claimRunFolder(directory: string, options: ClaimOptions = {}): RunFolder {
+  checkOptions('claimRunFolder', options, ['resume', 'plan']);
+  const files = new CheckpointFolder(join(directory, 'checkpoints'));
+  let [created, lock]: [string?, FolderLock?] = [];
+  let isNew: boolean;
   try {
     created = mkdirSync(directory, { recursive: true });
-    if (!holdsRun(directory)) writeFileSync(manifest, JSON.stringify(header), { flag: 'wx' });
-    else throw new Error('it already holds a run, which is never overwritten');
+    lock = lockFolder(directory);
+    checkFree(directory, options.resume === true);
+    isNew = !holdsRun(directory);
+    if (isNew && !files.isEmpty)
+      throw new UsageError(`${directory} holds the checkpoints of another run. Delete them, or choose another folder.`);
+    removeDrafts(directory);
+    if (isNew) rmSync(join(directory, BEST), { force: true });
+    if (isNew) writeManifest(directory, options.plan ?? {});
   } catch (cause) {
+    lock?.release();
+    if (cause instanceof UsageError) throw cause;
     throw new UsageError(`Cannot save the run in ${directory}: ${messageOf(cause)}. Choose another folder.`, { cause });
   }
-  let held = true;
+  const held = lock;
+  const release = (): void => {
+    const leavesNothing = isNew && held.isHeld && files.isEmpty;
+    if (leavesNothing) {
+      files.clear();
+      for (const name of [POLICY, BEST, MANIFEST]) rmSync(join(directory, name), { force: true });
+    }
+    held.release();
+    if (leavesNothing && created !== undefined && readdirSync(directory).length === 0) rmdirSync(directory);
+  };
   return {
     directory,
-    save({ policy, env, config, summary, curve }) {
-      if (!held) throw new UsageError(`${directory} is no longer reserved for this run.`);
-      const [observation, action] = [policy.observation, policy.action].map(specToState);
-      writeStateFile(join(directory, POLICY), { observation, action, program: policy.program });
-      const replacer = (_: string, value: unknown): unknown => (typeof value === 'function' ? '(function)' : value);
-      writeFileSync(`${manifest}.tmp`, `${JSON.stringify({ ...header, env, config, summary, curve }, replacer, 2)}\n`);
-      renameSync(`${manifest}.tmp`, manifest);
-      held = false;
+    checkpoints: storeIn(directory, files, held),
+    save({ policy, ...run }) {
+      held.check();
+      writePolicy(join(directory, POLICY), policy);
+      writeManifest(directory, { ...readManifest(directory), ...run });
+      isNew = false;
+      files.clear();
+      held.release();
     },
-    release() {
-      if (!held) return;
-      held = false;
-      for (const name of [MANIFEST, `${MANIFEST}.tmp`, POLICY]) rmSync(join(directory, name), { force: true });
-      if (created !== undefined && existsSync(directory) && readdirSync(directory).length === 0) rmdirSync(directory);
-    },
+    release,
+    [Symbol.dispose]: release,
   };
 }
 
 /** Saves a run, such as the agent that `train` returned, in a folder that holds none yet. */
 export function saveRun(directory: string, run: SavedRun): void {
-  const folder = claimRunFolder(directory);
-  try {
-    folder.save(run);
-  } finally {
-    folder.release();
-  }
-}
-
-/** Opens what {@link saveRun} or `rl train` saved. It needs no TensorFlow.js. */
-export function loadRun(directory: string): SavedRun {
-  const path = join(directory, MANIFEST);
-  if (!existsSync(path))
-    throw new UsageError(`${directory} holds no run: it has no ${MANIFEST}. Give a folder that rl train saved.`);
-  let manifest: unknown;
-  try {
-    manifest = JSON.parse(readFileSync(path, 'utf8'));
-  } catch (cause) {
-    throw new UsageError(`${path} cannot be read: ${messageOf(cause)}`, { cause });
-  }
-  if (!isRecord(manifest) || manifest.format !== FORMAT) throw new UsageError(`${path} does not describe a run of rl.`);
-  if (manifest.version !== VERSION) {
-    throw new UsageError(
-      `${path} has format version ${manifest.version}, but this release reads ${VERSION}. Upgrade rl.`,
-    );
-  }
-  const { env, config, summary, curve } = manifest;
-  if (summary === undefined) throw new UsageError(`The run in ${directory} has not finished, so it has no policy.`);
-  if (
-    !isRecord(config) ||
-    !isRecord(summary) ||
-    !Array.isArray(curve) ||
-    !['string', 'undefined'].includes(typeof env)
-  ) {
-    throw new UsageError(`${path} is damaged: it needs a config, a summary and a curve.`);
-  }
-  const saved = new StateReader(join(directory, POLICY), readStateFile(join(directory, POLICY)));
-  const [observation, action] = ['observation', 'action'].map((key) => specFromState(saved.record(key)));
-  const policy = { observation, action, program: checkProgram(saved.record('program')) };
-  return { ...({ env, config, summary, curve } as unknown as SavedRun), policy };
+  using folder = claimRunFolder(directory);
+  folder.save(run);
 }

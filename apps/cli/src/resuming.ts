@@ -1,0 +1,60 @@
+import { relative, resolve } from 'node:path';
+import { UsageError } from '@rl/tensor';
+import type { CheckpointEvent } from '@rl/trainers';
+import { loadRunPlan, type RunPlan } from '@rl/trainers/node';
+import type { Settings } from './config.js';
+import { Interrupted } from './interrupted.js';
+import { isModulePath, referenceFrom } from './load-env.js';
+import { formatCount } from './output.js';
+
+/** What may be given with `--resume`: these say where and how a run goes on, not what it learns. */
+const FREE_FLAGS = ['resume', 'json', 'runtime', 'threads', 'checkpointSeconds', 'redis'];
+
+/** What a new run records about itself. Paths start from its folder, and a server's URL may hold a password. */
+export function planOf(directory: string, config: RunPlan['config'], envName: string, asked: Settings): RunPlan {
+  const { algorithm, env, steps, seed, episodes, redis, dataset, ...settings } = asked;
+  const paths = dataset === undefined ? {} : { dataset: relative(directory, String(dataset)) };
+  return { config, env: referenceFrom(directory, envName), settings: { ...settings, ...paths } };
+}
+
+/** The settings that the run in a folder was started with. `given` holds the arguments and flags of this call. */
+export function settingsToResume(directory: string, given: Settings): Settings {
+  const fixed = Object.keys(given).find((key) => given[key] !== undefined && !FREE_FLAGS.includes(key));
+  if (fixed !== undefined) {
+    const name = fixed === 'algorithm' ? 'an algorithm or an environment' : `--${fixed}`;
+    throw new UsageError(`--resume goes on with the run's own settings, so it cannot take ${name}.`);
+  }
+  const { config, env, settings = {} } = loadRunPlan(directory);
+  if (env === undefined)
+    throw new UsageError(
+      `The run in ${directory} does not name its environment. Go on with the program that started it.`,
+    );
+  const { algorithm, steps, seed, episodes } = config;
+  return {
+    ...settings,
+    ...{ algorithm, steps, seed, episodes, env: isModulePath(env) ? resolve(directory, env) : env },
+    ...(settings.dataset !== undefined && { dataset: resolve(directory, String(settings.dataset)) }),
+  };
+}
+
+/** Tells the user what happens to a run's checkpoints, and what a run that has stopped can go on from. */
+export class CheckpointLog {
+  private steps?: number;
+
+  constructor(
+    private readonly directory: string,
+    private readonly say: (line: string) => void,
+  ) {}
+
+  readonly onEvent = (event: CheckpointEvent): void => {
+    if (event.kind === 'warning') return this.say(`warning: ${event.message}`);
+    this.steps = event.steps;
+    if (event.kind === 'resumed') this.say(`Going on from step ${formatCount(event.steps)}.`);
+  };
+
+  readonly rethrow = (error: unknown): never => {
+    if (!(error instanceof Interrupted) || this.steps === undefined) throw error;
+    const saved = `step ${formatCount(this.steps)} is saved. Go on with: rl train --resume ${this.directory}`;
+    throw new Interrupted(error.signal, saved);
+  };
+}

@@ -1,0 +1,137 @@
+import type { EnvDefinition } from '@rl/envs';
+import { currentRuntime } from '@rl/runtime';
+import { UsageError } from '@rl/tensor';
+import { checkNumber, checkOptions, messageOf, StateReader } from '@rl/tensor/internal';
+import type { Curve } from '../curve.js';
+import type { Loop } from '../loops/loop.js';
+import type { Setup } from '../setup.js';
+import type { RunConfig } from '../summary.js';
+import type { TrainedPolicy } from '../trained-policy.js';
+import { checkHeader, headerOf } from './format.js';
+import type { CheckpointEvent, CheckpointOptions } from './store.js';
+
+/** The parts of a run that a checkpoint reads or restores. */
+interface Run {
+  readonly config: RunConfig;
+  readonly env: EnvDefinition;
+  readonly setup: Setup;
+  readonly loop: Loop;
+  readonly curve: Curve;
+  policyNow(): TrainedPolicy;
+}
+
+const USUAL_SECONDS = 30;
+/** By default, training lasts this many times as long as the checkpoint before it, however large the buffer grows. */
+const TRAINING_PER_SAVING = 50;
+
+/** Restores a run from its store, and saves it when that is due. */
+export class Checkpointer {
+  /** How long a round may go on once the signal has come. A run can only be saved between two. */
+  readonly graceMs = 5000;
+  /** The time that earlier processes had spent, up to the checkpoint that this one started from. */
+  earlier = { trainSeconds: 0, compileSeconds: 0 };
+  /** By `performance.now()`. */
+  dueAt = Infinity;
+  private hasWarnedOfEnvs = false;
+
+  constructor(
+    private readonly options: CheckpointOptions,
+    private readonly run: Run,
+  ) {
+    checkOptions('train: checkpoints', options, ['store', 'seconds', 'onEvent']);
+    if (typeof options.store?.load !== 'function' || typeof options.store.save !== 'function')
+      throw new UsageError(
+        'train: checkpoints.store needs load() and save(), as claimRunFolder(path).checkpoints has.',
+      );
+    if (options.seconds !== undefined) checkNumber('train', 'checkpoints.seconds', options.seconds, { min: 0 });
+  }
+
+  /** Goes on from the store's latest checkpoint, if it has one. */
+  async resume(): Promise<void> {
+    const { config, env, setup, loop, curve } = this.run;
+    const checkpoint = await this.options.store.load((message) => this.warn(message));
+    if (checkpoint !== undefined) {
+      checkHeader(checkpoint, config, env);
+      const saved = new StateReader('the checkpoint', checkpoint);
+      this.earlier = { trainSeconds: saved.number('trainSeconds'), compileSeconds: saved.number('compileSeconds') };
+      curve.restoreState(saved.record('curve'));
+      await setup.restoreState(saved.record('parts'));
+      this.tell({ kind: 'resumed', steps: loop.steps });
+      this.warnOfEnvs('The environments start new episodes.');
+      const [before, now] = [saved.string('runtime'), currentRuntime().name];
+      if (before !== now) this.warn(`The run began on ${before} and goes on on ${now}, which rounds differently.`);
+    }
+    this.schedule(0);
+  }
+
+  /** Saves if that is due or the signal has come, and then throws the signal's reason. */
+  async betweenRounds(trainSeconds: number, signal: AbortSignal | undefined): Promise<void> {
+    const start = performance.now();
+    const isOver = this.run.loop.steps >= this.run.config.steps;
+    const isDue = signal?.aborted || (start >= this.dueAt && !isOver);
+    if (isDue || isOver) await this.offer();
+    if (isDue) {
+      await this.save(trainSeconds);
+      this.schedule(performance.now() - start);
+    }
+    if (!isOver) signal?.throwIfAborted();
+  }
+
+  private async save(trainSeconds: number): Promise<void> {
+    const { config, env, setup, loop, curve } = this.run;
+    const [{ steps }, start] = [loop, performance.now()];
+    try {
+      await this.options.store.save({
+        ...headerOf(config, env),
+        steps,
+        runtime: currentRuntime().name,
+        trainSeconds,
+        compileSeconds: this.earlier.compileSeconds + setup.compileSeconds,
+        curve: curve.saveState(),
+        parts: await setup.saveState({ lazy: true }),
+      });
+    } catch (error) {
+      return this.fail(`The checkpoint of step ${steps}`, error);
+    }
+    this.warnOfEnvs('If this run is resumed, its environments will start new episodes.');
+    this.tell({ kind: 'saved', steps, seconds: (performance.now() - start) / 1000 });
+  }
+
+  private async offer(): Promise<void> {
+    const [{ steps }, { recentReturn }] = [this.run.loop, this.run.curve];
+    try {
+      if (recentReturn !== undefined)
+        await this.options.store.offer?.({ steps, recentReturn, policy: this.run.policyNow });
+    } catch (error) {
+      this.fail(`The policy of step ${steps}`, error);
+    }
+  }
+
+  /** Room on a disk may come back, so only a `UsageError` ends the run. */
+  private fail(what: string, error: unknown): void {
+    if (error instanceof UsageError) throw error;
+    this.warn(`${what} could not be saved: ${messageOf(error)}`);
+  }
+
+  private schedule(lastMs: number): void {
+    const { seconds } = this.options;
+    const usual = Math.max(1000 * USUAL_SECONDS, TRAINING_PER_SAVING * lastMs);
+    this.dueAt = performance.now() + (seconds === undefined ? usual : 1000 * seconds);
+  }
+
+  private warnOfEnvs(consequence: string): void {
+    const reason = this.run.setup.source?.inexact;
+    if (reason === undefined || this.hasWarnedOfEnvs) return;
+    this.hasWarnedOfEnvs = true;
+    this.warn(`${consequence} ${reason}`);
+  }
+
+  private warn(message: string): void {
+    this.tell({ kind: 'warning', message });
+  }
+
+  private tell(event: CheckpointEvent): void {
+    if (this.options.onEvent) this.options.onEvent(event);
+    else if (event.kind === 'warning') console.warn(event.message);
+  }
+}

@@ -1,0 +1,92 @@
+import type { Collected, Episode } from '@rl/collectors';
+import type { Awaitable } from '@rl/envs';
+import { isPromise } from '@rl/envs/internal';
+import type { Rng, State, TensorDict } from '@rl/tensor';
+import { messageOf, StateReader } from '@rl/tensor/internal';
+import type { Source } from './source.js';
+
+/** The options of a collector that say where it starts. */
+export interface Start {
+  readonly rng: Rng;
+  readonly earlierSteps: number;
+}
+
+/** A running collector. One whose environments run free has no state to save. */
+export interface Opened extends Source {
+  saveState?(): Awaitable<State>;
+  restoreState?(state: State): Awaitable<void>;
+  close(): Awaitable<void>;
+}
+
+/** `call()`, or `recover` of what it throws or rejects with. It gives a promise only if one of them does. */
+function attempt<T>(call: () => Awaitable<T>, recover: (error: unknown) => Awaitable<T>): Awaitable<T> {
+  try {
+    const result = call();
+    return isPromise(result) ? result.catch(recover) : result;
+  } catch (error) {
+    return recover(error);
+  }
+}
+
+/**
+ * A run's collector, which can always be resumed: exactly if its environments can be saved, and otherwise by a new
+ * collector that counts on from the saved steps, with new episodes and new random draws.
+ */
+export class ResumableSource implements Source {
+  /** Why the last save or restore had to leave the environments out, if it did. */
+  inexact: string | undefined;
+  private opened: Opened;
+
+  constructor(
+    private readonly rng: Rng,
+    private readonly open: (start: Start) => Opened,
+  ) {
+    this.opened = open({ rng, earlierSteps: 0 });
+  }
+
+  get steps(): number {
+    return this.opened.steps;
+  }
+
+  nextBatch(into?: TensorDict<Collected>): Awaitable<TensorDict<Collected>> {
+    return this.opened.nextBatch(into);
+  }
+
+  takeEpisodes(): Episode[] {
+    return this.opened.takeEpisodes();
+  }
+
+  saveState(): Awaitable<State> {
+    const { opened, steps } = this;
+    this.inexact = undefined;
+    const record = (collector: State | null): State => ({ steps, collector, inexact: this.inexact ?? null });
+    const saved = attempt<State | null>(
+      () => opened.saveState?.() ?? null,
+      (error) => ((this.inexact = messageOf(error)), null),
+    );
+    return isPromise(saved) ? saved.then(record) : record(saved);
+  }
+
+  restoreState(state: State): Awaitable<void> {
+    const saved = new StateReader('the collector', state, ['steps', 'collector', 'inexact']);
+    const [{ opened }, steps] = [this, saved.counter('steps')];
+    this.inexact = undefined;
+    if (saved.value('collector') === null || !opened.restoreState)
+      return this.restart(steps, saved.value('inexact') === null ? undefined : saved.string('inexact'));
+    return attempt(
+      () => opened.restoreState!(saved.record('collector')),
+      (error) => this.restart(steps, messageOf(error)),
+    );
+  }
+
+  close(): Awaitable<void> {
+    return this.opened.close();
+  }
+
+  private async restart(earlierSteps: number, reason: string | undefined): Promise<void> {
+    this.inexact = reason;
+    await this.opened.close();
+    // With the run's own generator, every restart would meet the first episodes again.
+    this.opened = this.open({ rng: this.rng.split('restart', earlierSteps), earlierSteps });
+  }
+}

@@ -1,0 +1,117 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkProgram } from '@rl/compiler';
+import { specFromState, specToState, UsageError, type State } from '@rl/tensor';
+import { isRecord, messageOf, StateReader } from '@rl/tensor/internal';
+import { readStateFile, writeStateFile } from '@rl/tensor/node';
+import type { CurvePoint, RunConfig, RunSummary } from '../summary.js';
+import type { TrainedPolicy } from '../trained-policy.js';
+import { replaceFile } from './replace-file.js';
+
+const FORMAT = 'rl.run';
+const VERSION = 1;
+export const MANIFEST = 'run.json';
+export const POLICY = 'policy.safetensors';
+export const BEST = 'best.safetensors';
+
+/** What a run folder knows from the start, so that the run can be started again. */
+export interface RunPlan {
+  /** An option that was a function is stored as the text `(function)`. */
+  readonly config: RunConfig;
+  /** How to find the environment again: a built-in id, or a module's path from the run's folder. */
+  readonly env?: string;
+  /** Whatever else the starter needs, as JSON. `rl train` keeps its own settings here, such as `runtime`. */
+  readonly settings?: Readonly<Record<string, unknown>>;
+}
+
+/** What the folder of a finished run holds. An `Agent` is one. */
+export interface SavedRun extends RunPlan {
+  readonly policy: TrainedPolicy;
+  readonly summary: RunSummary;
+  readonly curve: readonly CurvePoint[];
+}
+
+/** The policy that had the highest training return, of those at the checkpoints and at the end. */
+export interface BestPolicy {
+  readonly policy: TrainedPolicy;
+  readonly steps: number;
+  /** The mean return of the last 20 training episodes before it. */
+  readonly recentReturn: number;
+}
+
+export function writeManifest(directory: string, { env, config, settings, summary, curve }: Partial<SavedRun>): void {
+  const replacer = (_: string, value: unknown): unknown => (typeof value === 'function' ? '(function)' : value);
+  const text = JSON.stringify({ format: FORMAT, version: VERSION, env, config, settings, summary, curve }, replacer, 2);
+  replaceFile(join(directory, MANIFEST), (write) => write(Buffer.from(`${text}\n`)));
+}
+
+/** A run that has not finished has no summary, and may have no plan. */
+export function readManifest(directory: string): Partial<Omit<SavedRun, 'policy'>> {
+  const path = join(directory, MANIFEST);
+  if (!existsSync(path))
+    throw new UsageError(`${directory} holds no run: it has no ${MANIFEST}. Give a folder that rl train saved.`);
+  let manifest: unknown;
+  try {
+    manifest = JSON.parse(readFileSync(path, 'utf8'));
+  } catch (cause) {
+    throw new UsageError(`${path} cannot be read: ${messageOf(cause)}`, { cause });
+  }
+  if (!isRecord(manifest) || manifest.format !== FORMAT) throw new UsageError(`${path} does not describe a run of rl.`);
+  if (manifest.version !== VERSION) {
+    throw new UsageError(
+      `${path} has format version ${manifest.version}, but this release reads ${VERSION}. Upgrade rl.`,
+    );
+  }
+  const { env, config, settings, summary, curve } = manifest;
+  const hasPlan = isRecord(config) && isRecord(config.options) && isRecord(settings ?? {});
+  const isWhole =
+    summary === undefined ? hasPlan || config === undefined : hasPlan && isRecord(summary) && Array.isArray(curve);
+  if (!isWhole || !['string', 'undefined'].includes(typeof env))
+    throw new UsageError(`${path} is damaged: it needs a config and, once finished, a summary and a curve.`);
+  return { env, config, settings, summary, curve } as Partial<SavedRun>;
+}
+
+export function writePolicy(path: string, policy: TrainedPolicy, more: State = {}): void {
+  const [observation, action] = [policy.observation, policy.action].map(specToState);
+  writeStateFile(path, { observation, action, program: policy.program, ...more });
+}
+
+function policyIn(saved: StateReader): TrainedPolicy {
+  const [observation, action] = ['observation', 'action'].map((key) => specFromState(saved.record(key)));
+  return { observation, action, program: checkProgram(saved.record('program')) };
+}
+
+/** Whether a folder holds a run, finished or not. */
+export function holdsRun(directory: string): boolean {
+  return [MANIFEST, POLICY].some((name) => existsSync(join(directory, name)));
+}
+
+/** How the run in a folder was started, and whether it has finished. */
+export function loadRunPlan(directory: string): RunPlan & { readonly isFinished: boolean } {
+  const { env, config, settings, summary } = readManifest(directory);
+  if (config === undefined)
+    throw new UsageError(
+      `The run in ${directory} did not record its settings. Go on with the program that started it.`,
+    );
+  return { env, config, settings, isFinished: summary !== undefined };
+}
+
+/** Opens what {@link saveRun} or `rl train` saved. It needs no TensorFlow.js. */
+export function loadRun(directory: string): SavedRun {
+  const manifest = readManifest(directory);
+  if (manifest.summary === undefined) {
+    const advice = manifest.config ? ` Go on with: rl train --resume ${directory}` : '';
+    throw new UsageError(`The run in ${directory} has not finished, so it has no final policy.${advice}`);
+  }
+  const path = join(directory, POLICY);
+  return { ...(manifest as SavedRun), policy: policyIn(new StateReader(path, readStateFile(path))) };
+}
+
+/** The best policy of a run with checkpoints, also while it is still going. It needs no TensorFlow.js. */
+export function loadBestPolicy(directory: string): BestPolicy {
+  const path = join(directory, BEST);
+  if (!existsSync(path))
+    throw new UsageError(`${directory} has no best policy. One is kept at a checkpoint, once an episode has ended.`);
+  const saved = new StateReader(path, readStateFile(path));
+  return { policy: policyIn(saved), steps: saved.counter('steps'), recentReturn: saved.number('recentReturn') };
+}
