@@ -5,6 +5,7 @@ import { cartPole } from './classic/cart-pole.js';
 import { mountainCar, mountainCarContinuous } from './classic/mountain-car.js';
 import { pendulum } from './classic/pendulum.js';
 import type { Env, EnvDefinition } from './env.js';
+import { catchGame } from './games/catch.js';
 
 const TASKS = {
   'CartPole-v1': { definition: cartPole, description: 'Balance a pole on a cart by pushing left or right' },
@@ -15,6 +16,7 @@ const TASKS = {
     definition: mountainCarContinuous,
     description: 'Rock a weak car out of a valley on as little fuel as possible',
   },
+  'Catch-v0': { definition: catchGame, description: 'Catch a falling ball with a paddle, seeing only pixels' },
 };
 
 /** The id of a built-in environment. */
