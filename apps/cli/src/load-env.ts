@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { BUILT_IN_ENVS, builtInEnv, isEnvDefinition, type EnvDefinition } from '@rl/envs';
+import { copyOfDefinition } from '@rl/envs/internal';
 import { MUJOCO_ENVS, mujocoEnv } from '@rl/mujoco';
 import { UsageError } from '@rl/tensor';
 import { messageOf, unknownName } from '@rl/tensor/internal';
@@ -74,10 +75,7 @@ export async function loadEnv(name: string, directory = '.'): Promise<EnvDefinit
   const found = chosen ? [chosen] : Object.values(exported ?? {}).filter(isEnvDefinition);
   const source = { module: import.meta.url, export: 'reloadEnv', options: { path } };
   // Only this loader can read the module in a worker, whatever source it declares. Its methods may be a class's.
-  if (found.length === 1) {
-    const [{ id, observation, action, maxSteps }] = found;
-    return { id, observation, action, maxSteps, source, create: (rng) => found[0].create(rng) };
-  }
+  if (found.length === 1) return { ...copyOfDefinition(found[0]), source };
   const count = found.length === 0 ? 'no environment' : `${found.length} environments`;
   throw new UsageError(`${path} exports ${count}. Write: export default defineEnv({ … }).`);
 }

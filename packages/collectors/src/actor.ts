@@ -1,7 +1,8 @@
 import { isEnvDefinition, type AsyncBatchedEnv, type EnvDefinition } from '@rl/envs';
+import { checkDefinition } from '@rl/envs/internal';
 import { KEYS, sameSpec, UsageError, zeros } from '@rl/tensor';
 import type { CompositeSpec, Fields, Infer, LeafSpec, NdArray, Rng, Spec, Stateful } from '@rl/tensor';
-import { checkCount, formatPath, frozenFields, isRecord, isSpec, leafSpecs, sameShape } from '@rl/tensor/internal';
+import { formatPath, frozenFields, isRecord, isSpec, leafSpecs, sameShape } from '@rl/tensor/internal';
 import { statefulArrays, statefulGroup } from '@rl/tensor/internal';
 import type { Policy, PolicyInput } from './policy.js';
 
@@ -35,7 +36,7 @@ export function checkEnvOption(where: string, env: unknown): EnvDefinition {
   if (!isEnvDefinition(env)) {
     throw new UsageError(`${where}: env must be an environment definition, from defineEnv() or builtInEnv().`);
   }
-  if (env.maxSteps !== undefined) checkCount(where, 'maxSteps', env.maxSteps);
+  checkDefinition(where, env);
   return env;
 }
 

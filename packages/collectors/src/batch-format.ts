@@ -1,3 +1,4 @@
+import type { EnvDefinition } from '@rl/envs';
 import { columnSpecs } from '@rl/envs/internal';
 import { composite, isNdArray, KEYS, UsageError } from '@rl/tensor';
 import type { CompositeSpec, Fields, LeafSpec, NdArray, Path, Shape, Spec, SpecEntries } from '@rl/tensor';
@@ -15,12 +16,17 @@ const RESERVED_KEYS = [
  *
  * @param output - The policy's.
  */
-export function stepSpec(where: string, observed: Spec, output: CompositeSpec, more: SpecEntries = {}): CompositeSpec {
+export function stepSpec(
+  where: string,
+  env: EnvDefinition,
+  output: CompositeSpec,
+  more: SpecEntries = {},
+): CompositeSpec {
   const reserved = RESERVED_KEYS.find((key) => output.entries[key] !== undefined);
   if (reserved !== undefined) {
     throw new UsageError(`${where}: the policy's output "${reserved}" is a key that the collector writes; rename it.`);
   }
-  const { observation, position, outcome } = columnSpecs(observed);
+  const { observation, position, outcome } = columnSpecs(env);
   return composite({ observation, ...position.entries, ...output.entries, ...more, [KEYS.next]: outcome });
 }
 

@@ -1,11 +1,14 @@
-import type { AsyncBatchedEnv } from '@rl/envs';
+import type { AsyncBatchedEnv, EnvDefinition } from '@rl/envs';
 import { ndarray, zeros, type NdArray, type State, type Stateful } from '@rl/tensor';
 import { statefulArrays, statefulGroup, StateReader } from '@rl/tensor/internal';
+import { GroupSums, type GroupReturns } from './group-returns.js';
 
 /** An episode that has ended. */
 export interface Episode {
   /** The sum of its rewards, not discounted. */
   readonly return: number;
+  /** Only with many agents, where `return` is the mean over all of them: that over each group. */
+  readonly groupReturns?: GroupReturns;
   /** Its number of steps. */
   readonly length: number;
   /** The collector's `steps`, over all environments, when it ended. */
@@ -20,10 +23,12 @@ const KEPT_EPISODES = 10_000;
 /** Keeps the latest finished episodes until they are taken. Older ones are dropped, so memory stays flat. */
 export class EpisodeQueue implements Stateful {
   private readonly capacity: number;
+  private readonly groups: readonly string[] | undefined;
   private episodes: Episode[] = [];
 
   /** @param batchSize - The steps of one batch, all of whose episodes are kept. */
-  constructor(batchSize: number) {
+  constructor(batchSize: number, { agents }: Pick<EnvDefinition, 'agents'> = {}) {
+    this.groups = agents && Object.keys(agents);
     this.capacity = Math.max(KEPT_EPISODES, batchSize);
   }
 
@@ -40,15 +45,24 @@ export class EpisodeQueue implements Stateful {
   saveState(): State {
     const episodes = this.latest();
     const columns = COLUMNS.map((key) => [key, ndarray(Float64Array.from(episodes, (episode) => episode[key]))]);
-    return Object.fromEntries(columns) as State;
+    const groups = this.groups?.map((name) => [
+      name,
+      ndarray(Float64Array.from(episodes, (episode) => episode.groupReturns![name])),
+    ]);
+    return Object.fromEntries(groups ? [...columns, ['groupReturns', Object.fromEntries(groups)]] : columns) as State;
   }
 
   restoreState(state: State): void {
-    const saved = new StateReader('the episode log', state, COLUMNS);
+    const { groups } = this;
+    const saved = new StateReader('the episode log', state, groups ? [...COLUMNS, 'groupReturns'] : COLUMNS);
     const { shape } = saved.array('return', 'float64');
     const [returns, lengths, ends, streams] = COLUMNS.map((key) => saved.array(key, 'float64', shape).data);
+    const byGroup = groups && new StateReader('the episode log', saved.record('groupReturns'), groups);
+    const columns = groups?.map((name) => [name, byGroup!.array(name, 'float64', shape).data] as const);
     this.episodes = Array.from(returns, (sum, i) => {
-      return { return: sum, length: lengths[i], endStep: ends[i], streamId: streams[i] };
+      const episode = { return: sum, length: lengths[i], endStep: ends[i], streamId: streams[i] };
+      if (!columns) return episode;
+      return { ...episode, groupReturns: Object.fromEntries(columns.map(([name, data]) => [name, data[i]])) };
     });
   }
 
@@ -61,27 +75,33 @@ export class EpisodeQueue implements Stateful {
 export class EpisodeLog implements Stateful {
   readonly finished: EpisodeQueue;
   private readonly running: NdArray<'float64'>;
+  private readonly groups: GroupSums | undefined;
   private readonly parts: Stateful;
 
   constructor(
     private readonly envs: AsyncBatchedEnv,
     batchSize: number,
   ) {
-    this.finished = new EpisodeQueue(batchSize);
+    this.finished = new EpisodeQueue(batchSize, envs.definition);
     this.running = zeros([envs.size], 'float64');
-    const running = statefulArrays('the episode log', { returns: this.running });
+    this.groups = envs.definition.agents && new GroupSums(envs);
+    const sums = { returns: this.running, ...(this.groups && { groupReturns: this.groups.sums }) };
+    const running = statefulArrays('the episode log', sums);
     this.parts = statefulGroup('the episode log', { running, finished: this.finished });
   }
 
   /** Takes note of the environments' latest step, before they are reset. */
   record(endStep: number): void {
     const { outcome, position } = this.envs;
+    const { groups } = this;
     const running = this.running.data;
     for (let row = 0; row < running.length; row++) {
       running[row] += outcome.reward.data[row];
+      groups?.add(row);
       if (outcome.done.data[row] === 0) continue;
       const length = position.stepCount.data[row];
-      this.finished.add({ return: running[row], length, endStep, streamId: position.streamId.data[row] });
+      const episode = { return: running[row], length, endStep, streamId: position.streamId.data[row] };
+      this.finished.add(groups ? { ...episode, groupReturns: groups.take(row) } : episode);
       running[row] = 0;
     }
   }

@@ -1,7 +1,9 @@
 import { asyncBatchEnv, type EnvDefinition } from '@rl/envs';
+import { mapGroups } from '@rl/envs/internal';
 import { UsageError, type Rng, type Spec } from '@rl/tensor';
 import { checkCount, checkOptions, checkRng } from '@rl/tensor/internal';
 import { Actor, checkEnvOption, checkPolicy } from './actor.js';
+import { GroupSums, type GroupReturns } from './group-returns.js';
 import type { Policy } from './policy.js';
 
 /** Options of {@link evaluate}. */
@@ -21,6 +23,8 @@ export interface EvaluateOptions<O extends Spec, A extends Spec, Out> {
 /** What {@link evaluate} measured. Returns are not discounted. */
 export interface Evaluation {
   readonly returnMean: number;
+  /** Only with many agents, where `returnMean` is the mean over all of them: that over each group. */
+  readonly groupReturns?: GroupReturns;
   /** The standard deviation of `returns`, dividing by their number; 0 for one episode. */
   readonly returnStd: number;
   readonly lengthMean: number;
@@ -51,6 +55,8 @@ export async function evaluate<O extends Spec, A extends Spec, Out>(
   checkPolicy('evaluate', policy, checkEnvOption('evaluate', env).action);
   const envs = await asyncBatchEnv(env, { size, rng: checkRng('evaluate', rng) });
   const { outcome, position } = envs;
+  const groups = env.agents && new GroupSums(envs);
+  const byGroup: GroupReturns[] = [];
   try {
     const actor = new Actor(envs, policy.output, rng);
     for (let remaining = episodes, frames = 0; remaining > 0; frames += size) {
@@ -66,8 +72,11 @@ export async function evaluate<O extends Spec, A extends Spec, Out>(
         if (episode >= episodes) continue;
         returns[episode] += outcome.reward.data[row];
         lengths[episode]++;
-        if (outcome.done.data[row] === 1) remaining--;
-        else if (lengths[episode] >= ENDLESS_STEPS && env.maxSteps === undefined) {
+        groups?.add(row);
+        if (outcome.done.data[row] === 1) {
+          remaining--;
+          if (groups) byGroup[episode] = groups.take(row);
+        } else if (lengths[episode] >= ENDLESS_STEPS && env.maxSteps === undefined) {
           throw new UsageError(
             `evaluate: an episode of environment ${row} has not ended after ${ENDLESS_STEPS} steps. ` +
               'Give the environment a time limit with maxSteps.',
@@ -80,5 +89,7 @@ export async function evaluate<O extends Spec, A extends Spec, Out>(
   }
   const returnMean = mean(returns);
   const returnStd = Math.sqrt(mean(returns.map((value) => (value - returnMean) ** 2)));
-  return { returnMean, returnStd, lengthMean: mean(lengths), episodes, returns };
+  const evaluation = { returnMean, returnStd, lengthMean: mean(lengths), episodes, returns };
+  if (!env.agents) return evaluation;
+  return { ...evaluation, groupReturns: mapGroups(env.agents, (_, name) => mean(byGroup.map((each) => each[name]))) };
 }

@@ -1,6 +1,7 @@
 export type { Collected, CollectingOptions, Collector } from './collector.js';
 export type { Episode } from './episode-log.js';
 export { evaluate, type EvaluateOptions, type Evaluation } from './evaluate.js';
+export type { GroupReturns } from './group-returns.js';
 export { collector, type CollectorOptions, type LocalCollector } from './local-collector.js';
 export { play, type Frame, type PlayOptions } from './play.js';
 export type { Policy, PolicyInput, PolicyOutput } from './policy.js';

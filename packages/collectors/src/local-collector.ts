@@ -137,7 +137,7 @@ export function collector<O extends Spec, A extends Spec, Out = PolicyOutput>(
   const { env, envs: size, rng, earlierSteps, ...settings } = checkCollecting(where, options);
   const { policy } = options;
   checkPolicy(where, policy, env.action);
-  const spec = stepSpec(where, env.observation, policy.output);
+  const spec = stepSpec(where, env, policy.output);
   const envs = new SerialBatch(env, { size, rng, firstStream: 0, mayWait: true });
   const actor = new Actor(envs, policy.output, rng);
   const made = new SerialCollector<Collected<O, A, Out>>(envs, actor, policy, { ...settings, spec, stride: size });

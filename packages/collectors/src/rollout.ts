@@ -35,10 +35,10 @@ export async function rollout<O extends Spec, A extends Spec, Out = PolicyOutput
   }
   checkOptions('rollout', options, ['steps', 'rng', 'policy']);
   const stepsPerEnv = checkCount('rollout', 'steps', options.steps);
-  const { observation, action } = envs.definition;
+  const { action } = envs.definition;
   const policy = (options.policy ?? randomPolicy(action)) as Policy<Spec, unknown>;
   checkPolicy('rollout', policy, action);
-  const spec = stepSpec('rollout', observation, policy.output);
+  const spec = stepSpec('rollout', envs.definition, policy.output);
   const [rng, keys] = [checkRng('rollout', options.rng), new Rng(0)];
   keys.rekey(rng.bits(), rng.bits());
   const actor = new Actor(envs as AsyncBatchedEnv, policy.output, keys);

@@ -55,14 +55,47 @@ export interface DefineEnvOptions<
   restore?(saved: Saved): Awaited<S>;
 }
 
+/** The options that every way of defining an environment takes. */
+export const RULE_OPTIONS = ['id', 'maxSteps', 'source', 'reset', 'step', 'drawing', 'save', 'restore'] as const;
+
+/** Checks the options `observation` and `action`. */
+export function checkSpecs(where: string, { observation, action }: Record<'observation' | 'action', unknown>): void {
+  for (const [name, spec] of Object.entries({ observation, action })) {
+    if (isSpec(spec)) continue;
+    throw new UsageError(
+      `${where}: ${name} must be a spec, such as categorical(2) or bounded({ shape: [3], low: -1, high: 1 }); ` +
+        `got ${describeValue(spec)}.`,
+    );
+  }
+}
+
+/** Checks the {@link RULE_OPTIONS}, and that the options named in `more` are functions. */
+export function checkRules(where: string, rules: object, more: readonly string[] = []): void {
+  const options = rules as Record<string, unknown>;
+  const { id, maxSteps, source, save, restore } = options;
+  if (id !== undefined && typeof id !== 'string') throw new UsageError(`${where}: id must be text.`);
+  if (maxSteps !== undefined) checkCount(where, 'maxSteps', maxSteps);
+  if (source !== undefined) checkExport(where, 'source', source);
+  if (options.drawing !== undefined) checkDrawing(where, options.drawing as DrawingOptions<never>);
+  if ((save === undefined) !== (restore === undefined)) {
+    throw new UsageError(`${where}: give both save and restore, or neither.`);
+  }
+  for (const name of ['reset', ...more, 'step', ...(save === undefined ? [] : ['save', 'restore'])]) {
+    if (typeof options[name] === 'function') continue;
+    throw new UsageError(`${where}: ${name} must be a function; got ${describeValue(options[name])}.`);
+  }
+}
+
 const FEEDBACK_KEYS = ['reward', 'terminated', 'truncated'];
 
-function bufferFor(spec: Spec): unknown {
+/** A new {@link ObservationBuffer}. */
+export function bufferFor(spec: Spec): unknown {
   if (spec.kind !== 'composite') return spec.zeros().data;
   return Object.fromEntries(Object.entries(spec.entries).map(([key, entry]) => [key, bufferFor(entry)]));
 }
 
-function checkFeedback(feedback: unknown): void {
+/** Throws unless a step gave a record with no other keys than those of `Feedback`. */
+export function checkFeedback(feedback: unknown): void {
   const fix = 'step must return { reward, terminated }, and may add truncated';
   if (!isRecord(feedback)) {
     throw new ValueProblem([], `step returned ${describeValue(feedback)}; ${fix}`);
@@ -77,6 +110,7 @@ class ReusedResult<O extends Spec> implements StepResult<O> {
   declare reward: number;
   declare terminated: boolean;
   declare truncated: boolean | undefined;
+  declare agentReward: StepResult['agentReward'];
 
   constructor(observation: ObservationOf<O>) {
     this.observation = observation;
@@ -85,20 +119,24 @@ class ReusedResult<O extends Spec> implements StepResult<O> {
   }
 }
 
-class DefinedEnv<O extends Spec, A extends Spec, S extends object, Saved> implements AsyncEnv<O, A> {
+/** An instance that follows the rules of {@link defineEnv}. */
+export class DefinedEnv<O extends Spec, A extends Spec, S extends object, Saved> implements AsyncEnv<O, A> {
   readonly drawing: Drawing | undefined;
   private readonly out: ObservationBuffer<O>;
   private readonly result: ReusedResult<O>;
   private state: Awaited<S> | undefined;
   private hasStepped = false;
 
+  /** @param agentReward - Part of every result, for rules that fill it as they step. */
   constructor(
     private readonly rules: DefineEnvOptions<O, A, S, Saved, Awaitable<Feedback>>,
     private readonly rng: Rng,
+    agentReward?: StepResult['agentReward'],
   ) {
     this.drawing = rules.drawing && drawingOf(rules.drawing, () => this.state);
     this.out = bufferFor(rules.observation) as ObservationBuffer<O>;
     this.result = new ReusedResult(this.out as ObservationOf<O>);
+    if (agentReward) this.result.agentReward = agentReward;
   }
 
   reset(): Awaitable<ObservationOf<O>> {
@@ -190,37 +228,10 @@ export function defineEnv<
 >(
   options: DefineEnvOptions<O, A, S, Saved, F>,
 ): EnvDefinition<O, A, [Extract<S | F, Promise<unknown>>] extends [never] ? Env<O, A> : AsyncEnv<O, A>> {
-  const functions = ['reset', 'observe', 'step'] as const;
-  checkOptions('defineEnv', options, [
-    'id',
-    'observation',
-    'action',
-    'maxSteps',
-    'source',
-    ...functions,
-    'drawing',
-    'save',
-    'restore',
-  ]);
-  const { id, observation, action, maxSteps, source, save, restore } = options;
-  if (id !== undefined && typeof id !== 'string') throw new UsageError('defineEnv: id must be text.');
-  for (const [name, spec] of Object.entries({ observation, action })) {
-    if (isSpec(spec)) continue;
-    throw new UsageError(
-      `defineEnv: ${name} must be a spec, such as categorical(2) or bounded({ shape: [3], low: -1, high: 1 }); ` +
-        `got ${describeValue(spec)}.`,
-    );
-  }
-  if (maxSteps !== undefined) checkCount('defineEnv', 'maxSteps', maxSteps);
-  if (source !== undefined) checkExport('defineEnv', 'source', source);
-  if (options.drawing !== undefined) checkDrawing(options.drawing);
-  if ((save === undefined) !== (restore === undefined)) {
-    throw new UsageError('defineEnv: give both save and restore, or neither.');
-  }
-  for (const name of save === undefined ? functions : ([...functions, 'save', 'restore'] as const)) {
-    if (typeof options[name] === 'function') continue;
-    throw new UsageError(`defineEnv: ${name} must be a function; got ${describeValue(options[name])}.`);
-  }
+  checkOptions('defineEnv', options, [...RULE_OPTIONS, 'observation', 'action', 'observe']);
+  checkSpecs('defineEnv', options);
+  checkRules('defineEnv', options, ['observe']);
+  const { id, observation, action, maxSteps, source } = options;
   const rules = { ...options };
   return { id, observation, action, maxSteps, source, create: (rng) => new DefinedEnv(rules, rng) as Env<O, A> };
 }

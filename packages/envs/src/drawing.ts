@@ -54,8 +54,8 @@ export interface DrawingOptions<S> extends Pick<Drawing, 'width' | 'height'> {
 const MAX_SIDE = 4096;
 
 /** Throws unless `options` describes a drawing. */
-export function checkDrawing(options: DrawingOptions<never>): void {
-  const where = 'defineEnv: drawing';
+export function checkDrawing(owner: string, options: DrawingOptions<never>): void {
+  const where = `${owner}: drawing`;
   checkOptions(where, options, ['width', 'height', 'stepsPerSecond', 'draw']);
   for (const side of ['width', 'height'] as const) {
     checkNumber(where, side, checkCount(where, side, options[side]), { max: MAX_SIDE });

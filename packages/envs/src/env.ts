@@ -2,6 +2,7 @@ import { UsageError } from '@rl/tensor';
 import type { CategoricalSpec, LeafSpec, NdArray, NestedValues, Rng, Spec, SpecEntries } from '@rl/tensor';
 import type { Stateful, TypedArray } from '@rl/tensor';
 import { checkCount, isRecord, isSpec } from '@rl/tensor/internal';
+import { checkGroupedSpecs, type AgentGroups } from './agents/groups.js';
 import type { Awaitable } from './awaitable.js';
 import type { Drawing } from './drawing.js';
 
@@ -18,11 +19,13 @@ export type ObservationOf<S extends Spec> = S extends LeafSpec
     : never;
 
 /**
- * An action as an environment receives it: a number for a categorical spec, a record for a composite, and otherwise a
+ * An action as an environment receives it: a number for a single choice, a record for a composite, and otherwise a
  * flat typed array.
  */
 export type ActionOf<S extends Spec> = S extends CategoricalSpec
-  ? number
+  ? S['shape'] extends readonly [number, ...number[]]
+    ? Int32Array
+    : number
   : S extends LeafSpec
     ? TypedArray<S['dtype']>
     : S extends { readonly entries: infer E extends SpecEntries }
@@ -43,6 +46,8 @@ export interface Feedback {
 /** What one step of an {@link Env} gives. */
 export interface StepResult<O extends Spec = Spec> extends Feedback {
   readonly observation: ObservationOf<O>;
+  /** With `agents`: for each group, a reward for each of its agents. `reward` is then the mean of them all. */
+  readonly agentReward?: { readonly [group: string]: ArrayLike<number> };
 }
 
 /**
@@ -88,6 +93,11 @@ export interface EnvDefinition<O extends Spec = Spec, A extends Spec = Spec, Ins
   readonly id?: string;
   readonly observation: O;
   readonly action: A;
+  /**
+   * If several agents act at once: their groups, with the specs of one agent. `observation` and `action` then hold
+   * `stacked(spec, count)` under each group's name, and `observation` may also hold a global `state`.
+   */
+  readonly agents?: AgentGroups;
   /** An episode is truncated on this step. Without it, only the environment ends episodes. */
   readonly maxSteps?: number;
   /** Where a worker finds this definition. One that wraps another needs its own, or none. */
@@ -101,11 +111,18 @@ export function isEnvDefinition(value: unknown): value is EnvDefinition {
   return isRecord(value) && isSpec(value.observation) && isSpec(value.action) && typeof value.create === 'function';
 }
 
-/** Throws unless `value` is a definition with a valid time limit. */
+/** Throws unless `value` is a definition with a valid time limit and groups. */
 export function checkDefinition(where: string, value: unknown): void {
   if (!isEnvDefinition(value)) {
     const fix = typeof value === 'string' ? `builtInEnv(${JSON.stringify(value)})` : 'defineEnv() or builtInEnv()';
     throw new UsageError(`${where}: expected an environment definition; make one with ${fix}.`);
   }
   if (value.maxSteps !== undefined) checkCount(where, 'maxSteps', value.maxSteps);
+  checkGroupedSpecs(where, value);
+}
+
+/** All of a definition but its `source`, for one that wraps it. A spread would miss the members of a class. */
+export function copyOfDefinition<O extends Spec, A extends Spec>(definition: EnvDefinition<O, A>): EnvDefinition<O, A> {
+  const { id, observation, action, agents, maxSteps } = definition;
+  return { id, observation, action, ...(agents && { agents }), maxSteps, create: (rng) => definition.create(rng) };
 }

@@ -1,4 +1,7 @@
-export { binary, bounded, categorical, composite, multiCategorical, Rng, unbounded } from '@rl/tensor';
+export { binary, bounded, categorical, composite, multiCategorical, Rng, stacked, unbounded } from '@rl/tensor';
+export { defineAgentsEnv, type AgentsEnvDefinition, type DefineAgentsEnvOptions } from './agents/define-agents-env.js';
+export type { AgentsAction, AgentsFeedback, AgentsObservation } from './agents/define-agents-env.js';
+export type { AgentGroup, AgentGroups } from './agents/groups.js';
 export type { Awaitable } from './awaitable.js';
 export { asyncBatchEnv, batchEnv } from './batch/batch-env.js';
 export type { AsyncBatchedEnv, AsyncBatchEnvOptions, BatchedEnv, BatchEnvOptions } from './batch/batch-env.js';

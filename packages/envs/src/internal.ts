@@ -1,9 +1,11 @@
 // Shared between the @rl packages. Not public: any release may change it.
+export { mapGroups, specsOfGroups } from './agents/groups.js';
 export { isPromise, quietly } from './awaitable.js';
 export { columnSpecs } from './batch/columns.js';
 export { RowCopier } from './batch/row-copier.js';
 export { SerialBatch } from './batch/serial-batch.js';
-export { drawLegal, maskIn } from './legal-actions.js';
+export { checkDefinition, copyOfDefinition } from './env.js';
+export { actionDrawers, drawLegal, type ActionDrawer } from './legal-actions.js';
 export { checkExport, loadExport, packEnv, unpackEnv, type PackedEnv } from './source.js';
 export { mapEach, type Replacement } from './transforms/entries.js';
 export { bindMap } from './transforms/observation-stage.js';

@@ -1,24 +1,93 @@
-import { isNdArray, KEYS, UsageError, type Fields, type NdArray, type Rng } from '@rl/tensor';
-import { describeArray } from '@rl/tensor/internal';
+import { isNdArray, KEYS, UsageError } from '@rl/tensor';
+import type { LeafSpec, NdArray, Path, Rng, Spec, TypedArray } from '@rl/tensor';
+import { describeArray, entryAt, formatPath, formatShape, isRecord, leafSpecs } from '@rl/tensor/internal';
+import { leavesOf, sameShape, unravel } from '@rl/tensor/internal';
 
-/** The `actionMask` of some rows of observations, if they have one. */
-export function maskIn(observation: unknown): NdArray | undefined {
-  const mask = (observation as Partial<Fields> | undefined)?.[KEYS.actionMask];
-  return mask !== undefined && isNdArray(mask) ? mask : undefined;
+/** The choices that one agent makes in an array of this spec, and the axes that lead to an agent. */
+function choicesOf(spec: LeafSpec): { counts: readonly number[]; leading: readonly number[] } | undefined {
+  if (spec.kind === 'categorical') return { counts: [spec.count], leading: spec.shape };
+  return spec.kind === 'multiCategorical' ? { counts: spec.counts, leading: spec.shape.slice(0, -1) } : undefined;
 }
 
-/** One of the `actions` that a row of a mask allows, each equally likely. */
-export function drawLegal(mask: NdArray, row: number, actions: number, rng: Rng): number {
-  const { data, dtype, shape } = mask;
-  if (dtype !== 'bool' || shape.length !== 2 || shape[1] !== actions) {
-    throw new UsageError(`The actionMask is ${describeArray(mask)}. Give it the spec binary({ shape: [${actions}] }).`);
-  }
-  const start = row * actions;
+/** One of the `count` actions from `start` on that a mask allows, each equally likely; −1 if it allows none. */
+export function drawLegal(mask: ArrayLike<number>, start: number, count: number, rng: Rng): number {
   let legal = 0;
-  for (let i = 0; i < actions; i++) if (data[start + i]) legal++;
-  if (legal === 0)
-    throw new UsageError('The actionMask allows no action. Every state that is not terminal needs a legal one.');
+  for (let i = 0; i < count; i++) if (mask[start + i]) legal++;
   let choice = -1;
-  for (let left = rng.integer(legal); left >= 0;) if (data[start + ++choice]) left--;
+  if (legal > 0) for (let left = rng.integer(legal); left >= 0;) if (mask[start + ++choice]) left--;
   return choice;
+}
+
+/** Draws one array of an action at random. */
+export interface ActionDrawer {
+  /** Where the array is within the action. */
+  readonly path: Path;
+  readonly spec: LeafSpec;
+  /** Writes a row of `column`, which obeys the same row of the mask. Allocates nothing. */
+  draw(rng: Rng, column: TypedArray, row: number): void;
+}
+
+function maskedDrawer(spec: LeafSpec, mask: NdArray, key: Path): ActionDrawer['draw'] {
+  const name = `The ${formatPath(key)}`;
+  const choices = choicesOf(spec);
+  if (!choices) {
+    throw new UsageError(`${name} needs a categorical or multiCategorical action, not ${spec}. Give it another name.`);
+  }
+  const { counts, leading } = choices;
+  const width = counts.reduce((sum, count) => sum + count, 0);
+  if (mask.dtype !== 'bool' || !sameShape(mask.shape.slice(1), [...leading, width])) {
+    throw new UsageError(`${name} is ${describeArray(mask)}. Give it the spec binary({ shape: [${width}] }).`);
+  }
+  const refuse = (element: number): never => {
+    const agent = leading.length > 0 ? ` of agent ${unravel(Math.floor(element / counts.length), leading)}` : '';
+    const choice = counts.length > 1 ? ` for choice ${element % counts.length} of ${formatShape(counts)}` : '';
+    throw new UsageError(
+      `${name}${agent} allows no action${choice}. Every state that is not terminal needs a legal one.`,
+    );
+  };
+  return (rng, column, row) => {
+    let start = (row * spec.size * width) / counts.length;
+    for (let element = 0; element < spec.size; element++) {
+      const count = counts[element % counts.length];
+      const choice = drawLegal(mask.data, start, count, rng);
+      column[row * spec.size + element] = choice < 0 ? refuse(element) : choice;
+      start += count;
+    }
+  };
+}
+
+/** Every array of every mask: its key in the observation, and the path of the action that it belongs to. */
+function masksIn(observation: unknown, action: Spec): { mask: NdArray; key: Path; path: Path }[] {
+  const groups = action.kind === 'composite' ? Object.keys(action.entries).map((group) => [group]) : [];
+  return [[], ...groups].flatMap((owner) => {
+    const mask = entryAt(observation, [...owner, KEYS.actionMask]);
+    if (!isRecord(mask)) return [];
+    const leaves = isNdArray(mask) ? [[[] as Path, mask] as const] : leavesOf(mask as never);
+    return leaves.map(([below, mask]) => ({
+      mask,
+      key: [...owner, KEYS.actionMask, ...below],
+      path: [...owner, ...below],
+    }));
+  });
+}
+
+/**
+ * A drawer for each array of an action, bound to the masks in some rows of observations: `actionMask`, and that of each
+ * group of agents. A mask that could not be obeyed is refused.
+ */
+export function actionDrawers(action: Spec, observation: unknown): ActionDrawer[] {
+  const leaves = leafSpecs(action);
+  const masks = new Map(masksIn(observation, action).map((found) => [formatPath(found.path), found]));
+  for (const [name, { key }] of masks) {
+    if (leaves.some(([path]) => formatPath(path) === name)) continue;
+    throw new UsageError(
+      `The ${formatPath(key)} belongs to no array of the action ${action}. ` +
+        'The mask of a record is a record, with an entry for any of its choices.',
+    );
+  }
+  return leaves.map(([path, spec]) => {
+    const found = masks.get(formatPath(path));
+    const freely: ActionDrawer['draw'] = (rng, column, row) => spec.sampleInto(rng, column as never, row);
+    return { path, spec, draw: found ? maskedDrawer(spec, found.mask, found.key) : freely };
+  });
 }

@@ -1,7 +1,8 @@
 import { bounded, composite, isNdArray, KEYS, UsageError, zeros } from '@rl/tensor';
 import type { BoundedSpec, Fields, Infer, NdArray, Path, Spec, TypedArray } from '@rl/tensor';
 import { describeArray, formatPath, isFloat, leafSpecs, sameShape, setEntry } from '@rl/tensor/internal';
-import { checkDefinition, type ActionOf, type EnvDefinition, type ModuleExport } from './env.js';
+import { mapGroups, type AgentGroups } from './agents/groups.js';
+import { checkDefinition, copyOfDefinition, type ActionOf, type EnvDefinition, type ModuleExport } from './env.js';
 import { envFromSource } from './source.js';
 import { describeValue } from './value-problem.js';
 
@@ -36,6 +37,11 @@ export function unitSpec(spec: Spec): Spec {
   return composite(Object.fromEntries(Object.entries(spec.entries).map(([key, entry]) => [key, unitSpec(entry)])));
 }
 
+/** Groups of agents whose actions are in the units of {@link unitSpec}. */
+export function unitGroups(agents: AgentGroups): AgentGroups {
+  return mapGroups(agents, (group) => ({ ...group, action: unitSpec(group.action) }));
+}
+
 /** Converts one action as an environment receives it, into memory that the converter owns. */
 export function actionConverter(spec: Spec, applies = isScalable, scale = scaleFromUnit): (action: unknown) => unknown {
   if (applies(spec)) {
@@ -64,13 +70,12 @@ export function actionConverter(spec: Spec, applies = isScalable, scale = scaleF
  */
 export function rescaleActions<O extends Spec, A extends Spec>(definition: EnvDefinition<O, A>): EnvDefinition<O, A> {
   checkDefinition('rescaleActions', definition);
-  const { id, observation, action, maxSteps, source } = definition;
+  const { action, agents, source } = definition;
   if (!hasScalable(action)) return definition;
   return {
-    id,
-    observation,
+    ...copyOfDefinition(definition),
     action: unitSpec(action) as A,
-    maxSteps,
+    ...(agents && { agents: unitGroups(agents) }),
     source: source && { module: import.meta.url, export: 'reopenRescaled', options: { source } },
     create(rng) {
       const env = definition.create(rng);

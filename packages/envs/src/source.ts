@@ -1,6 +1,6 @@
 import { sameSpec, specFromState, specToState, UsageError, type State } from '@rl/tensor';
 import { isRecord, messageOf } from '@rl/tensor/internal';
-import { isEnvDefinition, type EnvDefinition, type ModuleExport } from './env.js';
+import { copyOfDefinition, isEnvDefinition, type EnvDefinition, type ModuleExport } from './env.js';
 import { describeValue } from './value-problem.js';
 
 /** Throws unless `value` names an export of a module by its absolute URL. */
@@ -95,5 +95,5 @@ export async function unpackEnv(packed: PackedEnv): Promise<EnvDefinition> {
         `${loaded.observation}. A definition that wraps another needs a source of its own.`,
     );
   }
-  return { id: packed.id, maxSteps: packed.maxSteps, observation, action, create: (rng) => loaded.create(rng) };
+  return { ...copyOfDefinition(loaded), id: packed.id, maxSteps: packed.maxSteps, observation, action };
 }

@@ -13,7 +13,7 @@ export interface StepMdpOptions {
   readonly excludeAction?: boolean;
   /** Default `[['action']]`. */
   readonly actionKeys?: readonly Path[];
-  /** Default `[['reward']]`. */
+  /** Default `[['reward'], ['agentReward']]`. */
   readonly rewardKeys?: readonly Path[];
   /** Default `[['done'], ['terminated'], ['truncated']]`. */
   readonly doneKeys?: readonly Path[];
@@ -29,7 +29,7 @@ const OPTIONS = [
   'doneKeys',
 ] as const;
 const ACTION_KEYS = [[KEYS.action]];
-const REWARD_KEYS = [[KEYS.reward]];
+const REWARD_KEYS = [[KEYS.reward], [KEYS.agentReward]];
 const DONE_KEYS = [[KEYS.done], [KEYS.terminated], [KEYS.truncated]];
 
 type Entry = NdArray | Fields;

@@ -11,6 +11,7 @@ export type { BinarySpec, CategoricalSpec, MultiCategoricalSpec } from './specs/
 export { bounded, unbounded } from './specs/numeric.js';
 export type { BoundedOptions, BoundedSpec, NumericDType, UnboundedOptions, UnboundedSpec } from './specs/numeric.js';
 export { composite, type CompositeSpec, type Infer, type LeafSpec, type Spec, type SpecEntries } from './specs/spec.js';
+export { stacked, type Stacked } from './specs/stacked.js';
 export { sameSpec, specFromState, specToState } from './specs/stored.js';
 export { decodeState, encodeState } from './state/codec.js';
 export type { SaveOptions, State, Stateful, StateValue } from './state/state.js';

@@ -8,8 +8,10 @@ import type { NdArray } from './ndarray.js';
 export type Outcome<Observation = NdArray> = {
   /** What the environment really produced, never the observation after a reset. */
   readonly observation: Observation;
-  /** `[1]` */
+  /** `[1]`. With many agents, the mean over all of them. */
   readonly reward: NdArray<'float32'>;
+  /** Only with many agents: `[count, 1]` for each group. */
+  readonly agentReward?: { readonly [group: string]: NdArray<'float32'> };
   /** `[1]`. The task ended, so nothing follows and nothing is bootstrapped. */
   readonly terminated: NdArray<'bool'>;
   /** `[1]`. The episode was cut off, by a time limit for example, while the task went on. */
@@ -44,6 +46,8 @@ export const KEYS = {
   action: 'action',
   next: 'next',
   reward: 'reward',
+  /** Under `next`, with many agents: float32 `[count, 1]` for each group. */
+  agentReward: 'agentReward',
   terminated: 'terminated',
   truncated: 'truncated',
   done: 'done',
@@ -53,6 +57,8 @@ export const KEYS = {
   isFirst: 'isFirst',
   /** Under `observation`: bool, true for each legal action. */
   actionMask: 'actionMask',
+  /** Under `observation`, with many agents: a view of the whole world, for central critics. */
+  state: 'state',
   /** float32 `[1]`: the log-probability of the action under the policy that chose it. */
   actionLogProb: 'actionLogProb',
   /** The policy's memory before the step. */

@@ -41,6 +41,8 @@ export async function recordCommand(directory: string, flags: RecordFlags): Prom
   const episodes = checkCount('rl record', '--episodes', flags.episodes);
   const rng = new Rng(seed).split('evaluation');
   const env = await envOfRun(run, directory, flags.env);
+  if (env.agents)
+    throw new UsageError('rl record: a Minari dataset has one reward a step, so it cannot hold many agents.');
   const { observation, action, program } = run.policy;
   if (!sameSpec(observation, env.observation) || !sameSpec(action, env.action)) {
     const [trained, given] = [run.policy, env].map((specs) => `${specs.observation} to ${specs.action}`);

@@ -1,5 +1,5 @@
 // Environments that workers can load.
-import { bounded, builtInEnv, categorical, composite, defineEnv, unbounded } from '@rl/envs';
+import { binary, bounded, builtInEnv, categorical, composite, defineAgentsEnv, defineEnv, unbounded } from '@rl/envs';
 import { appendFileSync } from 'node:fs';
 import { threadId } from 'node:worker_threads';
 
@@ -59,3 +59,15 @@ export function faulty(options) {
 
 export const pendulum = builtInEnv('Pendulum-v1');
 export const notAnEnv = 5;
+
+/** Two groups. A bidder may only bid its own number or 3, and earns its bid; the seller earns 10 on every step. */
+export const auction = defineAgentsEnv({
+  source: sourceOf('auction'),
+  agents: {
+    bidders: { count: 2, observation: composite({ actionMask: binary({ shape: [4] }) }), action: categorical(4) },
+    sellers: { count: 1, observation: unbounded(), action: bounded({ shape: [1], low: 0, high: 5 }) },
+  },
+  reset: () => ({}),
+  observe: { bidders: (_, agent) => ({ actionMask: [agent === 0, agent === 1, false, true] }), sellers: () => 0 },
+  step: (_, { bidders }, rng) => ({ reward: { bidders, sellers: 10 }, terminated: rng.uniform() < 0.3 }),
+});

@@ -1,5 +1,15 @@
 // Compiled, never run: types.test.ts holds that every line type-checks and every expected error is one.
-import { binary, bounded, builtInEnv, categorical, composite, defineEnv, Rng, unbounded } from '@rl/envs';
+import {
+  binary,
+  bounded,
+  builtInEnv,
+  categorical,
+  composite,
+  defineAgentsEnv,
+  defineEnv,
+  Rng,
+  unbounded,
+} from '@rl/envs';
 import type { EnvDefinition } from '@rl/envs';
 import type { CompositeSpec, NdArray } from '@rl/tensor';
 import { collector, inStepCollector, randomPolicy, type Policy } from '../index.js';
@@ -51,3 +61,43 @@ remote.create(rng).step(0).reward satisfies number;
 const fromWorkers = inStepCollector({ env, envs: 2, workers: 2, stepsPerEnv: 2, rng });
 (await fromWorkers.nextBatch()).fields.policyVersion satisfies NdArray<'float64'>;
 (await fromWorkers.nextBatch()).fields.observation.hasKey satisfies NdArray<'bool'>;
+
+const team = defineAgentsEnv({
+  agents: {
+    pickers: {
+      count: 2,
+      observation: composite({ near: bounded({ shape: [2], low: 0, high: 1 }) }),
+      action: categorical(3),
+    },
+    pushers: { count: 1, observation: categorical(2), action: bounded({ shape: [1], low: 0, high: 1 }) },
+  },
+  state: categorical(4),
+  reset: () => ({ turn: 0 }),
+  observe: {
+    pickers: (_, agent, out) => ({ near: out.near.fill(agent) }),
+    pushers: () => 0,
+    state: ({ turn }) => turn,
+  },
+  step(state, { pickers, pushers }) {
+    state.turn += pickers[0] + pushers[0][0];
+    return { reward: { pickers, pushers: 1 }, terminated: false };
+  },
+});
+team
+  .create(new Rng(0))
+  .step({ pickers: new Int32Array(2), pushers: new Float32Array(1) })
+  .reward.toFixed();
+// @ts-expect-error A group's choices are an array.
+team.create(new Rng(0)).step({ pickers: 0, pushers: new Float32Array(1) });
+const played = collector({ env: team, policy: randomPolicy(team.action), stepsPerEnv: 1, rng: new Rng(0) }).collect();
+played.fields.observation.pickers.near.data satisfies Float32Array;
+played.fields.next.observation.state.data satisfies Int32Array;
+// @ts-expect-error There is no such group.
+void played.fields.action.pullers;
+defineAgentsEnv({
+  agents: team.agents,
+  reset: () => ({}),
+  // @ts-expect-error Every group needs its function.
+  observe: { pushers: () => 0 },
+  step: () => ({ reward: 0, terminated: true }),
+});

@@ -35,7 +35,7 @@ export class InStep<F> extends OnWorkers<F> implements InStepCollector<F> {
     saved.expect('workers', this.shares.length);
     const [steps, version] = [saved.counter('steps'), saved.counter('policyVersion')];
     // A trial, so that a refusal comes before the workers have changed.
-    new EpisodeQueue(this.batchSize).restoreState(saved.record('episodes'));
+    new EpisodeQueue(this.batchSize, this.settings.env).restoreState(saved.record('episodes'));
     await this.exclusively('restoreState', () => this.pool.restoreStates(saved.list('shares', this.shares.length)));
     this.episodes.restoreState(saved.record('episodes'));
     this.snapshots.renumber(version);

@@ -107,12 +107,12 @@ export abstract class OnWorkers<F> implements WorkerCollector<F> {
     this.steps = this.settings.earlierSteps;
     const timeout = checkTimeout(where, options.workerTimeout);
     const version = { [KEYS.policyVersion]: unbounded({ shape: [1], dtype: 'float64' }) };
-    this.spec = stepSpec(where, env.observation, outputFor(where, options), version);
+    this.spec = stepSpec(where, env, outputFor(where, options), version);
     this.format = new BatchFormat(this.spec, [envs, stepsPerEnv]);
     this.batchSize = envs * stepsPerEnv;
     this.shares = shares(envs, checkCount(where, 'workers', options.workers));
     this.snapshots = new Snapshots(program, this.shares.length);
-    this.episodes = new EpisodeQueue(this.batchSize);
+    this.episodes = new EpisodeQueue(this.batchSize, env);
 
     const common = { env: packEnv(where, env), rng: rng.saveState(), spec: specToState(this.spec), program, runtime };
     const setups = this.shares.map((share): Setup => {

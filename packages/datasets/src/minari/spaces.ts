@@ -70,6 +70,9 @@ function boxSpec(space: Record<string, unknown>): LeafSpec {
 
 /** The inverse of {@link readSpace}. A record becomes a `Dict`. */
 export function writeSpace(spec: Spec): object {
+  if (spec.kind === 'categorical' ? spec.shape.length > 0 : spec.kind === 'multiCategorical' && spec.shape.length > 1) {
+    throw new UsageError(`A dataset cannot hold ${spec}. Use one multiCategorical.`);
+  }
   switch (spec.kind) {
     case 'categorical':
       return { type: 'Discrete', dtype: 'int64', start: 0, n: spec.count };

@@ -25,7 +25,7 @@ class LeafReader implements ActionReader {
     this.shape = [rows, ...spec.shape];
     this.copy = spec.zeros().data;
     this.discrete = spec.kind !== 'bounded' && spec.kind !== 'unbounded';
-    this.scalar = spec.kind === 'categorical';
+    this.scalar = spec.kind === 'categorical' && spec.shape.length === 0;
   }
 
   check(actions: unknown): void {

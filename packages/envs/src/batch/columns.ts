@@ -1,5 +1,7 @@
 import { binary, composite, unbounded } from '@rl/tensor';
 import type { CompositeSpec, Infer, Outcome, Spec, StepPosition } from '@rl/tensor';
+import { agentRewardSpec } from '../agents/groups.js';
+import type { EnvDefinition } from '../env.js';
 
 /** The arrays of a batch of environments, with one row for each. */
 export type Columns<O extends Spec = Spec> = {
@@ -9,13 +11,17 @@ export type Columns<O extends Spec = Spec> = {
 };
 
 /** The spec of one row of {@link Columns}. */
-export function columnSpecs(observation: Spec): Record<'position' | 'outcome', CompositeSpec> & { observation: Spec } {
+export function columnSpecs({
+  observation,
+  agents,
+}: EnvDefinition): Record<'position' | 'outcome', CompositeSpec> & { observation: Spec } {
   const [flag, counter] = [binary({ shape: [1] }), unbounded({ shape: [1], dtype: 'float64' })];
   const reward = unbounded({ shape: [1] });
+  const rewards = { reward, ...(agents && { agentReward: agentRewardSpec(agents) }) };
   return {
     observation,
     position: composite({ streamId: counter, episodeId: counter, stepCount: counter, isFirst: flag }),
-    outcome: composite({ observation, reward, terminated: flag, truncated: flag, done: flag }),
+    outcome: composite({ observation, ...rewards, terminated: flag, truncated: flag, done: flag }),
   };
 }
 

@@ -86,9 +86,7 @@ export class ParallelBatch<O extends Spec, A extends Spec> implements AsyncBatch
   ) {
     const env = packEnv('asyncBatchEnv', definition);
     const shares = sharesOf('asyncBatchEnv', size, workers);
-    const layout = blockLayout(composite({ ...columnSpecs(definition.observation), action: definition.action }), [
-      size,
-    ]);
+    const layout = blockLayout(composite({ ...columnSpecs(definition), action: definition.action }), [size]);
     const memory = transport.allocate(layout.bytes);
     const shared = fieldsIn(memory, layout) as Shared<O>;
     ({ observation: this.observation, position: this.position, outcome: this.outcome } = shared);

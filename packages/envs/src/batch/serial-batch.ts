@@ -1,6 +1,7 @@
 import { composite, KEYS, sameSpec, specFromState, specToState, UsageError, zeros } from '@rl/tensor';
 import type { Fields, Infer, Outcome, Rng, Spec, State, Stateful, StepPosition } from '@rl/tensor';
 import { isRecord, leavesOf, statefulArrays, statefulGroup, StateReader } from '@rl/tensor/internal';
+import { AgentRewardWriter } from '../agents/reward-writer.js';
 import { isPromise, quietly, type Awaitable } from '../awaitable.js';
 import type { ActionOf, AsyncEnv, EnvDefinition, StepResult } from '../env.js';
 import { describeValue, ValueProblem } from '../value-problem.js';
@@ -50,6 +51,7 @@ export class SerialBatch<O extends Spec = Spec, A extends Spec = Spec> implement
   private readonly actions: ActionReader[];
   private readonly firstObservations: ObservationWriter;
   private readonly nextObservations: ObservationWriter;
+  private readonly agentRewards: AgentRewardWriter | undefined;
   /** From `outcome.observation` to `observation`. */
   private readonly promotion: RowCopier;
   private readonly maxSteps: number;
@@ -65,7 +67,7 @@ export class SerialBatch<O extends Spec = Spec, A extends Spec = Spec> implement
     readonly definition: EnvDefinition<O, A>,
     { size, firstStream, rng, mayWait, columns }: SerialOptions,
   ) {
-    const own = columns ?? composite(columnSpecs(definition.observation)).zeros([size]);
+    const own = columns ?? composite(columnSpecs(definition)).zeros([size]);
     const { observation, position, outcome } = own as Columns<O>;
     [this.size, this.firstStream, this.mayWait] = [size, firstStream, mayWait];
     [this.observation, this.position, this.outcome] = [observation, position, outcome];
@@ -73,6 +75,7 @@ export class SerialBatch<O extends Spec = Spec, A extends Spec = Spec> implement
     this.actions = Array.from({ length: size }, () => actionReader(definition.action, size, [KEYS.action]));
     this.firstObservations = observationWriter(definition.observation, current, [KEYS.observation]);
     this.nextObservations = observationWriter(definition.observation, next, [KEYS.observation]);
+    this.agentRewards = definition.agents && new AgentRewardWriter(definition.agents, outcome.agentReward!);
     const targets = leavesOf({ current });
     const pairs = leavesOf({ next }).map(([, { data }], i) => ({ from: data, to: targets[i][1].data }));
     this.promotion = new RowCopier(pairs, 1, 1);
@@ -217,6 +220,7 @@ export class SerialBatch<O extends Spec = Spec, A extends Spec = Spec> implement
     this.nextObservations.write(result.observation, row);
     rewards[row] = result.reward;
     if (rewards[row] - rewards[row] !== 0) refuseResult(result);
+    this.agentRewards?.write(result, row);
     const truncated = cutOff || position.stepCount.data[row] >= this.maxSteps;
     outcome.terminated.data[row] = terminated ? 1 : 0;
     outcome.truncated.data[row] = truncated ? 1 : 0;

@@ -1,6 +1,6 @@
 import { decodeState, encodeState, type State } from '@rl/tensor';
 import { checkCount, checkNumber, checkOptions, messageOf } from '@rl/tensor/internal';
-import { checkDefinition, type EnvDefinition } from '../env.js';
+import { checkDefinition, copyOfDefinition, type EnvDefinition } from '../env.js';
 import { Survey } from './survey.js';
 import { withTrial } from './trial.js';
 
@@ -35,7 +35,6 @@ interface Baseline {
 
 /** The same environment, except that each action it receives is a copy that nothing overwrites. */
 function withLastingActions(definition: EnvDefinition): EnvDefinition {
-  const { id, observation, action, maxSteps } = definition;
   const create: EnvDefinition['create'] = (rng) => {
     const env = definition.create(rng);
     return {
@@ -46,7 +45,7 @@ function withLastingActions(definition: EnvDefinition): EnvDefinition {
       close: () => env.close(),
     };
   };
-  return { id, observation, action, maxSteps, create };
+  return { ...copyOfDefinition(definition), create };
 }
 
 /** Only the first cause is reported, since each makes the later comparisons fail too. */

@@ -43,10 +43,13 @@ export class Survey {
 
   /** Takes note of the latest step and of the reset that followed it, if any. */
   record(): void {
-    const { observation, reward, terminated, done } = this.envs.outcome;
+    const { observation, reward, agentReward, terminated, done } = this.envs.outcome;
     this.see(observation, `at step ${++this.steps}`);
-    this.minReward = Math.min(this.minReward, reward.data[0]);
-    this.maxReward = Math.max(this.maxReward, reward.data[0]);
+    // The mean over agents says too little: in a zero-sum game it is always 0.
+    for (const { data } of Object.values(agentReward ?? { reward })) {
+      this.minReward = Math.min(this.minReward, ...data);
+      this.maxReward = Math.max(this.maxReward, ...data);
+    }
     this.episodeReturn += reward.data[0];
     this.terminations += terminated.data[0];
     if (done.data[0] === 0) return;

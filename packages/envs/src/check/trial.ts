@@ -1,12 +1,13 @@
-import { ndarray, Rng, type Fields, type Infer, type NdArray, type Spec } from '@rl/tensor';
-import { bytesOf, leavesOf } from '@rl/tensor/internal';
+import { Rng, type Fields, type Infer, type NdArray, type Spec } from '@rl/tensor';
+import { bytesOf, entryAt, leavesOf } from '@rl/tensor/internal';
 import { asyncBatchEnv, type AsyncBatchedEnv } from '../batch/batch-env.js';
 import type { EnvDefinition } from '../env.js';
-import { drawLegal, maskIn } from '../legal-actions.js';
+import { actionDrawers, type ActionDrawer } from '../legal-actions.js';
 
 /** Environments under random legal actions. What environment 0 is given does not depend on the others. */
 export class Trial {
   private readonly columns: NdArray[];
+  private readonly drawers: ActionDrawer[];
 
   constructor(
     readonly envs: AsyncBatchedEnv,
@@ -14,6 +15,7 @@ export class Trial {
   ) {
     const { observation, outcome } = this.envs;
     this.columns = leavesOf({ observation, outcome } as Fields).map(([, array]) => array);
+    this.drawers = actionDrawers(envs.definition.action, observation);
   }
 
   /** Takes step number `step`, counted from 0, and resets what has finished. */
@@ -42,18 +44,15 @@ export class Trial {
   }
 
   private actions(rng: Rng): Infer<Spec> {
-    const { definition, observation, size } = this.envs;
-    const [{ action }, mask] = [definition, maskIn(observation)];
-    if (!mask || action.kind !== 'categorical') return sampleRows(action, rng, size);
-    return ndarray(new Int32Array(size).map((_, row) => drawLegal(mask, row, action.count, rng)));
+    const { definition, size } = this.envs;
+    const actions = definition.action.zeros([size]);
+    for (const { path, draw } of this.drawers) {
+      // Each array has a generator of its own, so that its first row is the same for any number of rows.
+      const own = path.reduce((above, key) => above.split(key), rng);
+      for (let row = 0; row < size; row++) draw(own, (entryAt(actions, path) as NdArray).data, row);
+    }
+    return actions;
   }
-}
-
-/** Gives each array a generator of its own, so that its first row is the same for any number of rows. */
-function sampleRows(spec: Spec, rng: Rng, rows: number): Infer<Spec> {
-  if (spec.kind !== 'composite') return spec.sample(rng, [rows]) as Infer<Spec>;
-  const entries = Object.entries(spec.entries).map(([key, entry]) => [key, sampleRows(entry, rng.split(key), rows)]);
-  return Object.fromEntries(entries) as Fields;
 }
 
 /** Runs `use` on a new trial, and closes it. */
@@ -63,10 +62,10 @@ export async function withTrial<T>(
   size: number,
   use: (trial: Trial) => Promise<T>,
 ): Promise<T> {
-  const trial = new Trial(await asyncBatchEnv(definition, { size, rng: new Rng(seed) }), seed);
+  const envs = await asyncBatchEnv(definition, { size, rng: new Rng(seed) });
   try {
-    return await use(trial);
+    return await use(new Trial(envs, seed));
   } finally {
-    await trial.envs.close();
+    await envs.close();
   }
 }

@@ -162,7 +162,9 @@ export function boundsOf(spec: LeafSpec): Bounds {
   if (spec.kind === 'bounded') return spec;
   const all = (value: number): number[] => new Array<number>(spec.size).fill(value);
   if (spec.kind === 'unbounded') return { low: all(limitsOf(spec.dtype)[0]), high: all(limitsOf(spec.dtype)[1]) };
-  if (spec.kind === 'multiCategorical') return { low: all(0), high: spec.counts.map((count) => count - 1) };
+  if (spec.kind === 'multiCategorical') {
+    return { low: all(0), high: all(0).map((_, i) => spec.counts[i % spec.counts.length] - 1) };
+  }
   return { low: all(0), high: all(spec.kind === 'binary' ? 1 : spec.count - 1) };
 }
 

@@ -1,4 +1,13 @@
-import { binary, bounded, multiCategorical, unbounded, UsageError, type LeafSpec, type TypedArray } from '@rl/tensor';
+import {
+  binary,
+  bounded,
+  multiCategorical,
+  stacked,
+  unbounded,
+  UsageError,
+  type LeafSpec,
+  type TypedArray,
+} from '@rl/tensor';
 import { checkChoice, checkCount, checkNumber, checkOptions, isFloat, statefulArrays } from '@rl/tensor/internal';
 import {
   boundsOf,
@@ -132,6 +141,8 @@ function stackedSpec(leaf: LeafSpec, count: number, withZeros: boolean): LeafSpe
   const shape = [count, ...leaf.shape];
   const repeat = (values: readonly number[]): number[] => new Array<readonly number[]>(count).fill(values).flat();
   if (leaf.kind === 'binary') return binary({ shape });
+  const hasAxes = leaf.shape.length > (leaf.kind === 'categorical' ? 0 : 1);
+  if (hasAxes && (leaf.kind === 'categorical' || leaf.kind === 'multiCategorical')) return stacked(leaf, count);
   if (leaf.kind === 'categorical') return multiCategorical(repeat([leaf.count]));
   if (leaf.kind === 'multiCategorical') return multiCategorical(repeat(leaf.counts));
   if (leaf.kind === 'unbounded') return unbounded({ shape, dtype: leaf.dtype });

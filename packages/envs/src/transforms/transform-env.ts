@@ -2,7 +2,14 @@ import { KEYS, UsageError, type Rng, type Spec, type Stateful, type TensorDict }
 import { isRecord, isSpec, statefulGroup } from '@rl/tensor/internal';
 import { observationWriter } from '../batch/observation-writer.js';
 import { refuseResult } from '../batch/serial-batch.js';
-import { checkDefinition, type ActionOf, type AsyncEnv, type Env, type EnvDefinition } from '../env.js';
+import {
+  checkDefinition,
+  copyOfDefinition,
+  type ActionOf,
+  type AsyncEnv,
+  type Env,
+  type EnvDefinition,
+} from '../env.js';
 import type { ModuleExport, ObservationOf, StepResult } from '../env.js';
 import { envFromSource, loadExport } from '../source.js';
 import { describeValue } from '../value-problem.js';
@@ -14,7 +21,13 @@ interface Chain {
   readonly output: EnvSpecs;
 }
 
-function bindAll(where: string, { observation, action, maxSteps }: EnvSpecs, transforms: readonly Transform[]): Chain {
+function bindAll(where: string, specs: EnvSpecs, transforms: readonly Transform[]): Chain {
+  const { observation, action, maxSteps } = specs;
+  if ((specs as EnvDefinition).agents) {
+    throw new UsageError(
+      `${where}: transforms do not apply to an environment with many agents. Change what its observe and step give; rescaleActions works.`,
+    );
+  }
   if (
     !Array.isArray(transforms) ||
     transforms.some((transform) => typeof transform?.bind !== 'function' || !isRecord(transform))
@@ -125,9 +138,8 @@ export async function reopenTransformed(options: {
   transforms: ModuleExport[];
 }): Promise<EnvDefinition> {
   const inner = await envFromSource(options.env);
-  const { id, observation, action } = inner;
   // The time limit may have been changed on a copy of the definition.
-  const limited = { id, observation, action, maxSteps: options.maxSteps, create: (rng: Rng) => inner.create(rng) };
+  const limited = { ...copyOfDefinition(inner), maxSteps: options.maxSteps };
   return transformEnv(limited, (await Promise.all(options.transforms.map(loadExport))) as Transform[]);
 }
 

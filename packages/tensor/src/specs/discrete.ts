@@ -23,13 +23,17 @@ abstract class IndexSpec<D extends 'int32' | 'bool'> extends ArraySpec<D> {
   }
 }
 
-/** One choice among `count`, as an int32 index of shape `[]`. Made by {@link categorical}. */
+/** How a spec of choices prints when it has leading axes. */
+const stackedText = (text: string, leading: Shape): string =>
+  leading.reduceRight((inner, count) => `stacked(${inner}, ${count})`, text);
+
+/** One choice among `count`, as an int32 index of shape `[]`. Made by {@link categorical}; `stacked` adds axes. */
 export class CategoricalSpec extends IndexSpec<'int32'> {
   readonly kind = 'categorical';
   readonly count: number;
 
-  constructor(count: number) {
-    super('categorical', [], 'int32');
+  constructor(count: number, shape: Shape = []) {
+    super('categorical', shape, 'int32');
     this.count = checkNumber('categorical', 'the number of choices', count, COUNT);
   }
 
@@ -38,27 +42,30 @@ export class CategoricalSpec extends IndexSpec<'int32'> {
   }
 
   override toString(): string {
-    return `categorical(${this.count})`;
+    return stackedText(`categorical(${this.count})`, this.shape);
   }
 }
 
-/** Several choices at once, as int32 indices of shape `[counts.length]`. Made by {@link multiCategorical}. */
+/**
+ * Several choices at once, as int32 indices of shape `[counts.length]`. Made by {@link multiCategorical}; `stacked` adds
+ * axes in front.
+ */
 export class MultiCategoricalSpec extends IndexSpec<'int32'> {
   readonly kind = 'multiCategorical';
   readonly counts: readonly number[];
 
-  constructor(counts: readonly number[]) {
+  constructor(counts: readonly number[], leading: Shape = []) {
     if (!Array.isArray(counts)) throw new UsageError('multiCategorical: give a list of counts, such as [3, 2].');
-    super('multiCategorical', [counts.length], 'int32');
+    super('multiCategorical', [...leading, counts.length], 'int32');
     this.counts = counts.map((count) => checkNumber('multiCategorical', 'each count', count, COUNT));
   }
 
   protected countAt(element: number): number {
-    return this.counts[element];
+    return this.counts[element % this.counts.length];
   }
 
   override toString(): string {
-    return `multiCategorical(${formatShape(this.counts)})`;
+    return stackedText(`multiCategorical(${formatShape(this.counts)})`, this.shape.slice(0, -1));
   }
 }
 

@@ -1,12 +1,16 @@
 import { checkChoice } from '../options.js';
 import { StateReader } from '../state/reader.js';
 import type { State } from '../state/state.js';
-import { binary, categorical, multiCategorical } from './discrete.js';
+import { checkShape, type Shape } from '../shape.js';
+import { binary, CategoricalSpec, MultiCategoricalSpec } from './discrete.js';
 import { bounded, unbounded, type NumericDType } from './numeric.js';
 import { composite, leafSpecs, type Spec } from './spec.js';
 
 const compact = (bound: readonly number[]): number | readonly number[] =>
   bound.length > 0 && bound.every((value) => value === bound[0]) ? bound[0] : bound;
+
+/** Choices are stored with the axes that `stacked` gave them, if it gave any. */
+const stackOf = (stack: Shape): State => (stack.length > 0 ? { stack } : {});
 
 /** A spec as plain data, for a file or another thread. */
 export function specToState(spec: Spec): State {
@@ -22,9 +26,9 @@ export function specToState(spec: Spec): State {
     case 'unbounded':
       return { kind: spec.kind, shape: spec.shape, dtype: spec.dtype };
     case 'categorical':
-      return { kind: spec.kind, count: spec.count };
+      return { kind: spec.kind, count: spec.count, ...stackOf(spec.shape) };
     case 'multiCategorical':
-      return { kind: spec.kind, counts: spec.counts };
+      return { kind: spec.kind, counts: spec.counts, ...stackOf(spec.shape.slice(0, -1)) };
     case 'binary':
       return { kind: spec.kind, shape: spec.shape };
     case 'composite': {
@@ -38,11 +42,12 @@ export function specToState(spec: Spec): State {
 export function specFromState(state: State): Spec {
   const saved = new StateReader('spec', state);
   const { kind: _, ...options } = state as { kind: string; shape: number[]; dtype: NumericDType; low: 0; high: 0 };
+  const stack = (): Shape => ('stack' in state ? checkShape('spec', saved.list('stack') as Shape) : []);
   const readers = {
     bounded: () => bounded(options),
     unbounded: () => unbounded(options),
-    categorical: () => categorical(saved.number('count')),
-    multiCategorical: () => multiCategorical(saved.list('counts') as number[]),
+    categorical: () => new CategoricalSpec(saved.number('count'), stack()),
+    multiCategorical: () => new MultiCategoricalSpec(saved.list('counts') as number[], stack()),
     binary: () => binary(options),
     composite: () => {
       const entries = Object.entries(saved.record('entries'));

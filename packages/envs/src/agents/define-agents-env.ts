@@ -1,0 +1,213 @@
+import { KEYS, UsageError } from '@rl/tensor';
+import type { CompositeSpec, Fields, NdArray, Rng, Spec, Stacked } from '@rl/tensor';
+import { checkOptions, isRecord, isSpec } from '@rl/tensor/internal';
+import { isPromise, type Awaitable } from '../awaitable.js';
+import { observationWriter } from '../batch/observation-writer.js';
+import { bufferFor, checkFeedback, checkRules, DefinedEnv, RULE_OPTIONS } from '../define-env.js';
+import type { DefineEnvOptions, ObservationBuffer } from '../define-env.js';
+import type { ActionOf, AsyncEnv, Env, EnvDefinition, Feedback, ObservationOf } from '../env.js';
+import { describeValue, ValueProblem } from '../value-problem.js';
+import { checkGroups, mapGroups, specsOfGroups, type AgentGroups } from './groups.js';
+import { actionSplitter } from './split-actions.js';
+
+/** The observation of an environment with the groups `G` and, unless that is undefined, the global state `W`. */
+export type AgentsObservation<G extends AgentGroups, W extends Spec | undefined = undefined> = CompositeSpec<
+  { readonly [K in keyof G]: Stacked<G[K]['observation']> } & (W extends Spec ? { readonly state: W } : unknown)
+>;
+
+/** The action of an environment with the groups `G`. */
+export type AgentsAction<G extends AgentGroups> = CompositeSpec<{ readonly [K in keyof G]: Stacked<G[K]['action']> }>;
+
+/** What the agents earned in a step, and whether it ended the episode for all of them. */
+export interface AgentsFeedback<G extends AgentGroups = AgentGroups> extends Omit<Feedback, 'reward'> {
+  /** What every agent gets; or for each group, what each of its agents gets or a list with a number for each. */
+  readonly reward: number | { readonly [K in keyof G]: number | ArrayLike<number> };
+}
+
+/**
+ * Options of {@link defineAgentsEnv}. Those that it shares with `defineEnv` mean the same.
+ *
+ * @typeParam W - The spec of the global state.
+ * @typeParam S - The state of one episode, or a promise of it.
+ */
+export interface DefineAgentsEnvOptions<
+  G extends AgentGroups,
+  W extends Spec | undefined,
+  S extends object,
+  Saved = unknown,
+  F extends Awaitable<AgentsFeedback<G>> = AgentsFeedback<G>,
+> extends Omit<DefineEnvOptions<Spec, Spec, S, Saved>, 'observation' | 'action' | 'observe' | 'step'> {
+  /** For each group, its number of agents and the specs of one of them. */
+  readonly agents: G;
+  /** The spec of a view of the whole world, which central critics learn from and no agent sees. Default: none. */
+  readonly state?: W;
+  /**
+   * For each group, what agent number `agent` of it sees; and under `state`, the global state if there is one. To
+   * allocate nothing, fill `out` and return it.
+   */
+  readonly observe: NoInfer<
+    {
+      readonly [K in keyof G]: (
+        state: Awaited<S>,
+        agent: number,
+        out: ObservationBuffer<G[K]['observation']>,
+      ) => ObservationOf<G[K]['observation']>;
+    } & (W extends Spec ? { state(state: Awaited<S>, out: ObservationBuffer<W>): ObservationOf<W> } : unknown)
+  >;
+  /** Changes `state` in place. `actions.group[agent]` is one agent's action, lent until the result is there. */
+  step(state: Awaited<S>, actions: { readonly [K in keyof G]: readonly ActionOf<G[K]['action']>[] }, rng: Rng): F;
+}
+
+type Observer = (state: object, ...more: unknown[]) => unknown;
+
+/** The options, once they are checked. */
+interface Rules extends Omit<DefineEnvOptions<Spec, Spec, object>, 'observe' | 'step'> {
+  readonly agents: AgentGroups;
+  readonly state?: Spec;
+  readonly observe: Readonly<Record<string, Observer>>;
+  step(state: object, actions: unknown, rng: Rng): Awaitable<AgentsFeedback>;
+}
+
+/** Asks each agent what it sees, and stacks the answers in arrays of its own. */
+function jointObserver({ agents, state: global, observe }: Rules): (state: object) => Record<string, unknown> {
+  const joint: Record<string, unknown> = mapGroups(agents, ({ observation, count }) => observation.zeros([count]));
+  const views = Object.entries(agents).flatMap(([name, { observation, count }]) =>
+    Array.from({ length: count }, (_, agent) => {
+      const key = [KEYS.observation, name, String(agent)];
+      const writer = observationWriter(observation, joint[name] as NdArray | Fields, key);
+      return { agent, writer, see: observe[name], out: bufferFor(observation) };
+    }),
+  );
+  const out = global && bufferFor(global);
+  return (state) => {
+    for (let i = 0; i < views.length; i++) {
+      const { agent, writer, see, out } = views[i];
+      writer.write(see(state, agent, out), agent);
+    }
+    if (global) joint[KEYS.state] = observe[KEYS.state](state, out);
+    return joint;
+  };
+}
+
+/** Writes each agent's reward into its group's array, and returns their mean. */
+function shareOut(reward: AgentsFeedback['reward'], names: readonly string[], shares: readonly Float32Array[]): number {
+  const isShared = typeof reward === 'number';
+  if (!isShared) {
+    if (!isRecord(reward)) {
+      const wanted = `a number or a record with the keys ${names.join(', ')}`;
+      throw new ValueProblem([KEYS.reward], `is ${describeValue(reward)}; it must be ${wanted}`);
+    }
+    for (const name in reward) {
+      if (!names.includes(name))
+        throw new ValueProblem([KEYS.reward, name], `is none of the groups ${names.join(', ')}`);
+    }
+  }
+  let sum = 0;
+  let agents = 0;
+  for (let group = 0; group < names.length; group++) {
+    const given = isShared ? reward : reward[names[group]];
+    const share = shares[group];
+    if (typeof given !== 'number' && given?.length !== share.length) {
+      const wanted = `a number, or a list of ${share.length} with one for each agent`;
+      throw new ValueProblem([KEYS.reward, names[group]], `is ${describeValue(given)}; it must be ${wanted}`);
+    }
+    for (let agent = 0; agent < share.length; agent++) {
+      const value = typeof given === 'number' ? given : given[agent];
+      if (typeof value !== 'number' || !Number.isFinite(Math.fround(value))) {
+        const text = `[${agent}] is ${describeValue(value)}; it must be a finite float32 number`;
+        throw new ValueProblem([KEYS.reward, names[group]], text);
+      }
+      share[agent] = value;
+      sum += value;
+    }
+    agents += share.length;
+  }
+  return sum / agents;
+}
+
+function instantiate(rules: Rules, rng: Rng): AsyncEnv {
+  const agentReward = mapGroups(rules.agents, ({ count }) => new Float32Array(count));
+  const [names, shares] = [Object.keys(agentReward), Object.values(agentReward)];
+  const splitters = Object.values(rules.agents).map(({ action, count }) => actionSplitter(action, count));
+  const actions = mapGroups(rules.agents, (): unknown => undefined);
+  const joint: { -readonly [K in keyof Feedback]: Feedback[K] } = { reward: NaN, terminated: false, truncated: false };
+  let hasStepped = false;
+
+  function conclude(feedback: AgentsFeedback): Feedback {
+    if (!hasStepped || typeof feedback?.terminated !== 'boolean') checkFeedback(feedback);
+    hasStepped = true;
+    joint.reward = shareOut(feedback.reward, names, shares);
+    joint.terminated = feedback.terminated;
+    joint.truncated = feedback.truncated;
+    return joint;
+  }
+  function step(state: object, action: unknown, rng: Rng): Awaitable<Feedback> {
+    for (let i = 0; i < names.length; i++) actions[names[i]] = splitters[i]((action as Fields)[names[i]]);
+    const feedback = rules.step(state, actions, rng);
+    return isPromise(feedback) ? feedback.then(conclude) : conclude(feedback);
+  }
+  return new DefinedEnv({ ...rules, observe: jointObserver(rules), step }, rng, agentReward);
+}
+
+/**
+ * Defines an environment in which several agents act at once. Agents with the same specs form a group, whose
+ * observations, actions and rewards are stacked under its name. An episode ends for all agents together.
+ *
+ * @example
+ * export default defineAgentsEnv({
+ *   agents: { walkers: { count: 2, observation: unbounded({ shape: [1] }), action: categorical(2) } },
+ *   maxSteps: 20,
+ *   reset: (rng) => ({ at: [rng.integer(10), rng.integer(10)] }),
+ *   observe: { walkers: ({ at }, agent) => [(at[1 - agent] - at[agent]) / 10] },
+ *   step({ at }, { walkers }) {
+ *     walkers.forEach((action, agent) => (at[agent] += action === 1 ? 1 : -1));
+ *     return { reward: -1, terminated: Math.abs(at[0] - at[1]) <= 1 };
+ *   },
+ * });
+ */
+export function defineAgentsEnv<
+  G extends AgentGroups,
+  S extends object,
+  W extends Spec | undefined = undefined,
+  Saved = unknown,
+  F extends Awaitable<AgentsFeedback<G>> = AgentsFeedback<G>,
+>(
+  options: DefineAgentsEnvOptions<G, W, S, Saved, F>,
+): AgentsEnvDefinition<G, W, [Extract<S | F, Promise<unknown>>] extends [never] ? false : true>;
+export function defineAgentsEnv(given: object): EnvDefinition {
+  const where = 'defineAgentsEnv';
+  const options = given as Rules;
+  checkOptions(where, options, [...RULE_OPTIONS, 'agents', 'state', 'observe']);
+  const { id, maxSteps, source, state, observe } = options;
+  const agents = mapGroups(checkGroups(where, options.agents), (group) => ({ ...group }));
+  if (state !== undefined && !isSpec(state)) {
+    throw new UsageError(`${where}: state must be the spec of the global state; got ${describeValue(state)}.`);
+  }
+  checkRules(where, options);
+  const views = [...Object.keys(agents), ...(state ? [KEYS.state] : [])];
+  const missing = views.find((name) => typeof observe?.[name] !== 'function');
+  if (missing !== undefined) {
+    throw new UsageError(`${where}: observe must be a record with a function for each of ${views.join(', ')}.`);
+  }
+  checkOptions(`${where}: observe`, observe, views);
+  const specs = specsOfGroups(agents, state);
+  const rules = { ...options, ...specs, agents };
+  return { id, ...specs, agents, maxSteps, source, create: (rng) => instantiate(rules, rng) };
+}
+
+/**
+ * What {@link defineAgentsEnv} returns.
+ *
+ * @typeParam Waits - Whether an instance may return promises.
+ */
+export type AgentsEnvDefinition<
+  G extends AgentGroups = AgentGroups,
+  W extends Spec | undefined = undefined,
+  Waits extends boolean = false,
+> = { readonly agents: G } & EnvDefinition<
+  AgentsObservation<G, W>,
+  AgentsAction<G>,
+  Waits extends true
+    ? AsyncEnv<AgentsObservation<G, W>, AgentsAction<G>>
+    : Env<AgentsObservation<G, W>, AgentsAction<G>>
+>;
