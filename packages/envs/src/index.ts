@@ -30,6 +30,7 @@ export { useWebWorkers } from '#transport';
 export type { WebWorker } from './web/transport.js';
 export { WorkerError } from './workers/worker-error.js';
 export { clipActions, unitActions } from './transforms/actions.js';
+export { atariPreprocessing, type AtariOptions } from './transforms/atari.js';
 export type { Key, KeyOptions } from './transforms/entries.js';
 export { frameSkip, type FrameSkipOptions } from './transforms/frame-skip.js';
 export { normalizeObservation, normalizeReward } from './transforms/normalization.js';

@@ -78,7 +78,7 @@ function instantiate(
   const parts: Record<string, Stateful> = { env };
   const last = links.reduce(
     (inner, link, i): Stage => {
-      const { state, ...changes } = link.onEnv(inner);
+      const { state, ...changes } = link.onEnv(inner, rng.split('transform', i));
       if (state) parts[`${transforms[i].name}${i}`] = state;
       return { ...inner, ...changes };
     },

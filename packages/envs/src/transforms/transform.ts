@@ -1,4 +1,4 @@
-import type { Fields, NdArray, Spec, Stateful, TensorDict } from '@rl/tensor';
+import type { Fields, NdArray, Rng, Spec, Stateful, TensorDict } from '@rl/tensor';
 import type { Awaitable } from '../awaitable.js';
 import type { Drawing } from '../drawing.js';
 import type { ModuleExport } from '../env.js';
@@ -44,8 +44,8 @@ export interface StageChanges extends Partial<Omit<Stage, 'signals'>> {
 export interface BoundTransform {
   /** The specs that it changes. */
   readonly specs: Partial<EnvSpecs>;
-  /** Its part of one instance. */
-  onEnv(inner: Stage): StageChanges;
+  /** Its part of one instance. One that draws from `rng` saves it. */
+  onEnv(inner: Stage, rng: Rng): StageChanges;
   /** What it does to batches, which it leaves unchanged. Throws if it has no meaning for stored steps. */
   onSamples(): (batch: TensorDict) => TensorDict;
 }
