@@ -22,12 +22,20 @@ export type {
   OrnsteinUhlenbeckOptions,
 } from './exploration.js';
 export { batchRenorm, type BatchRenormOptions } from './networks/batch-renorm.js';
+export { avgPool2d, conv2d, maxPool2d, type Conv2dOptions, type WindowOptions } from './networks/convolution.js';
 export { dueling, expectedValues, type Support } from './networks/heads.js';
+export {
+  imageEncoder,
+  type ImageEncoder,
+  type ImageEncoderOptions,
+  type ImageLayer,
+} from './networks/image-encoder.js';
 export { orthogonal, uniformFanIn, type Initializer, type LayerShape } from './networks/initializers.js';
 export { qmixMixer, vdnMixer, type QmixMixerOptions } from './networks/mixers.js';
 export { mlp, type Activation, type MlpOptions } from './networks/mlp.js';
 export { asNetwork, defineNetwork, ensemble } from './networks/network.js';
 export type { ApplyOptions, Ensemble, Network, NetworkInput, NetworkLike } from './networks/network.js';
+export { batchNorm, layerNorm, type BatchNormOptions, type LayerNormOptions } from './networks/normalization.js';
 export { observationEncoder } from './networks/observation-encoder.js';
 export type { ObservationEncoder, ObservationEncoderOptions } from './networks/observation-encoder.js';
 export { hardUpdate, softUpdate, targetNetwork, type TargetUpdate } from './networks/targets.js';

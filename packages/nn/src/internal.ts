@@ -2,6 +2,7 @@
 export { Box, UNIT_BOUNDS } from './distributions/bounds.js';
 export { greedy, logSumExp } from './distributions/categorical.js';
 export { atomsOf, byAction } from './networks/heads.js';
+export { isImageSpec } from './networks/image-encoder.js';
 export { ACTIVATIONS } from './networks/mlp.js';
 export { periodically } from './networks/targets.js';
 export { advance, counter, moduleOf, variableFrom } from './variables.js';

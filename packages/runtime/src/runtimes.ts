@@ -5,6 +5,7 @@ import { UsageError } from '@rl/tensor';
 import { checkChoice, checkNumber, checkOptions, messageOf } from '@rl/tensor/internal';
 import { selectBinding } from '#binding';
 import { addChainedOps, silenceCpuBackend } from './internals.js';
+import { completeWasmBackend } from './wasm-kernels.js';
 
 /** The tfjs backend of each eager runtime. */
 export const EAGER_BACKENDS = {
@@ -77,6 +78,7 @@ function fastest(): Runtime {
 async function selectBackend(name: RuntimeName, backend: string): Promise<void> {
   try {
     if (backend === 'wasm') await import('@tensorflow/tfjs-backend-wasm');
+    if (backend === 'wasm') completeWasmBackend();
     if (!(await tf.setBackend(backend))) throw new Error('it did not start');
   } catch (cause) {
     const advice = `Install @tensorflow/tfjs-backend-${backend}@${tf.version_core}.`;

@@ -1,0 +1,101 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { withoutGradients } from '@rl/runtime';
+import { UsageError } from '@rl/tensor';
+import { checkCount, checkNumber, checkOptions, formatShape } from '@rl/tensor/internal';
+import { variableFrom } from '../variables.js';
+import { defineNetwork, joinInput, type Network, type NetworkInput } from './network.js';
+
+/** Options of {@link layerNorm}. */
+export interface LayerNormOptions {
+  /** The length of the last axis. */
+  readonly size: number;
+  /** It is added to the variance. Default 1e-5. */
+  readonly epsilon?: number;
+}
+
+/** Options of {@link batchNorm}. */
+export interface BatchNormOptions extends LayerNormOptions {
+  /** How much of the running statistics each training call keeps. Default 0.9, which PyTorch calls 0.1. */
+  readonly momentum?: number;
+}
+
+const filled = (size: number, value: number, trainable: boolean): tf.Variable =>
+  variableFrom(() => tf.fill([size], value), trainable);
+
+/** What both layers have: a check of the input, and (x − mean) / √(variance + ε) · gain + bias. */
+class Standardizer {
+  readonly size: number;
+  readonly parts: { readonly gain: tf.Variable; readonly bias: tf.Variable };
+  private readonly epsilon: number;
+
+  constructor(
+    private readonly where: string,
+    options: LayerNormOptions,
+  ) {
+    this.size = checkCount(where, 'size', options.size);
+    this.epsilon = checkNumber(where, 'epsilon', options.epsilon ?? 1e-5, { above: 0 });
+    this.parts = { gain: filled(this.size, 1, true), bias: filled(this.size, 0, true) };
+  }
+
+  read(input: NetworkInput): tf.Tensor {
+    const x = joinInput(input);
+    if (x.shape.at(-1) === this.size) return x;
+    throw new UsageError(`${this.where}: it takes rows of ${this.size}, but was given ${formatShape(x.shape)}.`);
+  }
+
+  scale(centred: tf.Tensor, variance: tf.Tensor): tf.Tensor {
+    const { gain, bias } = this.parts;
+    return tf.add(tf.mul(tf.mul(centred, tf.rsqrt(tf.add(variance, this.epsilon))), gain), bias);
+  }
+}
+
+/** Standardises each row along the last axis, and then applies `gain` and `bias`. Ba et al. 2016. */
+export function layerNorm(options: LayerNormOptions): Network {
+  checkOptions('layerNorm', options, ['size', 'epsilon']);
+  const layer = new Standardizer('layerNorm', options);
+  return defineNetwork({
+    parts: layer.parts,
+    apply: (input) =>
+      tf.tidy(() => {
+        const x = layer.read(input);
+        const centred = tf.sub(x, tf.mean(x, -1, true));
+        return layer.scale(centred, tf.mean(tf.square(centred), -1, true));
+      }),
+  });
+}
+
+/**
+ * Standardises each entry of the last axis, such as an image's channels, over all other axes. Ioffe and Szegedy 2015.
+ * In training it uses the batch's statistics and updates the running `mean` and `variance`. Otherwise it uses those.
+ */
+export function batchNorm(options: BatchNormOptions): Network {
+  checkOptions('batchNorm', options, ['size', 'epsilon', 'momentum']);
+  const momentum = checkNumber('batchNorm', 'momentum', options.momentum ?? 0.9, { min: 0, below: 1 });
+  const layer = new Standardizer('batchNorm', options);
+  const running = { mean: filled(layer.size, 0, false), variance: filled(layer.size, 1, false) };
+
+  const train = (x: tf.Tensor): tf.Tensor => {
+    const count = x.size / layer.size;
+    if (count < 2) {
+      throw new UsageError(`batchNorm: training takes two rows or more, but it was given ${formatShape(x.shape)}.`);
+    }
+    const rows = tf.reshape(x, [count, layer.size]);
+    const mean = tf.mean(rows, 0);
+    const centred = tf.sub(rows, mean);
+    const variance = tf.mean(tf.square(centred), 0);
+    withoutGradients(() => {
+      const unbiased = tf.mul(variance, count / (count - 1));
+      running.mean.assign(tf.add(tf.mul(running.mean, momentum), tf.mul(mean, 1 - momentum)));
+      running.variance.assign(tf.add(tf.mul(running.variance, momentum), tf.mul(unbiased, 1 - momentum)));
+    });
+    return tf.reshape(layer.scale(centred, variance), x.shape);
+  };
+  return defineNetwork({
+    parts: { ...layer.parts, ...running },
+    apply: (input, { training }) =>
+      tf.tidy(() => {
+        const x = layer.read(input);
+        return training ? train(x) : layer.scale(tf.sub(x, running.mean), running.variance);
+      }),
+  });
+}
