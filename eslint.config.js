@@ -16,6 +16,7 @@ const BUILDS_ON = {
   mujoco: ['envs'],
   gymnasium: ['envs'],
   scattering: ['envs'],
+  video: ['envs'],
   objectives: ['nn'],
   collectors: ['envs', 'compiler'],
   distributed: ['collectors'],

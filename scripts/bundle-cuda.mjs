@@ -24,7 +24,7 @@ const DATA = [
   'benchmarks/peers/torch_peer.py',
 ];
 /** Their dependencies are heavy and are loaded on first use, which the bundle never makes. */
-const WITHOUT_DEPENDENCIES = ['@rl/datasets', '@rl/mujoco', '@rl/gymnasium'];
+const WITHOUT_DEPENDENCIES = ['@rl/datasets', '@rl/mujoco', '@rl/gymnasium', '@rl/video'];
 const ENTRY = "import './benchmarks/dist/gpu/main.js';\n";
 
 const root = fileURLToPath(new URL('..', import.meta.url));

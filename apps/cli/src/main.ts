@@ -53,6 +53,7 @@ function commands(argv: readonly string[]): Command {
     .option('--best', 'take the policy with the highest training return, also of a run that has not finished')
     .option('--episodes <n>', 'deterministic episodes (default: 100)', parseNumber)
     .option('--seed <n>', "the seed of their starting states (default: the run's)", parseNumber)
+    .option('--video <file>', 'also write the first episodes as a GIF')
     .option('--env <env>', 'another environment with the same specs')
     .option('--runtime <name>', 'auto, native, wasm or cuda (default: auto)')
     .option(...JSON_FLAG)

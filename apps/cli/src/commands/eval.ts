@@ -18,12 +18,19 @@ export function envOfRun(run: RunPlan, directory: string, chosen: string | undef
   return loadEnv(run.env, directory);
 }
 
-export async function evalCommand(
-  directory: string,
-  flags: JsonFlag & ScoreOptions & { env?: string; best?: boolean },
-): Promise<void> {
+type EvalFlags = JsonFlag & ScoreOptions & { readonly env?: string; readonly best?: boolean; readonly video?: string };
+
+export async function evalCommand(directory: string, flags: EvalFlags): Promise<void> {
   const run = runIn(directory, flags);
-  const { episodes, seed = run.config.seed, runtime } = flags;
-  const score = await scorePolicy(run.policy, await envOfRun(run, directory, flags.env), { episodes, seed, runtime });
-  report(flags, score, () => `${directory}: ${formatScore(score)}, on ${score.runtime}.`);
+  const { episodes, seed = run.config.seed, runtime, video } = flags;
+  const env = await envOfRun(run, directory, flags.env);
+  if (video !== undefined) await (await import('./video.js')).checkVideo(video, env);
+  const score = await scorePolicy(run.policy, env, { episodes, seed, runtime });
+  const lines = [`${directory}: ${formatScore(score)}, on ${score.runtime}.`];
+  if (video !== undefined) {
+    const { writeVideo } = await import('./video.js');
+    const seconds = await writeVideo(video, run.policy, env, { episodes: score.episodes, seed, runtime });
+    lines.push(`${video}: ${seconds.toFixed(1)} s from the start of those episodes.`);
+  }
+  report(flags, { ...score, video }, () => lines.join('\n'));
 }

@@ -1,0 +1,1 @@
+export { gifRecorder, type GifRecorder } from './node/gif-recorder.js';
