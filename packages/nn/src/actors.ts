@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { clamp } from '@rl/runtime';
+import { clamp, type Tensors } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { checkChoice, checkOptions } from '@rl/tensor/internal';
 import { Box, UNIT_BOUNDS, type Bounds } from './distributions/bounds.js';
@@ -12,9 +12,9 @@ import { withHead } from './networks/heads.js';
 import type { Network, NetworkLike } from './networks/network.js';
 
 /** A network from observations to a distribution over actions. */
-export type Actor<D extends Distribution = Distribution> = Network<D>;
+export type Actor<D extends Distribution<Tensors> = Distribution> = Network<D>;
 
-const MIN_SCALE = 1e-4;
+export const MIN_SCALE = 1e-4;
 
 /** From a network's output to a standard deviation. Both give 1 at 0. */
 const SCALE_MAPPINGS = {

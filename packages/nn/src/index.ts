@@ -7,6 +7,7 @@ export {
   type Actor,
   type NormalActorOptions,
 } from './actors.js';
+export { compositeActor, compositeActorOutputs, type CompositeActorOptions } from './composite-actor.js';
 export type { Bounds } from './distributions/bounds.js';
 export { Bernoulli } from './distributions/bernoulli.js';
 export { Categorical, MaskedCategorical } from './distributions/categorical.js';
@@ -38,6 +39,7 @@ export type { ApplyOptions, Ensemble, Network, NetworkInput, NetworkLike } from 
 export { batchNorm, layerNorm, type BatchNormOptions, type LayerNormOptions } from './networks/normalization.js';
 export { observationEncoder } from './networks/observation-encoder.js';
 export type { ObservationEncoder, ObservationEncoderOptions } from './networks/observation-encoder.js';
+export { gru, lstm, type RecurrentLayer, type RecurrentOptions } from './networks/recurrent.js';
 export { hardUpdate, softUpdate, targetNetwork, type TargetUpdate } from './networks/targets.js';
 export { clipGradientNorm, type Gradients } from './optimizers/clipping.js';
 export type { Optimizer, OptimizerOptions } from './optimizers/optimizer.js';

@@ -1,7 +1,9 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { keyedRng, type Tensors } from '@rl/runtime';
+import { UsageError } from '@rl/tensor';
 import { checkChoice } from '@rl/tensor/internal';
 import type { Actor } from './actors.js';
+import type { Distribution } from './distributions/distribution.js';
 import type { Exploration } from './exploration.js';
 import { actionMaskOf } from './masks.js';
 import type { Network } from './networks/network.js';
@@ -23,16 +25,16 @@ export type PolicyTensors = {
 };
 
 /** What a policy answers. */
-export type ActionTensors = {
-  readonly action: tf.Tensor;
+export type ActionTensors<Action extends Tensors = tf.Tensor> = {
+  readonly action: Action;
   /** `[N, 1]`, from a policy that samples its actor. */
   readonly actionLogProb?: tf.Tensor;
-  /** `[N, memorySize]`, from an exploration that remembers and was given one. */
+  /** `[N, size]`, from a policy that remembers: what to give it on the next step. */
   readonly recurrentState?: tf.Tensor;
 };
 
 /** Chooses actions. Give it to `compile` or `traceProgram`. */
-export type PolicyFunction = (input: PolicyTensors) => ActionTensors;
+export type PolicyFunction<Action extends Tensors = tf.Tensor> = (input: PolicyTensors) => ActionTensors<Action>;
 
 /**
  * An actor's policy. In `random` mode each row's draws come from its own key: the sample of a distribution, the noise
@@ -40,18 +42,25 @@ export type PolicyFunction = (input: PolicyTensors) => ActionTensors;
  *
  * @param actor - Gives a distribution, or the action itself.
  */
-export function policy(actor: Actor | Network, mode: PolicyMode, exploration?: Exploration): PolicyFunction {
+export function policy(actor: Actor | Network, mode: PolicyMode, exploration?: Exploration): PolicyFunction;
+export function policy(actor: Actor<Distribution<Tensors>>, mode: PolicyMode): PolicyFunction<Tensors>;
+export function policy(
+  actor: Actor<Distribution<Tensors>> | Network,
+  mode: PolicyMode,
+  exploration?: Exploration,
+): PolicyFunction<Tensors> {
   checkChoice('policy', 'mode', mode, ['random', 'deterministic']);
-  const best = ({ observation }: PolicyTensors): ActionTensors => {
+  const best = ({ observation }: PolicyTensors): ActionTensors<Tensors> => {
     const output = actor.apply(observation);
     return { action: output instanceof tf.Tensor ? output : output.deterministicSample() };
   };
-  const exploring = ({ observation, isFirst, key, frames, recurrentState }: PolicyTensors): ActionTensors => {
+  const exploring = ({ observation, isFirst, key, frames, recurrentState }: PolicyTensors): ActionTensors<Tensors> => {
     const rng = keyedRng(key);
     const output = actor.apply(observation, { rng });
     const { value, logProb } = output instanceof tf.Tensor ? { value: output, logProb: undefined } : output.sample(rng);
     // An action that exploration may have changed no longer has the actor's probability.
     if (exploration) {
+      if (!(value instanceof tf.Tensor)) throw new UsageError('policy: exploration cannot change a composite action.');
       const step = [value, isFirst, rng, actionMaskOf(observation)] as const;
       const isKept = frames && (recurrentState || exploration.memorySize === 0);
       return isKept

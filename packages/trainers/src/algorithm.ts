@@ -1,8 +1,9 @@
 import { UsageError, type Spec } from '@rl/tensor';
-import { checkOptions } from '@rl/tensor/internal';
+import { checkOptions, leafSpecs } from '@rl/tensor/internal';
 import type { Training } from './loops/loop.js';
+import type { NetworkOptions } from './networks.js';
 import type { Check, SettingsOf } from './settings.js';
-import type { NetworkOptions, Setup } from './setup.js';
+import type { Setup } from './setup.js';
 
 /** An algorithm with its options, ready for `train`. */
 export interface Algorithm {
@@ -18,7 +19,7 @@ export interface Preset<Options = Readonly<Record<string, unknown>>> {
 }
 
 /** A kind of action that an algorithm can take. */
-export type ActionKind = 'discrete' | 'bounded' | 'unbounded';
+export type ActionKind = 'discrete' | 'bounded' | 'unbounded' | 'composite';
 
 /** Everything about one algorithm. */
 export interface Recipe<Options extends NetworkOptions = NetworkOptions> {
@@ -27,13 +28,15 @@ export interface Recipe<Options extends NetworkOptions = NetworkOptions> {
   readonly actions: readonly ActionKind[];
   /** Whether it learns from a dataset. Its steps are then updates. */
   readonly offline?: boolean;
+  /** Whether it is only for environments with many agents. */
+  readonly needsAgents?: boolean;
   /** Whether its workers go on while it learns. It then has some unless told otherwise. */
   readonly freeRunning?: boolean;
   /** The default length of a run. */
   readonly steps: number;
   readonly settings: SettingsOf<Options>;
   /** Options that, when set, leave others without effect. Giving both is refused. */
-  readonly replaces?: { readonly [K in keyof Options]?: readonly (keyof Options)[] };
+  readonly replaces?: { readonly [K in keyof Options]?: readonly string[] };
   /** Defaults that follow from the given options. They win over a preset. */
   implied?(given: Options): Options;
   /** By environment id. */
@@ -41,11 +44,19 @@ export interface Recipe<Options extends NetworkOptions = NetworkOptions> {
   build(setup: Setup, options: Required<Options>): Training;
 }
 
-/** `discrete` is a categorical spec. The other two are float32, with and without finite bounds. */
+/**
+ * `discrete` is one categorical choice. `bounded` and `unbounded` are float32, with and without finite bounds.
+ * `composite` is several choices, flags, or a record of any of these.
+ */
 export function actionKindOf(spec: Spec): ActionKind | undefined {
-  if (spec.kind === 'categorical') return 'discrete';
-  if ((spec.kind !== 'bounded' && spec.kind !== 'unbounded') || spec.dtype !== 'float32' || spec.size === 0)
-    return undefined;
+  if (spec.kind === 'composite') {
+    const leaves = leafSpecs(spec);
+    return leaves.length > 0 && leaves.every(([, leaf]) => actionKindOf(leaf)) ? 'composite' : undefined;
+  }
+  if (spec.size === 0) return undefined;
+  if (spec.kind === 'categorical' && spec.shape.length === 0) return 'discrete';
+  if (spec.kind !== 'bounded' && spec.kind !== 'unbounded') return 'composite';
+  if (spec.dtype !== 'float32') return undefined;
   return spec.kind === 'bounded' && [...spec.low, ...spec.high].every(Number.isFinite) ? 'bounded' : 'unbounded';
 }
 
@@ -58,6 +69,11 @@ function settingsOf<Options extends NetworkOptions>({
 /** Checks each option, and names the algorithm with them. */
 export function configure<Options extends NetworkOptions>(recipe: Recipe<Options>, options: Options): Algorithm {
   const settings = settingsOf(recipe);
+  if ((options as { memory?: unknown } | null)?.memory !== undefined && !settings.memory) {
+    throw new UsageError(
+      `${recipe.name} cannot train a policy with memory. The on-policy algorithms and the DQN family can, such as ppo and dqn.`,
+    );
+  }
   checkOptions(recipe.name, options as Record<string, unknown>, Object.keys(settings));
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   for (const [key, value] of given) settings[key][1](recipe.name, key, value as never);

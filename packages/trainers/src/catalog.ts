@@ -9,6 +9,7 @@ import { CROSSQ } from './algorithms/crossq.js';
 import { DISCRETE_CQL, DQN } from './algorithms/dqn.js';
 import { IMPALA } from './algorithms/impala.js';
 import { IQL } from './algorithms/iql.js';
+import { IPPO, MADDPG, MAPPO, QMIX, VDN } from './algorithms/many-agents.js';
 import { PPO } from './algorithms/ppo.js';
 import { DISCRETE_SAC, REDQ, SAC } from './algorithms/sac.js';
 import { DDPG, TD3, TD3_BC } from './algorithms/td3.js';
@@ -17,6 +18,7 @@ export const RECIPES = [
   ...[PPO, A2C, REINFORCE, IMPALA],
   ...[DQN, C51, RAINBOW, DISCRETE_SAC],
   ...[SAC, TD3, DDPG, REDQ, CROSSQ],
+  ...[MAPPO, IPPO, MADDPG, QMIX, VDN],
   ...[CQL, DISCRETE_CQL, IQL, TD3_BC, BC],
 ] as readonly Recipe[];
 
@@ -27,6 +29,8 @@ export interface AlgorithmListing {
   readonly actions: readonly ActionKind[];
   /** Whether it learns from a dataset. Its steps are then updates. */
   readonly offline: boolean;
+  /** Whether it is only for environments with many agents. Every algorithm that is not offline can train those. */
+  readonly needsAgents: boolean;
   /** The default length of a run. */
   readonly steps: number;
   readonly defaults: Readonly<Record<string, unknown>>;
@@ -36,12 +40,13 @@ export interface AlgorithmListing {
 
 /** Every algorithm. */
 export const ALGORITHMS: readonly AlgorithmListing[] = RECIPES.map((recipe) => {
-  const { name, description, actions, offline = false, steps, presets } = recipe;
+  const { name, description, actions, offline = false, needsAgents = false, steps, presets } = recipe;
   return {
     name,
     description,
     actions,
     offline,
+    needsAgents,
     steps,
     defaults: defaultsOf(recipe),
     presets: presets as AlgorithmListing['presets'],

@@ -9,8 +9,10 @@ export { discreteCql, dqn, type DiscreteCqlOptions, type DqnOptions } from './al
 export type { EntropyOptions } from './algorithms/entropy.js';
 export { impala, type ImpalaOptions } from './algorithms/impala.js';
 export { iql, type IqlOptions } from './algorithms/iql.js';
+export { ippo, maddpg, mappo, qmix, vdn } from './algorithms/many-agents.js';
+export type { MaddpgOptions, MappoOptions, QmixOptions, VdnOptions } from './algorithms/many-agents.js';
 export { ppo, type PpoOptions } from './algorithms/ppo.js';
-export type { EpsilonOptions, QNetworkOptions } from './algorithms/q-network.js';
+export type { EpsilonOptions, QLearningOptions, QNetworkOptions } from './algorithms/q-network.js';
 export { discreteSac, redq, sac, type RedqOptions, type SacOptions } from './algorithms/sac.js';
 export type { SoftTargetOptions } from './algorithms/soft-targets.js';
 export { ddpg, td3, td3Bc, type DdpgOptions, type Td3BcOptions, type Td3Options } from './algorithms/td3.js';
@@ -22,14 +24,16 @@ export type {
   CheckpointOptions,
   CheckpointStore,
 } from './checkpoints/store.js';
+export type { AgentOptions } from './group.js';
 export { learner, type Learner, type LearnerOptions, type Updates } from './learner.js';
 export type { OffPolicyOptions } from './loops/off-policy.js';
 export type { ReplayOptions } from './loops/replay.js';
 export type { OnPolicyOptions } from './loops/on-policy.js';
+export type { Cell, MemoryOptions, ReplayMemoryOptions } from './memory.js';
 export { planRun, type RunRequest } from './plan.js';
 export * from './policy.js';
 export type { Recorded } from './recorded.js';
 export type { Annealed } from './settings.js';
-export type { NetworkOptions, NetworkRequest } from './setup.js';
+export type { NetworkOptions, NetworkRequest } from './networks.js';
 export type { CurvePoint, RunConfig, RunSummary } from './summary.js';
 export { train, type Agent, type LiveRun, type Progress, type TrainOptions } from './train.js';

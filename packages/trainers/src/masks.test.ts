@@ -32,7 +32,9 @@ function request(name, more = {}, env = masked({})) {
   return { algorithm: algorithmNamed(name, { ...small, ...more }), env, dataset, steps: 96, episodes: 10, workers: 0 };
 }
 
-const DISCRETE = ALGORITHMS.filter(({ actions }) => actions.includes('discrete')).map(({ name }) => [name, {}]);
+const DISCRETE = ALGORITHMS.filter(({ actions, needsAgents }) => actions.includes('discrete') && !needsAgents).map(
+  ({ name }) => [name, {}],
+);
 
 test.each([...DISCRETE, ['ppo', { klTarget: 0.01 }]])('%s %j never takes an illegal action', async (name, more) => {
   const agent = await train(request(name, more));
@@ -67,7 +69,7 @@ test.each([
 test.each([
   [binary({ shape: [3] }), categorical(4), 'binary({ shape: [4] })'],
   [unbounded({ shape: [4] }), categorical(4), 'binary({ shape: [4] })'],
-  [binary({ shape: [4] }), bounded({ shape: [4], low: 0, high: 1 }), 'needs a categorical action'],
+  [binary({ shape: [4] }), bounded({ shape: [4], low: 0, high: 1 }), 'needs a categorical or multiCategorical action'],
 ])('the mask %s is refused for the action %s', (actionMask, action, message) => {
   const [reset, observe, step] = [() => ({}), () => ({}), () => ({})];
   const env = defineEnv({ observation: composite({ actionMask }), action, reset, observe, step });

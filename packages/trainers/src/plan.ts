@@ -1,11 +1,12 @@
 import { isEnvDefinition, type EnvDefinition } from '@rl/envs';
-import { checkTimeout, hasWorkers, packEnv } from '@rl/envs/internal';
+import { actionDrawers, checkTimeout, hasWorkers, packEnv } from '@rl/envs/internal';
 import { UsageError } from '@rl/tensor';
 import { checkCount, checkNumber } from '@rl/tensor/internal';
 import { actionKindOf, configure, defaultsOf, type Algorithm, type Recipe } from './algorithm.js';
 import { recipeOf, RECIPES } from './catalog.js';
-import { maskSpecOf } from './masks.js';
+import type { Members } from './group.js';
 import { checkRecorded, type Recorded } from './recorded.js';
+import { membersOf } from './setup.js';
 import type { RunConfig } from './summary.js';
 
 /** What decides a run. */
@@ -30,16 +31,33 @@ export interface RunRequest {
   readonly workerTimeout?: number;
 }
 
-function checkActions(recipe: Recipe, { action }: EnvDefinition): void {
+function checkAgents(
+  { name, offline, needsAgents }: Recipe,
+  { agents, id }: EnvDefinition,
+  given: Algorithm['options'],
+): void {
+  if (agents && offline)
+    throw new UsageError(`${name} learns from a dataset, which cannot hold many agents. Use mappo, maddpg or qmix.`);
+  if (agents) return;
+  const alone = `${id ?? 'this environment'} has one`;
+  if (needsAgents) throw new UsageError(`${name} trains many agents, but ${alone}. Use ppo, dqn or sac.`);
+  const idle = ['sharedWeights', 'centralCritic'].find((key) => key in given);
+  if (idle) throw new UsageError(`${name}: ${idle} is for many agents, but ${alone}. Remove it.`);
+}
+
+function checkActions(recipe: Recipe, { action, name: group }: Members): void {
   const kind = actionKindOf(action);
   const able = RECIPES.filter(({ actions }) => kind !== undefined && actions.includes(kind));
   if (able.includes(recipe)) return;
-  const alike = able.filter(({ offline }) => offline === recipe.offline);
+  const alike = able.filter(
+    ({ offline, needsAgents }) => offline === recipe.offline && (group !== undefined || !needsAgents),
+  );
   const advice =
-    able.length > 0
-      ? `These can: ${alike.map(({ name }) => name).join(', ')}.`
-      : 'None can: use categorical(n) for a choice, or bounded({ shape, low, high }) for float32 amounts.';
-  throw new UsageError(`${recipe.name} cannot take the action space ${action}. ${advice}`);
+    able.length === 0
+      ? 'None can: use categorical(n) for a choice, or bounded({ shape, low, high }) for float32 amounts.'
+      : `These can: ${(alike.length > 0 ? alike : able).map(({ name }) => name).join(', ')}.`;
+  const whose = group === undefined ? '' : ` of the group ${group}`;
+  throw new UsageError(`${recipe.name} cannot take the action space ${action}${whose}. ${advice}`);
 }
 
 function checkDataset({ name, offline }: Recipe, env: EnvDefinition, dataset: Recorded | undefined): void {
@@ -80,8 +98,9 @@ export function planRun(request: RunRequest): RunConfig {
   if (!isEnvDefinition(env)) throw new UsageError('train: env must come from defineEnv() or builtInEnv().');
   const recipe = recipeOf(algorithm.name);
   const { options } = configure(recipe, algorithm.options);
-  checkActions(recipe, env);
-  maskSpecOf(env);
+  checkAgents(recipe, env, options);
+  for (const members of membersOf(env)) checkActions(recipe, members);
+  actionDrawers(env.action, env.observation.zeros([1]));
   checkDataset(recipe, env, dataset);
   const preset = Object.entries(recipe.presets).find(([id]) => id === env.id)?.[1];
   const settled: RunConfig['options'] = {

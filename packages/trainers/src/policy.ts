@@ -1,3 +1,9 @@
 // This entry does not load TensorFlow.js.
-export { actingFunction, scorePolicy, type ScoreOptions, type TrainedPolicy } from './trained-policy.js';
+export {
+  actingFunction,
+  scorePolicy,
+  type ActingFunction,
+  type ScoreOptions,
+  type TrainedPolicy,
+} from './trained-policy.js';
 export type { Score } from './summary.js';

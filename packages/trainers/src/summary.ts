@@ -14,6 +14,8 @@ export interface Score {
   /** Over deterministic episodes. */
   readonly returnMean: number;
   readonly returnStd: number;
+  /** With many agents: the mean return of each group's agents. `returnMean` is that of all agents. */
+  readonly groupReturns?: Readonly<Record<string, number>>;
   readonly episodes: number;
   /** SHA-256 of the policy's weights: their little-endian bytes, in the order of their names. */
   readonly weightsSha256: string;

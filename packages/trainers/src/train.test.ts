@@ -3,7 +3,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import { layers, sequential } from '@tensorflow/tfjs-layers';
 import { defineEnv } from '@rl/envs';
 import { useRuntime } from '@rl/runtime';
-import { binary, bounded, categorical, composite, decodeState, encodeState } from '@rl/tensor';
+import { bounded, categorical, composite, decodeState, encodeState } from '@rl/tensor';
 import { Rng, unbounded } from '@rl/tensor';
 import { onRuntimes } from '../../../testing/runtimes.js';
 import { recipeOf } from './catalog.js';
@@ -174,7 +174,9 @@ describe('on wasm', () => {
   test('an action space that an algorithm cannot take names those that can', async () => {
     await expect(tiny('sac', {}, { env: corridor })).rejects.toThrow(/These can: .*ppo/);
     await expect(tiny('sac', {}, { env: blind(unbounded({ shape: [1] }), () => 0) })).rejects.toThrow(/can: .*ppo/);
-    await expect(tiny('ppo', {}, { env: blind(binary({ shape: [2] }), () => 0) })).rejects.toThrow('None can');
+    await expect(tiny('ppo', {}, { env: blind(unbounded({ shape: [2], dtype: 'int32' }), () => 0) })).rejects.toThrow(
+      'None can',
+    );
   });
 
   test('a run that diverges says where, and leaves no tensor', async () => {

@@ -1,23 +1,23 @@
-import * as tf from '@tensorflow/tfjs-core';
 import type { CompiledRuntimeName } from '@rl/compiler';
 import type { ActionOf, EnvDefinition, ObservationOf } from '@rl/envs';
-import { isPromise } from '@rl/envs/internal';
-import { variablesOf, type Module, type PolicyFunction, type PolicyTensors } from '@rl/nn';
+import { isPromise, specsOfGroups } from '@rl/envs/internal';
+import { variablesOf, type Module } from '@rl/nn';
 import { NO_LEGAL_ACTION } from '@rl/nn/internal';
-import { clamp, compile, currentRuntime, GuardError, processorRuntime, traceProgram, type Argument } from '@rl/runtime';
-import { composite, Rng, UsageError, zeros, type BoundedSpec, type NdArray, type Spec } from '@rl/tensor';
+import { compile, currentRuntime, GuardError, processorRuntime, traceProgram } from '@rl/runtime';
+import { Rng, UsageError, type NdArray, type Spec } from '@rl/tensor';
 import { checkOptions, messageOf } from '@rl/tensor/internal';
 import { unlessAborted } from './abort.js';
-import { actionKindOf } from './algorithm.js';
+import { exampleInput, inEnvUnits, type Acting } from './acting.js';
 import { recipeOf } from './catalog.js';
 import { Checkpointer } from './checkpoints/checkpointer.js';
 import type { CheckpointOptions } from './checkpoints/store.js';
 import { Curve } from './curve.js';
+import type { GroupOptions } from './group.js';
 import type { Loop } from './loops/loop.js';
 import { planRun, type RunRequest } from './plan.js';
-import { Setup, type NetworkOptions } from './setup.js';
+import { Setup } from './setup.js';
 import type { CurvePoint, RunConfig, RunSummary, Score } from './summary.js';
-import { actingFunction, scorePolicy, scoreWith, type TrainedPolicy } from './trained-policy.js';
+import { actingFunction, scorePolicy, scoreWith, type ActingFunction, type TrainedPolicy } from './trained-policy.js';
 
 /** Where a run stands. */
 export interface Progress {
@@ -56,6 +56,8 @@ export interface TrainOptions<O extends Spec = Spec, A extends Spec = Spec> exte
 export interface Agent<O extends Spec = Spec, A extends Spec = Spec> {
   /** The deterministic action for one observation, in the environment's own units. */
   act(observation: ObservationOf<O>): ActionOf<A>;
+  /** Starts a new episode: a policy with memory forgets the last one. */
+  reset(): void;
   readonly policy: TrainedPolicy<O, A>;
   readonly config: RunConfig;
   readonly summary: RunSummary;
@@ -144,42 +146,12 @@ function pause(): Promise<void> {
   });
 }
 
-/** Does to a policy's actions what `rescaleActions` does at the environment's edge. */
-function inEnvUnits(policy: PolicyFunction, spec: Spec): PolicyFunction {
-  if (actionKindOf(spec) !== 'bounded') return policy;
-  const { low, high, shape } = spec as BoundedSpec;
-  return (input) => {
-    const each = (value: (i: number) => number): tf.Tensor =>
-      tf.tensor(
-        low.map((_, i) => value(i)),
-        [...shape],
-      );
-    const scaled = tf.add(
-      each((i) => (high[i] + low[i]) / 2),
-      tf.mul(
-        each((i) => (high[i] - low[i]) / 2),
-        policy(input).action,
-      ),
-    );
-    return {
-      action: clamp(
-        scaled,
-        each((i) => low[i]),
-        each((i) => high[i]),
-      ),
-    };
-  };
-}
-
 /** Traces a policy with its present weights. */
-function tracePolicy(setup: Setup, act: PolicyFunction, env: EnvDefinition): TrainedPolicy {
+function tracePolicy(setup: Setup, acting: Acting, env: EnvDefinition): TrainedPolicy {
   const modules = [...setup.parts].filter(([, part]) => 'variables' in part) as [string, Module][];
-  const example = {
-    observation: env.observation.zeros([1]),
-    isFirst: zeros([1, 1], 'bool'),
-    key: zeros([1, 2], 'int32'),
-  };
-  const program = traceProgram(act, example as Argument<PolicyTensors>, {
+  // Only central critics read the global state, so a game need not have one to use the policy.
+  const seen = env.agents ? specsOfGroups(env.agents).observation : env.observation;
+  const program = traceProgram(acting.act, exampleInput(seen, acting, 1) as never, {
     variables: variablesOf(Object.fromEntries(modules)),
   });
   return { observation: env.observation, action: env.action, program };
@@ -188,21 +160,20 @@ function tracePolicy(setup: Setup, act: PolicyFunction, env: EnvDefinition): Tra
 /** Traces the final policy and evaluates it on the run's runtime, or for a GPU on the processor. */
 async function conclude(
   setup: Setup,
-  act: PolicyFunction,
+  acting: Acting,
   env: EnvDefinition,
   { episodes, seed, signal }: RunConfig & Pick<TrainOptions, 'signal'>,
 ): Promise<[TrainedPolicy, Score]> {
-  const policy = tracePolicy(setup, act, env);
+  const policy = tracePolicy(setup, acting, env);
   const { name, compiled } = processorRuntime();
   if (compiled)
     return [policy, await scorePolicy(policy, env, { episodes, seed, signal, runtime: name as CompiledRuntimeName })];
-  const eager = setup.own('evaluating', compile(act));
-  const acting = {
-    runtime: name,
-    output: composite({ action: env.action }),
-    act: (input: unknown, into: unknown) => void eager(input as never, into as never),
-  };
-  return [policy, await scoreWith(acting, policy, env, { episodes, seed, signal })];
+  const eager = setup.own('evaluating', compile(acting.act));
+  const act = (input: unknown, into: unknown): void => void eager(input as never, into as never);
+  return [
+    policy,
+    await scoreWith({ runtime: name, output: acting.output, act }, policy, env, { episodes, seed, signal }),
+  ];
 }
 
 /**
@@ -218,12 +189,12 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
   const config = planRun(options);
   const { env, dataset, workerTimeout, signal, checkpoints } = options as TrainOptions;
   const { steps, seed, workers } = config;
-  const settings = config.options as Required<NetworkOptions>;
+  const settings = config.options as unknown as GroupOptions;
   const setup = new Setup({ env, dataset, steps, rng: new Rng(seed), workers, workerTimeout }, settings);
   try {
     const { loop, policy: deterministic } = recipeOf(config.algorithm).build(setup, settings);
     const curve = new Curve(config.steps);
-    const acting = inEnvUnits(setup.decode(deterministic), env.action);
+    const acting = inEnvUnits(deterministic, env.action);
     const policyNow = (): TrainedPolicy => tracePolicy(setup, acting, env);
     const checkpointer = checkpoints && new Checkpointer(checkpoints, { config, env, setup, loop, curve, policyNow });
     await checkpointer?.resume();
@@ -233,9 +204,10 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     const [trained, score] = await conclude(setup, acting, env, { ...config, signal });
     const { name: runtime } = currentRuntime();
     const policy = trained as TrainedPolicy<O, A>;
-    let act: Agent<O, A>['act'] | undefined;
+    let act: ActingFunction<O, A> | undefined;
     return {
       act: (observation) => (act ??= actingFunction(policy))(observation),
+      reset: () => act?.reset(),
       policy,
       config,
       summary: { ...score, runtime, steps: loop.steps, updates: loop.updates, trainSeconds, compileSeconds },

@@ -1,7 +1,7 @@
 import { evaluate, programPolicy, type Policy } from '@rl/collectors';
 import type { CompiledRuntimeName, Program } from '@rl/compiler';
 import type { ActionOf, EnvDefinition, ObservationOf } from '@rl/envs';
-import { isNdArray, ndarray, Rng, sameSpec, UsageError, zeros } from '@rl/tensor';
+import { composite, isNdArray, KEYS, ndarray, Rng, sameSpec, UsageError, zeros } from '@rl/tensor';
 import type { Fields, NdArray, NestedValues, Path, Spec } from '@rl/tensor';
 import { bytesOf, checkOptions, entryAt, formatPath } from '@rl/tensor/internal';
 import type { Score } from './summary.js';
@@ -12,7 +12,7 @@ import type { Score } from './summary.js';
 export interface TrainedPolicy<O extends Spec = Spec, A extends Spec = Spec> {
   readonly observation: O;
   readonly action: A;
-  /** From `{ observation }` to `{ action }`, for one row. */
+  /** From `{ observation, isFirst }` to `{ action }`, for one row. With memory, both also have `recurrentState`. */
   readonly program: Program;
 }
 
@@ -42,8 +42,15 @@ export async function scoreWith(
   { episodes = 100, seed = 0, signal }: ScoreOptions,
 ): Promise<Score> {
   const rng = new Rng(seed).split('evaluation');
-  const { returnMean, returnStd } = await evaluate({ env, policy: acting, episodes, rng, signal });
-  return { returnMean, returnStd, episodes, weightsSha256: await hashWeights(program), runtime: acting.runtime };
+  const { returnMean, returnStd, groupReturns } = await evaluate({ env, policy: acting, episodes, rng, signal });
+  return {
+    returnMean,
+    returnStd,
+    ...(groupReturns && { groupReturns }),
+    episodes,
+    weightsSha256: await hashWeights(program),
+    runtime: acting.runtime,
+  };
 }
 
 /** Plays whole episodes with a trained policy. An environment with other specs than the policy's is refused. */
@@ -83,15 +90,42 @@ function observationRow(spec: Spec, value: unknown, path: Path = ['observation']
   throw new UsageError(`act: ${formatPath(path)} must be ${spec.size} finite values, as its spec is ${spec}.`);
 }
 
-/** A function from one observation, as an environment gives it, to the action that the environment takes. */
-export function actingFunction<O extends Spec, A extends Spec>(
-  policy: TrainedPolicy<O, A>,
-): (observation: ObservationOf<O>) => ActionOf<A> {
-  const acting = programPolicy(policy.program, { action: policy.action });
-  const unread = { isFirst: zeros([1, 1], 'bool'), key: zeros([1, 2], 'int32'), frames: zeros([1, 1], 'float64') };
-  return (observation) => {
-    const output = acting.output.zeros([1]) as { action: NdArray };
-    acting.act({ observation: observationRow(policy.observation, observation) as Fields, ...unread }, output);
-    return (policy.action.kind === 'categorical' ? output.action.data[0] : output.action.data) as ActionOf<A>;
+/** Acts in one episode at a time. */
+export interface ActingFunction<O extends Spec = Spec, A extends Spec = Spec> {
+  /** From one observation, as an environment gives it, to the action that the environment takes. */
+  (observation: ObservationOf<O>): ActionOf<A>;
+  /** Starts a new episode: a policy with memory forgets the last one. */
+  reset(): void;
+}
+
+function actionOf(spec: Spec, row: NdArray | Fields): unknown {
+  if (spec.kind !== 'composite')
+    return spec.kind === 'categorical' && spec.shape.length === 0 ? (row as NdArray).data[0] : row.data;
+  return Object.fromEntries(
+    Object.entries(spec.entries).map(([key, entry]) => [key, actionOf(entry, (row as Fields)[key])]),
+  );
+}
+
+/** The part of a policy's observation that its program reads. */
+function seenBy({ observation, program }: TrainedPolicy): Spec {
+  if (observation.kind !== 'composite') return observation;
+  const read = new Set(program.inputs.flatMap(([root, key]) => (root === KEYS.observation ? [key] : [])));
+  return composite(Object.fromEntries(Object.entries(observation.entries).filter(([key]) => read.has(key))));
+}
+
+/** A trained policy as a function. With many agents it acts for all of them, and needs no global `state`. */
+export function actingFunction<O extends Spec, A extends Spec>(policy: TrainedPolicy<O, A>): ActingFunction<O, A> {
+  const [acting, seen] = [programPolicy(policy.program, { action: policy.action }), seenBy(policy)];
+  const inputs = { isFirst: zeros([1, 1], 'bool'), key: zeros([1, 2], 'int32'), frames: zeros([1, 1], 'float64') };
+  let { recurrentState } = acting.output.zeros([1]) as { recurrentState?: NdArray };
+  const reset = (): void => void (inputs.isFirst.data[0] = 1);
+  const act = (observation: ObservationOf<O>): ActionOf<A> => {
+    const output = acting.output.zeros([1]) as { action: NdArray; recurrentState?: NdArray };
+    acting.act({ observation: observationRow(seen, observation) as Fields, ...inputs, recurrentState }, output);
+    recurrentState = output.recurrentState;
+    inputs.isFirst.data[0] = 0;
+    return actionOf(policy.action, output.action) as ActionOf<A>;
   };
+  reset();
+  return Object.assign(act, { reset });
 }

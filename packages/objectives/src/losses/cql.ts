@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { Bounds } from '@rl/nn';
-import { Box, logSumExp, UNIT_BOUNDS } from '@rl/nn/internal';
+import { Box, logSumExp, mapTensors, UNIT_BOUNDS } from '@rl/nn/internal';
 import { clamp, stopGradient, withoutGradients, type Tensors } from '@rl/runtime';
 import { checkChoice, checkCount, checkNumber, checkOptions } from '@rl/tensor/internal';
 import { perStep } from '../shapes.js';
@@ -9,7 +9,7 @@ import { defineLoss, type Loss } from './loss.js';
 import { meanOver } from './reduction.js';
 import type { SacLossOptions } from './sac.js';
 import { SOFT_OPTIONS, SoftParts, type SoftResult } from './soft.js';
-import { asEnsemble, mapObservations, smallest, TRANSITION_KEYS, type TransitionBatch } from './transitions.js';
+import { asEnsemble, smallest, TRANSITION_KEYS, type TransitionBatch } from './transitions.js';
 
 const BACKUPS = ['sampled', 'soft', 'max'] as const;
 const MAX_MULTIPLIER = 1e6;
@@ -80,7 +80,7 @@ export function cqlLoss(options: CqlLossOptions): Loss<TransitionBatch, CqlResul
 
   /** `[batch, …]` as `[batch, times, …]`. */
   const repeated = (observation: Tensors, times: number): Tensors =>
-    mapObservations([observation], ([x]) => {
+    mapTensors(observation, (x) => {
       const rows = tf.tile(tf.reshape(x, [x.shape[0], 1, -1]), [1, times, 1]);
       return tf.reshape(rows, x.shape.toSpliced(1, 0, times));
     });

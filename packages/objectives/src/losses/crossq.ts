@@ -1,9 +1,10 @@
 import * as tf from '@tensorflow/tfjs-core';
+import { zipTensors } from '@rl/nn/internal';
 import { withoutGradients } from '@rl/runtime';
 import { checkOptions } from '@rl/tensor/internal';
 import { defineLoss, type Loss } from './loss.js';
 import { SOFT_OPTIONS, SoftParts, type SoftLossOptions, type SoftResult } from './soft.js';
-import { mapObservations, smallest, TRANSITION_KEYS, type TransitionBatch } from './transitions.js';
+import { smallest, TRANSITION_KEYS, type TransitionBatch } from './transitions.js';
 
 /**
  * CrossQ: SAC without target networks. Bhatt et al. 2024, section 3. The critics see (s, a) and (s′, ã′) as one batch,
@@ -17,7 +18,7 @@ export function crossqLoss(options: SoftLossOptions): Loss<TransitionBatch, Soft
     const { observation, action, next } = batch;
     const { loss: actor, logProb } = soft.improve(batch, rng);
     const draw = withoutGradients(() => soft.draw(next.observation, rng));
-    const both = [mapObservations([observation, next.observation], tf.concat), tf.concat([action, draw.action])];
+    const both = [zipTensors([observation, next.observation], tf.concat), tf.concat([action, draw.action])];
     const halves = soft.critics.apply(both, { training: true }).map((values) => tf.split(values, 2));
     const nextValue = (): tf.Tensor => soft.soften(smallest(halves.map(([, after]) => after)), draw.logProb);
     const critic = soft.fit(

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { asNetwork, type Actor, type Distribution, type NetworkLike } from '@rl/nn';
 import { clamp, maximum, stopGradient, type Tensors } from '@rl/runtime';
+import { mapTensors } from '@rl/nn/internal';
 import { checkNumber } from '@rl/tensor/internal';
 import { checkSameShape, perStep } from '../shapes.js';
 import { distanceOf, type Distance } from './distance.js';
@@ -12,7 +13,7 @@ import { countOfValid, meanOfValid, sumOfValid, type ValidSteps } from './reduct
 /** Steps with their estimates, as tensors. Per-step scalars are `[...batch, 1]`. */
 export type OnPolicyBatch = ValidSteps & {
   readonly observation: Tensors;
-  readonly action: tf.Tensor;
+  readonly action: Tensors;
   readonly advantage: tf.Tensor;
   readonly valueTarget: tf.Tensor;
   /** The critic's value when the batch was collected. Needed with `clipValue`. */
@@ -21,7 +22,7 @@ export type OnPolicyBatch = ValidSteps & {
 
 /** The options of every policy-gradient loss. */
 export interface OnPolicyLossOptions {
-  readonly actor: Actor;
+  readonly actor: Actor<Distribution<Tensors>>;
   /** From observations to `[...batch, 1]`. */
   readonly critic: NetworkLike;
   /** The weight of the critic's term. Default 0.5. */
@@ -62,7 +63,7 @@ function standardize(where: string, batch: ValidSteps, advantage: tf.Tensor): tf
 /** The actor's own term, given the present policy, its log-probability of each action, and each advantage. */
 export type Objective<Batch, Metrics> = (
   batch: Batch,
-  step: { readonly distribution: Distribution; readonly logProb: tf.Tensor; readonly advantage: tf.Tensor },
+  step: { readonly distribution: Distribution<Tensors>; readonly logProb: tf.Tensor; readonly advantage: tf.Tensor },
   context: Context,
 ) => { readonly loss: tf.Tensor; readonly metrics: Metrics };
 
@@ -100,7 +101,7 @@ export function onPolicyLoss<Batch extends OnPolicyBatch, Metrics extends LossRe
 
   return defineLoss(name, { keys, trains }, (batch: Batch, context) => {
     const distribution = actor.apply(batch.observation, { training: true });
-    const logProb = perStep(distribution.logProb(stopGradient(batch.action)));
+    const logProb = perStep(distribution.logProb(mapTensors(batch.action, stopGradient)));
     checkSameShape(name, {
       advantage: batch.advantage,
       valueTarget: batch.valueTarget,

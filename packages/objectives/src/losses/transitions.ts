@@ -110,11 +110,3 @@ export function criticFitter(
     };
   };
 }
-
-/** Applies a function to each tensor of some observations that have one structure. */
-export function mapObservations(observations: readonly Tensors[], change: (leaves: tf.Tensor[]) => tf.Tensor): Tensors {
-  const [first] = observations;
-  if (first instanceof tf.Tensor) return change(observations as tf.Tensor[]);
-  const at = (key: string): Tensors[] => observations.map((observation) => (observation as typeof first)[key]);
-  return Object.fromEntries(Object.keys(first).map((key) => [key, mapObservations(at(key), change)]));
-}

@@ -1,8 +1,8 @@
-import { adam, policy, rmsprop } from '@rl/nn';
+import { adam, rmsprop } from '@rl/nn';
 import { a2cLoss, reinforceLoss } from '@rl/objectives';
 import { configure, type Algorithm, type Recipe } from '../algorithm.js';
 import type { Training } from '../loops/loop.js';
-import { onPolicyLoop, onPolicyUpdates } from '../loops/on-policy.js';
+import { onPolicyTraining, onPolicyUpdates } from '../loops/on-policy.js';
 import { A2C_PRESETS, REINFORCE_PRESETS } from '../presets/on-policy.js';
 import { withDefaults } from '../settings.js';
 import type { Setup } from '../setup.js';
@@ -23,18 +23,21 @@ function oneUpdateEach(
 ): Training {
   const { criticWeight, entropyWeight, normalizeAdvantage } = options;
   const passes = { ...options, epochs: 1, batchSize: options.envs * options.stepsPerEnv };
-  const { actor, critic } = actorAndCritic(setup, options);
-  const learner = setup.learner({
-    loss: makeLoss({ actor, critic, criticWeight, entropyWeight, normalizeAdvantage }),
-    optimizers: [optimize({ actor, critic }, optimizerOptions(options, onPolicyUpdates(setup.steps, passes)))],
+  return onPolicyTraining(setup, passes, (group) => {
+    const { actor, critic } = actorAndCritic(setup, group, options);
+    const settings = optimizerOptions(options, onPolicyUpdates(setup.steps, passes));
+    const learner = group.learner({
+      loss: makeLoss({ actor, critic, criticWeight, entropyWeight, normalizeAdvantage }),
+      optimizers: [optimize(group.withMemory({ actor, critic }), settings)],
+    });
+    return { actor, critic, learner };
   });
-  return { loop: onPolicyLoop(setup, passes, { actor, critic, learner }), policy: policy(actor, 'deterministic') };
 }
 
 export const A2C: Recipe<A2cOptions> = {
   name: 'a2c',
   description: 'Advantage actor-critic: one small update after every few steps',
-  actions: ['discrete', 'bounded', 'unbounded'],
+  actions: ['discrete', 'bounded', 'unbounded', 'composite'],
   steps: 500_000,
   presets: A2C_PRESETS,
   settings: withDefaults(ACTOR_CRITIC_SETTINGS, {
@@ -51,7 +54,7 @@ const { lambda: _, ...WHOLE_RETURN_SETTINGS } = ACTOR_CRITIC_SETTINGS;
 export const REINFORCE: Recipe<ReinforceOptions> = {
   name: 'reinforce',
   description: 'REINFORCE with a baseline: the plain policy gradient, from whole returns',
-  actions: ['discrete', 'bounded', 'unbounded'],
+  actions: ['discrete', 'bounded', 'unbounded', 'composite'],
   steps: 1_000_000,
   presets: REINFORCE_PRESETS,
   settings: withDefaults<ReinforceOptions>(WHOLE_RETURN_SETTINGS, {
@@ -62,7 +65,7 @@ export const REINFORCE: Recipe<ReinforceOptions> = {
   build: (setup, options) => oneUpdateEach(setup, { ...options, lambda: 1 }, reinforceLoss, adam),
 };
 
-/** Advantage actor-critic with RMSprop, for discrete and continuous actions. Mnih et al. 2016. */
+/** Advantage actor-critic with RMSprop, for any action. Mnih et al. 2016. */
 export function a2c(options: A2cOptions = {}): Algorithm {
   return configure(A2C, options);
 }

@@ -1,6 +1,10 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { categoricalActor, normalActor, orthogonal, type Actor, type Network, type OptimizerOptions } from '@rl/nn';
+import { categoricalActor, compositeActor, compositeActorOutputs, normalActor, orthogonal } from '@rl/nn';
+import type { Actor, Distribution, Network, OptimizerOptions } from '@rl/nn';
 import { moduleOf, variableFrom } from '@rl/nn/internal';
+import type { Tensors } from '@rl/runtime';
+import { actionKindOf } from '../algorithm.js';
+import { worldContext } from '../central.js';
 import {
   annealed,
   flag,
@@ -14,7 +18,9 @@ import {
   type SettingsOf,
 } from '../settings.js';
 import { ON_POLICY_SETTINGS, type OnPolicyOptions } from '../loops/on-policy.js';
-import { NETWORK_SETTINGS, type NetworkOptions, type Setup } from '../setup.js';
+import type { Group } from '../group.js';
+import { NETWORK_SETTINGS, type NetworkOptions } from '../networks.js';
+import type { Setup } from '../setup.js';
 
 /** The options that the policy-gradient algorithms share. */
 export interface ActorCriticOptions extends NetworkOptions, OnPolicyOptions {
@@ -29,6 +35,8 @@ export interface ActorCriticOptions extends NetworkOptions, OnPolicyOptions {
   readonly normalizeAdvantage?: boolean;
   /** For continuous actions: the first standard deviation, in units of half the action's range. */
   readonly initialScale?: number;
+  /** With many agents: let the critic see the global state, or without one every agent's observation. */
+  readonly centralCritic?: boolean;
 }
 
 export const ACTOR_CRITIC_SETTINGS: SettingsOf<ActorCriticOptions> = {
@@ -40,25 +48,40 @@ export const ACTOR_CRITIC_SETTINGS: SettingsOf<ActorCriticOptions> = {
   maxGradientNorm: [0.5, orNull(positive)],
   normalizeAdvantage: [true, flag],
   initialScale: [1, number({ min: 1e-4 })],
+  centralCritic: [false, flag],
 };
 
+const ACTOR_START = { initializer: orthogonal({ outputGain: 0.01 }) };
+
 /** A categorical actor, or a normal one with a free deviation, that starts close to uniform or centred. */
-export function stochasticActor(setup: Setup, initialScale = 1): Actor {
-  const body = setup.network('actor', { outputs: setup.actionSize, initializer: orthogonal({ outputGain: 0.01 }) });
-  if (setup.action.kind === 'categorical') return categoricalActor(body);
-  const scale = variableFrom(() => tf.fill([setup.actionSize], Math.log(initialScale)), true);
-  setup.own('scale', moduleOf('the scale', { logScale: scale }));
+export function stochasticActor(group: Group, initialScale = 1): Actor {
+  const body = group.network('actor', { outputs: group.actionSize, ...ACTOR_START });
+  if (group.action.kind === 'categorical') return categoricalActor(body);
+  const scale = variableFrom(() => tf.fill([group.actionSize], Math.log(initialScale)), true);
+  group.own('scale', moduleOf('the scale', { logScale: scale }));
   return normalActor(body, { scale });
 }
 
-/** Such an actor, and a separate critic of states. */
+function actorOf(group: Group, initialScale: number): Actor<Distribution<Tensors>> {
+  const { action } = group;
+  if (actionKindOf(action) !== 'composite') return stochasticActor(group, initialScale);
+  const body = group.network('actor', { outputs: compositeActorOutputs(action), ...ACTOR_START });
+  const actor = compositeActor(body, { action, initialScale });
+  const scales = Object.entries(actor.variables).filter(([name]) => !(name in body.variables));
+  group.own('scale', moduleOf('the scale', Object.fromEntries(scales)));
+  return actor;
+}
+
+/** An actor for any action, and a separate critic of states. */
 export function actorAndCritic(
   setup: Setup,
-  { initialScale }: Required<ActorCriticOptions>,
-): { actor: Actor; critic: Network } {
+  group: Group,
+  { initialScale, centralCritic }: Required<ActorCriticOptions>,
+): { actor: Actor<Distribution<Tensors>>; critic: Network } {
+  if (centralCritic) group.context = worldContext(setup, group);
   return {
-    actor: stochasticActor(setup, initialScale),
-    critic: setup.network('critic', { outputs: 1, initializer: orthogonal() }),
+    actor: actorOf(group, initialScale),
+    critic: group.network('critic', { outputs: 1, initializer: orthogonal() }),
   };
 }
 

@@ -92,7 +92,9 @@ describe('eagerly, where every step makes tensors', () => {
   });
 });
 
-const Q_LEARNERS = ALGORITHMS.filter(({ defaults }) => 'nSteps' in defaults).map(({ name }) => name);
+const Q_LEARNERS = ALGORITHMS.filter(({ defaults, needsAgents }) => 'nSteps' in defaults && !needsAgents).map(
+  ({ name }) => name,
+);
 const hashOf = async (name, more) => {
   const { summary } = await train({ ...request(name, more), steps: 240, episodes: 1 });
   return summary.weightsSha256;

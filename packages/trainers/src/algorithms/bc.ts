@@ -5,7 +5,7 @@ import { offlineTraining } from '../loops/offline.js';
 import { REPLAY_SETTINGS } from '../loops/replay.js';
 import { BC_PRESETS } from '../presets/offline.js';
 import { annealed, scheduleOver, withDefaults, type Annealed } from '../settings.js';
-import { NETWORK_SETTINGS, type NetworkOptions } from '../setup.js';
+import { NETWORK_SETTINGS, type NetworkOptions } from '../networks.js';
 import { stochasticActor } from './actor-critic.js';
 
 /** Options of {@link bc}. */
@@ -27,9 +27,10 @@ export const BC: Recipe<BcOptions> = {
     batchSize: REPLAY_SETTINGS.batchSize,
   },
   build(setup, { learningRate, batchSize }) {
-    const actor = stochasticActor(setup);
+    const [group] = setup.groups;
+    const actor = stochasticActor(group);
     const optimizer = adam({ actor }, { learningRate: scheduleOver(learningRate, setup.steps) });
-    const learner = setup.learner({ loss: cloningLoss({ actor }), optimizers: [optimizer] });
+    const learner = group.learner({ loss: cloningLoss({ actor }), optimizers: [optimizer] });
     const replay = { batchSize, gamma: 1, nSteps: 1, prioritized: null };
     return offlineTraining(setup, replay, { learner, policy: policy(actor, 'deterministic') });
   },

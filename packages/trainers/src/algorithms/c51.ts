@@ -1,16 +1,14 @@
-import { expectedValues, greedyActor, policy, type Support } from '@rl/nn';
+import { expectedValues, type Support } from '@rl/nn';
 import { atomsOf } from '@rl/nn/internal';
 import { c51Loss } from '@rl/objectives';
 import { configure, type Algorithm, type Recipe } from '../algorithm.js';
-import { offPolicyLoop, offPolicyUpdates, type OffPolicyOptions } from '../loops/off-policy.js';
 import { C51_PRESETS, RAINBOW_PRESETS } from '../presets/off-policy.js';
 import { withDefaults, type Check } from '../settings.js';
-import { DQN_REPLAY_SETTINGS } from './dqn.js';
-import { EPSILON_SETTINGS, exploringPolicy, Q_NETWORK_SETTINGS, qNetwork } from './q-network.js';
-import type { EpsilonOptions, QNetworkOptions } from './q-network.js';
+import { defaultsWithMemory, EPSILON_SETTINGS, Q_LEARNING_SETTINGS, qNetwork, qTraining } from './q-network.js';
+import type { QLearningOptions } from './q-network.js';
 
 /** Options of {@link c51} and {@link rainbow}. */
-export interface C51Options extends QNetworkOptions, EpsilonOptions, OffPolicyOptions {
+export interface C51Options extends QLearningOptions {
   /** The returns that can be predicted. It must span the task's discounted returns, and not much more. */
   readonly support?: Support;
 }
@@ -23,20 +21,18 @@ export const C51: Recipe<C51Options> = {
   actions: ['discrete'],
   steps: 100_000,
   presets: C51_PRESETS,
-  settings: {
-    ...Q_NETWORK_SETTINGS,
-    ...EPSILON_SETTINGS,
-    ...DQN_REPLAY_SETTINGS,
-    support: [{ min: -100, max: 100, atoms: 51 }, checkSupport],
-  },
-  build(setup, options) {
-    const { gamma, support } = options;
-    const { networks, updates } = qNetwork(setup, options, offPolicyUpdates(setup.steps, options), support.atoms);
-    const learner = setup.learner({ loss: c51Loss({ ...networks, gamma, support }), ...updates });
-    const actor = greedyActor(expectedValues(networks.critic, support));
-    const loop = offPolicyLoop(setup, options, { learner, exploring: exploringPolicy(setup, options, actor) });
-    return { loop, policy: policy(actor, 'deterministic') };
-  },
+  settings: { ...Q_LEARNING_SETTINGS, support: [{ min: -100, max: 100, atoms: 51 }, checkSupport] },
+  implied: defaultsWithMemory,
+  build: (setup, options) =>
+    qTraining(setup, options, (group, total) => {
+      const { gamma, support } = options;
+      const { networks, updates } = qNetwork(group, options, total, { atoms: support.atoms });
+      return {
+        loss: c51Loss({ ...networks, gamma, support }),
+        ...updates,
+        values: expectedValues(networks.critic, support),
+      };
+    }),
 };
 
 export const RAINBOW: Recipe<C51Options> = {
@@ -51,9 +47,11 @@ export const RAINBOW: Recipe<C51Options> = {
     nSteps: 3,
     prioritized: { alpha: 0.5 },
   }),
-  // Without the built-in noisy layers nothing else would explore.
-  implied: ({ network, noise }: C51Options): C51Options =>
-    network || noise === null ? { noise: null, epsilon: EPSILON_SETTINGS.epsilon[0] } : {},
+  implied: (given: C51Options): C51Options => ({
+    ...defaultsWithMemory(given),
+    // Without the built-in noisy layers nothing else would explore.
+    ...((given.network || given.noise === null) && { noise: null, epsilon: EPSILON_SETTINGS.epsilon[0] }),
+  }),
 };
 
 /** Distributional Q-learning, for discrete actions. Bellemare et al. 2017. */

@@ -35,19 +35,20 @@ export const CQL: Recipe<CqlOptions> = {
     targetGap: [null, orNull(number({}))],
   },
   build(setup, options) {
+    const [group] = setup.groups;
     const { penaltyWeight, samples, targetGap } = options;
-    const actor = continuousActor(setup);
-    const { parts, updates } = sacParts(setup, options, actor, setup.steps);
+    const actor = continuousActor(group);
+    const { parts, updates } = sacParts(group, options, actor, setup.steps);
     const lagrange =
       targetGap === null
         ? undefined
-        : { multiplier: setup.own('multiplier', learnedTemperature()), threshold: targetGap };
+        : { multiplier: group.own('multiplier', learnedTemperature()), threshold: targetGap };
     const learningRate = scheduleOver(options.learningRate, setup.steps);
     const optimizers = [
       ...updates.optimizers,
       ...(lagrange ? [adam({ multiplier: lagrange.multiplier }, { learningRate })] : []),
     ];
-    const learner = setup.learner({
+    const learner = group.learner({
       loss: cqlLoss({ ...parts, penaltyWeight, samples, lagrange }),
       ...updates,
       optimizers,

@@ -1,7 +1,7 @@
-import { adam, batchRenorm, policy } from '@rl/nn';
+import { adam, batchRenorm } from '@rl/nn';
 import { crossqLoss } from '@rl/objectives';
 import { configure, type Algorithm, type Recipe } from '../algorithm.js';
-import { offPolicyLoop, offPolicyUpdates } from '../loops/off-policy.js';
+import { offPolicyTraining, offPolicyUpdates } from '../loops/off-policy.js';
 import { CROSSQ_PRESETS } from '../presets/off-policy.js';
 import { count, scheduleOver, withDefaults } from '../settings.js';
 import { temperatureAndOptimizers } from './entropy.js';
@@ -31,22 +31,21 @@ export const CROSSQ: Recipe<CrossqOptions> = {
     const [criticRate, actorRate] = [updates, updates / actorPeriod].map((total) =>
       scheduleOver(options.learningRate, total),
     );
-    const { temperature, optimizers } = temperatureAndOptimizers(options, actorRate);
-    const actor = continuousActor(setup);
-    const critics = setup.critics(2, { normalization: (size) => batchRenorm({ size }) });
-    const learner = setup.learner({
-      loss: crossqLoss({ actor, critics, temperature, gamma, targetEntropy: options.targetEntropy ?? undefined }),
-      optimizers: [adam({ critics }, { learningRate: criticRate, beta1: BETA1 })],
-      delayed: {
-        period: actorPeriod,
-        optimizers: [adam({ actor }, { learningRate: actorRate, beta1: BETA1 }), ...optimizers],
-        after: [temperature],
-      },
+    return offPolicyTraining(setup, options, (group) => {
+      const { temperature, optimizers } = temperatureAndOptimizers(options, actorRate);
+      const actor = continuousActor(group);
+      const critics = group.critics(2, { normalization: (size) => batchRenorm({ size }) });
+      const learner = group.learner({
+        loss: crossqLoss({ actor, critics, temperature, gamma, targetEntropy: options.targetEntropy ?? undefined }),
+        optimizers: [adam({ critics }, { learningRate: criticRate, beta1: BETA1 })],
+        delayed: {
+          period: actorPeriod,
+          optimizers: [adam({ actor }, { learningRate: actorRate, beta1: BETA1 }), ...optimizers],
+          after: [temperature],
+        },
+      });
+      return { actor, learner };
     });
-    return {
-      loop: offPolicyLoop(setup, options, { learner, exploring: policy(actor, 'random') }),
-      policy: policy(actor, 'deterministic'),
-    };
   },
 };
 

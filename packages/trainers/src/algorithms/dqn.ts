@@ -1,27 +1,19 @@
 import { greedyActor, policy } from '@rl/nn';
 import { discreteCqlLoss, dqnLoss } from '@rl/objectives';
 import { configure, type Algorithm, type Recipe } from '../algorithm.js';
-import { OFF_POLICY_SETTINGS, offPolicyLoop, offPolicyUpdates, type OffPolicyOptions } from '../loops/off-policy.js';
 import { offlineTraining } from '../loops/offline.js';
 import { REPLAY_SETTINGS, type ReplayOptions } from '../loops/replay.js';
 import { DQN_PRESETS } from '../presets/off-policy.js';
 import { DISCRETE_CQL_PRESETS } from '../presets/offline.js';
 import { flag, nonNegative, withDefaults } from '../settings.js';
-import { EPSILON_SETTINGS, exploringPolicy, Q_NETWORK_SETTINGS, qNetwork } from './q-network.js';
-import type { EpsilonOptions, QNetworkOptions } from './q-network.js';
+import { defaultsWithMemory, Q_LEARNING_SETTINGS, Q_NETWORK_SETTINGS, qNetwork, qTraining } from './q-network.js';
+import type { QLearningOptions, QNetworkOptions } from './q-network.js';
 
 /** Options of {@link dqn}. */
-export interface DqnOptions extends QNetworkOptions, EpsilonOptions, OffPolicyOptions {
+export interface DqnOptions extends QLearningOptions {
   /** Let the online network choose the next action, which curbs overestimation. */
   readonly double?: boolean;
 }
-
-/** A few updates after every few steps. */
-export const DQN_REPLAY_SETTINGS = withDefaults(OFF_POLICY_SETTINGS, {
-  stepsPerEnv: 16,
-  updatesPerStep: 0.5,
-  batchSize: 64,
-});
 
 export const DQN: Recipe<DqnOptions> = {
   name: 'dqn',
@@ -29,21 +21,14 @@ export const DQN: Recipe<DqnOptions> = {
   actions: ['discrete'],
   steps: 100_000,
   presets: DQN_PRESETS,
-  settings: { ...Q_NETWORK_SETTINGS, ...EPSILON_SETTINGS, ...DQN_REPLAY_SETTINGS, double: [true, flag] },
-  build(setup, options) {
-    const { networks, updates } = qNetwork(setup, options, offPolicyUpdates(setup.steps, options));
-    const learner = setup.learner({
-      loss: dqnLoss({ ...networks, gamma: options.gamma, double: options.double }),
-      ...updates,
-    });
-    const actor = greedyActor(networks.critic);
-    const loop = offPolicyLoop(setup, options, {
-      learner,
-      squaredError: true,
-      exploring: exploringPolicy(setup, options, actor),
-    });
-    return { loop, policy: policy(actor, 'deterministic') };
-  },
+  settings: { ...Q_LEARNING_SETTINGS, double: [true, flag] },
+  implied: defaultsWithMemory,
+  build: (setup, options) =>
+    qTraining(setup, options, (group, total) => {
+      const { networks, updates } = qNetwork(group, options, total);
+      const loss = dqnLoss({ ...networks, gamma: options.gamma, double: options.double });
+      return { loss, ...updates, values: networks.critic, squaredError: true };
+    }),
 };
 
 /** Options of {@link discreteCql}. */
@@ -67,8 +52,9 @@ export const DISCRETE_CQL: Recipe<DiscreteCqlOptions> = {
   },
   build(setup, options) {
     const { gamma, double, penaltyWeight } = options;
-    const { networks, updates } = qNetwork(setup, options, setup.steps);
-    const learner = setup.learner({ loss: discreteCqlLoss({ ...networks, gamma, double, penaltyWeight }), ...updates });
+    const [group] = setup.groups;
+    const { networks, updates } = qNetwork(group, options, setup.steps);
+    const learner = group.learner({ loss: discreteCqlLoss({ ...networks, gamma, double, penaltyWeight }), ...updates });
     return offlineTraining(setup, options, {
       learner,
       squaredError: true,

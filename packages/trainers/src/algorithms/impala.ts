@@ -1,8 +1,8 @@
-import * as tf from '@tensorflow/tfjs-core';
-import { adam, policy } from '@rl/nn';
+import { adam } from '@rl/nn';
 import { a2cLoss, vtrace } from '@rl/objectives';
 import { configure, type Algorithm, type Recipe } from '../algorithm.js';
-import { onPolicyLoop, onPolicyUpdates, type Estimator } from '../loops/on-policy.js';
+import type { Group } from '../group.js';
+import { onPolicyTraining, onPolicyUpdates, type Estimator, type OnPolicyParts } from '../loops/on-policy.js';
 import { IMPALA_PRESETS } from '../presets/impala.js';
 import { positive, withDefaults } from '../settings.js';
 import { ACTOR_CRITIC_SETTINGS, actorAndCritic, optimizerOptions, type ActorCriticOptions } from './actor-critic.js';
@@ -20,7 +20,7 @@ const { lambda: _, ...SHARED_SETTINGS } = ACTOR_CRITIC_SETTINGS;
 export const IMPALA: Recipe<ImpalaOptions> = {
   name: 'impala',
   description: 'Actor-critic whose workers never wait for the learner, corrected by V-trace',
-  actions: ['discrete', 'bounded', 'unbounded'],
+  actions: ['discrete', 'bounded', 'unbounded', 'composite'],
   freeRunning: true,
   steps: 1_000_000,
   presets: IMPALA_PRESETS,
@@ -31,23 +31,23 @@ export const IMPALA: Recipe<ImpalaOptions> = {
   build(setup, options) {
     const { gamma, maxRho, maxTrace, criticWeight, entropyWeight, normalizeAdvantage } = options;
     const passes = { ...options, lambda: 1, epochs: 1, batchSize: options.envs * options.stepsPerEnv };
-    const { actor, critic } = actorAndCritic(setup, passes);
-    const learner = setup.learner({
-      loss: a2cLoss({ actor, critic, criticWeight, entropyWeight, normalizeAdvantage }),
-      optimizers: [adam({ actor, critic }, optimizerOptions(passes, onPolicyUpdates(setup.steps, passes)))],
-    });
-    const estimator: Estimator = (steps, { observation, action, actionLogProb }) => {
-      const flat = setup.action.kind === 'categorical' ? action : tf.reshape(action, [...action.shape.slice(0, 2), -1]);
-      const logProb = tf.expandDims(actor.apply(setup.encoded(observation)).logProb(flat), -1);
-      return vtrace({ ...steps, logProb, actionLogProb }, { gamma, maxRho, maxTrace });
+    const estimator: Estimator = (steps, logProbs) =>
+      vtrace({ ...steps, ...logProbs() }, { gamma, maxRho, maxTrace, timeAxis: 1 });
+    const build = (group: Group): OnPolicyParts => {
+      const { actor, critic } = actorAndCritic(setup, group, passes);
+      const settings = optimizerOptions(passes, onPolicyUpdates(setup.steps, passes));
+      const learner = group.learner({
+        loss: a2cLoss({ actor, critic, criticWeight, entropyWeight, normalizeAdvantage }),
+        optimizers: [adam(group.withMemory({ actor, critic }), settings)],
+      });
+      return { actor, critic, learner, estimator };
     };
-    const loop = onPolicyLoop(setup, passes, { actor, critic, learner, estimator, freeRunning: true });
-    return { loop, policy: policy(actor, 'deterministic') };
+    return onPolicyTraining(setup, passes, build, true);
   },
 };
 
 /**
- * IMPALA, for discrete and continuous actions: workers run free on weights that are a few updates old, and V-trace
+ * IMPALA, for any action: workers run free on weights that are a few updates old, and V-trace
  * corrects for that. Espeholt et al. 2018. With workers, a seed does not repeat a run.
  */
 export function impala(options: ImpalaOptions = {}): Algorithm {

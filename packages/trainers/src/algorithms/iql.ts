@@ -30,10 +30,11 @@ export const IQL: Recipe<IqlOptions> = {
     inverseTemperature: [3, nonNegative],
   },
   build(setup, options) {
+    const [group] = setup.groups;
     const { gamma, tau, expectile, inverseTemperature } = options;
-    const [actor, critics, value] = [stochasticActor(setup), setup.critics(2), setup.network('value', { outputs: 1 })];
-    const targetCritics = setup.target('critics', critics);
-    const learner = setup.learner({
+    const [actor, critics, value] = [stochasticActor(group), group.critics(2), group.network('value', { outputs: 1 })];
+    const targetCritics = group.target('critics', critics);
+    const learner = group.learner({
       loss: iqlLoss({ actor, critics, targetCritics, value, gamma, expectile, inverseTemperature }),
       optimizers: [adam({ actor, critics, value }, { learningRate: scheduleOver(options.learningRate, setup.steps) })],
       after: [softUpdate(critics, targetCritics, { tau })],

@@ -1,7 +1,7 @@
-import { adam, policy } from '@rl/nn';
+import { adam } from '@rl/nn';
 import { klPenalty, ppoKlLoss, ppoLoss } from '@rl/objectives';
 import { configure, type Algorithm, type Recipe } from '../algorithm.js';
-import { onPolicyLoop, onPolicyUpdates } from '../loops/on-policy.js';
+import { onPolicyTraining, onPolicyUpdates } from '../loops/on-policy.js';
 import { PPO_PRESETS } from '../presets/on-policy.js';
 import { annealed, count, orNull, positive, scheduleOver, type Annealed } from '../settings.js';
 import { ACTOR_CRITIC_SETTINGS, actorAndCritic, optimizerOptions, type ActorCriticOptions } from './actor-critic.js';
@@ -10,7 +10,7 @@ import { ACTOR_CRITIC_SETTINGS, actorAndCritic, optimizerOptions, type ActorCrit
 export interface PpoOptions extends ActorCriticOptions {
   /** Passes over each collected batch. More needs fewer steps, but strays further from the policy that collected. */
   readonly epochs?: number;
-  /** The rows of one update. */
+  /** The steps of one update. With memory it is rounded up to whole sequences. */
   readonly batchSize?: number;
   /** How far one batch may change an action's probability. */
   readonly clipEpsilon?: Annealed;
@@ -24,7 +24,7 @@ const KL_STEPS = { increase: 1.1, decrease: 1 / 1.1 };
 export const PPO: Recipe<PpoOptions> = {
   name: 'ppo',
   description: 'Proximal policy optimisation: the robust first choice',
-  actions: ['discrete', 'bounded', 'unbounded'],
+  actions: ['discrete', 'bounded', 'unbounded', 'composite'],
   steps: 300_000,
   presets: PPO_PRESETS,
   settings: {
@@ -35,25 +35,25 @@ export const PPO: Recipe<PpoOptions> = {
     klTarget: [null, orNull(positive)],
   },
   replaces: { klTarget: ['clipEpsilon'] },
-  build(setup, options) {
-    const { criticWeight, entropyWeight, normalizeAdvantage } = options;
-    const { actor, critic } = actorAndCritic(setup, options);
-    const updates = onPolicyUpdates(setup.steps, options);
-    const shared = { actor, critic, criticWeight, entropyWeight, normalizeAdvantage };
-    const optimizers = [adam({ actor, critic }, optimizerOptions(options, updates))];
-    const penalty = options.klTarget === null ? undefined : klPenalty({ target: options.klTarget, ...KL_STEPS });
-    const learner = penalty
-      ? setup.learner({ loss: ppoKlLoss({ ...shared, penalty }), optimizers, after: [penalty] })
-      : setup.learner({
-          loss: ppoLoss({ ...shared, clipEpsilon: scheduleOver(options.clipEpsilon, updates) }),
-          optimizers,
-        });
-    const loop = onPolicyLoop(setup, options, { actor, critic, learner, withOldPolicy: penalty !== undefined });
-    return { loop, policy: policy(actor, 'deterministic') };
-  },
+  build: (setup, options) =>
+    onPolicyTraining(setup, options, (group) => {
+      const { criticWeight, entropyWeight, normalizeAdvantage } = options;
+      const { actor, critic } = actorAndCritic(setup, group, options);
+      const updates = onPolicyUpdates(setup.steps, options);
+      const shared = { actor, critic, criticWeight, entropyWeight, normalizeAdvantage };
+      const optimizers = [adam(group.withMemory({ actor, critic }), optimizerOptions(options, updates))];
+      const penalty = options.klTarget === null ? undefined : klPenalty({ target: options.klTarget, ...KL_STEPS });
+      const learner = penalty
+        ? group.learner({ loss: ppoKlLoss({ ...shared, penalty }), optimizers, after: [penalty] })
+        : group.learner({
+            loss: ppoLoss({ ...shared, clipEpsilon: scheduleOver(options.clipEpsilon, updates) }),
+            optimizers,
+          });
+      return { actor, critic, learner, withOldPolicy: penalty !== undefined };
+    }),
 };
 
-/** Proximal policy optimisation, for discrete and continuous actions. Schulman et al. 2017. */
+/** Proximal policy optimisation, for any action. Schulman et al. 2017. */
 export function ppo(options: PpoOptions = {}): Algorithm {
   return configure(PPO, options);
 }

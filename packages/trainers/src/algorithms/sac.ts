@@ -1,4 +1,4 @@
-import { adam, categoricalActor, policy, softUpdate, tanhNormalActor, type Actor } from '@rl/nn';
+import { adam, categoricalActor, softUpdate, tanhNormalActor, type Actor, type Categorical } from '@rl/nn';
 import {
   discreteSacLoss,
   redqLoss,
@@ -8,14 +8,20 @@ import {
   type TransitionBatch,
 } from '@rl/objectives';
 import { configure, type Algorithm, type Recipe } from '../algorithm.js';
+import type { Group } from '../group.js';
 import type { Updates } from '../learner.js';
 import type { Training } from '../loops/loop.js';
-import { OFF_POLICY_SETTINGS, offPolicyLoop, offPolicyUpdates, type OffPolicyOptions } from '../loops/off-policy.js';
+import {
+  OFF_POLICY_SETTINGS,
+  offPolicyTraining,
+  offPolicyUpdates,
+  type OffPolicyOptions,
+} from '../loops/off-policy.js';
 import { DISCRETE_SAC_PRESETS, REDQ_PRESETS, SAC_PRESETS } from '../presets/off-policy.js';
 import { count, scheduleOver, withDefaults } from '../settings.js';
 import type { Setup } from '../setup.js';
-import { DQN_REPLAY_SETTINGS } from './dqn.js';
 import { ENTROPY_SETTINGS, temperatureAndOptimizers, type EntropyOptions } from './entropy.js';
+import { DQN_REPLAY_SETTINGS } from './q-network.js';
 import { SOFT_TARGET_SETTINGS, type SoftTargetOptions } from './soft-targets.js';
 
 /** Options of {@link sac} and {@link discreteSac}. */
@@ -32,21 +38,21 @@ export interface RedqOptions extends SacOptions {
 /** The paper's 98% of the highest entropy keeps the policy all but uniform, whatever it costs. */
 const DISCRETE_ENTROPY_SHARE = 0.5;
 
-export function continuousActor(setup: Setup): Actor {
-  return tanhNormalActor(setup.network('actor', { outputs: 2 * setup.actionSize }));
+export function continuousActor(group: Group): Actor {
+  return tanhNormalActor(group.network('actor', { outputs: 2 * group.actionSize }));
 }
 
 /** SAC's critics, targets and temperature for an actor, and what updates them all. */
 export function sacParts<A extends Actor>(
-  setup: Setup,
+  group: Group,
   options: Required<SoftTargetOptions & EntropyOptions> & { gamma: number; critics?: number },
   actor: A,
   updates: number,
 ): { parts: SacLossOptions & { actor: A }; updates: Updates } {
   const learningRate = scheduleOver(options.learningRate, updates);
   const { temperature, optimizers } = temperatureAndOptimizers(options, learningRate);
-  const critics = setup.critics(options.critics ?? 2);
-  const targetCritics = setup.target('critics', critics);
+  const critics = group.critics(options.critics ?? 2);
+  const targetCritics = group.target('critics', critics);
   return {
     parts: {
       actor,
@@ -66,14 +72,15 @@ export function sacParts<A extends Actor>(
 function softTraining<A extends Actor>(
   setup: Setup,
   options: Required<SacOptions>,
-  actor: A,
+  makeActor: (group: Group) => A,
   makeLoss: (parts: SacLossOptions & { actor: A }) => Loss<TransitionBatch>,
   squaredError = false,
 ): Training {
-  const { parts, updates } = sacParts(setup, options, actor, offPolicyUpdates(setup.steps, options));
-  const learner = setup.learner({ loss: makeLoss(parts), ...updates });
-  const loop = offPolicyLoop(setup, options, { learner, squaredError, exploring: policy(actor, 'random') });
-  return { loop, policy: policy(actor, 'deterministic') };
+  return offPolicyTraining(setup, options, (group) => {
+    const actor = makeActor(group);
+    const { parts, updates } = sacParts(group, options, actor, offPolicyUpdates(setup.steps, options));
+    return { actor, learner: group.learner({ loss: makeLoss(parts), ...updates }), squaredError };
+  });
 }
 
 export const SAC: Recipe<SacOptions> = {
@@ -83,7 +90,7 @@ export const SAC: Recipe<SacOptions> = {
   steps: 50_000,
   presets: SAC_PRESETS,
   settings: { ...SOFT_TARGET_SETTINGS, ...OFF_POLICY_SETTINGS, ...ENTROPY_SETTINGS },
-  build: (setup, options) => softTraining(setup, options, continuousActor(setup), sacLoss),
+  build: (setup, options) => softTraining(setup, options, continuousActor, sacLoss),
 };
 
 export const DISCRETE_SAC: Recipe<SacOptions> = {
@@ -97,7 +104,8 @@ export const DISCRETE_SAC: Recipe<SacOptions> = {
     { learningRate: { from: 1e-3, to: 0 }, tau: 0.01 },
   ),
   build(setup, options) {
-    const actor = categoricalActor(setup.network('actor', { outputs: setup.actionSize }));
+    const actor = (group: Group): Actor<Categorical> =>
+      categoricalActor(group.network('actor', { outputs: group.actionSize }));
     const targetEntropyShare = options.targetEntropy === null ? DISCRETE_ENTROPY_SHARE : undefined;
     return softTraining(setup, options, actor, (parts) => discreteSacLoss({ ...parts, targetEntropyShare }));
   },
@@ -116,7 +124,7 @@ export const REDQ: Recipe<RedqOptions> = {
   },
   build(setup, options) {
     const { subsetSize } = options;
-    return softTraining(setup, options, continuousActor(setup), (parts) => redqLoss({ ...parts, subsetSize }), true);
+    return softTraining(setup, options, continuousActor, (parts) => redqLoss({ ...parts, subsetSize }), true);
   },
 };
 

@@ -1,5 +1,5 @@
 import { annealed, number, type Annealed, type SettingsOf } from '../settings.js';
-import { NETWORK_SETTINGS, type NetworkOptions } from '../setup.js';
+import { NETWORK_SETTINGS, type NetworkOptions } from '../networks.js';
 
 /** The options of the actor-critic algorithms whose target networks trail the online ones. */
 export interface SoftTargetOptions extends NetworkOptions {

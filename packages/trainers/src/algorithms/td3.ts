@@ -2,8 +2,15 @@ import { adam, deterministicActor, ensemble, gaussianNoise, ornsteinUhlenbeck, p
 import type { Network } from '@rl/nn';
 import { ddpgLoss, td3BcLoss, td3Loss, type Loss, type TransitionBatch } from '@rl/objectives';
 import { configure, type Algorithm, type Recipe } from '../algorithm.js';
+import { actionContext } from '../central.js';
+import type { Group } from '../group.js';
 import type { Training } from '../loops/loop.js';
-import { OFF_POLICY_SETTINGS, offPolicyLoop, offPolicyUpdates, type OffPolicyOptions } from '../loops/off-policy.js';
+import {
+  OFF_POLICY_SETTINGS,
+  offPolicyTraining,
+  offPolicyUpdates,
+  type OffPolicyOptions,
+} from '../loops/off-policy.js';
 import { offlineTraining } from '../loops/offline.js';
 import { REPLAY_SETTINGS, type Learning, type ReplayOptions } from '../loops/replay.js';
 import { DDPG_PRESETS, TD3_PRESETS } from '../presets/off-policy.js';
@@ -11,6 +18,7 @@ import { TD3_BC_PRESETS } from '../presets/offline.js';
 import {
   annealed,
   count,
+  flag,
   nonNegative,
   oneOf,
   scheduleOver,
@@ -27,6 +35,8 @@ export interface DdpgOptions extends SoftTargetOptions, OffPolicyOptions {
   readonly exploration?: 'gaussian' | 'ornstein-uhlenbeck';
   /** Its size, in units of half the action's range. */
   readonly sigma?: Annealed;
+  /** With many agents: let the critics see the global state, or every observation, and all the other agents' actions. */
+  readonly centralCritic?: boolean;
 }
 
 interface TwinOptions {
@@ -62,20 +72,20 @@ interface Networks {
 
 /** A deterministic actor with some critics. The actor and all the targets move on every `actorPeriod`-th update. */
 function deterministicLearner(
-  setup: Setup,
+  group: Group,
   options: Required<SoftTargetOptions> & Pick<TwinOptions, 'actorPeriod'>,
   size: { readonly critics: number; readonly updates: number },
   makeLoss: (networks: Networks) => Loss<TransitionBatch>,
-): Learning & { actor: Network } {
+): Learning & Pick<Networks, 'actor' | 'targetActor'> {
   const { tau, actorPeriod: period = 1 } = options;
   const [criticRate, actorRate] = [1, period].map((every) => scheduleOver(options.learningRate, size.updates / every));
-  const actor = deterministicActor(setup.network('actor', { outputs: setup.actionSize }));
+  const actor = deterministicActor(group.network('actor', { outputs: group.actionSize }));
   const critics = Array.from({ length: size.critics }, (_, i) =>
-    setup.network('critic', { extraInputs: setup.actionSize, outputs: 1 }, i),
+    group.network('critic', { extraInputs: group.actionSize, outputs: 1 }, i),
   );
   const online = [actor, ...critics];
-  const targets = online.map((network, i) => setup.target(`network${i}`, network));
-  const learner = setup.learner({
+  const targets = online.map((network, i) => group.target(`network${i}`, network));
+  const learner = group.learner({
     loss: makeLoss({ actor, critics, targetActor: targets[0], targetCritics: targets.slice(1) }),
     optimizers: [adam({ critics: ensemble(critics) }, { learningRate: criticRate })],
     delayed: {
@@ -84,7 +94,7 @@ function deterministicLearner(
       after: online.map((network, i) => softUpdate(network, targets[i], { tau })),
     },
   });
-  return { actor, learner, squaredError: true };
+  return { actor, targetActor: targets[0], learner, squaredError: true };
 }
 
 function noisyTraining(
@@ -93,20 +103,20 @@ function noisyTraining(
   critics: number,
   makeLoss: (networks: Networks) => Loss<TransitionBatch>,
 ): Training {
-  const { actor, ...learning } = deterministicLearner(
-    setup,
-    options,
-    { critics, updates: offPolicyUpdates(setup.steps, options) },
-    makeLoss,
-  );
+  const size = { critics, updates: offPolicyUpdates(setup.steps, options) };
   const sigma = scheduleOver(options.sigma, setup.steps - options.warmupSteps);
-  const noise =
-    options.exploration === 'gaussian'
-      ? gaussianNoise({ sigma })
-      : ornsteinUhlenbeck({ sigma, envs: options.envs, size: setup.actionSize });
-  const exploring = policy(actor, 'random', setup.own('exploration', noise));
-  const loop = offPolicyLoop(setup, options, { ...learning, exploring, memorySize: noise.memorySize });
-  return { loop, policy: policy(actor, 'deterministic') };
+  const targetActors = new Map<Group, Network>();
+  return offPolicyTraining(setup, options, (group) => {
+    if (options.centralCritic) group.context = actionContext(setup, group, targetActors);
+    const { targetActor, ...parts } = deterministicLearner(group, options, size, makeLoss);
+    targetActors.set(group, targetActor);
+    const noise =
+      options.exploration === 'gaussian'
+        ? gaussianNoise({ sigma })
+        : ornsteinUhlenbeck({ sigma, envs: options.envs * group.count, size: group.actionSize });
+    const exploring = policy(parts.actor, 'random', group.own('exploration', noise));
+    return { ...parts, exploring, memorySize: noise.memorySize };
+  });
 }
 
 export const DDPG: Recipe<DdpgOptions> = {
@@ -120,6 +130,7 @@ export const DDPG: Recipe<DdpgOptions> = {
     ...OFF_POLICY_SETTINGS,
     exploration: ['gaussian', oneOf(['gaussian', 'ornstein-uhlenbeck'])],
     sigma: [0.1, annealed({ min: 0 })],
+    centralCritic: [false, flag],
   },
   build: (setup, options) =>
     noisyTraining(setup, options, 1, ({ critics: [critic], targetCritics: [targetCritic], ...actors }) => {
@@ -158,7 +169,7 @@ export const TD3_BC: Recipe<Td3BcOptions> = {
   build(setup, options) {
     const { gamma, targetNoise, targetNoiseClip, valueWeight } = options;
     const { actor, ...learning } = deterministicLearner(
-      setup,
+      setup.groups[0],
       options,
       { critics: 2, updates: setup.steps },
       (networks) => {

@@ -1,11 +1,12 @@
 import type { Collected, Episode } from '@rl/collectors';
 import type { Awaitable } from '@rl/envs';
 import { isPromise } from '@rl/envs/internal';
-import type { PolicyFunction } from '@rl/nn';
 import type { LossResult } from '@rl/objectives';
 import type { AsArrays } from '@rl/runtime';
-import type { State, Stateful, TensorDict } from '@rl/tensor';
+import type { NdArray, State, Stateful, TensorDict } from '@rl/tensor';
 import { StateReader } from '@rl/tensor/internal';
+import type { Acting } from '../acting.js';
+import type { Group } from '../group.js';
 import type { Source } from './source.js';
 
 /** A training loop, one round at a time. Its state is in the parts of its `Setup`. */
@@ -26,8 +27,18 @@ export interface Loop {
 /** What an algorithm builds for a run. */
 export interface Training {
   readonly loop: Loop;
-  /** The deterministic policy, on encoded observations. */
-  readonly policy: PolicyFunction;
+  /** The deterministic policy, with its actions in [−1, 1]. */
+  readonly policy: Acting;
+}
+
+/** What the last update of each group returned, as one result. Among several groups, names start with the group's. */
+export function joinResults(groups: readonly Group[], results: readonly Loop['latest'][]): Loop['latest'] {
+  if (groups.length === 1 || !results[0]) return results[0];
+  const joined = (key: 'losses' | 'metrics'): Record<string, NdArray> =>
+    Object.fromEntries(
+      results.flatMap((result, i) => Object.entries(result![key]).map(([name, x]) => [`${groups[i].name}.${name}`, x])),
+    );
+  return { losses: joined('losses'), metrics: joined('metrics') };
 }
 
 /** The `round` of a loop that collects: it refills one batch, and gives it to `learn`. */

@@ -1,4 +1,4 @@
-import { zeros, type Fields, type NdArray, type Rng, type TensorDict } from '@rl/tensor';
+import { TensorDict, zeros, type Fields, type NdArray, type Rng } from '@rl/tensor';
 import { leavesOf, mapFields } from '@rl/tensor/internal';
 
 /** Seeing every array as the same type keeps the loop below monomorphic, and several times faster. */
@@ -11,6 +11,17 @@ function gather(from: NdArray['data'], order: Int32Array, start: number, to: NdA
   for (let at = 0, row = start; at < to.length; row++) {
     for (let i = order[row] * width, end = i + width; i < end;) to[at++] = from[i++];
   }
+}
+
+/** Cuts an `[env, time]` batch into rows that are each `length` steps, with only the first one's `recurrentState`. */
+export function asSequences(batch: TensorDict, length: number): TensorDict {
+  const { recurrentState, ...steps } = batch.reshape([-1, length]).fields;
+  const { data, shape } = recurrentState as NdArray;
+  const [count, , size] = shape;
+  const first = zeros([count, 1, size]);
+  for (let row = 0; row < count; row++)
+    first.data.set(data.subarray(row * length * size, (row * length + 1) * size), row * size);
+  return new TensorDict<Fields>({ ...steps, recurrentState: first }, [count]);
 }
 
 /**

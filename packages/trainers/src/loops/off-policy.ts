@@ -1,13 +1,15 @@
-import type { PolicyFunction } from '@rl/nn';
+import { policy, type Actor, type Network, type PolicyFunction } from '@rl/nn';
 import type { TensorDict } from '@rl/tensor';
+import { jointPolicy } from '../acting.js';
+import { AGENT_SETTINGS, type AgentOptions, type Group } from '../group.js';
 import { count, countOrZero, positive, type SettingsOf } from '../settings.js';
 import type { Setup } from '../setup.js';
-import { roundsOf, stepsInRounds, type Loop } from './loop.js';
+import { joinResults, roundsOf, stepsInRounds, type Loop, type Training } from './loop.js';
 import { Replay, REPLAY_SETTINGS, type Learning, type ReplayOptions } from './replay.js';
 import { sourceOf } from './source.js';
 
 /** The options of the off-policy loop, which stores every step and learns from samples of them. */
-export interface OffPolicyOptions extends ReplayOptions {
+export interface OffPolicyOptions extends ReplayOptions, AgentOptions {
   /** How many environments step together. */
   readonly envs?: number;
   /** How many steps each takes between two bouts of updates. */
@@ -27,6 +29,7 @@ export const OFF_POLICY_SETTINGS: SettingsOf<OffPolicyOptions> = {
   updatesPerStep: [1, positive],
   bufferSize: [1_000_000, count],
   ...REPLAY_SETTINGS,
+  ...AGENT_SETTINGS,
 };
 
 /** How many updates have been made once this many steps are collected. */
@@ -34,35 +37,60 @@ export function offPolicyUpdates(steps: number, options: Required<OffPolicyOptio
   return Math.floor(Math.max(stepsInRounds(steps, options) - options.warmupSteps, 0) * options.updatesPerStep);
 }
 
-/** Collect, store, sample and learn. */
-export function offPolicyLoop(
+/** What an off-policy algorithm builds for each group. */
+export interface OffPolicyParts extends Learning {
+  readonly actor: Actor | Network;
+  /** Default: sampling from the actor. */
+  readonly exploring?: PolicyFunction;
+  /** The length of what `exploring` remembers. */
+  readonly memorySize?: number;
+}
+
+/** Collect, store, sample and learn. Each group has a buffer of its own. */
+export function offPolicyTraining(
   setup: Setup,
   options: Required<OffPolicyOptions>,
-  parts: Learning & { readonly exploring: PolicyFunction; readonly memorySize?: number },
-): Loop {
+  build: (group: Group) => OffPolicyParts,
+): Training {
   const { envs, stepsPerEnv, warmupSteps } = options;
-  const { steps } = setup;
-  const acting = { policy: parts.exploring, memorySize: parts.memorySize };
-  const source = sourceOf(setup, acting, { envs, stepsPerEnv, randomSteps: warmupSteps });
+  const { steps, groups } = setup;
+  const parts = groups.map(build);
+  const exploring = parts.map(({ actor, exploring = policy(actor, 'random'), memorySize }) => ({
+    policy: exploring,
+    memorySize,
+  }));
+  const source = sourceOf(setup, jointPolicy(setup, exploring), { envs, stepsPerEnv, randomSteps: warmupSteps });
   const capacity = Math.min(options.bufferSize, stepsInRounds(steps, options));
-  const replay = new Replay(setup, options, parts, { capacity, updates: offPolicyUpdates(steps, options) });
+  const size = { capacity, updates: offPolicyUpdates(steps, options) };
+  const replays = groups.map((group, i) => new Replay(group, options, parts[i], size));
+  const [first] = replays;
 
-  return {
+  const loop: Loop = {
     round: roundsOf(source, (batch) => {
-      replay.store(batch as TensorDict);
+      for (const replay of replays) replay.store(batch as TensorDict);
       setup.observe(batch.fields.observation);
       const due = offPolicyUpdates(source.steps, options);
-      while (replay.updates.value < due && !replay.isEmpty) replay.update();
+      while (first.updates.value < due && first.canSample) for (const replay of replays) replay.update();
     }),
     takeEpisodes: () => source.takeEpisodes(),
     get steps() {
       return source.steps;
     },
     get updates() {
-      return replay.updates.value;
+      return first.updates.value;
     },
     get latest() {
-      return replay.latest;
+      return joinResults(
+        groups,
+        replays.map(({ latest }) => latest),
+      );
     },
+  };
+  return {
+    loop,
+    policy: jointPolicy(
+      setup,
+      parts.map(({ actor }) => ({ policy: policy(actor, 'deterministic') })),
+    ),
   };
 }

@@ -1,6 +1,7 @@
 import { evaluate, type Episode } from '@rl/collectors';
 import type { PolicyFunction } from '@rl/nn';
 import type { TensorDict } from '@rl/tensor';
+import { jointPolicy } from '../acting.js';
 import type { Setup } from '../setup.js';
 import type { Loop, Training } from './loop.js';
 import { Replay, type Learning, type ReplayOptions } from './replay.js';
@@ -17,8 +18,9 @@ export function offlineTraining(
 ): Training {
   const { env, steps } = setup;
   const dataset = setup.dataset!;
-  const replay = new Replay(setup, options, parts, { capacity: dataset.steps, updates: steps });
-  const policy = compiledPolicy(setup, { policy: parts.policy });
+  const replay = new Replay(setup.groups[0], options, parts, { capacity: dataset.steps, updates: steps });
+  const acting = jointPolicy(setup, [parts]);
+  const policy = compiledPolicy(setup, acting);
   const period = Math.ceil(steps / CHECKS.times);
   const episodes: Episode[] = [];
   const check = async (endStep: number): Promise<void> => {
@@ -29,7 +31,7 @@ export function offlineTraining(
   const loop: Loop = {
     async start(signal) {
       // A checkpoint has brought the rows back.
-      if (!replay.isEmpty) return;
+      if (replay.canSample) return;
       for await (const batch of dataset as AsyncIterable<TensorDict>) {
         signal?.throwIfAborted();
         replay.store(batch);
@@ -53,5 +55,5 @@ export function offlineTraining(
       return replay.latest;
     },
   };
-  return { loop, policy: parts.policy };
+  return { loop, policy: acting };
 }

@@ -1,11 +1,12 @@
-import { inMemory, nStepWindow, prioritized, replayBuffer, uniform } from '@rl/buffers';
+import { inMemory, nStepWindow, prioritized, replayBuffer, slices, uniform } from '@rl/buffers';
 import type { NStepWindow, ReplayBuffer, Sample } from '@rl/buffers';
 import type { LossResult } from '@rl/objectives';
 import { KEYS, type TensorDict } from '@rl/tensor';
+import type { Group } from '../group.js';
 import type { Learner } from '../learner.js';
 import { annealed, count, orNull, record, scheduleOver, share, type Annealed, type SettingsOf } from '../settings.js';
-import type { Setup } from '../setup.js';
 import { UpdateCount, type Loop } from './loop.js';
+import { StoredSequences, type SequenceShape } from './stored-sequences.js';
 
 /** The options of every algorithm that learns action values from stored steps. */
 export interface ReplayOptions {
@@ -33,7 +34,12 @@ export interface Learning {
   readonly learner: Learner<never, LossResult>;
   /** Whether the loss's `tdError` is a square. A priority is then its root. */
   readonly squaredError?: boolean;
+  /** With memory: the learner takes sequences of this shape, and makes the n-step returns itself. */
+  readonly sequences?: SequenceShape;
 }
+
+/** How far the priority of a sequence, or of several agents, leans from their mean error to the largest. Kapturowski et al. 2019. */
+const LARGEST_SHARE = 0.9;
 
 /** Stores steps, and updates from samples of them: sample, learn, then write the priorities back. */
 export class Replay {
@@ -41,30 +47,40 @@ export class Replay {
   readonly updates: UpdateCount;
   private readonly buffer: ReplayBuffer;
   private readonly window?: NStepWindow;
+  private readonly sequences?: StoredSequences;
+  private readonly priorities?: { readonly ids: Float64Array; readonly values: Float32Array };
   private sample?: Sample;
   private kept?: { readonly from: TensorDict; readonly rows: TensorDict };
 
   constructor(
-    setup: Setup,
-    private readonly options: Required<ReplayOptions>,
+    group: Group,
+    options: Required<ReplayOptions>,
     private readonly learning: Learning,
     size: { readonly capacity: number; readonly updates: number },
   ) {
-    const { batchSize, gamma, nSteps, prioritized: priorities } = options;
+    const { gamma, nSteps, prioritized: priorities } = options;
+    const shape = learning.sequences;
     const beta = scheduleOver(priorities?.beta ?? { from: 0.4, to: 1 }, size.updates);
-    const sampler = priorities ? prioritized({ alpha: priorities.alpha, beta }) : uniform();
+    const starts = priorities ? prioritized({ alpha: priorities.alpha, beta }) : uniform();
+    const sampler = shape ? slices({ length: shape.burnIn + shape.length, starts }) : starts;
+    const batchSize = Math.ceil(options.batchSize / (shape?.length ?? 1));
     const storage = inMemory({ capacity: size.capacity });
-    this.buffer = setup.own('buffer', replayBuffer({ storage, sampler, batchSize, rng: setup.rng.split('buffer') }));
-    this.window = nSteps > 1 ? setup.own('window', nStepWindow({ steps: nSteps, gamma })) : undefined;
-    this.updates = setup.own('updates', new UpdateCount());
+    this.buffer = group.own('buffer', replayBuffer({ storage, sampler, batchSize, rng: group.rng.split('buffer') }));
+    const ownRewards = group.name === undefined ? [] : [[KEYS.next, KEYS.agentReward, group.name]];
+    const rewardKeys = [[KEYS.next, KEYS.reward], ...ownRewards];
+    if (shape) this.sequences = group.own('sequences', new StoredSequences(shape));
+    else if (nSteps > 1) this.window = group.own('window', nStepWindow({ steps: nSteps, gamma, rewardKeys }));
+    if (priorities) this.priorities = { ids: new Float64Array(batchSize), values: new Float32Array(batchSize) };
+    this.updates = group.own('updates', new UpdateCount());
   }
 
-  get isEmpty(): boolean {
-    return this.buffer.size === 0;
+  get canSample(): boolean {
+    return this.sequences?.hasWhole ?? this.buffer.size > 0;
   }
 
   store(batch: TensorDict): void {
-    this.write(this.window ? this.window.push(batch) : batch);
+    if (this.sequences) this.buffer.extend(this.sequences.rowsOf(batch));
+    else this.write(this.window ? this.window.push(batch) : batch);
   }
 
   /** Stores the steps that are still waiting for their later rewards. */
@@ -74,13 +90,27 @@ export class Replay {
 
   update(): void {
     this.sample = this.buffer.sample({ into: this.sample });
-    this.latest = this.learning.learner.update(this.sample.batch as never, this.latest);
-    if (this.options.prioritized) {
-      const { data } = this.latest.tdError!;
-      if (this.learning.squaredError) for (let row = 0; row < data.length; row++) data[row] = Math.sqrt(data[row]);
-      this.buffer.updatePriorities(this.sample.ids, data);
-    }
+    const { batch } = this.sample;
+    this.latest = this.learning.learner.update((this.sequences?.stepsOf(batch) ?? batch) as never, this.latest);
+    if (this.priorities) this.prioritize(this.sample.ids, this.latest.tdError!.data);
     this.updates.value++;
+  }
+
+  /** An item has one error for each agent and each step of its sequence, and goes by the id of its first step. */
+  private prioritize(sampled: Float64Array, errors: ArrayLike<number>): void {
+    const { ids, values } = this.priorities!;
+    const [steps, count] = [sampled.length / ids.length, errors.length / ids.length];
+    for (let item = 0; item < ids.length; item++) {
+      let [largest, sum] = [0, 0];
+      for (let i = item * count; i < (item + 1) * count; i++) {
+        const error = this.learning.squaredError ? Math.sqrt(errors[i]) : errors[i];
+        largest = Math.max(largest, error);
+        sum += error;
+      }
+      ids[item] = sampled[item * steps];
+      values[item] = count === 1 ? largest : LARGEST_SHARE * largest + ((1 - LARGEST_SHARE) * sum) / count;
+    }
+    this.buffer.updatePriorities(ids, values);
   }
 
   private write(batch: TensorDict): void {

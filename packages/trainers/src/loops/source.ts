@@ -2,20 +2,12 @@ import * as tf from '@tensorflow/tfjs-core';
 import { collector, freeRunningCollector, inStepCollector } from '@rl/collectors';
 import type { Collected, Collector, InStepCollector, Policy, WorkerCollector } from '@rl/collectors';
 import type { CompiledRuntimeName } from '@rl/compiler';
-import type { PolicyFunction, PolicyTensors } from '@rl/nn';
+import type { PolicyTensors } from '@rl/nn';
 import { compile, processorRuntime, toArrays, traceProgram, type Argument } from '@rl/runtime';
-import { composite, unbounded, UsageError, zeros, type CompositeSpec, type TensorDict } from '@rl/tensor';
+import { UsageError, zeros, type TensorDict } from '@rl/tensor';
+import { exampleInput, type Acting } from '../acting.js';
 import type { Setup } from '../setup.js';
 import { ResumableSource, type Opened, type Start } from './resumable-source.js';
-
-/** How a run acts while it collects. */
-export interface Acting {
-  /** On encoded observations. */
-  readonly policy: PolicyFunction;
-  readonly withLogProb?: boolean;
-  /** The length of the policy's `recurrentState`. Default 0: it has none. */
-  readonly memorySize?: number;
-}
 
 /** How much a loop collects at a time. */
 export interface Collecting {
@@ -29,24 +21,8 @@ export interface Collecting {
 /** What a loop needs of a collector. */
 export type Source = Pick<Collector, 'steps' | 'nextBatch' | 'takeEpisodes'>;
 
-/** The policy on the environment's observations, giving only what is recorded. */
-function recorded(setup: Setup, acting: Acting): { act: PolicyFunction; output: CompositeSpec } {
-  const decoded = setup.decode(acting.policy);
-  const output = composite({
-    action: setup.action,
-    ...(acting.withLogProb && { actionLogProb: unbounded({ shape: [1] }) }),
-    ...(acting.memorySize ? { recurrentState: unbounded({ shape: [acting.memorySize] }) } : {}),
-  });
-  const act: PolicyFunction = (input) => {
-    const { action, ...others } = decoded(input);
-    return { action, ...Object.fromEntries(Object.entries(others).filter(([key]) => key in output.entries)) };
-  };
-  return { act, output };
-}
-
 /** Compiles a policy for this thread. It shares the learner's variables, so it is never out of date. */
-export function compiledPolicy(setup: Setup, acting: Acting): Policy {
-  const { act, output } = recorded(setup, acting);
+export function compiledPolicy(setup: Setup, { act, output }: Acting): Policy {
   const compiled = setup.own('collecting', compile(act, { runtime: processorRuntime() }));
   return { output, act: (input, into) => void compiled(input as Argument<PolicyTensors>, into as never) };
 }
@@ -60,15 +36,9 @@ function onWorkers(setup: Setup, acting: Acting, { freeRunning, ...sizes }: Coll
     );
   }
   const rows = freeRunning ? sizes.envs : Math.ceil(sizes.envs / workers);
-  const example = {
-    observation: env.observation.zeros([rows]),
-    isFirst: zeros([rows, 1], 'bool'),
-    key: zeros([rows, 2], 'int32'),
-    frames: zeros([rows, 1]),
-    ...(acting.memorySize ? { recurrentState: zeros([rows, acting.memorySize]) } : {}),
-  };
+  const example = { ...exampleInput(env.observation, acting, rows), frames: zeros([rows, 1]) };
   // The weights go by their tfjs names, which also finds the variables that a user's network has not declared.
-  const program = traceProgram(recorded(setup, acting).act, example as Argument<PolicyTensors>);
+  const program = traceProgram(acting.act, example as never);
   const variables = Object.fromEntries(
     program.weights.map(({ name }) => [name, tf.engine().registeredVariables[name]]),
   );

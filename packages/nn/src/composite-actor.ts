@@ -1,0 +1,132 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { clamp, withoutGradients, type Tensors } from '@rl/runtime';
+import { KEYS, UsageError, type LeafSpec, type Path, type Spec } from '@rl/tensor';
+import { checkNumber, checkOptions, describeArray, entryAt, formatPath, formatShape } from '@rl/tensor/internal';
+import { isSpec, leafSpecs, sameShape, treeFrom } from '@rl/tensor/internal';
+import { MIN_SCALE, type Actor } from './actors.js';
+import { Bernoulli } from './distributions/bernoulli.js';
+import { Categorical } from './distributions/categorical.js';
+import type { Distribution } from './distributions/distribution.js';
+import { Joint, type JointLayout } from './distributions/joint.js';
+import { Normal } from './distributions/normal.js';
+import { onlyLegal } from './masks.js';
+import { withHead } from './networks/heads.js';
+import type { NetworkLike } from './networks/network.js';
+import { variableFrom } from './variables.js';
+
+/** Options of {@link compositeActor}. */
+export interface CompositeActorOptions {
+  /** The spec of the action: any mix of categorical, multiCategorical, binary and float32 arrays. */
+  readonly action: Spec;
+  /** The first standard deviation of each float. The deviations are variables of the actor. Default 1. */
+  readonly initialScale?: number;
+}
+
+/** One array of an action, and how many of the network's outputs each of its distributions takes. */
+interface Entry {
+  readonly path: Path;
+  readonly spec: LeafSpec;
+  readonly widths: readonly number[];
+}
+
+const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+const isChoice = ({ kind }: LeafSpec): boolean => kind === 'categorical' || kind === 'multiCategorical';
+
+function entriesOf(where: string, action: Spec): Entry[] {
+  if (!isSpec(action)) throw new UsageError(`${where}: give the spec of the action, such as env.action.`);
+  const entries = leafSpecs(action).map(([path, spec]) => {
+    if (spec.size === 0 || !(isChoice(spec) || spec.kind === 'binary' || spec.dtype === 'float32')) {
+      throw new UsageError(
+        `${where}: ${formatPath([KEYS.action, ...path])} is ${spec}. Use choices, flags or float32 amounts.`,
+      );
+    }
+    const counts = spec.kind === 'categorical' ? [spec.count] : spec.kind === 'multiCategorical' && spec.counts;
+    return {
+      path,
+      spec,
+      widths: counts ? Array.from({ length: spec.size }, (_, i) => counts[i % counts.length]) : [spec.size],
+    };
+  });
+  if (entries.length === 0) throw new UsageError(`${where}: the action ${action} is empty.`);
+  return entries;
+}
+
+/** The outputs that the network of a {@link compositeActor} needs: one for each choice, flag and float. */
+export function compositeActorOutputs(action: Spec): number {
+  return sum(entriesOf('compositeActorOutputs', action).flatMap(({ widths }) => widths));
+}
+
+const columns = (x: tf.Tensor, widths: readonly number[]): tf.Tensor[] =>
+  widths.length === 1 ? [x] : tf.split(x, [...widths], x.rank - 1);
+
+function layoutOf(entries: readonly Entry[], batch: readonly number[]): JointLayout {
+  const partsOf = (action: Tensors, { path, spec, widths }: Entry): tf.Tensor[] => {
+    const [x, shape] = [entryAt(action, path), [...batch, ...spec.shape]];
+    if (!(x instanceof tf.Tensor) || !sameShape(x.shape, shape)) {
+      const got = x instanceof tf.Tensor ? describeArray(x) : 'missing';
+      throw new UsageError(`logProb: ${formatPath([KEYS.action, ...path])} is ${got}, not ${formatShape(shape)}.`);
+    }
+    const flat = tf.reshape(x, [...batch, spec.size]);
+    if (!isChoice(spec)) return [flat];
+    const ones = widths.map(() => 1);
+    return withoutGradients(() => columns(flat, ones).map((index) => tf.reshape(index, [...batch])));
+  };
+  const arrayOf = (parts: tf.Tensor[], { spec }: Entry): tf.Tensor => {
+    const flat = isChoice(spec) ? tf.stack(parts, batch.length) : parts[0];
+    return tf.reshape(spec.kind === 'binary' ? tf.notEqual(flat, tf.scalar(0, 'int32')) : flat, [
+      ...batch,
+      ...spec.shape,
+    ]);
+  };
+  return {
+    batchRank: batch.length,
+    split: (action) => entries.flatMap((entry) => partsOf(action, entry)),
+    join(parts) {
+      const rest = [...parts];
+      const arrays = entries.map((entry) => [entry.path, arrayOf(rest.splice(0, entry.widths.length), entry)] as const);
+      return arrays[0][0].length === 0 ? arrays[0][1] : treeFrom(arrays);
+    },
+  };
+}
+
+/**
+ * An actor for an action of any spec, whose parts are independent given the observation: a categorical for each choice,
+ * a Bernoulli for each flag, and an unbounded normal for each float. Its network gives their logits and means in the
+ * spec's order, {@link compositeActorOutputs} in all.
+ *
+ * It obeys an `actionMask` in the observation. That of `multiCategorical([a, b])` is `[a + b]`, and that of a record is a
+ * record, with an entry for any of its choices.
+ */
+export function compositeActor(network: NetworkLike, options: CompositeActorOptions): Actor<Distribution<Tensors>> {
+  const name = 'compositeActor';
+  checkOptions(name, options, ['action', 'initialScale']);
+  const entries = entriesOf(name, options.action);
+  const initial = Math.log(checkNumber(name, 'initialScale', options.initialScale ?? 1, { min: MIN_SCALE }));
+  const sizes = entries.map(({ widths }) => sum(widths));
+  const logScales = entries.map(({ spec }) =>
+    spec.dtype === 'float32' ? variableFrom(() => tf.fill([spec.size], initial), true) : undefined,
+  );
+  const distributionsOf = (output: tf.Tensor, mask: unknown, i: number): Distribution[] => {
+    const { path, spec, widths } = entries[i];
+    if (mask !== undefined && !(isChoice(spec) && mask instanceof tf.Tensor)) {
+      const key = formatPath([KEYS.actionMask, ...path]);
+      throw new UsageError(`${name}: ${key} cannot mask ${spec}. Only choices have masks, each a bool tensor.`);
+    }
+    if (spec.kind === 'binary') return [new Bernoulli(output)];
+    if (!isChoice(spec)) return [new Normal(output, clamp(tf.exp(logScales[i]!), MIN_SCALE, Infinity))];
+    const masks = mask ? withoutGradients(() => columns(tf.reshape(mask, output.shape), widths)) : [];
+    return columns(output, widths).map((logits, j) => new Categorical(onlyLegal(logits, masks[j])));
+  };
+  return withHead(
+    network,
+    (output, observation) => {
+      if (output.shape.at(-1) !== sum(sizes)) {
+        throw new UsageError(`${name}: the network must give ${sum(sizes)} values, but gives ${output.shape.at(-1)}.`);
+      }
+      const maskOf = (i: number): unknown => entryAt(observation, [KEYS.actionMask, ...entries[i].path]);
+      const parts = columns(output, sizes).flatMap((x, i) => distributionsOf(x, maskOf(i), i));
+      return new Joint(parts, layoutOf(entries, output.shape.slice(0, -1)));
+    },
+    Object.fromEntries(logScales.flatMap((variable, i) => (variable ? [[`logScale${i}`, variable]] : []))),
+  );
+}

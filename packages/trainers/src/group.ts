@@ -1,0 +1,165 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { ensemble, targetNetwork, type Ensemble, type Network } from '@rl/nn';
+import type { LossResult } from '@rl/objectives';
+import type { Tensors } from '@rl/runtime';
+import type { Rng, Spec } from '@rl/tensor';
+import { actionKindOf } from './algorithm.js';
+import { Features, type Encoded, type Owner } from './features.js';
+import { learner, type Learner, type LearnerOptions } from './learner.js';
+import { memoryFor, memoryOf, memoryPerAgent, type Cell, type Memory, type MemoryOptions } from './memory.js';
+import { networkFor, onTargetFeatures, perAgent, type Layers, type NetworkOptions } from './networks.js';
+import { flag, type SettingsOf } from './settings.js';
+import { rowsOf, type RowOptions, type StoredSteps } from './steps.js';
+
+/** The option of every algorithm that can train many agents. */
+export interface AgentOptions {
+  /** Whether the agents of a group have one set of weights, and are told apart by their number. It learns faster. */
+  readonly sharedWeights?: boolean;
+}
+
+export const AGENT_SETTINGS: SettingsOf<AgentOptions> = { sharedWeights: [true, flag] };
+
+/** The options that decide a group's networks. */
+export type GroupOptions = Required<NetworkOptions> & AgentOptions & { readonly memory?: Cell | MemoryOptions | null };
+
+/** Who belongs to a group. */
+export interface Members {
+  /** The group's key. Without one, it is the only agent of its environment, and its arrays have no axis of agents. */
+  readonly name?: string;
+  readonly count: number;
+  /** The number of its first agent, among those of all groups. */
+  readonly first: number;
+  /** One agent's specs, with actions in [−1, 1]. */
+  readonly observation: Spec;
+  readonly action: Spec;
+}
+
+/** What a central critic knows beside its agent's observation. */
+export interface Context {
+  readonly size: number;
+  /**
+   * From all groups' observations and actions, `[...batch, agents, size]`.
+   *
+   * @param step.action - Absent for a next observation.
+   */
+  of(step: { readonly observation: Tensors; readonly action?: Tensors }): tf.Tensor;
+}
+
+type NetworkShape = Layers & { readonly outputs: number; readonly extraInputs?: number };
+
+/** Agents that learn together. It builds their networks, and a learner that sees each agent's step as one row. */
+export class Group implements Members, Owner {
+  readonly name?: string;
+  readonly count: number;
+  readonly first: number;
+  readonly observation: Spec;
+  readonly action: Spec;
+  readonly rng: Rng;
+  /** The length of a flat continuous action, or the number of choices. 0 for a composite action. */
+  readonly actionSize: number;
+  readonly features: Features;
+  readonly memory?: Memory;
+  /** There once the group has both a memory and a target network. */
+  targetMemory?: Memory;
+  /** Set it before making the critics, and they are central. */
+  context?: Context;
+  /** How many sets of weights there are. */
+  private readonly copies: number;
+  /** The length of the one-hot number that tells agents with the same weights apart. */
+  private readonly numbers: number;
+
+  constructor(
+    private readonly run: Owner & { readonly rng: Rng },
+    members: Members,
+    private readonly options: GroupOptions,
+  ) {
+    ({ name: this.name, count: this.count, first: this.first } = members);
+    ({ observation: this.observation, action: this.action } = members);
+    const { action, name, count } = this;
+    this.rng = name === undefined ? run.rng : run.rng.split('group', this.first);
+    this.actionSize = action.kind === 'categorical' ? action.count : action.kind === 'composite' ? 0 : action.size;
+    this.copies = options.sharedWeights === false ? count : 1;
+    this.numbers = count > this.copies ? count : 0;
+    this.features = new Features(this, this.observation, options.normalizeObservation);
+    const memory = memoryOf(options);
+    if (memory) {
+      const members = this.copiesOf('memory', 0, (rng) => memoryFor(memory, this.features.size + this.numbers, rng));
+      this.memory = this.own('memory', members.length > 1 ? memoryPerAgent(members) : members[0]);
+    }
+  }
+
+  /** Adds a part to what the run saves and closes. */
+  own<T extends object>(name: string, part: T): T {
+    return this.run.own(this.name === undefined ? name : `${this.name}/${name}`, part);
+  }
+
+  /** This group's share of an observation or an action of the environment. */
+  pick<T>(joint: T): T {
+    return this.name === undefined ? joint : (joint as Record<string, T>)[this.name];
+  }
+
+  /** The environment's observation as this group's networks take it, or its memory if it has one. */
+  encoded(observation: Tensors): Encoded {
+    const encoded = this.features.apply(this.pick(observation));
+    if (this.numbers === 0) return encoded;
+    const { features } = encoded;
+    const numbers = tf.broadcastTo(tf.eye(this.numbers), features.shape.with(-1, this.numbers));
+    return { ...encoded, features: tf.concat([features, numbers], -1) };
+  }
+
+  /** Whether its losses and policies take an action as one flat row of floats. */
+  get isContinuous(): boolean {
+    const kind = actionKindOf(this.action);
+    return kind === 'bounded' || kind === 'unbounded';
+  }
+
+  /** A network on the encoded observation and `extraInputs` more values: the user's, or else an MLP. */
+  network(role: string, { extraInputs = 0, outputs, ...layers }: NetworkShape, number = 0): Network {
+    const context = role === 'critic' ? this.context : undefined;
+    const inputs = (this.memory?.outputs ?? this.features.size + this.numbers) + (context?.size ?? 0) + extraInputs;
+    const request = { role, ...(this.name !== undefined && { group: this.name }), inputs, outputs };
+    const members = this.copiesOf(role, number, (rng) =>
+      networkFor(this.options, { ...request, rng }, layers, context !== undefined),
+    );
+    return this.own(`${role}${number}`, members.length > 1 ? perAgent(members) : members[0]);
+  }
+
+  /** Critics of continuous actions, or for discrete ones critics with one output for each. */
+  critics(count: number, layers: Layers = {}): Ensemble {
+    const shape = this.isContinuous ? { extraInputs: this.actionSize, outputs: 1 } : { outputs: this.actionSize };
+    return ensemble(Array.from({ length: count }, (_, i) => this.network('critic', { ...shape, ...layers }, i)));
+  }
+
+  /** A target network of one of the group's networks. */
+  target<N extends Network<unknown>>(name: string, online: N): N {
+    const target = this.own(`${name}Target`, targetNetwork(online) as N);
+    if (!this.memory) return target;
+    this.targetMemory ??= this.own('memoryTarget', { ...this.memory, ...targetNetwork(this.memory) });
+    return onTargetFeatures(target);
+  }
+
+  /** Some networks with the memory that they read: what their optimizer trains. */
+  withMemory(networks: Record<string, Network<unknown>>): Record<string, Network<unknown>> {
+    return this.memory ? { ...networks, memory: this.memory } : networks;
+  }
+
+  /** A learner whose loss gets this group's rows of a batch. Its optimizers and updates become parts of the run. */
+  learner<Batch>(
+    options: Omit<LearnerOptions<Batch, LossResult>, 'rng'>,
+    rowOptions: RowOptions = {},
+  ): Learner<never, LossResult> {
+    const stages = [options, options.delayed].flatMap((stage) => [
+      ...(stage?.optimizers ?? []),
+      ...(stage?.after ?? []),
+    ]);
+    stages.forEach((part, i) => this.own(`update${i}`, part));
+    const loss: LearnerOptions<StoredSteps, LossResult>['loss'] = (batch, ...rest) =>
+      options.loss(rowsOf(this, batch, rowOptions) as Batch, ...rest);
+    return this.own('learner', learner({ ...options, loss, rng: this.rng.split('learner') }));
+  }
+
+  private copiesOf<T>(role: string, number: number, make: (rng: Rng) => T): T[] {
+    const rng = this.rng.split(role, number);
+    return this.copies === 1 ? [make(rng)] : Array.from({ length: this.copies }, (_, i) => make(rng.split('agent', i)));
+  }
+}

@@ -1,0 +1,53 @@
+import { KEYS, ndarray, TensorDict, type Fields, type NdArray, type State, type Stateful } from '@rl/tensor';
+import { StateReader } from '@rl/tensor/internal';
+
+/** The steps of a sampled sequence: `burnIn`, and then `length` that are learned from. */
+export interface SequenceShape {
+  readonly burnIn: number;
+  readonly length: number;
+}
+
+/**
+ * Lays steps out for `slices` so that sequences run on across the ends of episodes, where the memory is cleared. Within
+ * episodes only, a short one would give no sequence, and every episode's first steps would be nothing but burn-in.
+ */
+export class StoredSequences implements Stateful {
+  /** Whether some environment has given enough steps for a sequence. */
+  hasWhole = false;
+  /** Until then, the steps of each. */
+  private counts = new Map<number, number>();
+
+  constructor(private readonly shape: SequenceShape) {}
+
+  /** An `[env, time]` batch with everything but `streamId` under `steps`, where `slices` sees no episodes. */
+  rowsOf({ fields, batchShape }: TensorDict): TensorDict {
+    const { streamId, observation, action, next, isFirst, stepCount, recurrentState } = fields;
+    if (!this.hasWhole) {
+      for (const stream of (streamId as NdArray).data) this.counts.set(stream, (this.counts.get(stream) ?? 0) + 1);
+      this.hasWhole = Math.max(...this.counts.values()) >= this.shape.burnIn + this.shape.length;
+    }
+    const steps = { observation, action, next, isFirst, stepCount, recurrentState };
+    return new TensorDict<Fields>({ streamId, steps }, batchShape);
+  }
+
+  /** A sample as a learner takes it. Where steps were lost on their way from an actor, the next counts as a first. */
+  stepsOf({ fields: { steps, priorityWeight }, batchShape: [, time] }: TensorDict): Fields {
+    const { stepCount, ...others } = steps as Fields;
+    const [counts, isFirst] = [stepCount, others[KEYS.isFirst]].map((array) => (array as NdArray).data);
+    for (let i = 1; i < counts.length; i++) if (i % time > 0 && counts[i] !== counts[i - 1] + 1) isFirst[i] = 1;
+    return { ...others, ...(priorityWeight && { priorityWeight }) };
+  }
+
+  saveState(): State {
+    const column = (values: Iterable<number>): NdArray => ndarray(Float64Array.from(values));
+    return { streams: column(this.counts.keys()), counts: column(this.counts.values()) };
+  }
+
+  restoreState(state: State): void {
+    const saved = new StateReader('the stored sequences', state, ['streams', 'counts']);
+    const streams = saved.array('streams', 'float64');
+    const counts = saved.array('counts', 'float64', streams.shape).data;
+    this.counts = new Map(Array.from(streams.data, (stream, i) => [stream, counts[i]]));
+    this.hasWhole = Math.max(...counts) >= this.shape.burnIn + this.shape.length;
+  }
+}
