@@ -10,8 +10,7 @@ from pathlib import Path
 
 import torch
 import torch.nn.functional as F
-
-Tensor = torch.Tensor
+from torch import Tensor
 
 
 def wave(number: int, *shape: int) -> Tensor:
