@@ -3,12 +3,13 @@ import { BUFFER_ROWS, EXTRA_BUFFER_ROWS } from './buffers.js';
 import { COLLECTOR_ROWS, ENV_ROWS, EXTRA_COLLECTOR_ROWS } from './envs.js';
 import { LOSS_ROWS } from './losses.js';
 import { SCATTERING_ROW } from './scattering.js';
+import { PIXEL_ROW } from './pixels.js';
 import { STEP_MDP_ROWS } from './step-mdp.js';
 import { TRAINING_ROWS } from './training.js';
 import { PEAK_ROW, UPDATE_ROWS } from './updates.js';
 import { VALUE_ROWS } from './values.js';
 
-/** The 155 rows of TorchRL's benchmarks at its commit ed656a15f, two whole updates and three training runs. */
+/** The 155 rows of TorchRL's benchmarks at its commit ed656a15f, three whole updates and three training runs. */
 export const ROWS: readonly Row[] = [
   ...ENV_ROWS,
   ...STEP_MDP_ROWS,
@@ -17,6 +18,7 @@ export const ROWS: readonly Row[] = [
   ...VALUE_ROWS,
   ...LOSS_ROWS,
   ...UPDATE_ROWS,
+  PIXEL_ROW,
   ...TRAINING_ROWS,
 ];
 

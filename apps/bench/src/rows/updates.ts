@@ -15,7 +15,7 @@ const learningRate = 3e-4;
 
 const normal = (rng: Rng, ...shape: number[]): NdArray => unbounded({ shape }).sample(rng);
 
-function updating<Batch>(step: Learner<Batch, LossResult>, makeBatch: () => Argument<Batch>): Workload {
+export function updating<Batch>(step: Learner<Batch, LossResult>, makeBatch: () => Argument<Batch>): Workload {
   let result: ReturnType<typeof step.update> | undefined;
   return { run: cycling(BATCHES, makeBatch, (batch) => (result = step.update(batch, result))), close: step.close };
 }
