@@ -66,6 +66,9 @@ test('lists the ids with their time limits, which an option replaces', () => {
     'Acrobot-v1': 500,
     'MountainCar-v0': 200,
     'MountainCarContinuous-v0': 999,
+    'Tag-v0': 50,
+    'Spread-v0': 25,
+    'TicTacToe-v0': 5,
     'Catch-v0': 14,
   });
   expect([builtInEnv('CartPole-v1', { maxSteps: 7 }).maxSteps, builtInEnv('CartPole-v1').maxSteps]).toEqual([7, 500]);

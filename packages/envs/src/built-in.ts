@@ -1,10 +1,14 @@
 import { UsageError, type Spec } from '@rl/tensor';
 import { checkCount, checkOptions, unknownName } from '@rl/tensor/internal';
+import type { AgentGroups } from './agents/groups.js';
+import { spread } from './agents/spread.js';
+import { tag } from './agents/tag.js';
 import { acrobot } from './classic/acrobot.js';
 import { cartPole } from './classic/cart-pole.js';
 import { mountainCar, mountainCarContinuous } from './classic/mountain-car.js';
 import { pendulum } from './classic/pendulum.js';
 import type { Env, EnvDefinition } from './env.js';
+import { ticTacToe } from './games/tic-tac-toe.js';
 import { catchGame } from './games/catch.js';
 
 const TASKS = {
@@ -17,6 +21,9 @@ const TASKS = {
     description: 'Rock a weak car out of a valley on as little fuel as possible',
   },
   'Catch-v0': { definition: catchGame, description: 'Catch a falling ball with a paddle, seeing only pixels' },
+  'Tag-v0': { definition: tag, description: 'Two chasers corner a faster evader' },
+  'Spread-v0': { definition: spread, description: 'Three agents share out three landmarks and cover them' },
+  'TicTacToe-v0': { definition: ticTacToe, description: 'Noughts and crosses, learned by self-play' },
 };
 
 /** The id of a built-in environment. */
@@ -29,14 +36,23 @@ export interface EnvListing {
   readonly description: string;
   readonly observation: Spec;
   readonly action: Spec;
+  /** Only with many agents. */
+  readonly agents?: AgentGroups;
   /** The default time limit. */
   readonly maxSteps: number;
 }
 
 /** Every built-in environment. Listing them makes no instance. */
 export const BUILT_IN_ENVS: readonly EnvListing[] = Object.entries(TASKS).map(([id, { definition, description }]) => {
-  const { observation, action, maxSteps } = definition;
-  return { id: id as BuiltInEnvId, description, observation, action, maxSteps: maxSteps as number };
+  const { observation, action, agents, maxSteps } = definition;
+  return {
+    id: id as BuiltInEnvId,
+    description,
+    observation,
+    action,
+    ...(agents && { agents }),
+    maxSteps: maxSteps as number,
+  };
 });
 
 /** Options of {@link builtInEnv}. */

@@ -1,11 +1,16 @@
 import { describe, expect, test } from '@jest/globals';
-import { assertEqual, decodeState, encodeState, Rng, TensorDict, type Infer, type Spec } from '@rl/tensor';
+import { assertEqual, decodeState, encodeState, Rng, TensorDict } from '@rl/tensor';
+import { entryAt } from '@rl/tensor/internal';
 import { batchEnv, BUILT_IN_ENVS, builtInEnv, checkEnv, isEnvDefinition, rescaleActions } from './index.js';
 import type { BatchedEnv, EnvDefinition } from './index.js';
+import { actionDrawers } from './legal-actions.js';
 import { scavenger } from './testing/envs.js';
 
 const ENVS: [string, EnvDefinition][] = [
-  ...BUILT_IN_ENVS.map(({ id }): [string, EnvDefinition] => [id, builtInEnv(id, { maxSteps: 12 })]),
+  ...BUILT_IN_ENVS.map(({ id, maxSteps }): [string, EnvDefinition] => [
+    id,
+    builtInEnv(id, { maxSteps: Math.min(maxSteps, 12) }),
+  ]),
   ['a composite environment', scavenger],
   ['a rescaled composite environment', rescaleActions(scavenger)],
 ];
@@ -14,8 +19,11 @@ const ENVS: [string, EnvDefinition][] = [
 function play(envs: BatchedEnv) {
   const rngs = Array.from(envs.position.streamId.data, (stream) => new Rng(9).split(stream));
   const steps = Array.from({ length: 30 }, () => {
-    const rows = rngs.map((rng) => new TensorDict({ action: envs.definition.action.sample(rng) as Infer<Spec> }, []));
-    const next = envs.step(TensorDict.stack(rows).fields.action);
+    const action = envs.definition.action.zeros([envs.size]);
+    for (const { path, draw } of actionDrawers(envs.definition.action, envs.observation)) {
+      rngs.forEach((rng, row) => draw(rng, entryAt(action, path).data, row));
+    }
+    const next = envs.step(action);
     envs.resetFinished();
     return new TensorDict({ observation: envs.observation, ...envs.position, next }, [envs.size]).clone();
   });
@@ -34,7 +42,7 @@ describe.each(ENVS)('%s', (_, definition) => {
   test('stays inside its spec, ends in time, and derives done', () => {
     const { observation, stepCount, next } = play(batch(3)).fields;
     expect([observation, next.observation].every((value) => definition.observation.contains(value))).toBe(true);
-    expect(Math.max(...stepCount.data)).toBe(11);
+    expect(Math.max(...stepCount.data)).toBe(definition.maxSteps - 1);
     expect(next.done.data).toEqual(next.terminated.data.map((flag, i) => flag | next.truncated.data[i]));
   });
 

@@ -5,6 +5,7 @@ import { checkCount, isRecord, isSpec } from '@rl/tensor/internal';
 import { checkGroupedSpecs, type AgentGroups } from './agents/groups.js';
 import type { Awaitable } from './awaitable.js';
 import type { Drawing } from './drawing.js';
+import type { Opponent } from './games/opponent.js';
 
 /**
  * An observation as an environment may give it: a number, a list (flat in row-major order, or nested), a typed array or
@@ -104,6 +105,8 @@ export interface EnvDefinition<O extends Spec = Spec, A extends Spec = Spec, Ins
   readonly source?: ModuleExport;
   /** Makes an instance that shares nothing with any other, and draws all its randomness from `rng`. */
   create(rng: Rng): Instance;
+  /** Only for a game of two players: `create`, with this opponent in place of a random one. A wrapper must wrap both. */
+  createAgainst?(opponent: Opponent<O>, rng: Rng): Instance;
 }
 
 /** Whether a value is an environment definition, also one made by another copy of this package. */
@@ -124,5 +127,14 @@ export function checkDefinition(where: string, value: unknown): void {
 /** All of a definition but its `source`, for one that wraps it. A spread would miss the members of a class. */
 export function copyOfDefinition<O extends Spec, A extends Spec>(definition: EnvDefinition<O, A>): EnvDefinition<O, A> {
   const { id, observation, action, agents, maxSteps } = definition;
-  return { id, observation, action, ...(agents && { agents }), maxSteps, create: (rng) => definition.create(rng) };
+  const [create, createAgainst] = [definition.create.bind(definition), definition.createAgainst?.bind(definition)];
+  return {
+    id,
+    observation,
+    action,
+    ...(agents && { agents }),
+    maxSteps,
+    create,
+    ...(createAgainst && { createAgainst }),
+  };
 }

@@ -2,6 +2,7 @@ export { binary, bounded, categorical, composite, multiCategorical, Rng, stacked
 export { defineAgentsEnv, type AgentsEnvDefinition, type DefineAgentsEnvOptions } from './agents/define-agents-env.js';
 export type { AgentsAction, AgentsFeedback, AgentsObservation } from './agents/define-agents-env.js';
 export type { AgentGroup, AgentGroups } from './agents/groups.js';
+export { fleeChasers } from './agents/tag.js';
 export type { Awaitable } from './awaitable.js';
 export { asyncBatchEnv, batchEnv } from './batch/batch-env.js';
 export type { AsyncBatchedEnv, AsyncBatchEnvOptions, BatchedEnv, BatchEnvOptions } from './batch/batch-env.js';
@@ -21,6 +22,9 @@ export type {
   ObservationOf,
   StepResult,
 } from './env.js';
+export { defineGame, type DefineGameOptions, type GameDefinition } from './games/define-game.js';
+export type { MoveResult, Player } from './games/define-game.js';
+export type { GameObservation, Opponent } from './games/opponent.js';
 export { RewardScaler, type RewardScalerOptions } from './normalization/reward-scaler.js';
 export { RunningMoments } from './normalization/running-moments.js';
 export { fromUnitActions, rescaleActions, toUnitActions } from './rescale-actions.js';

@@ -72,7 +72,7 @@ const team = defineAgentsEnv({
     pushers: { count: 1, observation: categorical(2), action: bounded({ shape: [1], low: 0, high: 1 }) },
   },
   state: categorical(4),
-  reset: () => ({ turn: 0 }),
+  reset: (rng) => ({ turn: rng.integer(2) }),
   observe: {
     pickers: (_, agent, out) => ({ near: out.near.fill(agent) }),
     pushers: () => 0,

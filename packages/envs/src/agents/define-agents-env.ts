@@ -45,15 +45,15 @@ export interface DefineAgentsEnvOptions<
    * For each group, what agent number `agent` of it sees; and under `state`, the global state if there is one. To
    * allocate nothing, fill `out` and return it.
    */
-  readonly observe: NoInfer<
-    {
-      readonly [K in keyof G]: (
-        state: Awaited<S>,
-        agent: number,
-        out: ObservationBuffer<G[K]['observation']>,
-      ) => ObservationOf<G[K]['observation']>;
-    } & (W extends Spec ? { state(state: Awaited<S>, out: ObservationBuffer<W>): ObservationOf<W> } : unknown)
-  >;
+  readonly observe: {
+    readonly [K in keyof G | (W extends Spec ? 'state' : never)]: K extends 'state'
+      ? (state: Awaited<S>, out: ObservationBuffer<NonNullable<W>>) => ObservationOf<NonNullable<W>>
+      : (
+          state: Awaited<S>,
+          agent: number,
+          out: ObservationBuffer<G[K & keyof G]['observation']>,
+        ) => ObservationOf<G[K & keyof G]['observation']>;
+  };
   /** Changes `state` in place. `actions.group[agent]` is one agent's action, lent until the result is there. */
   step(state: Awaited<S>, actions: { readonly [K in keyof G]: readonly ActionOf<G[K]['action']>[] }, rng: Rng): F;
 }
@@ -200,14 +200,16 @@ export function defineAgentsEnv(given: object): EnvDefinition {
  *
  * @typeParam Waits - Whether an instance may return promises.
  */
-export type AgentsEnvDefinition<
+export interface AgentsEnvDefinition<
   G extends AgentGroups = AgentGroups,
   W extends Spec | undefined = undefined,
   Waits extends boolean = false,
-> = { readonly agents: G } & EnvDefinition<
+> extends EnvDefinition<
   AgentsObservation<G, W>,
   AgentsAction<G>,
   Waits extends true
     ? AsyncEnv<AgentsObservation<G, W>, AgentsAction<G>>
     : Env<AgentsObservation<G, W>, AgentsAction<G>>
->;
+> {
+  readonly agents: G;
+}

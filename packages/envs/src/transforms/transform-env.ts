@@ -115,6 +115,9 @@ export function transformEnv<O extends Spec, A extends Spec>(
 export function transformEnv(definition: EnvDefinition, transforms: readonly Transform[]): EnvDefinition;
 export function transformEnv(definition: EnvDefinition, transforms: readonly Transform[]): EnvDefinition {
   checkDefinition('transformEnv', definition);
+  if (definition.createAgainst) {
+    throw new UsageError('transformEnv: a transform would reach only one player of a game. Change what observe gives.');
+  }
   const chain = bindAll('transformEnv', definition, transforms);
   const kept = [...transforms];
   const options = {
