@@ -25,6 +25,8 @@ const DATA = [
 ];
 /** Their dependencies are heavy and are loaded on first use, which the bundle never makes. */
 const WITHOUT_DEPENDENCIES = ['@rl/datasets', '@rl/mujoco', '@rl/gymnasium', '@rl/video'];
+/** Only the benchmarks in a browser load these. */
+const LEFT_OUT = ['esbuild', 'playwright-core'];
 const ENTRY = "import './benchmarks/dist/gpu/main.js';\n";
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -53,7 +55,7 @@ function copyPackage(from, to) {
   if (WITHOUT_DEPENDENCIES.includes(manifest.name)) return;
   const { paths } = createRequire(join(from, 'package.json')).resolve;
   for (const name of Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies })) {
-    if (name.startsWith('@types/')) continue;
+    if (name.startsWith('@types/') || LEFT_OUT.includes(name)) continue;
     const found = paths(name)
       .map((folder) => join(folder, name))
       .find(existsSync);

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { ndarray, type DType, type NdArray } from '@rl/tensor';
 
 /** A reference case, as benchmarks/reference/README.md describes it. Nested keys are joined with dots. */
@@ -22,8 +21,8 @@ function toArrays(stored: StoredArrays = {}): Record<string, NdArray> {
   );
 }
 
-/** Reads a case from its JSON file. */
-export function readCase(path: string): Case {
-  const { name, kind, options, inputs, params } = JSON.parse(readFileSync(path, 'utf8')) as StoredCase;
+/** Reads a case from the text of its JSON file. */
+export function parseCase(text: string): Case {
+  const { name, kind, options, inputs, params } = JSON.parse(text) as StoredCase;
   return { name, kind, options, inputs: toArrays(inputs), params: toArrays(params) };
 }

@@ -12,7 +12,7 @@ import { toArrays, toTensors, useRuntime } from '@rl/runtime';
 import { assertAllClose, ndarray } from '@rl/tensor';
 import { TOOLKITS } from '../../../testing/cuda.js';
 import { onRuntimes } from '../../../testing/runtimes.js';
-import { readCase } from './case.js';
+import { parseCase } from './case.js';
 import { makeLayersModel } from './loss-parts.js';
 import { lossOf } from './loss.js';
 
@@ -77,7 +77,7 @@ describe.each([
   test.each(named(['loss-sac-', 'loss-ppoClip-']))('%s', (file) => {
     const path = at(`reference/cases/${file}`);
     const { expected, rtol, atol } = JSON.parse(readFileSync(path, 'utf8'));
-    const testCase = readCase(path);
+    const testCase = parseCase(readFileSync(path, 'utf8'));
     const { compute, variables } = lossOf(testCase, make);
     const inputs = toTensors(testCase.inputs);
     const { grads } = tf.variableGrads(() => totalLoss(compute(inputs)));

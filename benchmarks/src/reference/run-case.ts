@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
-import type { Case, Outputs } from './case.js';
+import { messageOf } from '@rl/tensor/internal';
+import { parseCase, type Case, type Outputs } from './case.js';
 import { runDistribution } from './distribution.js';
 import { runEnv } from './env.js';
 import { runLoss } from './loss.js';
@@ -29,5 +30,18 @@ export function runCase(testCase: Case): Outputs {
     return outputs;
   } finally {
     tf.disposeVariables();
+  }
+}
+
+/** The line that a runner prints for a case, given a way to read its file. */
+export function answerCase(name: string, read: () => string): string {
+  try {
+    const outputs = Object.entries(runCase(parseCase(read()))).map(([key, { shape, data }]) => [
+      key,
+      { shape, data: [...data] },
+    ]);
+    return JSON.stringify({ name, outputs: Object.fromEntries(outputs) });
+  } catch (error) {
+    return JSON.stringify({ name, error: messageOf(error) });
   }
 }
