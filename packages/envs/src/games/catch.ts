@@ -1,6 +1,7 @@
 import { bounded, categorical } from '@rl/tensor';
 import { ReusedFeedback, savedAsNumbers } from '../classic/physics.js';
 import { defineEnv } from '../define-env.js';
+import { catchDrawing } from '../drawings/catch.js';
 
 /** The board's side in cells, and a cell's side in pixels. */
 const CELLS = 16;
@@ -51,5 +52,6 @@ export const catchGame = defineEnv({
     feedback.reward = Number(feedback.terminated && Math.abs(board.column - board.paddle) <= 1);
     return feedback;
   },
+  drawing: catchDrawing(CELLS),
   ...savedAsNumbers('Catch-v0', ['row', 'column', 'drift', 'paddle']),
 });
