@@ -13,6 +13,7 @@ const BUILDS_ON = {
   envs: ['tensor'],
   buffers: ['tensor'],
   datasets: ['tensor'],
+  export: ['compiler'],
   mujoco: ['envs'],
   gymnasium: ['envs'],
   scattering: ['envs'],

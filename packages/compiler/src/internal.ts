@@ -2,10 +2,15 @@
 export { examineCuda } from '#cuda';
 export { executableOn, storageOn } from './executable.js';
 export { broadcastShapes, GraphBuilder } from './graph/builder.js';
-export { scanResults } from './graph/graph.js';
+export { ELEMENTWISE, identityOf, scanResults, withNodes } from './graph/graph.js';
+export type { GraphNode, PointOp } from './graph/graph.js';
 export type { ElementwiseOp, Graph, NodeId, Reducer, ValueDType, ValueType } from './graph/graph.js';
 export { simplify } from './graph/simplify.js';
 export { fitsType, holdsType, PROGRAM_FORMAT, PROGRAM_VERSION, valueTypeOf } from './program.js';
+export { loadsOf, nodesOf } from './schedule/kernel.js';
+export type { Access, Buffer, Expression, Step, Store } from './schedule/kernel.js';
+export { coarsest, dense, restride, sameLayout } from './schedule/layout.js';
+export { schedule } from './schedule/schedule.js';
 export type { Device, Runnable, Stored, Target } from './target.js';
 export { COMPILED_RUNTIMES, openTarget, probeTarget } from './targets.js';
 export { setThreadLimit } from './threads.js';

@@ -1,0 +1,31 @@
+import type { ActingGraph, Leaf } from '../acting-graph.js';
+import { actionType, wrap, writeRecord } from './records.js';
+
+const comment = ({ spec }: Leaf): string[] => [`/** ${spec} */`];
+
+function typeAlias(name: string, leaves: readonly Leaf[], leaf: (leaf: Leaf) => string): string[] {
+  const type = leaves.length > 0 ? writeRecord(leaves, { leaf, above: comment, separator: ';' }) : ['unknown'];
+  return [...(leaves[0]?.path.length === 1 ? comment(leaves[0]) : []), ...wrap(`export type ${name} = `, type, ';')];
+}
+
+/** The TypeScript declarations of a policy's module. */
+export function writeDeclarations({ observation, action }: ActingGraph): string {
+  const listOrValue = ({ spec }: Leaf): string => (spec.size === 1 ? 'number | boolean | Values' : 'Values');
+  return `/** Numbers in row-major order: a typed array, or lists nested to any depth. A boolean counts as 0 or 1. */
+export type Values = (ArrayLike<number | boolean | Values> & object) | { readonly data: ArrayLike<number> };
+
+${typeAlias('Observation', observation, listOrValue).join('\n')}
+
+${typeAlias('Action', action, actionType).join('\n')}
+
+export interface Policy {
+  /** The action for a raw observation, in the environment's units. Throws if the observation does not fit. */
+  act(observation: Observation): Action;
+  /** Forgets the episode so far. Call it whenever a new one starts. */
+  reset(): void;
+}
+
+/** A policy at the start of an episode. Each has its own memory, and all share one copy of the weights. */
+export function createPolicy(): Policy;
+`;
+}

@@ -1,0 +1,86 @@
+/** The functions that a generated module may need, as source. It gets only those that it calls. */
+export const LIBRARY = {
+  f32: `const f32 = Math.fround;`,
+
+  read: `/** Copies a number, a list of any depth or a typed array. With \`counts\`, each value is an index below its count. */
+function read(value, into, name, counts) {
+  let values = ArrayBuffer.isView(value?.data) ? value.data : value;
+  if (typeof values === 'number' || typeof values === 'boolean') values = [values];
+  if (Array.isArray(values) && typeof values[0] === 'object') values = flatten(values, []);
+  const isList = Array.isArray(values) || ArrayBuffer.isView(values);
+  if (!isList || values.length !== into.length) {
+    const got = isList ? \`has \${values.length}\` : value === undefined ? 'is missing' : 'is not a list of numbers';
+    throw new RangeError(\`act: \${name} needs \${into.length} value\${into.length === 1 ? '' : 's'}, but it \${got}.\`);
+  }
+  const isWhole = into instanceof Int32Array;
+  for (let i = 0; i < into.length; i++) {
+    const x = typeof values[i] === 'boolean' ? Number(values[i]) : values[i];
+    into[i] = typeof x === 'number' ? x : NaN;
+    const count = counts?.[i % counts.length];
+    if (isWhole ? into[i] === x && (!count || (x >= 0 && x < count)) : Number.isFinite(into[i])) continue;
+    const wanted = count ? \`a whole number from 0 to \${count - 1}\` : isWhole ? 'a whole number' : 'a finite number';
+    throw new RangeError(\`act: value \${i} of \${name} must be \${wanted}, but it is \${typeof x === 'string' ? 'text' : x}.\`);
+  }
+}
+
+function flatten(list, all) {
+  for (const entry of list) {
+    if (Array.isArray(entry) || ArrayBuffer.isView(entry)) flatten(entry, all);
+    else all.push(entry);
+  }
+  return all;
+}`,
+
+  decode: `function decode(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes.buffer;
+}`,
+
+  matmul: `/** Multiplies \`count\` pairs of matrices, [m, k] by [k, n]. Four columns at a time share each load from \`a\`. */
+function matmul(out, a, b, count, m, k, n) {
+  for (let row = 0; row < count * m; row++) {
+    const start = Math.floor(row / m) * k * n;
+    const end = (row + 1) * k;
+    let j = 0;
+    for (; j + 4 <= n; j += 4) {
+      let s0 = 0, s1 = 0, s2 = 0, s3 = 0;
+      for (let p = row * k, q = start + j; p < end; p++, q += n) {
+        const x = a[p];
+        s0 += x * b[q];
+        s1 += x * b[q + 1];
+        s2 += x * b[q + 2];
+        s3 += x * b[q + 3];
+      }
+      const at = row * n + j;
+      out[at] = s0, out[at + 1] = s1, out[at + 2] = s2, out[at + 3] = s3;
+    }
+    for (; j < n; j++) {
+      let sum = 0;
+      for (let p = row * k, q = start + j; p < end; p++, q += n) sum += a[p] * b[q];
+      out[row * n + j] = sum;
+    }
+  }
+}`,
+
+  erf: `/** 2x/sqrt(pi) * exp(-x^2) * the sum of (2x^2)^n / (2n + 1)!!. Beyond 4 it is 1 in float32. */
+function erf(x) {
+  if (!(Math.abs(x) < 4)) return Math.sign(x);
+  let sum = 1;
+  for (let n = 1, term = 1; term > 1e-10 * sum; n++) sum += term *= (2 * x * x) / (2 * n + 1);
+  return (2 / Math.sqrt(Math.PI)) * x * Math.exp(-x * x) * sum;
+}`,
+
+  roundToEven: `function roundToEven(x) {
+  const up = Math.round(x);
+  return up - x === 0.5 && up % 2 !== 0 ? up - 1 : up;
+}`,
+
+  toInt: `/** Truncates. NaN gives 0, and what is out of range the nearest integer that a float32 can name. */
+function toInt(x) {
+  return Math.min(Math.max(x, -(2 ** 31)), 2 ** 31 - 128) | 0;
+}`,
+} as const;
+
+export type Helper = keyof typeof LIBRARY;

@@ -1,0 +1,98 @@
+import { schedule, type NodeId } from '@rl/compiler/internal';
+import type { LeafSpec } from '@rl/tensor';
+import { formatPath, sizeOf } from '@rl/tensor/internal';
+import { actingGraph, type ActingGraph, type ExportablePolicy } from '../acting-graph.js';
+import { writeDeclarations } from './declarations.js';
+import { writeStep } from './kernels.js';
+import { actionType, wrap, writeRecord } from './records.js';
+import { Scope } from './scope.js';
+import { indent, optionalAccess, quote } from './text.js';
+
+/** The two files that {@link exportJs} writes. */
+export interface JsExport {
+  /** An ES module that imports nothing, and exports `createPolicy()`. */
+  readonly module: string;
+  /** Its TypeScript declarations: `policy.d.ts` beside `policy.js`. */
+  readonly declarations: string;
+}
+
+/** How many values each element of an array may take, if they are indices. The list repeats. */
+function countsOf(spec: LeafSpec): readonly number[] | undefined {
+  if (spec.kind === 'categorical') return [spec.count];
+  if (spec.kind === 'multiCategorical') return spec.counts;
+  return spec.dtype === 'bool' ? [2] : spec.dtype === 'uint8' ? [256] : undefined;
+}
+
+function writeCreatePolicy(scope: Scope, acting: ActingGraph, results: readonly NodeId[]): string[] {
+  const { graph, observation, action, isFirst, memory } = acting;
+  const input = (index: number): string => {
+    const { shape, dtype } = graph.inputs[index];
+    return scope.array({ size: sizeOf(shape), home: { kind: 'input', index } }, dtype);
+  };
+  const output = (node: NodeId): string => {
+    const { shape, dtype } = graph.nodes[node];
+    return scope.array({ size: sizeOf(shape), home: { kind: 'output', index: results.indexOf(node) } }, dtype);
+  };
+  const reads = observation.map(({ path, spec, input: index }) => {
+    const value = `observation${path.slice(1).map(optionalAccess).join('')}`;
+    const counts = countsOf(spec);
+    const rest = [quote(formatPath(path)), ...(counts ? [`[${counts.join(', ')}]`] : [])];
+    return `${scope.helper('read')}(${[value, input(index), ...rest].join(', ')});`;
+  });
+  const answer = writeRecord(action, {
+    leaf: (leaf) =>
+      actionType(leaf) === 'number' ? `${output(leaf.node)}[0]` : `new ${actionType(leaf)}(${output(leaf.node)})`,
+    separator: ',',
+  });
+  const kept: { declare: string; give: string; keep: string; clear: string }[] = [];
+  if (isFirst !== undefined) {
+    const give = `${input(isFirst)}[0] = isFirst ? 1 : 0;`;
+    kept.push({ declare: 'let isFirst = true;', give, keep: 'isFirst = false;', clear: 'isFirst = true;' });
+  }
+  if (memory) {
+    kept.push({
+      declare: `const memory = new Float32Array(${sizeOf(graph.inputs[memory.input].shape)});`,
+      give: `${input(memory.input)}.set(memory);`,
+      keep: `memory.set(${output(memory.node)});`,
+      clear: 'memory.fill(0);',
+    });
+  }
+  const act = [
+    ...reads,
+    ...kept.map(({ give }) => give),
+    'forward();',
+    ...graph.guards.map(({ node, message }) => `if (!${output(node)}[0]) throw new Error(${quote(message)});`),
+    ...kept.map(({ keep }) => keep),
+    ...wrap('return ', answer, ';'),
+  ];
+  const reset = kept.length > 0 ? ['reset() {', ...indent(kept.map(({ clear }) => clear)), '},'] : ['reset() {},'];
+  const methods = ['act(observation) {', ...indent(act), '},', ...reset];
+  const body = [...kept.map(({ declare }) => declare), 'return {', ...indent(methods), '};'];
+  return ['export function createPolicy() {', ...indent(body), '}'];
+}
+
+/**
+ * Writes a policy as one ES module that imports nothing. Its `createPolicy()` gives `{ act(observation), reset() }`,
+ * which takes raw observations and gives actions in the environment's units, as the trained policy does.
+ */
+export function exportJs(policy: ExportablePolicy): JsExport {
+  const acting = actingGraph('exportJs', policy);
+  const { graph } = acting;
+  const results = [...new Set([...graph.outputs, ...graph.guards.map(({ node }) => node)])];
+  const scope = new Scope(acting.weights);
+  const createPolicy = writeCreatePolicy(scope, acting, results);
+  const forward = schedule({ ...graph, outputs: results, guards: [] }).flatMap((step) => writeStep(scope, step));
+  const lines = [
+    '// A trained policy, exported by rl. Call act(observation) on each step, and reset() when an episode starts.',
+    ...[...acting.observation, ...acting.action].map(({ path, spec }) => `// ${quote(formatPath(path))}: ${spec}`),
+    '',
+    ...createPolicy,
+    '',
+    'function forward() {',
+    ...indent(forward),
+    '}',
+    '',
+    ...scope.declarations(),
+  ];
+  return { module: `${lines.join('\n')}\n`, declarations: writeDeclarations(acting) };
+}
