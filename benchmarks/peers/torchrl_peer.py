@@ -16,6 +16,7 @@ if __name__ == "__main__":
         *(buffers.sample, buffers.iterate, buffers.populate, buffers.extend_sample),
         *(envs.rollout, envs.step_mdp, envs.collect, envs.collect_with_policy),
         *(losses.loss, losses.loss_check, values.estimator, updates.sac, updates.ppo, updates.product),
+        updates.recurrent_ppo,
         pixels.nature_dqn,
     ]
     with tempfile.TemporaryDirectory() as tempfile.tempdir:

@@ -1,15 +1,15 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { clamp, withoutGradients, type Tensors } from '@rl/runtime';
-import { KEYS, UsageError, type LeafSpec, type Path, type Spec } from '@rl/tensor';
+import { KEYS, UsageError, type CategoricalSpec, type LeafSpec, type Path, type Spec } from '@rl/tensor';
 import { checkNumber, checkOptions, describeArray, entryAt, formatPath, formatShape } from '@rl/tensor/internal';
 import { isSpec, leafSpecs, sameShape, treeFrom } from '@rl/tensor/internal';
 import { MIN_SCALE, type Actor } from './actors.js';
 import { Bernoulli } from './distributions/bernoulli.js';
 import { Categorical } from './distributions/categorical.js';
-import type { Distribution } from './distributions/distribution.js';
+import { checkShapeIs, type Distribution } from './distributions/distribution.js';
 import { Joint, type JointLayout } from './distributions/joint.js';
 import { Normal } from './distributions/normal.js';
-import { onlyLegal } from './masks.js';
+import { actionMaskOf, onlyLegal } from './masks.js';
 import { withHead } from './networks/heads.js';
 import type { NetworkLike } from './networks/network.js';
 import { variableFrom } from './variables.js';
@@ -59,6 +59,27 @@ export function compositeActorOutputs(action: Spec): number {
 const columns = (x: tf.Tensor, widths: readonly number[]): tf.Tensor[] =>
   widths.length === 1 ? [x] : tf.split(x, [...widths], x.rank - 1);
 
+/** A choice's mask has a flag for each of its options, in place of its last axis if it is several. */
+function maskShapeOf(spec: LeafSpec): number[] {
+  return spec.kind === 'multiCategorical'
+    ? spec.shape.with(-1, sum(spec.counts))
+    : [...spec.shape, (spec as CategoricalSpec).count];
+}
+
+/** The mask of each entry. One that would not be obeyed is refused. */
+function masksOf(entries: readonly Entry[], mask: Tensors | undefined): (tf.Tensor | undefined)[] {
+  const found = entries.map(({ path, spec }) => (isChoice(spec) ? entryAt(mask, path) : undefined));
+  const check = (part: Tensors, at: Path): void => {
+    if (!(part instanceof tf.Tensor)) return Object.entries(part).forEach(([key, entry]) => check(entry, [...at, key]));
+    if (entries.some(({ path, spec }) => isChoice(spec) && formatPath(path) === formatPath(at))) return;
+    throw new UsageError(
+      `compositeActor: ${formatPath([KEYS.actionMask, ...at])} is not the mask of one of the action's choices.`,
+    );
+  };
+  if (mask) check(mask, []);
+  return found.map((part) => (part instanceof tf.Tensor ? part : undefined));
+}
+
 function layoutOf(entries: readonly Entry[], batch: readonly number[]): JointLayout {
   const partsOf = (action: Tensors, { path, spec, widths }: Entry): tf.Tensor[] => {
     const [x, shape] = [entryAt(action, path), [...batch, ...spec.shape]];
@@ -106,14 +127,15 @@ export function compositeActor(network: NetworkLike, options: CompositeActorOpti
   const logScales = entries.map(({ spec }) =>
     spec.dtype === 'float32' ? variableFrom(() => tf.fill([spec.size], initial), true) : undefined,
   );
-  const distributionsOf = (output: tf.Tensor, mask: unknown, i: number): Distribution[] => {
+  const distributionsOf = (output: tf.Tensor, mask: tf.Tensor | undefined, i: number): Distribution[] => {
     const { path, spec, widths } = entries[i];
-    if (mask !== undefined && !(isChoice(spec) && mask instanceof tf.Tensor)) {
-      const key = formatPath([KEYS.actionMask, ...path]);
-      throw new UsageError(`${name}: ${key} cannot mask ${spec}. Only choices have masks, each a bool tensor.`);
-    }
     if (spec.kind === 'binary') return [new Bernoulli(output)];
     if (!isChoice(spec)) return [new Normal(output, clamp(tf.exp(logScales[i]!), MIN_SCALE, Infinity))];
+    if (mask)
+      checkShapeIs(name, formatPath([KEYS.actionMask, ...path]), mask, [
+        ...output.shape.slice(0, -1),
+        ...maskShapeOf(spec),
+      ]);
     const masks = mask ? withoutGradients(() => columns(tf.reshape(mask, output.shape), widths)) : [];
     return columns(output, widths).map((logits, j) => new Categorical(onlyLegal(logits, masks[j])));
   };
@@ -123,8 +145,8 @@ export function compositeActor(network: NetworkLike, options: CompositeActorOpti
       if (output.shape.at(-1) !== sum(sizes)) {
         throw new UsageError(`${name}: the network must give ${sum(sizes)} values, but gives ${output.shape.at(-1)}.`);
       }
-      const maskOf = (i: number): unknown => entryAt(observation, [KEYS.actionMask, ...entries[i].path]);
-      const parts = columns(output, sizes).flatMap((x, i) => distributionsOf(x, maskOf(i), i));
+      const masks = masksOf(entries, actionMaskOf(observation));
+      const parts = columns(output, sizes).flatMap((x, i) => distributionsOf(x, masks[i], i));
       return new Joint(parts, layoutOf(entries, output.shape.slice(0, -1)));
     },
     Object.fromEntries(logScales.flatMap((variable, i) => (variable ? [[`logScale${i}`, variable]] : []))),

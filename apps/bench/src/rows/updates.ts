@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { adam, ensemble, mlp, normalActor, softUpdate, tanhNormalActor, targetNetwork } from '@rl/nn';
-import { learnedTemperature, ppoLoss, sacLoss, type LossResult } from '@rl/objectives';
+import { adam, ensemble, gru, lstm, mlp, normalActor, softUpdate, tanhNormalActor, targetNetwork } from '@rl/nn';
+import { learnedTemperature, ppoLoss, sacLoss, type LossResult, type PpoBatch } from '@rl/objectives';
 import type { Argument } from '@rl/runtime';
-import { bounded, ndarray, Rng, unbounded, zeros, type NdArray } from '@rl/tensor';
+import { bounded, Rng, unbounded, zeros, type NdArray } from '@rl/tensor';
 import { learner, type Learner } from '@rl/trainers';
 import { cycling, type PeerCall, type TimedRow, type Workload } from '../row.js';
 
@@ -44,6 +44,14 @@ function sacUpdate(): Workload {
   }));
 }
 
+/** Steps of a standard normal policy, with estimates. */
+function ppoSteps(rng: Rng, ...batch: number[]): Argument<PpoBatch> {
+  const [action, actionLogProb] = [normal(rng, ...batch, ACTIONS), zeros([...batch, 1])];
+  action.data.forEach((x, i) => (actionLogProb.data[Math.floor(i / ACTIONS)] -= (x * x + Math.log(2 * Math.PI)) / 2));
+  const estimates = { advantage: normal(rng, ...batch, 1), valueTarget: normal(rng, ...batch, 1) };
+  return { observation: normal(rng, ...batch, OBSERVATIONS), action, actionLogProb, ...estimates };
+}
+
 /** Update C: batch 64, tanh networks of 64-64, a free log deviation, normalised advantages, entropy and a norm limit. */
 function ppoUpdate(): Workload {
   const rng = new Rng(0);
@@ -54,16 +62,36 @@ function ppoUpdate(): Workload {
     optimizers: [adam({ actor, critic }, { learningRate, maxGradientNorm: 0.5 })],
     rng,
   });
+  return updating(step, () => ppoSteps(rng, 64));
+}
+
+const MEMORY = { sequences: 8, time: 32, size: 64, episodeLength: 100 };
+
+/** Update C on 8 sequences of 32 steps, in which episodes start. Both networks also read a recurrent layer of 64. */
+function recurrentPpoUpdate(cell: typeof gru): Workload {
+  const [rng, { sequences, time, size, episodeLength }] = [new Rng(0), MEMORY];
+  const memory = cell({ inputs: OBSERVATIONS, size, rng });
+  const [body, critic] = [ACTIONS, 1].map((outputs) =>
+    mlp({ inputs: OBSERVATIONS + size, outputs, activation: 'tanh', rng }),
+  );
+  const actor = normalActor(body, { scale: tf.variable(tf.zeros([ACTIONS])) });
+  const loss = ppoLoss({ actor, critic, normalizeAdvantage: true, entropyWeight: 0.01 });
+  const step = learner({
+    loss(batch: PpoBatch & Record<'observation' | 'isFirst' | 'recurrentState', tf.Tensor>, draws) {
+      const { output } = memory.unroll(batch.observation, batch.recurrentState, batch.isFirst);
+      return loss({ ...batch, observation: tf.concat([batch.observation, output], -1) }, draws);
+    },
+    optimizers: [adam({ memory, actor, critic }, { learningRate, maxGradientNorm: 0.5 })],
+    rng,
+  });
   return updating(step, () => {
-    const actions = Array.from({ length: 64 }, () => Array.from({ length: ACTIONS }, () => rng.normal()));
-    const logProbs = actions.map((action) => [action.reduce((sum, x) => sum - (x * x + Math.log(2 * Math.PI)) / 2, 0)]);
-    const estimates = { advantage: normal(rng, 64, 1), valueTarget: normal(rng, 64, 1) };
+    const isFirst = zeros([sequences, time, 1], 'bool');
+    isFirst.data.forEach((_, i) => (isFirst.data[i] = Number(rng.integer(episodeLength) === 0)));
     return {
-      observation: normal(rng, 64, OBSERVATIONS),
-      action: ndarray(actions),
-      actionLogProb: ndarray(logProbs),
-      ...estimates,
-    };
+      ...ppoSteps(rng, sequences, time),
+      isFirst,
+      recurrentState: normal(rng, sequences, memory.stateSize),
+    } as never;
   });
 }
 
@@ -74,9 +102,33 @@ function rowFor(name: string, workload: string, prepare: () => Workload, ...othe
   return { name, group: 'update', rivals: [...rivals, ...others], prepare };
 }
 
+function recurrentRow(cell: 'gru' | 'lstm'): TimedRow {
+  const rivals = [
+    ['eager', 'pad'],
+    ['compiled', 'pad'],
+    ['compiled', 'scan'],
+  ].map(
+    ([mode, backend]) =>
+      ({
+        peer: 'torchrl',
+        variant: `${mode} ${backend}`,
+        workload: 'recurrent_ppo',
+        options: { mode, backend, cell },
+      }) as const,
+  );
+  return {
+    name: `update-ppo-${cell}`,
+    group: 'update',
+    rivals,
+    prepare: () => recurrentPpoUpdate({ gru, lstm }[cell]),
+  };
+}
+
 export const UPDATE_ROWS = [
   rowFor('update-B-sac', 'sac', sacUpdate, { peer: 'torch', variant: 'CUDA graph', workload: 'sac', options: {} }),
   rowFor('update-C-ppo', 'ppo', ppoUpdate),
+  recurrentRow('gru'),
+  recurrentRow('lstm'),
 ];
 
 /** 581 MFLOP. The side is whole vectors, since the libraries lose a tenth of their speed otherwise. */

@@ -23,7 +23,10 @@ export default function vault(options = {}) {
     agents: {
       thieves: {
         count: without === 'partner' ? 1 : 2,
-        observation: composite({ signs, ...(without !== 'mask' && { actionMask: hasTurn ? composite({ lock: mask }) : mask }) }),
+        observation: composite({
+          signs,
+          ...(without !== 'mask' && { actionMask: hasTurn ? composite({ lock: mask }) : mask }),
+        }),
         action: hasTurn ? composite({ lock, turn: bounded({ shape: [1], low: -5, high: 5 }) }) : lock,
       },
     },
