@@ -105,7 +105,7 @@ void check(const void *address, size_t bytes, bool writes) {
   if (!isShared && offsetIn(memory) >= used) trap("an access out of bounds");
   if (uintptr_t(address) % bytes != 0) trap("a misaligned access");
   Cell *cell = isShared ? sharedCells + offsetIn(shared) / 4 : cells + offsetIn(memory) / 4;
-  for (const Cell *end = cell + bytes / 4; cell < end; cell++) {
+  for (const Cell *end = cell + (bytes + 3) / 4; cell < end; cell++) {
     if (cell->writePhase == UNALLOCATED) trap("an access out of bounds");
     if (concurrent(cell->writePhase, cell->writer)) trap("a race with a store");
     if (writes) {
@@ -247,7 +247,7 @@ void __tsan_func_exit() {}
 #define HOOKS(bytes)                                                   \
   void __tsan_read##bytes(void *address) { check(address, bytes, false); } \
   void __tsan_write##bytes(void *address) { check(address, bytes, true); }
-HOOKS(4) HOOKS(8) HOOKS(16)
+HOOKS(1) HOOKS(4) HOOKS(8) HOOKS(16)
 void __tsan_read_range(void *address, size_t bytes) { check(address, bytes, false); }
 void __tsan_write_range(void *address, size_t bytes) { check(address, bytes, true); }
 }

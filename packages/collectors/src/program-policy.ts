@@ -75,7 +75,9 @@ export function programPolicy(program: Program, options: ProgramPolicyOptions): 
   const outputTypes = graph.outputs.map((id) => graph.nodes[id]);
   const [rows] = outputTypes[0].shape;
   const loaded = loadProgram(program, { runtime: options.runtime });
-  const chunkIn = treeFrom(graph.inputs.map(({ shape, dtype }, i) => [inputs[i], zeros(shape, dtype)]));
+  const chunkIn = treeFrom(
+    graph.inputs.map(({ shape, dtype, bytes }, i) => [inputs[i], zeros(shape, bytes ? 'uint8' : dtype)]),
+  );
   const chunkOut = treeFrom(outputTypes.map(({ shape, dtype }, i) => [outputs[i], zeros(shape, dtype)]));
   let bound: { input: PolicyInput; output: unknown; run(): void } | undefined;
   return {

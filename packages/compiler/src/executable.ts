@@ -1,6 +1,6 @@
 import { UsageError, type TypedArray } from '@rl/tensor';
 import { sizeOf } from '@rl/tensor/internal';
-import type { Graph, ValueType } from './graph/graph.js';
+import type { Graph, InputType, ValueType } from './graph/graph.js';
 import { lower } from './loops/lower.js';
 import { padded } from './schedule/arena.js';
 import type { Device, Linked, Memory, Runnable, Stored, Target } from './target.js';
@@ -12,13 +12,13 @@ export class GuardError extends Error {
 
 /** One array in a target's memory. The host reads and writes it by copying. */
 class Region {
-  private cached?: Float32Array | Int32Array;
+  private cached?: Float32Array | Int32Array | Uint8Array;
   private readonly size: number;
 
   constructor(
     protected readonly memory: Memory,
     private readonly offset: number,
-    readonly type: ValueType,
+    readonly type: InputType,
   ) {
     this.size = sizeOf(type.shape);
   }
@@ -31,11 +31,11 @@ class Region {
     if (this.size > 0) into.set(this.view());
   }
 
-  view(): Float32Array | Int32Array {
+  view(): Float32Array | Int32Array | Uint8Array {
     // Growing a WebAssembly memory empties the views of it.
     if (this.cached?.length !== this.size) {
       const { buffer, byteOffset } = this.memory;
-      const View = this.type.dtype === 'float32' ? Float32Array : Int32Array;
+      const View = this.type.dtype === 'float32' ? Float32Array : this.type.bytes ? Uint8Array : Int32Array;
       this.cached = new View(buffer, byteOffset + 4 * this.offset, this.size);
     }
     return this.cached;

@@ -2,7 +2,7 @@ import { isNdArray, TensorDict, UsageError, zeros, type Fields, type NdArray, ty
 import { checkOptions, describeArray, dtypeOfData, entryAt, formatPath, isRecord } from '@rl/tensor/internal';
 import { sameShape, sizeOf, treeFrom, unknownName } from '@rl/tensor/internal';
 import { executableOn, storageOn } from './executable.js';
-import type { Graph, ValueType } from './graph/graph.js';
+import type { Graph, InputType, ValueType } from './graph/graph.js';
 import { validateGraph } from './graph/validate.js';
 import type { CompiledRuntimeName, Runnable, Stored } from './target.js';
 import { openTarget } from './targets.js';
@@ -30,9 +30,15 @@ export function valueTypeOf({ shape, dtype }: NdArray): ValueType {
   return { shape, dtype: dtype === 'float64' ? 'float32' : dtype === 'uint8' ? 'int32' : dtype };
 }
 
+/** The type of an input that takes arrays like this one. */
+export function inputTypeOf(array: NdArray): InputType {
+  return { ...valueTypeOf(array), shape: [...array.shape], ...(array.dtype === 'uint8' && { bytes: true }) };
+}
+
 /** Whether a value is a well-formed array that can stand for this type. */
-export function fitsType(array: unknown, { shape, dtype }: ValueType): array is NdArray {
+export function fitsType(array: unknown, { shape, dtype, bytes }: InputType): array is NdArray {
   if (!isNdArray(array) || !sameShape(array.shape, shape) || array.data.length !== sizeOf(shape)) return false;
+  if (bytes) return array.dtype === 'uint8';
   return array.dtype === dtype || valueTypeOf(array).dtype === dtype;
 }
 
@@ -106,7 +112,8 @@ function collect(
   }
 }
 
-function misfit(name: string, array: unknown, type: ValueType): UsageError {
+function misfit(name: string, array: unknown, { shape, dtype, bytes }: InputType): UsageError {
+  const type = { shape, dtype: bytes ? 'uint8' : dtype } as const;
   const got = isNdArray(array) ? describeArray(array) : 'missing';
   return new UsageError(`The program needs ${name} as ${describeArray(type)}, but it is ${got}.`);
 }

@@ -1,21 +1,21 @@
-import { fitsType, valueTypeOf, type ValueType } from '@rl/compiler/internal';
+import { fitsType, inputTypeOf, type InputType } from '@rl/compiler/internal';
 import { isNdArray, TensorDict, UsageError, type Path } from '@rl/tensor';
 import { describeArray, formatPath, isRecord, sizeOf } from '@rl/tensor/internal';
 import { assemblerFor, type Assemble } from './records.js';
 
-type Pattern = ValueType | Entry[];
+type Pattern = InputType | Entry[];
 
 interface Entry {
   readonly key: string;
   readonly pattern: Pattern;
 }
 
-const SCALAR: ValueType = { shape: [], dtype: 'float32' };
+const SCALAR: InputType = { shape: [], dtype: 'float32' };
 
 /** The keys, shapes and dtypes of a call's argument. A number counts as a float32 scalar. */
 export class Signature {
   readonly paths: Path[] = [];
-  readonly types: ValueType[] = [];
+  readonly types: InputType[] = [];
   /** The data of the argument that was last matched, in the order of `paths`. */
   readonly data: ArrayLike<number>[] = [];
   readonly assemble: Assemble;
@@ -40,9 +40,8 @@ export class Signature {
       if (typeof value !== 'number' && value.data.length !== sizeOf(value.shape)) {
         throw new UsageError(`compile: ${name} is ${describeArray(value)} but holds ${value.data.length} values.`);
       }
-      const { shape, dtype } = typeof value === 'number' ? SCALAR : valueTypeOf(value);
       this.paths.push(path);
-      return this.types[this.types.push({ shape: [...shape], dtype }) - 1];
+      return this.types[this.types.push(typeof value === 'number' ? SCALAR : inputTypeOf(value)) - 1];
     }
     if (!isRecord(value) || 'dataId' in value) {
       throw new UsageError(

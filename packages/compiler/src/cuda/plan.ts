@@ -1,6 +1,6 @@
 import type { TypedArray } from '@rl/tensor';
 import { sizeOf } from '@rl/tensor/internal';
-import type { Graph } from '../graph/graph.js';
+import { wordsOf, type Graph } from '../graph/graph.js';
 import { lowerGuards } from '../graph/guards.js';
 import { simplify } from '../graph/simplify.js';
 import { validateGraph } from '../graph/validate.js';
@@ -79,7 +79,7 @@ export function plan(original: Graph): Plan {
   };
   const homes = stages.flatMap(({ touches }) => touches.map(({ home }) => home));
   const used = new Set(homes.map((home) => home.kind === 'input' && home.index));
-  const inputs = packet(graph.inputs.map(({ shape }, i) => (used.has(i) ? sizeOf(shape) : undefined)));
+  const inputs = packet(graph.inputs.map((type, i) => (used.has(i) ? wordsOf(type) : undefined)));
   const outputs = packet(graph.outputs.map((id) => sizeOf(graph.nodes[id].shape)));
 
   const constants: { offset: number; data: TypedArray }[] = [];

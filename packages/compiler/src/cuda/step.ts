@@ -1,7 +1,7 @@
 import { UsageError, type TypedArray } from '@rl/tensor';
 import { dtypeOfData, sizeOf } from '@rl/tensor/internal';
 import { GuardError } from '../executable.js';
-import type { Graph, ValueType } from '../graph/graph.js';
+import type { Graph, InputType } from '../graph/graph.js';
 import { loadKoffi } from '../native/koffi.js';
 import type { Runnable } from '../target.js';
 import { CU } from './declarations.js';
@@ -11,7 +11,7 @@ import { THREADS } from './kernels/task.js';
 import { arrayOf, Holdings, type DeviceStorage } from './memory.js';
 import { aligned, plan, type Packet, type Place, type Plan } from './plan.js';
 
-type Words = Float32Array | Int32Array;
+type Words = Float32Array | Int32Array | Uint8Array;
 
 /** Records what `enqueue` puts on the stream, and makes it a graph that is ready to launch. */
 function capture(context: Context, enqueue: () => void): bigint {
@@ -96,11 +96,11 @@ export class CudaStep implements Runnable {
       context.upload(inArena(offset), words);
     }
 
-    const pin = ({ size, offsets }: Packet, types: readonly ValueType[]): [bigint, (Words | undefined)[]] => {
+    const pin = ({ size, offsets }: Packet, types: readonly InputType[]): [bigint, (Words | undefined)[]] => {
       const pointer = holdings.hold(context.allocatePinned(aligned(size)), 'cuMemFreeHost');
       const buffer = koffi.view(pointer, 4 * aligned(size));
-      const view = (offset: number, type: ValueType): Words =>
-        new (arrayOf(type))(buffer, 4 * offset, sizeOf(type.shape));
+      const view = (offset: number, type: InputType): Words =>
+        new (type.bytes ? Uint8Array : arrayOf(type))(buffer, 4 * offset, sizeOf(type.shape));
       return [pointer, offsets.map((offset, i) => (offset === undefined ? undefined : view(offset, types[i])))];
     };
     const returned = [...graph.outputs, ...graph.guards.map(({ node }) => node)].map((id) => graph.nodes[id]);

@@ -1,10 +1,17 @@
 import type { NdArray, Shape } from '@rl/tensor';
+import { sizeOf } from '@rl/tensor/internal';
 
 /** The element types inside a graph. */
 export type ValueDType = 'float32' | 'int32' | 'bool';
 
 /** The static type of a value. */
 export type ValueType = { readonly shape: Shape; readonly dtype: ValueDType };
+
+/** An int32 input with `bytes` is given as uint8, and is widened only in the registers of the kernels that read it. */
+export type InputType = ValueType & { readonly bytes?: true };
+
+/** The 32-bit words that an input takes. */
+export const wordsOf = ({ shape, bytes }: InputType): number => Math.ceil(sizeOf(shape) / (bytes ? 4 : 1));
 
 /** A node's position in its graph's list. */
 export type NodeId = number;
@@ -112,7 +119,7 @@ export type GraphNode = Operation & ValueType & { readonly inputs: readonly Node
 
 /** A computation over arrays of fixed shapes, as plain data. A node's inputs come before it. */
 export type Graph = {
-  readonly inputs: readonly ValueType[];
+  readonly inputs: readonly InputType[];
   readonly variables: readonly ValueType[];
   readonly nodes: readonly GraphNode[];
   readonly outputs: readonly NodeId[];

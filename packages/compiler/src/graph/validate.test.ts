@@ -107,7 +107,8 @@ onRuntimes(['native', 'wasm'], (runtime) => {
         const result = loaded.run(
           Object.fromEntries(
             mutant.inputs.map((keys, i) => {
-              const { shape, dtype } = mutant.graph.inputs[i];
+              const { shape, bytes } = mutant.graph.inputs[i];
+              const dtype = bytes ? 'uint8' : mutant.graph.inputs[i].dtype;
               return [keys[0], keys.slice(1).reduceRight((inner, key) => ({ [key]: inner }), zeros(shape, dtype))];
             }),
           ),

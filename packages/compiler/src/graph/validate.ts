@@ -221,6 +221,12 @@ function typeOf(node: GraphNode, operands: readonly GraphNode[], graph: Graph, d
 function checkGraph(graph: Graph, depth: number): void {
   demand(isRecord(graph), 'the graph is not a record');
   [...records(graph.inputs, 'inputs'), ...records(graph.variables, 'variables')].forEach(checkType);
+  demand(
+    graph.inputs.every(
+      ({ bytes, dtype }) => bytes === undefined || (bytes === true && dtype === 'int32' && depth === 0),
+    ),
+    'an input cannot be given as bytes',
+  );
   const nodes = records(graph.nodes, 'nodes');
   nodes.forEach((node, id) => {
     try {

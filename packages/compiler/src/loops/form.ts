@@ -41,6 +41,8 @@ export interface Address {
 export interface Lanes extends Address {
   readonly stride: number;
   readonly count: number;
+  /** For a load: the elements are unsigned bytes, which the index counts too. Each is widened to its lane. */
+  readonly bytes?: true;
 }
 
 /**

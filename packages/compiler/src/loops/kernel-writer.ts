@@ -77,6 +77,7 @@ export class KernelWriter extends LoopWriter {
       index: combine(offset, point, strides),
       stride: strides[axis] ?? 0,
       count,
+      bytes: buffer.bytes,
     };
   }
 

@@ -1,6 +1,6 @@
 import type { TypedArray } from '@rl/tensor';
 import { sizeOf } from '@rl/tensor/internal';
-import type { Graph } from '../graph/graph.js';
+import { wordsOf, type Graph } from '../graph/graph.js';
 import { lowerGuards } from '../graph/guards.js';
 import { simplify } from '../graph/simplify.js';
 import { validateGraph } from '../graph/validate.js';
@@ -126,7 +126,7 @@ export function lower(original: Graph, machine: Machine): Lowered {
   };
 
   write(steps, {
-    input: (index) => inArena((inputs[index] ??= append(sizeOf(graph.inputs[index].shape)))),
+    input: (index) => inArena((inputs[index] ??= append(wordsOf(graph.inputs[index])))),
     output: (index) => inArena(outputs[index]),
     variable: (index) => ({ pointer: 1 + index, index: constantIndex(0) }),
   });

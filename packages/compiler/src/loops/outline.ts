@@ -6,7 +6,7 @@ export function outline(kernel: Kernel): { text: string; buffers: Buffer[] } {
   const access = ({ buffer, offset, strides }: Access): string => {
     // A variable's old and new values are two buffers with one home.
     const found = buffers.findIndex(({ home }) => home === buffer.home);
-    return `${found >= 0 ? found : buffers.push(buffer) - 1}+${offset}/${strides}`;
+    return `${found >= 0 ? found : buffers.push(buffer) - 1}+${offset}/${strides}${buffer.bytes ? ' bytes' : ''}`;
   };
   const expressions = (roots: readonly Expression[]): string => {
     const numbers = new Map(nodesOf(roots).map((node, i) => [node, i]));

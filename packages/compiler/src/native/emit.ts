@@ -72,7 +72,14 @@ function offset({ terms, constant }: Index): string {
 
 const address = ({ pointer, index }: Address): string => `(p${pointer}+${offset(index)})`;
 
+function loadBytes({ pointer, index, stride, count }: Lanes): string {
+  const at = `((unsigned char*)p${pointer}+${offset(index)})`;
+  if (stride === 0) return `(vf)SPLAT(vu,*${at})`;
+  return stride === 1 ? `WIDEN(*(bytes*)${at})` : `(vf)(vu){${list(count, (lane) => `${at}[${lane * stride}]`)}}`;
+}
+
 function load(from: Lanes): string {
+  if (from.bytes) return loadBytes(from);
   const at = address(from);
   if (from.stride === 0) return `SPLAT(vf,*${at})`;
   return from.stride === 1 ? `*(memory*)${at}` : `(vf){${list(from.count, (lane) => `${at}[${lane * from.stride}]`)}}`;
@@ -161,10 +168,13 @@ export function emitC(module: LoopModule, { machine: { lanes }, prelude }: Instr
 typedef int vi __attribute__((${vector}));
 typedef unsigned vu __attribute__((${vector}));
 typedef float memory __attribute__((${vector},aligned(4),may_alias));
+typedef unsigned char bytes __attribute__((vector_size(${lanes}),aligned(1),may_alias));
+typedef unsigned short halves __attribute__((vector_size(${2 * lanes})));
 typedef int integer __attribute__((may_alias));
 typedef long long wide;
 #define INLINE static inline __attribute__((always_inline))
 #define SPLAT(type,x) ((type){${list(lanes, () => 'x')}})
+#define WIDEN(x) ((vf)__builtin_convertvector(__builtin_convertvector(x,halves),vu))
 #define SELECT(mask,a,b) ((vf)(((vu)mask&(vu)a)|(~(vu)mask&(vu)b)))
 #ifdef __clang__
 #define SHUFFLE(a,b,...) __builtin_shufflevector(a,b,__VA_ARGS__)

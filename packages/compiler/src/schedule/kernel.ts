@@ -12,6 +12,8 @@ export type Home =
 export interface Buffer {
   readonly size: number;
   home: Home;
+  /** Its elements are bytes instead. Only an input can be, and only expressions read it. */
+  readonly bytes?: true;
 }
 
 /** For each point of a kernel's index space, one element of a buffer. */

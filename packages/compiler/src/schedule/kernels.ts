@@ -2,7 +2,7 @@ import { sizeOf, stridesOf } from '@rl/tensor/internal';
 import { isPointOp, isViewOp, rootsOf, scanResults } from '../graph/graph.js';
 import type { Graph, GraphNode, NodeId } from '../graph/graph.js';
 import { convolveKernel } from './convolve.js';
-import type { Access, Buffer, Expression, Home, Schedule, Step } from './kernel.js';
+import type { Access, Buffer, Expression, Schedule, Step } from './kernel.js';
 import { dense, sameLayout, throughView, type Layout } from './layout.js';
 
 type NodeOf<Op> = Extract<GraphNode, { op: Op }>;
@@ -20,6 +20,11 @@ export interface Unfused {
   readonly updates: { readonly variable: Buffer; readonly value: Buffer }[];
 }
 
+function isBytes({ nodes, inputs }: Graph, id: NodeId): boolean {
+  const node = nodes[id];
+  return node.op === 'input' && inputs[node.index].bytes === true;
+}
+
 /** The nodes that are computed where they are used: views, squares, and element-wise nodes that are needed once. */
 function findInlined(graph: Graph): boolean[] {
   const uses = graph.nodes.map(() => 0);
@@ -28,9 +33,10 @@ function findInlined(graph: Graph): boolean[] {
   for (const root of rootsOf(graph)) uses[root]++;
   for (let id = graph.nodes.length - 1; id >= 0; id--) {
     const { op, inputs } = graph.nodes[id];
+    const isLeaf = op === 'fill' || isBytes(graph, id);
     // A gradient's square feeds both its norm and Adam. Shared, it would tie the whole update to before the guard.
     const isCheap = isViewOp(op) || (op === 'multiply' && inputs[0] === inputs[1]);
-    inlined[id] = op === 'fill' || (depth[id] < MAX_INLINED_DEPTH && (isCheap || (isPointOp(op) && uses[id] === 1)));
+    inlined[id] = isLeaf || (depth[id] < MAX_INLINED_DEPTH && (isCheap || (isPointOp(op) && uses[id] === 1)));
     const evaluatesOnce = isPointOp(op) || isViewOp(op) || op === 'reduce' || op === 'concat';
     const times = op === 'broadcast' || !evaluatesOnce ? 2 : isCheap && inlined[id] ? uses[id] : 1;
     for (const input of new Set(inputs)) {
@@ -49,6 +55,7 @@ class KernelMaker {
   constructor(
     private readonly nodes: readonly GraphNode[],
     private readonly inlined: readonly boolean[],
+    private readonly inputs: readonly Buffer[],
     private readonly variables: readonly Buffer[],
     private readonly scheduleBody: (body: Graph) => Schedule,
   ) {}
@@ -70,15 +77,13 @@ class KernelMaker {
   private compute(id: NodeId): Buffer {
     const node = this.nodes[id];
     const size = sizeOf(node.shape);
-    const at = (home: Home): Buffer => ({ size, home });
     const buffer = temporary(size);
+    if (node.op === 'input' && !this.inlined[id]) return this.inputs[node.index];
     switch (node.op) {
-      case 'input':
-        return at({ kind: 'input', index: node.index });
       case 'variable':
         return this.variables[node.index];
       case 'constant':
-        return at({ kind: 'constant', data: node.value.data });
+        return { size, home: { kind: 'constant', data: node.value.data } };
       case 'result':
         return this.results.get(node.inputs[0])![node.index];
       case 'scan':
@@ -128,6 +133,8 @@ class KernelMaker {
   private expand(id: NodeId, at: Layout, extents: readonly number[]): Expression | undefined {
     const node = this.nodes[id];
     if (node.op === 'fill') return { op: 'literal', dtype: node.dtype, value: node.value };
+    if (node.op === 'input')
+      return { op: 'load', dtype: node.dtype, access: { ...at, buffer: this.inputs[node.index] } };
     if (isPointOp(node.op)) {
       const operands = new Map([...new Set(node.inputs)].map((input) => [input, this.expression(input, at, extents)]));
       return { op: node.op, dtype: node.dtype, inputs: node.inputs.map((input) => operands.get(input)!) };
@@ -140,7 +147,9 @@ class KernelMaker {
   private strided(id: NodeId): Access {
     const { shape } = this.nodes[id];
     const value = this.expression(id, dense(shape), shape);
-    return value.op === 'load' ? value.access : { ...dense(shape), buffer: this.bufferOf(id) };
+    return value.op === 'load' && !value.access.buffer.bytes
+      ? value.access
+      : { ...dense(shape), buffer: this.bufferOf(id) };
   }
 
   /** A node's elements in row-major order in memory. */
@@ -263,7 +272,10 @@ export function makeKernels(graph: Graph, scheduleBody: (body: Graph) => Schedul
   const variables = graph.variables.map(({ shape }, index): Buffer => {
     return { size: sizeOf(shape), home: { kind: 'variable', index } };
   });
-  const maker = new KernelMaker(graph.nodes, inlined, variables, scheduleBody);
+  const inputs = graph.inputs.map(({ shape, bytes }, index): Buffer => {
+    return { size: sizeOf(shape), home: { kind: 'input', index }, bytes };
+  });
+  const maker = new KernelMaker(graph.nodes, inlined, inputs, variables, scheduleBody);
   inlined.forEach((isInlined, id) => isInlined || maker.bufferOf(id));
   graph.outputs.forEach((id, index) => maker.storeInto({ size: sizeAt(id), home: { kind: 'output', index } }, id));
   const updates = graph.updates

@@ -1,6 +1,6 @@
 import { Rng, unbounded, zeros } from '@rl/tensor';
 import { GraphBuilder } from '../graph/builder.js';
-import type { Program } from '../program.js';
+import { inputTypeOf, valueTypeOf, type Program } from '../program.js';
 
 const float = (...shape) => ({ shape, dtype: 'float32' }) as const;
 export const sample = (shape, seed = 1) => unbounded({ shape }).sample(new Rng(seed).split(shape.join()));
@@ -8,7 +8,8 @@ export const sample = (shape, seed = 1) => unbounded({ shape }).sample(new Rng(s
 /** A program from `build`, which gets a builder and the nodes of the inputs and weights, all by name. */
 export function programOf(inputs, weights, build): Program {
   const b = new GraphBuilder();
-  const typesOf = (arrays) => Object.values(arrays).map(({ shape, dtype }) => ({ shape: [...shape], dtype }));
+  const typesOf = (arrays) =>
+    Object.values(arrays).map((array) => ({ ...valueTypeOf(array), shape: [...array.shape] }));
   const declare = (op, arrays) =>
     Object.keys(arrays).map((name, index) => [name, b.node({ op, index }, [], typesOf(arrays)[index])]);
   const named = Object.fromEntries([...declare('input', inputs), ...declare('variable', weights)]);
@@ -20,7 +21,7 @@ export function programOf(inputs, weights, build): Program {
     outputs: Object.keys(outputs).map((key) => [key]),
     weights: Object.entries(weights).map(([name, value]) => ({ name, value })),
     graph: {
-      inputs: typesOf(inputs),
+      inputs: Object.values(inputs).map(inputTypeOf),
       variables: typesOf(weights),
       nodes: b.nodes,
       outputs: Object.values(outputs),
@@ -64,8 +65,9 @@ function decayingSum(b, rows) {
 
 /** A program with every kind of node, around a product of m×k by k×n, and an input for it. */
 export function everything(m, k, n, functions = ['exp', 'tanh']) {
-  const input = { x: sample([1, m, k]), at: { shape: [1, 3], dtype: 'int32', data: Int32Array.of(1, -1, 0) } };
-  const program = programOf(input, { w: sample([1, k, n]) }, (b, { x, at, w }) => {
+  const pixels = unbounded({ shape: [2, n], dtype: 'uint8' }).sample(new Rng(1));
+  const input = { x: sample([1, m, k]), at: { shape: [1, 3], dtype: 'int32', data: Int32Array.of(1, -1, 0) }, pixels };
+  const program = programOf(input, { w: sample([1, k, n]) }, (b, { x, at, pixels: bytes, w }) => {
     const product = matmul(b, x, w);
     const rows = b.reshape(b.apply('divide', product, b.fill(k, [], 'float32')), [m, n]);
     const gathered = b.node({ op: 'gather' }, [b.reshape(rows, [1, 1, m, n]), at], float(1, 1, 3, n));
@@ -82,6 +84,7 @@ export function everything(m, k, n, functions = ['exp', 'tanh']) {
       columnMinima: b.reduce('minimum', rows, [0]),
       turned: b.concat([b.transpose(rows, [1, 0]), b.slice(b.reshape(w, [n, k]), [n - 1, 0], [n, 1], [-1, 1])], 1),
       convolved: b.convolve(b.reshape(x, [1, m, k, 1]), b.reshape(window, [2, rowLength, 1, 2]), [2, 1], [2, 1]),
+      widened: b.cast(bytes, 'float32'),
       gathered,
       scattered: b.node({ op: 'scatterAdd' }, [b.reshape(gathered, [3, n]), b.reshape(at, [3])], float(2, n)),
       scanned: decayingSum(b, rows),

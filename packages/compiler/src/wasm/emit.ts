@@ -17,8 +17,11 @@ import {
 export const LANES = 4;
 
 type Terms = Index['terms'];
+type Place = Address & Pick<Lanes, 'bytes'>;
 
-/** A local that holds `pointer + 4·Σ terms`, set up by the loop of its last term. */
+const sizeAt = ({ bytes }: Place): number => (bytes ? 1 : 4);
+
+/** A local that holds `pointer + size·Σ terms`, set up by the loop of its last term. */
 interface Cursor {
   readonly local: number;
   readonly start: Code;
@@ -63,40 +66,50 @@ class FunctionEmitter {
     return this.parameters + this.source.values + counter;
   }
 
-  private base(pointer: number, terms: Terms): Code {
+  private base(pointer: number, terms: Terms, size: number): Code {
     if (terms.length === 0) return this.fromTable ? [get(0), OP.i32Load, operand(4 * pointer)] : get(pointer);
     const [counter, factor] = terms.at(-1)!;
     const cursors = this.cursors.get(counter)!;
     const key = `${pointer};${terms.join(';')}`;
     if (!cursors.has(key)) {
-      cursors.set(key, { start: this.base(pointer, terms.slice(0, -1)), local: this.locals++, step: 4 * factor });
+      cursors.set(key, {
+        start: this.base(pointer, terms.slice(0, -1), size),
+        local: this.locals++,
+        step: size * factor,
+      });
     }
     return get(cursors.get(key)!.local);
   }
 
-  private pointerTo({ pointer, index }: Address, extra = 0): Code {
-    return [this.base(pointer, index.terms), i32(4 * (index.constant + extra)), OP.i32Add];
+  private pointerTo(address: Place, extra = 0): Code {
+    const [{ pointer, index }, size] = [address, sizeAt(address)];
+    return [this.base(pointer, index.terms, size), i32(size * (index.constant + extra)), OP.i32Add];
   }
 
   /** The address to push, and the instruction's own offset, which can be neither negative nor wrap around. */
-  private locate(address: Address, extra = 0): [Code, Code] {
-    const { constant, terms } = address.index;
+  private locate(address: Place, extra = 0): [Code, Code] {
+    const [{ constant, terms }, size] = [address.index, sizeAt(address)];
     if (constant + extra < 0 || terms.some(([, factor]) => factor < 0))
-      return [this.pointerTo(address, extra), operand(0)];
-    return [this.base(address.pointer, terms), operand(4 * (constant + extra))];
+      return [this.pointerTo(address, extra), operand(0, size)];
+    return [this.base(address.pointer, terms, size), operand(size * (constant + extra), size)];
   }
 
   private load(from: Lanes): Code {
+    return from.bytes ? [this.loadPacked(from), simd('widen8'), simd('widen16')] : this.loadPacked(from);
+  }
+
+  /** The elements side by side, from the start of a vector. */
+  private loadPacked(from: Lanes): Code {
     const [at, offset] = this.locate(from);
-    if (from.stride === 1) return [at, simd('load'), offset];
+    if (from.stride === 1) return [at, simd(from.bytes ? 'load32Splat' : 'load'), offset];
     return lanes(from.count)
       .slice(1)
       .reduce<Code>(
         (vector, lane) => {
           const [laneAt, laneOffset] = this.locate(from, lane * from.stride);
-          return [laneAt, vector, simd('load32Lane'), laneOffset, lane];
+          return [laneAt, vector, simd(from.bytes ? 'load8Lane' : 'load32Lane'), laneOffset, lane];
         },
-        [at, simd('load32Splat'), offset],
+        [at, simd(from.bytes ? 'load8Splat' : 'load32Splat'), offset],
       );
   }
 

@@ -42,6 +42,7 @@ export const OP = {
 
 const SIMD = {
   load: 0,
+  load8Splat: 7,
   load32Splat: 9,
   store: 11,
   constant: 12,
@@ -57,8 +58,11 @@ const SIMD = {
   or: 80,
   xor: 81,
   bitselect: 82,
+  load8Lane: 84,
   load32Lane: 86,
   store32Lane: 90,
+  widen8: 137,
+  widen16: 169,
   shiftLeft: 171,
   shiftRightSigned: 172,
   shiftRight: 173,
@@ -83,8 +87,8 @@ export const call = (index: number): Code => [0x10, unsigned(index)];
 export const get = (local: number): Code => [0x20, unsigned(local)];
 export const set = (local: number): Code => [0x21, unsigned(local)];
 export const tee = (local: number): Code => [0x22, unsigned(local)];
-/** A memory operand that is aligned to 4 bytes. */
-export const operand = (offset: number): Code => [2, unsigned(offset)];
+/** A memory operand, for elements of `size` bytes. */
+export const operand = (offset: number, size = 4): Code => [Math.log2(size), unsigned(offset)];
 
 /** A function that takes only i32 parameters and returns nothing. */
 export interface WasmFunction {

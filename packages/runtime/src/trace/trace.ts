@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import type { Graph, ValueType } from '@rl/compiler/internal';
+import type { Graph, InputType } from '@rl/compiler/internal';
 import { UsageError, type Path } from '@rl/tensor';
 import { messageOf } from '@rl/tensor/internal';
 import { allVariables, interceptingVariables, onBackend, peek } from '../internals.js';
@@ -52,7 +52,7 @@ export function refuseNesting(): void {
 }
 
 /** Runs `body` once on tensors that have no values, and returns what it computes. No variable changes. */
-export function traceGraph(inputs: readonly ValueType[], body: (inputs: tf.Tensor[]) => unknown): Traced {
+export function traceGraph(inputs: readonly InputType[], body: (inputs: tf.Tensor[]) => unknown): Traced {
   refuseNesting();
   registerKernels();
   const [real, realName] = [tf.backend(), tf.getBackend()];
@@ -85,7 +85,7 @@ export function traceGraph(inputs: readonly ValueType[], body: (inputs: tf.Tenso
     const changes = assigned().map(({ variable }) => ({ variable, node: recorder.nodeOf(variable) }));
     const variables = [...recorder.used.keys()];
     const updates = changes.map(({ variable, node }) => ({ variable: variables.indexOf(variable), node }));
-    const graph = root.graph({ outputs, updates, guards: recorder.guards });
+    const graph = { ...root.graph({ outputs, updates, guards: recorder.guards }), inputs };
     traced = { graph, variables, outputs: results.map(([path]) => path), assemble: assemblerFor(result) };
   };
 

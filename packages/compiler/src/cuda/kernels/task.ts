@@ -72,7 +72,8 @@ export class TaskWriter {
     const found = this.buffers.findIndex(({ home }) => home === buffer.home);
     let axis = 0;
     const terms = space.flatMap((axes) => termsOf(axes, strides.slice(axis, (axis += axes[1].length))));
-    return `p${found >= 0 ? found : this.buffers.push(buffer) - 1}[${[offset, ...terms].join('+')}]`;
+    const pointer = `p${found >= 0 ? found : this.buffers.push(buffer) - 1}`;
+    return `${buffer.bytes ? `((unsigned char*)${pointer})` : pointer}[${[offset, ...terms].join('+')}]`;
   }
 
   /** Evaluates expressions into words, and names them. A matrix product is the word `product`. */
