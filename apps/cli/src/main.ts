@@ -43,6 +43,7 @@ function commands(argv: readonly string[]): Command {
     ])
     .option('--runtime <name>', 'auto, native, wasm, cuda, or eagerly tfjs-cpu, -wasm, -node or -cuda (default: auto)')
     .option('--workers <n>', 'threads that step the environments (default: 0, or 2 for impala)', parseNumber)
+    .option('--redis <url>', `learn from what "rl worker" collects on other machines, through ${REDIS_HELP}`)
     .option('--threads <n>', 'the most threads to compute on (default: one for each core)', parseNumber)
     .option(...JSON_FLAG)
     .action(async (algorithm, env, flags) => (await import('./commands/train.js')).trainCommand(algorithm, env, flags));
@@ -75,6 +76,8 @@ function commands(argv: readonly string[]): Command {
     .description('serve the runs that use a Redis or Valkey server, until stopped')
     .argument('[env...]', 'the modules and gym:IDs that it may run, besides the built-in environments')
     .requiredOption('--redis <url>', REDIS_HELP)
+    .option('--actors <n>', 'threads that collect for each run (default: 1)', parseNumber)
+    .option('--runtime <name>', 'auto, native, wasm or cuda (default: auto)')
     .action(async (envs, flags) => (await import('./commands/worker.js')).workerCommand(envs, flags));
 
   rl.command('envs')

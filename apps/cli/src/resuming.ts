@@ -24,7 +24,11 @@ export function settingsToResume(directory: string, given: Settings): Settings {
     const name = fixed === 'algorithm' ? 'an algorithm or an environment' : `--${fixed}`;
     throw new UsageError(`--resume goes on with the run's own settings, so it cannot take ${name}.`);
   }
-  const { config, env, settings = {} } = loadRunPlan(directory);
+  const { config, env, settings = {}, isFinished } = loadRunPlan(directory);
+  if (!isFinished && (config.remote ?? false) !== (given.redis !== undefined)) {
+    const [how, fix] = config.remote ? ['with', 'Give --redis URL again'] : ['without', 'Go on without it'];
+    throw new UsageError(`The run in ${directory} began ${how} --redis. ${fix}.`);
+  }
   if (env === undefined)
     throw new UsageError(
       `The run in ${directory} does not name its environment. Go on with the program that started it.`,
@@ -44,6 +48,7 @@ export class CheckpointLog {
   constructor(
     private readonly directory: string,
     private readonly say: (line: string) => void,
+    private readonly isRemote = false,
   ) {}
 
   readonly onEvent = (event: CheckpointEvent): void => {
@@ -54,7 +59,7 @@ export class CheckpointLog {
 
   readonly rethrow = (error: unknown): never => {
     if (!(error instanceof Interrupted) || this.steps === undefined) throw error;
-    const saved = `step ${formatCount(this.steps)} is saved. Go on with: rl train --resume ${this.directory}`;
+    const saved = `step ${formatCount(this.steps)} is saved. Go on with: rl train --resume ${this.directory}${this.isRemote ? ' --redis URL' : ''}`;
     throw new Interrupted(error.signal, saved);
   };
 }

@@ -1,9 +1,12 @@
 import { UsageError } from '@rl/tensor';
 import { Redis, type RedisOptions } from 'ioredis';
+import { printable } from './printable.js';
 import type { Server } from './server.js';
 
 const CONNECT_MS = 5000;
-const RETRY_MS = 250;
+/** A server that leaves a command unanswered for so long counts as lost. */
+const SILENCE_MS = 30_000;
+export const RETRY_MS = 250;
 
 /** The server cannot be reached, or does not do what it is asked. The message holds no password. */
 export class ServerError extends Error {
@@ -33,6 +36,7 @@ export async function connect(server: Server, overrides: RedisOptions = {}): Pro
     ...server.options(),
     lazyConnect: true,
     connectTimeout: CONNECT_MS,
+    socketTimeout: SILENCE_MS,
     disconnectTimeout: RETRY_MS,
     retryStrategy: () => RETRY_MS,
     maxRetriesPerRequest: 0,
@@ -55,4 +59,10 @@ export async function connect(server: Server, overrides: RedisOptions = {}): Pro
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** Why a command failed, for a log. */
+export function troubleOf(server: Server, error: unknown): string {
+  const isRefusal = (error as Error).name === 'ReplyError';
+  return isRefusal ? printable(server.explain(error)).replace(/\.$/, '') : 'the connection is lost';
 }

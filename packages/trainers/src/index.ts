@@ -33,6 +33,7 @@ export type { Cell, MemoryOptions, ReplayMemoryOptions } from './memory.js';
 export { planRun, type RunRequest } from './plan.js';
 export * from './policy.js';
 export type { Recorded } from './recorded.js';
+export type { Remote, RemoteCollector, RemoteRequest } from './remote.js';
 export type { Annealed } from './settings.js';
 export type { NetworkOptions, NetworkRequest } from './networks.js';
 export type { CurvePoint, RunConfig, RunSummary } from './summary.js';

@@ -6,6 +6,7 @@ import { actionKindOf, configure, defaultsOf, type Algorithm, type Recipe } from
 import { recipeOf, RECIPES } from './catalog.js';
 import type { Members } from './group.js';
 import { checkRecorded, type Recorded } from './recorded.js';
+import { checkRemote, remoteDefaults, type Remote } from './remote.js';
 import { membersOf } from './setup.js';
 import type { RunConfig } from './summary.js';
 
@@ -29,6 +30,13 @@ export interface RunRequest {
   readonly workers?: number;
   /** The seconds that a worker may take over one step before it counts as hung. Default 60. */
   readonly workerTimeout?: number;
+  /**
+   * Collects on other machines, for IMPALA and the off-policy algorithms. Each actor runs free with `envs` environments.
+   *
+   * @example
+   * remote: (request) => redisCollector({ ...request, url, envName: 'CartPole-v1' })
+   */
+  readonly remote?: Remote;
 }
 
 function checkAgents(
@@ -92,29 +100,27 @@ function workersOf({ name, offline, freeRunning }: Recipe, request: RunRequest, 
 
 /** Settles every option of a run: the given ones, over the environment's preset, over the algorithm's defaults. */
 export function planRun(request: RunRequest): RunConfig {
-  const { algorithm, env, dataset, steps, seed = 0, episodes = 100 } = request;
+  const { algorithm, env, dataset, remote, steps, seed = 0, episodes = 100 } = request;
   if (typeof algorithm !== 'object' || algorithm === null)
     throw new UsageError('train: give an algorithm, such as ppo().');
   if (!isEnvDefinition(env)) throw new UsageError('train: env must come from defineEnv() or builtInEnv().');
   const recipe = recipeOf(algorithm.name);
   const { options } = configure(recipe, algorithm.options);
+  if (remote !== undefined) checkRemote(recipe, request);
   checkAgents(recipe, env, options);
   for (const members of membersOf(env)) checkActions(recipe, members);
   actionDrawers(env.action, env.observation.zeros([1]));
   checkDataset(recipe, env, dataset);
   const preset = Object.entries(recipe.presets).find(([id]) => id === env.id)?.[1];
-  const settled: RunConfig['options'] = {
-    ...defaultsOf(recipe),
-    ...preset?.options,
-    ...recipe.implied?.(options),
-    ...options,
-  };
+  const usual = { ...defaultsOf(recipe), ...preset?.options, ...recipe.implied?.(options) };
+  const settled: RunConfig['options'] = { ...usual, ...(remote && remoteDefaults(recipe, usual)), ...options };
   return {
     algorithm: recipe.name,
     steps: checkCount('train', 'steps', steps ?? preset?.steps ?? recipe.steps),
     seed: checkNumber('train', 'seed', seed, { min: 0, max: Number.MAX_SAFE_INTEGER, integer: true }),
     episodes: checkCount('train', 'episodes', episodes),
-    workers: workersOf(recipe, request, settled.envs),
+    workers: remote ? 0 : workersOf(recipe, request, settled.envs),
+    ...(remote && { remote: true }),
     options: settled,
   };
 }

@@ -6,6 +6,7 @@ import { Features } from './features.js';
 import { Group, type GroupOptions, type Members } from './group.js';
 import type { ResumableSource } from './loops/resumable-source.js';
 import { inUnitActions, type Recorded } from './recorded.js';
+import type { Remote, RemoteCollector, RemoteRequest } from './remote.js';
 
 /** What a run is made of, before an algorithm has added its own parts. */
 export interface RunContext {
@@ -15,6 +16,7 @@ export interface RunContext {
   readonly dataset?: Recorded;
   readonly workers?: number;
   readonly workerTimeout?: number;
+  readonly remote?: Remote;
 }
 
 type Part = Partial<Stateful> & { readonly compileSeconds?: number; close?(): Awaitable<void> };
@@ -39,6 +41,8 @@ export class Setup {
   readonly rng: Rng;
   readonly workers: number;
   readonly workerTimeout?: number;
+  /** For a run whose actors are on other machines: makes their collector. */
+  readonly openRemote?: (request: Omit<RemoteRequest, 'env' | 'unitActions'>) => RemoteCollector;
   /** For an offline algorithm: what it learns from, with its actions in [−1, 1]. */
   readonly dataset?: Recorded;
   readonly parts = new Map<string, Part>();
@@ -53,6 +57,8 @@ export class Setup {
     ({ steps: this.steps, rng: this.rng, workers: this.workers = 0, workerTimeout: this.workerTimeout } = context);
     this.dataset = context.dataset && inUnitActions(context.dataset, context.env);
     this.env = rescaleActions(context.env);
+    this.openRemote =
+      context.remote && ((request) => context.remote!({ ...request, env: context.env, unitActions: true }));
     this.groups = membersOf(this.env).map((members) => new Group(this, members, options));
   }
 

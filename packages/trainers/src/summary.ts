@@ -6,6 +6,8 @@ export interface RunConfig {
   readonly episodes: number;
   /** The workers that the run uses. */
   readonly workers: number;
+  /** Only if the run collects on other machines. */
+  readonly remote?: true;
   readonly options: Readonly<Record<string, unknown>>;
 }
 

@@ -64,7 +64,17 @@ export interface Agent<O extends Spec = Spec, A extends Spec = Spec> {
   readonly curve: readonly CurvePoint[];
 }
 
-const RUN_OPTIONS = ['algorithm', 'env', 'dataset', 'steps', 'seed', 'episodes', 'workers', 'workerTimeout'] as const;
+const RUN_OPTIONS = [
+  'algorithm',
+  'env',
+  'dataset',
+  'steps',
+  'seed',
+  'episodes',
+  'workers',
+  'workerTimeout',
+  'remote',
+] as const;
 
 /** Between reports the loop never waits. Each report also lets timers, signals and a page's events run. */
 const REPORT_EVERY_MS = 100;
@@ -187,10 +197,10 @@ async function conclude(
 export async function train<O extends Spec, A extends Spec>(options: TrainOptions<O, A>): Promise<Agent<O, A>> {
   checkOptions('train', options, [...RUN_OPTIONS, 'onProgress', 'signal', 'checkpoints']);
   const config = planRun(options);
-  const { env, dataset, workerTimeout, signal, checkpoints } = options as TrainOptions;
+  const { env, dataset, workerTimeout, remote, signal, checkpoints } = options as TrainOptions;
   const { steps, seed, workers } = config;
   const settings = config.options as unknown as GroupOptions;
-  const setup = new Setup({ env, dataset, steps, rng: new Rng(seed), workers, workerTimeout }, settings);
+  const setup = new Setup({ env, dataset, steps, rng: new Rng(seed), workers, workerTimeout, remote }, settings);
   try {
     const { loop, policy: deterministic } = recipeOf(config.algorithm).build(setup, settings);
     const curve = new Curve(config.steps);

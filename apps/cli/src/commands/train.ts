@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Dataset } from '@rl/datasets';
+import type { Traffic } from '@rl/distributed';
 import { useRuntime, type RuntimeName } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { checkCount, checkNumber, unknownName } from '@rl/tensor/internal';
@@ -11,6 +12,7 @@ import { interruptible } from '../interrupted.js';
 import { isEnvId, isModulePath, LISTED_ENVS, loadEnv } from '../load-env.js';
 import { formatCount, formatScore, report, type JsonFlag } from '../output.js';
 import { drawCurve, progressLine } from '../progress.js';
+import { formatTraffic, linkTo, REMOTE_KEYS, type Link } from '../remote.js';
 import { CheckpointLog, planOf, settingsToResume } from '../resuming.js';
 
 interface TrainFlags extends JsonFlag {
@@ -25,6 +27,7 @@ interface TrainFlags extends JsonFlag {
   readonly threads?: number;
   readonly workers?: number;
   readonly dataset?: string;
+  readonly redis?: string;
 }
 
 /** The settings that belong to the run and not to its algorithm. */
@@ -39,12 +42,14 @@ const RUN_KEYS = [
   'threads',
   'workers',
   'workerTimeout',
+  ...REMOTE_KEYS,
   'checkpointSeconds',
 ];
 
 interface Request extends RunRequest {
   readonly dataset?: Dataset;
   readonly envName: string;
+  readonly link?: Link;
   readonly runtime: RuntimeName | 'auto';
   readonly threads?: number;
   readonly checkpointSeconds?: number;
@@ -74,7 +79,7 @@ async function loadDataset(path: string): Promise<Dataset> {
 /** Arguments and flags win over `--set`, that over the file, and the file over presets and defaults. */
 async function readRequest(
   given: Settings,
-  { config, set = [] }: TrainFlags,
+  { config, set = [], redis }: TrainFlags,
   file = fromFile(config),
 ): Promise<Request> {
   const assignments = set.map(parseAssignment);
@@ -104,8 +109,9 @@ async function readRequest(
   const recordedIn = LISTED_ENVS.find(({ id }) => id === dataset?.envId)?.id;
   const envName = String(run.env ?? recordedIn ?? Object.keys(presets)[0]);
   const env = await loadEnv(envName);
+  const link = await linkTo(redis, envName, run);
   // A part of an option, as in learningRate.from, is set on the value that the option would have had.
-  const settings = apply(file, planRun({ algorithm: bare, env, dataset }).options);
+  const settings = apply(file, planRun({ algorithm: bare, env, dataset, remote: link?.remote }).options);
   const options = Object.fromEntries(Object.entries(settings).filter(([key]) => !isRunKey(key)));
   const { steps, seed, episodes, workers, workerTimeout, runtime = 'auto', threads } = run as Partial<Request>;
   const algorithm = algorithmNamed(bare.name, options);
@@ -113,7 +119,8 @@ async function readRequest(
   const { checkpointSeconds } = run as Partial<Request>;
   if (checkpointSeconds !== undefined) checkNumber('train', 'checkpointSeconds', checkpointSeconds, { min: 0 });
   const kept = { checkpointSeconds, asked: { ...run, ...options } };
-  return { algorithm, env, envName, dataset, steps, seed, episodes, workers, workerTimeout, runtime, threads, ...kept };
+  const collecting = link ? { workers, link, remote: link.remote } : { workers, workerTimeout };
+  return { algorithm, env, envName, dataset, steps, seed, episodes, ...collecting, runtime, threads, ...kept };
 }
 
 /** The first of runs/NAME-1, runs/NAME-2… that is free. */
@@ -134,11 +141,12 @@ function describeWorkers(used: number, allowed = used): string {
   return `Collecting on ${used} of the ${allowed} workers allowed, as each takes whole environments. For more, raise envs.`;
 }
 
-function reportRun({ summary, curve }: SavedRun, directory: string, flags: JsonFlag): void {
-  report(flags, { ...summary, out: directory }, () =>
+function reportRun({ summary, curve }: SavedRun, directory: string, flags: JsonFlag, traffic?: Traffic): void {
+  report(flags, { ...summary, traffic, out: directory }, () =>
     [
       `\n${drawCurve(curve, summary.steps)}\n`,
       `Trained in ${summary.trainSeconds.toFixed(1)} s, of which ${summary.compileSeconds.toFixed(1)} s compiling: ${formatCount(summary.updates)} updates.`,
+      ...(traffic ? [formatTraffic(traffic)] : []),
       `Evaluation: ${formatScore(summary)}.`,
       `Saved in ${directory}`,
     ].join('\n'),
@@ -169,6 +177,7 @@ export async function trainCommand(
   }
   const {
     envName,
+    link,
     runtime: runtimeName,
     threads,
     checkpointSeconds,
@@ -177,6 +186,7 @@ export async function trainCommand(
   } = await readRequest(given, flags, earlier);
   using dataset = request.dataset;
   const config = planRun(request);
+  await link?.check();
   const runtime = await useRuntime(runtimeName, { threads });
   const label = isModulePath(envName) ? basename(envName).replace(/\.\w+$/, '') : envName;
   const claim = (directory: string): RunFolder =>
@@ -184,7 +194,7 @@ export async function trainCommand(
   const out = resume ?? flags.out;
   const folder = out === undefined ? claimNewFolder(`${config.algorithm}-${label}`, claim) : claim(out);
   const progress = progressLine();
-  const { onEvent, rethrow } = new CheckpointLog(folder.directory, progress.say);
+  const { onEvent, rethrow } = new CheckpointLog(folder.directory, progress.say, config.remote);
   const checkpoints = { store: folder.checkpoints, seconds: checkpointSeconds, onEvent };
   try {
     const length = dataset
@@ -193,13 +203,14 @@ export async function trainCommand(
     console.error(`Training ${config.algorithm} on ${label} for ${length}, seed ${config.seed}.`);
     console.error(`Runtime: ${runtime.name} (${runtime.description}).`);
     if (config.workers > 0) console.error(describeWorkers(config.workers, request.workers));
+    link?.tellTo(progress.say);
     const agent = await interruptible((signal) =>
       train({ ...request, signal, checkpoints, onProgress: progress.update }),
     )
       .catch(rethrow)
       .finally(progress.close);
     folder.save(agent);
-    reportRun(agent, folder.directory, flags);
+    reportRun(agent, folder.directory, flags, link?.traffic());
   } finally {
     folder.release();
   }

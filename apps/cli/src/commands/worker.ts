@@ -1,18 +1,19 @@
-import { once } from 'node:events';
-import { connect, serverAt } from '@rl/distributed/internal';
+import type { CompiledRuntimeName } from '@rl/compiler';
+import { serveRuns } from '@rl/distributed';
 import { interruptible } from '../interrupted.js';
 import { servedEnvs } from '../served-envs.js';
 
 interface WorkerFlags {
   readonly redis: string;
+  readonly actors?: number;
+  readonly runtime?: CompiledRuntimeName | 'auto';
 }
 
-export async function workerCommand(named: readonly string[], { redis: url }: WorkerFlags): Promise<void> {
-  const server = serverAt(url);
+export async function workerCommand(
+  named: readonly string[],
+  { redis: url, actors, runtime }: WorkerFlags,
+): Promise<void> {
   const envs = await servedEnvs(named);
-  const redis = await connect(server);
-  console.error(`Connected to ${server.label}, with ${Object.keys(envs).length} environments.`);
   // Each service runs until the signal comes, and then resolves.
-  await interruptible((signal) => Promise.all([once(signal, 'abort')]));
-  redis.disconnect();
+  await interruptible((signal) => Promise.all([serveRuns({ url, envs, actors, runtime, signal })]));
 }

@@ -69,7 +69,9 @@ export interface Arrangement {
   shares(envs: number, workers: number): Share[];
 }
 
-function outputFor(where: string, { env, program, runtime }: WorkerCollectorOptions): CompositeSpec {
+type Acting = Pick<WorkerCollectorOptions, 'env' | 'program' | 'runtime'>;
+
+function outputFor(where: string, { env, program, runtime }: Acting): CompositeSpec {
   if (program === undefined) {
     if (runtime !== undefined) throw new UsageError(`${where}: runtime has no effect without a program.`);
     return composite({ action: env.action });
@@ -81,6 +83,12 @@ function outputFor(where: string, { env, program, runtime }: WorkerCollectorOpti
     `${where}: the program changes its weight ${program.weights[written.variable].name}, which would then differ ` +
       'between workers. Count with the input frames, and remember with the input and output recurrentState.',
   );
+}
+
+/** The spec of one step from a worker. It refuses a program that cannot serve as the workers' policy. */
+export function versionedSpec(where: string, acting: Acting): CompositeSpec {
+  const version = { [KEYS.policyVersion]: unbounded({ shape: [1], dtype: 'float64' }) };
+  return stepSpec(where, acting.env, outputFor(where, acting), version);
 }
 
 /** What the collectors with workers share: all but when batches are ordered, and how they are handed out. */
@@ -106,8 +114,7 @@ export abstract class OnWorkers<F> implements WorkerCollector<F> {
     const { program, runtime = 'auto' } = options;
     this.steps = this.settings.earlierSteps;
     const timeout = checkTimeout(where, options.workerTimeout);
-    const version = { [KEYS.policyVersion]: unbounded({ shape: [1], dtype: 'float64' }) };
-    this.spec = stepSpec(where, env, outputFor(where, options), version);
+    this.spec = versionedSpec(where, options);
     this.format = new BatchFormat(this.spec, [envs, stepsPerEnv]);
     this.batchSize = envs * stepsPerEnv;
     this.shares = shares(envs, checkCount(where, 'workers', options.workers));

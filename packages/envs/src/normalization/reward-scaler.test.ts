@@ -24,6 +24,16 @@ test('carries the return across batches and across a save', () => {
   for (const scaler of [first, second]) assertEqual(scaler.scale(batch([[2]])), [[[4]]]);
 });
 
+test('workers carry their own returns on, and share the deviation', () => {
+  const [first, second] = [0, 1].map(() => new RewardScaler({ envs: 1, gamma: 0.5 }));
+  first.scale(batch([[2]]), 3);
+  // The returns are 2 and 6.
+  assertEqual(first.scale(batch([[6]]), 0), [[[3]]]);
+  second.restoreState(decodeState(encodeState(first.saveState())));
+  // And then 0.5 × 2 + 3 = 4: their variance is 8/3.
+  for (const scaler of [first, second]) assertAllClose(scaler.scale(batch([[3]]), 3), [[[3 / Math.sqrt(8 / 3)]]]);
+});
+
 test('leaves rewards alone until the return varies', () => {
   assertEqual(new RewardScaler({ envs: 1, gamma: 0 }).scale(batch([[0.1, 0.1, 0.1]])), [[[0.1], [0.1], [0.1]]]);
 });

@@ -1,5 +1,14 @@
-import { isNdArray, UsageError, zeros, type NdArray, type Outcome, type State, type Stateful } from '@rl/tensor';
-import { checkCount, checkNumber, checkOptions, sameShape, statefulArrays, statefulGroup } from '@rl/tensor/internal';
+import {
+  isNdArray,
+  ndarray,
+  UsageError,
+  zeros,
+  type NdArray,
+  type Outcome,
+  type State,
+  type Stateful,
+} from '@rl/tensor';
+import { checkCount, checkNumber, checkOptions, sameShape, StateReader } from '@rl/tensor/internal';
 import { describeValue } from '../value-problem.js';
 import { RunningMoments } from './running-moments.js';
 
@@ -31,9 +40,8 @@ export class RewardScaler implements Stateful {
   private readonly gamma: number;
   private readonly clip: number;
   private readonly moments = new RunningMoments([]);
-  /** Each environment's R at the end of the previous batch. */
-  private readonly carried: NdArray<'float64'>;
-  private readonly parts: Stateful;
+  /** Each environment's R at the end of its previous batch, worker after worker. */
+  private carried: Float64Array;
 
   constructor(options: RewardScalerOptions) {
     checkOptions('RewardScaler', options, ['envs', 'gamma', 'clip']);
@@ -41,9 +49,7 @@ export class RewardScaler implements Stateful {
     this.envs = checkCount('RewardScaler', 'envs', envs);
     this.gamma = checkNumber('RewardScaler', 'gamma', gamma, { min: 0, max: 1 });
     this.clip = clip === Infinity ? clip : checkNumber('RewardScaler', 'clip', clip, { above: 0 });
-    this.carried = zeros([envs], 'float64');
-    const returns = statefulArrays('RewardScaler', { carried: this.carried });
-    this.parts = statefulGroup('RewardScaler', { moments: this.moments, returns });
+    this.carried = new Float64Array(envs);
   }
 
   /** What rewards are divided by. It is 1 until the return has varied. */
@@ -54,8 +60,14 @@ export class RewardScaler implements Stateful {
   /**
    * Takes in the next `[env, time]` batch of a collector, and returns its rewards, `[env, time, 1]`, scaled by the
    * deviation that includes this batch. The batch is not changed.
+   *
+   * @param worker - Where workers run free, the number of the one that made the batch. Each carries its own returns
+   *   on, and all share the deviation. Default 0.
    */
-  scale(batch: { readonly fields: { readonly next: Pick<Outcome, 'reward' | 'done'> } }): NdArray<'float32'> {
+  scale(
+    batch: { readonly fields: { readonly next: Pick<Outcome, 'reward' | 'done'> } },
+    worker = 0,
+  ): NdArray<'float32'> {
     const { envs, gamma, clip } = this;
     const { reward, done } = batch.fields?.next ?? {};
     const time = reward?.shape?.[1];
@@ -66,7 +78,9 @@ export class RewardScaler implements Stateful {
       );
     }
     const returns = zeros([envs, time], 'float64');
-    const carried = this.carried.data.slice();
+    const first = envs * checkNumber('RewardScaler.scale', 'worker', worker, { min: 0, integer: true });
+    const carried = new Float64Array(envs);
+    carried.set(this.carried.subarray(first, first + envs));
     for (let env = 0, at = 0; env < envs; env++) {
       for (let step = 0; step < time; step++, at++) {
         returns.data[at] = gamma * carried[env] + reward.data[at];
@@ -74,7 +88,11 @@ export class RewardScaler implements Stateful {
       }
     }
     this.moments.update(returns);
-    this.carried.data.set(carried);
+    if (this.carried.length <= first) {
+      const earlier = this.carried;
+      (this.carried = new Float64Array(first + envs)).set(earlier);
+    }
+    this.carried.set(carried, first);
 
     const { deviation } = this;
     const scaled = zeros(reward.shape);
@@ -85,10 +103,15 @@ export class RewardScaler implements Stateful {
   }
 
   saveState(): State {
-    return this.parts.saveState();
+    return { envs: this.envs, moments: this.moments.saveState(), carried: ndarray(this.carried.slice()) };
   }
 
   restoreState(state: State): void {
-    this.parts.restoreState(state);
+    const saved = new StateReader('RewardScaler', state, ['envs', 'moments', 'carried']);
+    saved.expect('envs', this.envs);
+    const workers = Math.ceil(saved.array('carried', 'float64').data.length / this.envs);
+    const { data } = saved.array('carried', 'float64', [workers * this.envs]);
+    this.moments.restoreState(saved.record('moments'));
+    this.carried = data.slice();
   }
 }

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { collector, freeRunningCollector, inStepCollector } from '@rl/collectors';
-import type { Collected, Collector, InStepCollector, Policy, WorkerCollector } from '@rl/collectors';
+import type { Collected, Collector, Policy } from '@rl/collectors';
 import type { CompiledRuntimeName } from '@rl/compiler';
 import type { PolicyTensors } from '@rl/nn';
 import { compile, processorRuntime, toArrays, traceProgram, type Argument } from '@rl/runtime';
@@ -28,14 +28,14 @@ export function compiledPolicy(setup: Setup, { act, output }: Acting): Policy {
 }
 
 function onWorkers(setup: Setup, acting: Acting, { freeRunning, ...sizes }: Collecting & Start): Opened {
-  const { env, workers, workerTimeout } = setup;
+  const { env, workers, workerTimeout, openRemote } = setup;
   const { name: runtime, compiled } = processorRuntime();
-  if (!compiled) {
+  if (!compiled && !openRemote) {
     throw new UsageError(
       `Workers run the compiled policy, so they cannot be used on ${runtime}. Choose native or wasm, or 0 workers.`,
     );
   }
-  const rows = freeRunning ? sizes.envs : Math.ceil(sizes.envs / workers);
+  const rows = freeRunning || openRemote ? sizes.envs : Math.ceil(sizes.envs / workers);
   const example = { ...exampleInput(env.observation, acting, rows), frames: zeros([rows, 1]) };
   // The weights go by their tfjs names, which also finds the variables that a user's network has not declared.
   const program = traceProgram(acting.act, example as never);
@@ -43,10 +43,10 @@ function onWorkers(setup: Setup, acting: Acting, { freeRunning, ...sizes }: Coll
     program.weights.map(({ name }) => [name, tf.engine().registeredVariables[name]]),
   );
   const options = { ...sizes, env, workers, workerTimeout, program, runtime: runtime as CompiledRuntimeName };
-  const inStep: InStepCollector | undefined = freeRunning ? undefined : inStepCollector(options);
-  const source: WorkerCollector = inStep ?? freeRunningCollector(options);
+  const saveable = openRemote?.({ ...sizes, program }) ?? (freeRunning ? undefined : inStepCollector(options));
+  const source = saveable ?? freeRunningCollector(options);
   return {
-    ...(inStep && { saveState: () => inStep.saveState(), restoreState: (state) => inStep.restoreState(state) }),
+    ...(saveable && { saveState: () => saveable.saveState(), restoreState: (state) => saveable.restoreState(state) }),
     close: () => source.close(),
     nextBatch(into) {
       source.setWeights(toArrays(variables));
@@ -62,7 +62,8 @@ function onWorkers(setup: Setup, acting: Acting, { freeRunning, ...sizes }: Coll
 /** A run's collector: on this thread, or on its workers, which get the present weights ahead of every batch. */
 export function sourceOf(setup: Setup, acting: Acting, collecting: Collecting): Source {
   const owned = (open: (start: Start) => Opened): Source => setup.ownSource(new ResumableSource(setup.rng, open));
-  if (setup.workers > 0) return owned((start) => onWorkers(setup, acting, { ...collecting, ...start }));
+  if (setup.workers > 0 || setup.openRemote)
+    return owned((start) => onWorkers(setup, acting, { ...collecting, ...start }));
   const [{ env }, { envs, stepsPerEnv, randomSteps }] = [setup, collecting];
   const policy = compiledPolicy(setup, acting);
   return owned((start) => collector({ ...start, env, envs, stepsPerEnv, randomSteps, policy }));

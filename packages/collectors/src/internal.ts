@@ -1,0 +1,7 @@
+// Shared between the @rl packages. Not public: any release may change it.
+export { BatchFormat } from './batch-format.js';
+export { batchesOf, checkCollecting, COLLECTING_OPTIONS } from './collector.js';
+export { EpisodeQueue } from './episode-log.js';
+export { InStep } from './workers/in-step.js';
+export { Snapshots } from './workers/snapshots.js';
+export { versionedSpec } from './workers/worker-collector.js';

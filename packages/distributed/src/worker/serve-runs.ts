@@ -1,0 +1,178 @@
+import { setMaxListeners } from 'node:events';
+import { hostname } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CompiledRuntimeName } from '@rl/compiler';
+import { openTarget } from '@rl/compiler/internal';
+import type { EnvDefinition } from '@rl/envs';
+import { checkDefinition, packEnv } from '@rl/envs/internal';
+import { UsageError } from '@rl/tensor';
+import { checkCount, checkOptions, isRecord } from '@rl/tensor/internal';
+import type { Redis } from 'ioredis';
+import { connect, ServerError, troubleOf } from '../connection.js';
+import { printable } from '../printable.js';
+import { isRunId, KEPT_NOTES, keysOf, LEASE_MS, RUNS } from '../protocol/keys.js';
+import { serverAt, type Server } from '../server.js';
+import { runActor, type Post } from './actor.js';
+import { acceptOffer, type Assignment, type Means } from './assignment.js';
+
+const WHERE = 'serveRuns';
+const POLL_MS = 500;
+/** After a server's restart, a learner has so many polls' time to open its run again before the environments are closed. */
+const MISSED_POLLS = 10;
+const RESTART_SECONDS = { first: 1, most: 60 };
+
+/** Options of {@link serveRuns}. */
+export interface ServeRunsOptions {
+  /** The server: `redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]`, or `rediss://` for TLS. */
+  readonly url: string;
+  /** All that it may run, by the `envName` that a learner gives. Each needs a `source`. */
+  readonly envs: Readonly<Record<string, EnvDefinition>>;
+  /** How many actors each run gets. An actor is a thread with its own environments. Default 1. */
+  readonly actors?: number;
+  /** Where the actors run the policy. Default `auto`. */
+  readonly runtime?: CompiledRuntimeName | 'auto';
+  /** Ends the service. */
+  readonly signal?: AbortSignal;
+  /** Gets a line when a run starts, ends or is refused, an actor fails, or the server is lost. Default: `console.error`. */
+  readonly log?: (message: string) => void;
+}
+
+interface Run {
+  readonly stop: AbortController;
+  missedPolls: number;
+}
+
+const rest = (milliseconds: number, signal?: AbortSignal): Promise<void> =>
+  sleep(milliseconds, undefined, { signal }).catch(() => {});
+
+/** Starts an actor afresh whenever it fails, after a pause that grows while the failures come quickly. */
+async function keepActing(assignment: Assignment, post: Post): Promise<void> {
+  const { first, most } = RESTART_SECONDS;
+  for (let pause = first; !post.signal.aborted; pause = Math.min(2 * pause, most)) {
+    const start = performance.now();
+    try {
+      await runActor(assignment, post);
+    } catch (error) {
+      if (performance.now() - start > 1000 * most) pause = first;
+      const why = post.server.explain(error).replace(/^Worker 0 of 1 /, 'Its thread ');
+      post.tell(`lost an actor, and starts another in ${pause} s. ${why}`);
+      await rest(1000 * pause, post.signal);
+    }
+  }
+}
+
+/** Follows the server's list of runs, and keeps actors going for each that it can serve. */
+class Worker {
+  private readonly runs = new Map<string, Run>();
+  private readonly acting = new Set<Promise<void>>();
+
+  constructor(
+    private readonly server: Server,
+    private readonly redis: Redis,
+    private readonly options: Means & Required<Pick<ServeRunsOptions, 'actors' | 'log'>>,
+  ) {}
+
+  async poll(): Promise<void> {
+    const { redis, runs } = this;
+    const listed = new Set((await redis.smembers(RUNS)).filter(isRunId));
+    for (const id of listed) {
+      if (await redis.exists(keysOf(id).offer)) continue;
+      listed.delete(id);
+      await redis.srem(RUNS, id);
+    }
+    for (const [id, run] of runs) {
+      run.missedPolls = listed.has(id) ? 0 : run.missedPolls + 1;
+      if (run.missedPolls < MISSED_POLLS) continue;
+      run.stop.abort();
+      runs.delete(id);
+      this.options.log(`Run ${id} has ended.`);
+    }
+    for (const id of listed) if (!runs.has(id)) await this.join(id);
+  }
+
+  async close(): Promise<void> {
+    for (const { stop } of this.runs.values()) stop.abort();
+    await Promise.all(this.acting);
+  }
+
+  private async join(id: string): Promise<void> {
+    const { server, options } = this;
+    const keys = keysOf(id);
+    const [protocol, data] = await this.redis.hmgetBuffer(keys.offer, 'protocol', 'data');
+    if (protocol === null) return;
+    const stop = new AbortController();
+    setMaxListeners(0, stop.signal);
+    this.runs.set(id, { stop, missedPolls: 0 });
+    const tell = (message: string): void => this.tell(id, printable(message));
+    let assignment: Assignment;
+    try {
+      assignment = acceptOffer(String(protocol), data ?? new Uint8Array(), options);
+    } catch (error) {
+      return tell(`cannot serve the run: ${server.explain(error)}`);
+    }
+    options.log(`Run ${id}: collecting in ${assignment.envName}.`);
+    for (let actor = 0; actor < options.actors; actor++) {
+      const acting = keepActing(assignment, { server, keys, signal: stop.signal, tell });
+      this.acting.add(acting);
+      void acting.then(() => this.acting.delete(acting));
+    }
+  }
+
+  private tell(id: string, message: string): void {
+    const { notes } = keysOf(id);
+    this.options.log(`Run ${id}: this worker ${message}`);
+    const note = `The worker ${process.pid} on ${hostname()} ${message}`;
+    const commands = this.redis.pipeline().rpush(notes, note).ltrim(notes, -KEPT_NOTES, -1).pexpire(notes, LEASE_MS);
+    commands.exec().catch(() => {});
+  }
+}
+
+function checkEnvs(envs: unknown): Map<string, EnvDefinition> {
+  if (!isRecord(envs)) throw new UsageError(`${WHERE}: envs must be a record of environment definitions, by name.`);
+  const entries = Object.entries(envs as ServeRunsOptions['envs']);
+  for (const [, env] of entries) {
+    checkDefinition(WHERE, env);
+    packEnv(WHERE, env);
+  }
+  return new Map(entries);
+}
+
+/**
+ * Collects for every run on a server whose environment it has been given, until the signal comes. It rejects if the
+ * server fails at the start; later, it waits for the server for as long as it takes.
+ *
+ * @example
+ * await serveRuns({ url, envs: { 'CartPole-v1': builtInEnv('CartPole-v1') }, actors: 4, signal });
+ */
+export async function serveRuns(options: ServeRunsOptions): Promise<void> {
+  checkOptions(WHERE, options, ['url', 'envs', 'actors', 'runtime', 'signal', 'log']);
+  const { runtime = 'auto', signal, log = console.error } = options;
+  const envs = checkEnvs(options.envs);
+  const actors = checkCount(WHERE, 'actors', options.actors ?? 1);
+  const { name } = openTarget(runtime);
+  const server = serverAt(options.url);
+  const redis = await connect(server);
+  const worker = new Worker(server, redis, { envs, runtime, actors, log });
+  const disconnect = (): void => redis.disconnect();
+  signal?.addEventListener('abort', disconnect);
+  try {
+    await redis.smembers(RUNS).catch((error: unknown) => {
+      if (!signal?.aborted) throw new ServerError(`Cannot serve ${server.label}: ${troubleOf(server, error)}.`);
+    });
+    log(`Serving the runs on ${server.label} with ${actors === 1 ? '1 actor' : `${actors} actors`} each, on ${name}.`);
+    for (let wasFailing = false; !signal?.aborted; await rest(POLL_MS, signal)) {
+      try {
+        await worker.poll();
+        if (wasFailing) log(`${server.label} is back.`);
+        wasFailing = false;
+      } catch (error) {
+        if (!wasFailing && !signal?.aborted) log(`Waiting for ${server.label}: ${troubleOf(server, error)}.`);
+        wasFailing = true;
+      }
+    }
+  } finally {
+    signal?.removeEventListener('abort', disconnect);
+    disconnect();
+    await worker.close();
+  }
+}
