@@ -79,5 +79,16 @@ export default tseslint.config(
     plugins: { workspace: { rules: { 'declared-imports': declaredImports } } },
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error', 'workspace/declared-imports': 'error' },
   },
+  {
+    files: ['apps/playground/src/**'],
+    ignores: TESTS,
+    rules: {
+      'no-restricted-imports': ['error', { patterns: [{ regex: '/internal$', message: 'Use only what is public.' }] }],
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'Identifier[name=/^(inner|outer|insertAdjacent)HTML$/]', message: 'Write text, not HTML.' },
+      ],
+    },
+  },
   Object.keys(BUILDS_ON).flatMap(importRules),
 );

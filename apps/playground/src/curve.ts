@@ -1,0 +1,85 @@
+import uPlot from 'uplot';
+import { formatCount, formatReturn, formatShort } from './format.js';
+import type { Task } from './tasks.js';
+
+const FONT = "12px -apple-system, 'Segoe UI', Roboto, Arial, sans-serif";
+/** The axis of steps, until a run says how long it is. */
+const USUAL_STEPS = 100_000;
+
+/** The learning curve, which fills its element and follows the page's colours. */
+export class Curve {
+  private readonly plot: uPlot;
+  private steps: number[] = [];
+  private returns: number[] = [];
+  private totalSteps = USUAL_STEPS;
+
+  constructor(
+    private readonly element: HTMLElement,
+    private task: Task,
+  ) {
+    const color = (name: string) => (): string => getComputedStyle(element).getPropertyValue(name);
+    const axis = {
+      font: FONT,
+      stroke: color('--muted'),
+      grid: { stroke: color('--line'), width: 1 },
+      ticks: { show: false },
+    };
+    const returnRange = (_: uPlot, min: number | null, max: number | null): uPlot.Range.MinMax => {
+      const { poor, good } = this.task;
+      const [low, high] = [Math.min(min ?? poor, poor), Math.max(max ?? good, good)];
+      return [low - 0.02 * (high - low), high + 0.08 * (high - low)];
+    };
+    const options: uPlot.Options = {
+      width: element.clientWidth,
+      height: element.clientHeight,
+      padding: [8, 18, 0, 0],
+      cursor: { show: false },
+      legend: { show: false },
+      scales: { x: { time: false, range: () => [0, this.totalSteps] }, y: { range: returnRange } },
+      axes: [
+        { ...axis, size: 30, space: 70, values: (_, ticks) => ticks.map(formatShort) },
+        { ...axis, size: 50, space: 40, values: (_, ticks) => ticks.map(formatReturn) },
+      ],
+      series: [{}, { stroke: color('--accent'), width: 2.5, points: { show: false } }],
+      hooks: { drawAxes: [(plot) => this.drawGoodScore(plot, color('--good')())] },
+    };
+    this.plot = new uPlot(options, [[], []], element);
+    new ResizeObserver(() => this.plot.setSize({ width: element.clientWidth, height: element.clientHeight })).observe(
+      element,
+    );
+    matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => this.plot.redraw());
+  }
+
+  /** Empties it, for a run on a task. */
+  clear(task: Task): void {
+    [this.task, this.steps, this.returns, this.totalSteps] = [task, [], [], USUAL_STEPS];
+    this.show('The learning curve is empty.');
+  }
+
+  add(steps: number, totalSteps: number, value: number): void {
+    this.steps.push(steps);
+    this.returns.push(value);
+    this.totalSteps = Math.max(steps, totalSteps);
+    const [first, last] = [this.returns[0], value].map(formatReturn);
+    this.show(`The return went from ${first} to ${last} in ${formatCount(steps)} steps.`);
+  }
+
+  private show(description: string): void {
+    this.plot.setData([this.steps, this.returns]);
+    this.element.ariaLabel = `${description} A good score is ${formatReturn(this.task.good)}.`;
+  }
+
+  private drawGoodScore(plot: uPlot, color: string): void {
+    const { ctx: context, bbox } = plot;
+    const y = plot.valToPos(this.task.good, 'y', true);
+    context.save();
+    context.strokeStyle = color;
+    context.lineWidth = 1.5 * devicePixelRatio;
+    context.setLineDash([6 * devicePixelRatio, 5 * devicePixelRatio]);
+    context.beginPath();
+    context.moveTo(bbox.left, y);
+    context.lineTo(bbox.left + bbox.width, y);
+    context.stroke();
+    context.restore();
+  }
+}
