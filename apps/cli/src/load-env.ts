@@ -22,16 +22,21 @@ const PROVIDED = [
 /** What the id of one of Gymnasium's environments starts with. */
 export const GYMNASIUM = 'gym:';
 
+/** What the Python module of one of PettingZoo's environments is prefixed with. */
+export const PETTINGZOO = 'pettingzoo:';
+
+const isInPython = (name: string): boolean => name.startsWith(GYMNASIUM) || name.startsWith(PETTINGZOO);
+
 /** The environments that need no Python and no module. Listing them loads no simulator. */
 export const LISTED_ENVS = [...BUILT_IN_ENVS, ...MUJOCO_ENVS];
 
 /** Whether a name is an environment's id, as opposed to a path or a mistake. */
 export function isEnvId(name: string): boolean {
-  return name.startsWith(GYMNASIUM) || LISTED_ENVS.some(({ id }) => id === name);
+  return isInPython(name) || LISTED_ENVS.some(({ id }) => id === name);
 }
 
 export function isModulePath(name: string): boolean {
-  return !name.startsWith(GYMNASIUM) && /\.[cm]?[jt]sx?$|[\\/]/.test(name);
+  return !isInPython(name) && /\.[cm]?[jt]sx?$|[\\/]/.test(name);
 }
 
 /** How to name an environment from within a folder, so that the two can move together. */
@@ -62,6 +67,7 @@ async function envWithId(id: string): Promise<EnvDefinition> {
     throw new UsageError(`${unknown} For one of Gymnasium's, write ${GYMNASIUM}${id}.`);
   }
   if (id.startsWith(GYMNASIUM)) return (await import('@rl/gymnasium')).gymnasiumEnv(id.slice(GYMNASIUM.length));
+  if (id.startsWith(PETTINGZOO)) return (await import('@rl/gymnasium')).pettingZooEnv(id.slice(PETTINGZOO.length));
   return MUJOCO_ENVS.some((env) => env.id === id) ? mujocoEnv(id) : builtInEnv(id);
 }
 

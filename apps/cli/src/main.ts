@@ -6,7 +6,8 @@ import { Interrupted } from './interrupted.js';
 import { parseNumber } from './values.js';
 
 const JSON_FLAG = ['--json', 'print one JSON value, as the last line of standard output'] as const;
-const ENV_HELP = 'a built-in id (see "rl envs"), gym:ID, or the path of a TypeScript or JavaScript module';
+const ENV_HELP =
+  'a built-in id (see "rl envs"), gym:ID, pettingzoo:MODULE, or the path of a TypeScript or JavaScript module';
 const REDIS_HELP = 'the server: redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS';
 const EXPLAINED_ERRORS: readonly unknown[] = ['GuardError', 'WorkerError', 'ServerError'];
 

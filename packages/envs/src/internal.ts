@@ -1,5 +1,5 @@
 // Shared between the @rl packages. Not public: any release may change it.
-export { mapGroups, specsOfGroups } from './agents/groups.js';
+export { checkGroups, mapGroups, specsOfGroups } from './agents/groups.js';
 export { isPromise, quietly } from './awaitable.js';
 export { columnSpecs } from './batch/columns.js';
 export { RowCopier } from './batch/row-copier.js';

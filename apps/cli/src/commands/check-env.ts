@@ -1,7 +1,17 @@
-import { checkEnv } from '@rl/envs';
-import { UsageError } from '@rl/tensor';
+import { checkEnv, type EnvDefinition } from '@rl/envs';
+import { UsageError, type CompositeSpec } from '@rl/tensor';
 import { loadEnv } from '../load-env.js';
 import { formatCount, formatReturn, report, type JsonFlag } from '../output.js';
+
+function specLines({ observation, action, agents }: EnvDefinition): string[] {
+  if (!agents) return [`Observation: ${observation}`, `Action: ${action}`];
+  const groups = Object.entries(agents).flatMap(([name, group]) => [
+    `Group ${name}, of ${group.count}:`,
+    `  Observation: ${group.observation}`,
+    `  Action: ${group.action}`,
+  ]);
+  return [...groups, `Global state: ${(observation as CompositeSpec).entries.state ?? 'none'}`];
+}
 
 export async function checkEnvCommand(name: string, flags: JsonFlag): Promise<void> {
   const env = await loadEnv(name);
@@ -10,8 +20,7 @@ export async function checkEnvCommand(name: string, flags: JsonFlag): Promise<vo
   const score = returnMean === null ? '' : `, mean return ${formatReturn(returnMean)}`;
   report(flags, findings, () =>
     [
-      `Observation: ${env.observation}`,
-      `Action: ${env.action}`,
+      ...specLines(env),
       `Random play: ${formatCount(steps)} steps, ${formatCount(episodes)} episodes${score}.`,
       ...warnings.map((warning) => `Warning: ${warning}`),
       ...errors.map((error) => `Error: ${error}`),

@@ -21,7 +21,13 @@ import traceback
 from typing import Any
 
 LENGTHS = struct.Struct("<II")
-PACKAGES = {"gymnasium": "gymnasium", "numpy": "gymnasium", "ale_py": "ale-py"}
+PACKAGES = {
+    "gymnasium": "gymnasium",
+    "numpy": "gymnasium",
+    "ale_py": "ale-py",
+    "pettingzoo": "pettingzoo",
+    "mpe2": "mpe2",
+}
 GRACE_SECONDS = 2
 PR_SET_PDEATHSIG = 1
 

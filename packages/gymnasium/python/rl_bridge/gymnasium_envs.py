@@ -11,7 +11,7 @@ from typing import Any
 import gymnasium
 
 from rl_bridge.channel import Refusal
-from rl_bridge.spaces import Layout, Options
+from rl_bridge.spaces import Layout, Options, codec
 
 Reply = tuple[Any, bytes]
 
@@ -39,8 +39,8 @@ class Instance:
         except (gymnasium.error.UnregisteredEnv, gymnasium.error.DeprecatedEnv) as error:
             raise Refusal(str(error)) from error
         self.time_limit = gymnasium.spec(self.env.unwrapped.spec.id).max_episode_steps  # type: ignore[union-attr]
-        self.observations = Layout(self.env.observation_space, Options(False, max_length))
-        self.actions = Layout(self.env.action_space, Options(True, max_length))
+        self.observations = Layout(codec(self.env.observation_space, Options(False, max_length)), "observation")
+        self.actions = Layout(codec(self.env.action_space, Options(True, max_length)), "action")
 
 
 class Handler:

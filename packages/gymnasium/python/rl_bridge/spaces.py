@@ -195,9 +195,9 @@ def bound(values: np.ndarray) -> list[Any]:
 class Layout:
     """The values of a space as bytes: its arrays in order, each padded to a multiple of 8 bytes."""
 
-    def __init__(self, space: Any, options: Options) -> None:
-        self.codec = codec(space, options)
-        self.name = "action" if options.is_action else "observation"
+    def __init__(self, space: Codec, name: str) -> None:
+        self.codec = space
+        self.name = name
 
     def describe(self) -> list[dict[str, Any]]:
         return [

@@ -2,7 +2,8 @@ import { atariPreprocessing, transformEnv, type AtariOptions, type Env, type Env
 import { UsageError, type Spec } from '@rl/tensor';
 import { checkOptions, isRecord } from '@rl/tensor/internal';
 import type { PythonOptions } from './bridge.js';
-import { gymnasiumEnv, type GymnasiumEnvOptions } from './gymnasium-env.js';
+import { gymnasiumEnv } from './gymnasium-env.js';
+import type { GymnasiumEnvOptions } from './python-env.js';
 
 /** Options of {@link atariEnv}. */
 export interface AtariEnvOptions extends AtariOptions, PythonOptions, Pick<GymnasiumEnvOptions, 'kwargs'> {}

@@ -11,15 +11,18 @@ export interface Description {
   readonly observation: readonly Leaf[];
   readonly action: readonly Leaf[];
   readonly maxSteps: number | null;
+  /** With many agents: the leaves of one agent of each group. */
+  readonly groups?: readonly (Pick<Description, 'observation' | 'action'> & { name: string; count: number })[];
 }
 
-/** A float64 reward and two flags, padded, come before the observation. */
+/** A float64 reward and two flags, padded, come first. A float64 for each of many agents follows, then the observation. */
 const FEEDBACK_BYTES = 16;
 const [TERMINATED, TRUNCATED] = [8, 9];
 
 export class GymnasiumInstance implements Env {
   private readonly outcome: Packed;
   private readonly reward: Float64Array;
+  private readonly agentReward: StepResult['agentReward'];
   private readonly action: Packed;
   private readonly history: History;
 
@@ -28,7 +31,14 @@ export class GymnasiumInstance implements Env {
     private readonly remote: Remote<Description>,
     private readonly rng: Rng,
   ) {
-    this.outcome = new Packed(remote.description.observation, FEEDBACK_BYTES);
+    const { observation, groups } = remote.description;
+    const starts = [FEEDBACK_BYTES];
+    for (const { count } of groups ?? []) starts.push(starts.at(-1)! + count * Float64Array.BYTES_PER_ELEMENT);
+    this.outcome = new Packed(observation, starts.at(-1));
+    const rewards = groups?.map(
+      ({ name, count }, i) => [name, new Float64Array(this.outcome.bytes.buffer, starts[i], count)] as const,
+    );
+    this.agentReward = rewards && Object.fromEntries(rewards);
     this.reward = new Float64Array(this.outcome.bytes.buffer, 0, 1);
     this.action = new Packed(remote.description.action);
     this.history = new History(this.action.bytes.length);
@@ -47,6 +57,7 @@ export class GymnasiumInstance implements Env {
     return {
       observation: value,
       reward: this.reward[0],
+      ...(this.agentReward && { agentReward: this.agentReward }),
       terminated: bytes[TERMINATED] === 1,
       truncated: bytes[TRUNCATED] === 1,
     };

@@ -3,15 +3,20 @@ import { fileURLToPath } from 'node:url';
 import { describeIf } from '../../../../testing/runtimes.js';
 
 export const PYTHON = process.env.RL_PYTHON ?? 'python3';
-const FINDER = 'import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, ["gymnasium", "ale_py"])))';
-const isInstalled = spawnSync(PYTHON, ['-c', FINDER]).status === 0;
+const FINDER = 'import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, sys.argv[1:])))';
+const has = (...modules: string[]): boolean => spawnSync(PYTHON, ['-c', FINDER, ...modules]).status === 0;
 
 // So that `rl_test_envs:ID` is found.
 process.env.PYTHONPATH = fileURLToPath(new URL('.', import.meta.url));
 
 /** A `describe` that needs what .ci/requirements-gymnasium.txt lists. */
 export function describeWithGymnasium(name: string, body: () => void): void {
-  describeIf(isInstalled, 'RL_PYTHON lacks gymnasium or ale-py', name, body);
+  describeIf(has('gymnasium', 'ale_py'), 'RL_PYTHON lacks gymnasium or ale-py', name, body);
+}
+
+/** A `describe` that needs what .ci/requirements-pettingzoo.txt lists. */
+export function describeWithPettingZoo(name: string, body: () => void): void {
+  describeIf(has('pettingzoo', 'mpe2'), 'RL_PYTHON lacks pettingzoo or mpe2', name, body);
 }
 
 /** Whether a process runs. One that has ended, but that no parent has waited for, does not. */

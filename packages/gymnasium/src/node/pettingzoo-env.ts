@@ -1,0 +1,45 @@
+import type { AgentGroups, Env, EnvDefinition } from '@rl/envs';
+import { UsageError, type Spec } from '@rl/tensor';
+import { isRecord } from '@rl/tensor/internal';
+import { resolvePython } from './bridge.js';
+import { checkPythonEnv, pythonEnv, type GymnasiumEnvOptions } from './python-env.js';
+
+/** Options of {@link pettingZooEnv}. `kwargs` go to `parallel_env`, and `maxSteps` adds a limit to any of its own. */
+export interface PettingZooEnvOptions extends GymnasiumEnvOptions {
+  /** The names of each group's agents, in order. Default: `adversary_0` and `adversary_1` form the group `adversary`. */
+  readonly groups?: { readonly [group: string]: readonly string[] };
+}
+
+const isNames = (names: unknown): boolean =>
+  Array.isArray(names) && names.length > 0 && names.every((name) => typeof name === 'string');
+
+/**
+ * The definition of one of PettingZoo's parallel environments, with its global state and its masks if it has them. The
+ * episode ends when no agent is left. Until then an agent that has left sees zeros and earns 0, and its action is dropped.
+ *
+ * @param module - The Python module that has `parallel_env`.
+ * @example
+ * const tag = pettingZooEnv('mpe2.simple_tag_v4', { kwargs: { continuous_actions: true } });
+ */
+export function pettingZooEnv(
+  module: string,
+  options: PettingZooEnvOptions = {},
+): { readonly agents: AgentGroups } & EnvDefinition<Spec, Spec, Env> {
+  const where = 'pettingZooEnv';
+  checkPythonEnv(where, options, ['groups']);
+  if (typeof module !== 'string' || !/^\w+(\.\w+)*$/.test(module)) {
+    throw new UsageError(`${where}: give the name of a Python module, such as "mpe2.simple_spread_v4".`);
+  }
+  const { groups, ...common } = options;
+  if (groups !== undefined && !(isRecord(groups) && Object.values(groups).every(isNames))) {
+    throw new UsageError(`${where}: groups must list each group's agents, such as { red: ['player_0', 'player_2'] }.`);
+  }
+  const settled = { ...common, ...resolvePython(where, options) };
+  const definition = pythonEnv({
+    family: 'pettingzoo_envs',
+    id: module,
+    options: settled,
+    more: { groups: groups ?? null },
+  });
+  return { ...definition, agents: definition.agents! };
+}

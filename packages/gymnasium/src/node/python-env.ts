@@ -1,0 +1,106 @@
+import type { Env, EnvDefinition } from '@rl/envs';
+import { checkGroups, specsOfGroups } from '@rl/envs/internal';
+import { KEYS, UsageError, type Spec } from '@rl/tensor';
+import { checkCount, checkOptions, isRecord } from '@rl/tensor/internal';
+import { specOf } from '../layout.js';
+import type { PythonOptions } from './bridge.js';
+import { Host } from './host.js';
+import { GymnasiumInstance, type Description } from './instance.js';
+
+/** What can be passed to Python. */
+export type JsonValue = null | boolean | number | string | readonly JsonValue[] | { readonly [key: string]: JsonValue };
+
+/** Options of `gymnasiumEnv`. */
+export interface GymnasiumEnvOptions extends PythonOptions {
+  /** Keyword arguments of the environment, such as `{ frameskip: 1 }`. */
+  readonly kwargs?: { readonly [name: string]: JsonValue };
+  /** Replaces the registered time limit. */
+  readonly maxSteps?: number;
+  /** The most items of a `Sequence` space, and the most nodes and edges of a `Graph`. Those spaces need it. */
+  readonly maxLength?: number;
+  /** Gives each instance a process of its own, for a simulator with global state. Default: one for each thread. */
+  readonly isolate?: boolean;
+}
+
+/** All that makes a definition, as plain data. */
+interface Recipe {
+  /** The module of python/rl_bridge that serves it. */
+  readonly family: string;
+  readonly id: string;
+  readonly options: GymnasiumEnvOptions & Required<PythonOptions>;
+  /** Further arguments of the family's `make`. */
+  readonly more?: object;
+  /** Python is asked for it, unless it is known. */
+  readonly description?: Description;
+}
+
+export const PYTHON_OPTIONS = ['python', 'timeoutSeconds'] as const;
+
+function isJson(value: unknown): boolean {
+  if (Array.isArray(value)) return value.every(isJson);
+  if (isRecord(value)) return String(value) === '[object Object]' && Object.values(value).every(isJson);
+  return value === null || typeof value === 'string' || typeof value === 'boolean' || Number.isFinite(value);
+}
+
+/** Checks the options that every family has, and refuses any but those and `more`. */
+export function checkPythonEnv<T extends GymnasiumEnvOptions>(
+  where: string,
+  options: T,
+  more: readonly (keyof T & string)[] = [],
+): void {
+  checkOptions(where, options, [...PYTHON_OPTIONS, 'kwargs', 'maxSteps', 'maxLength', 'isolate', ...more]);
+  const { kwargs = {}, isolate = false } = options;
+  if (!isRecord(kwargs) || !isJson(kwargs)) {
+    throw new UsageError(
+      `${where}: kwargs must be a record of finite numbers, text, booleans, null, lists and records.`,
+    );
+  }
+  if (typeof isolate !== 'boolean') throw new UsageError(`${where}: isolate must be true or false.`);
+  for (const name of ['maxSteps', 'maxLength'] as const) {
+    if (options[name] !== undefined) checkCount(where, name, options[name]);
+  }
+}
+
+function specsOf(
+  id: string,
+  { observation, action, groups }: Description,
+): Pick<EnvDefinition, 'observation' | 'action' | 'agents'> {
+  if (!groups) return { observation: specOf(observation), action: specOf(action) };
+  const entries = groups.map((group) => [
+    group.name,
+    { count: group.count, observation: specOf(group.observation), action: specOf(group.action) },
+  ]);
+  const agents = checkGroups(id, Object.fromEntries(entries));
+  const state = observation.flatMap(({ path, ...leaf }) =>
+    path[0] === KEYS.state ? { ...leaf, path: path.slice(1) } : [],
+  );
+  return { ...specsOfGroups(agents, state.length > 0 ? specOf(state) : undefined), agents };
+}
+
+/** The definition of an environment that runs in Python. It is also its own `source`. */
+export function pythonEnv(given: Recipe): EnvDefinition<Spec, Spec, Env> {
+  const recipe = structuredClone(given);
+  const { id, options } = recipe;
+  const host = new Host(recipe.family, options, options.isolate ?? false);
+  const args = { env_id: id, kwargs: options.kwargs ?? {}, max_length: options.maxLength ?? null, ...recipe.more };
+  let { description } = recipe;
+  if (description === undefined) {
+    const sample = host.make<Description>(args);
+    sample.close();
+    description = sample.description;
+  }
+  const spaces = ({ observation, action }: Description): string => JSON.stringify([observation, action]);
+  const expected = spaces(description);
+  return {
+    id,
+    ...specsOf(id, description),
+    maxSteps: options.maxSteps ?? description.maxSteps ?? undefined,
+    source: { module: import.meta.url, export: 'pythonEnv', options: { ...recipe, description } },
+    create(rng) {
+      const remote = host.make<Description>(args);
+      if (spaces(remote.description) === expected) return new GymnasiumInstance(id, remote, rng);
+      remote.close();
+      throw new UsageError(`Two instances of ${id} have different spaces. Make them the same for every instance.`);
+    },
+  };
+}
