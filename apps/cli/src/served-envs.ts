@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { EnvDefinition } from '@rl/envs';
+import type { ServeRunsOptions } from '@rl/distributed';
 import { UsageError } from '@rl/tensor';
 import { isModulePath, LISTED_ENVS, loadEnv } from './load-env.js';
 
@@ -24,9 +24,11 @@ export function servedNames(named: readonly string[]): Map<string, string> {
   return served;
 }
 
-/** The definitions of {@link servedNames}. No simulator is loaded until an instance is made. */
-export async function servedEnvs(named: readonly string[]): Promise<Record<string, EnvDefinition>> {
-  const envs: Record<string, EnvDefinition> = {};
-  for (const [shared, name] of servedNames(named)) envs[shared] = await loadEnv(name);
-  return envs;
+/** The environments of {@link servedNames}. Those that were named are loaded at once, so a mistake in one shows. */
+export async function servedEnvs(named: readonly string[]): Promise<ServeRunsOptions['envs']> {
+  const entries = [];
+  for (const [shared, name] of servedNames(named)) {
+    entries.push([shared, named.includes(name) ? await loadEnv(name) : () => loadEnv(name)] as const);
+  }
+  return Object.fromEntries(entries);
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from '@jest/globals';
+import { builtInEnv } from '@rl/envs';
 import { assertEqual, decodeState, encodeState, ndarray } from '@rl/tensor';
 import { describeWithServer } from '../../../testing/redis.js';
 import { clientOn, eventually, learnerOn, lineWith, repeatsIn, rowsOf, take, workerOn } from './testing/cluster.js';
@@ -68,6 +69,22 @@ describeWithServer('redis', 'collecting', (startServer) => {
     expect(batches.takeEpisodes().map(({ length, endStep }) => [length, endStep])).toEqual(
       [1006, 1006, 1012, 1012].map((endStep) => [3, endStep]),
     );
+  });
+
+  test("carries many agents' steps, and each group's returns", async () => {
+    const [{ url }, env] = [await startServer(), builtInEnv('Tag-v0', { maxSteps: 4 })];
+    workerOn(url, { envs: { tag: builtInEnv('Tag-v0') } });
+    const batches = learnerOn(url, { env, envName: 'tag', program: undefined });
+    const { action, next } = (await batches.nextBatch()).fields;
+    expect(action.chasers.shape).toEqual([2, 4, 2, 2]);
+    const sumOf = ({ data }, row) =>
+      data.slice((row * data.length) / 2, ((row + 1) * data.length) / 2).reduce((a, b) => a + b);
+    const returns = [0, 1].map((row) => ({
+      chasers: expect.closeTo(sumOf(next.agentReward.chasers, row) / 2, 5),
+      evaders: expect.closeTo(sumOf(next.agentReward.evaders, row), 5),
+    }));
+    expect(sumOf(next.agentReward.chasers, 0)).not.toBe(0);
+    expect(batches.takeEpisodes().map(({ groupReturns }) => groupReturns)).toEqual(returns);
   });
 
   test('the stream never outgrows queueLength, and what waited too long is dropped and counted', async () => {

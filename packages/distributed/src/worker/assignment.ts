@@ -1,6 +1,6 @@
 import type { WorkerCollectorOptions } from '@rl/collectors';
 import { BatchFormat, versionedSpec } from '@rl/collectors/internal';
-import { rescaleActions, type EnvDefinition } from '@rl/envs';
+import { rescaleActions, type Awaitable, type EnvDefinition } from '@rl/envs';
 import { copyOfDefinition, rngFrom } from '@rl/envs/internal';
 import { UsageError } from '@rl/tensor';
 import { PROTOCOL } from '../protocol/keys.js';
@@ -19,12 +19,12 @@ export interface Assignment {
 
 /** What a worker has to work with. */
 export interface Means {
-  readonly envs: ReadonlyMap<string, EnvDefinition>;
+  readonly envs: ReadonlyMap<string, () => Awaitable<EnvDefinition>>;
   readonly runtime: WorkerCollectorOptions['runtime'];
 }
 
 /** Takes an offer, or throws the reason why this worker cannot. */
-export function acceptOffer(protocol: string, data: Uint8Array, means: Means): Assignment {
+export async function acceptOffer(protocol: string, data: Uint8Array, means: Means): Promise<Assignment> {
   if (protocol !== String(PROTOCOL)) {
     throw new UsageError(
       `the learner speaks protocol ${protocol}, but the worker speaks ${PROTOCOL}. Install one release of rl on both.`,
@@ -32,7 +32,7 @@ export function acceptOffer(protocol: string, data: Uint8Array, means: Means): A
   }
   const offer = decodeOffer(data);
   const { envName, envs, stepsPerEnv, randomSteps, queueLength, workerTimeout } = offer;
-  const known = means.envs.get(envName);
+  const known = await means.envs.get(envName)?.();
   if (!known) {
     throw new UsageError(
       `the worker was not given the environment ${envName}. Name it, or its module, after "rl worker".`,

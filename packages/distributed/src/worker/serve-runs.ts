@@ -3,7 +3,7 @@ import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CompiledRuntimeName } from '@rl/compiler';
 import { openTarget } from '@rl/compiler/internal';
-import type { EnvDefinition } from '@rl/envs';
+import type { Awaitable, EnvDefinition } from '@rl/envs';
 import { checkDefinition, packEnv } from '@rl/envs/internal';
 import { UsageError } from '@rl/tensor';
 import { checkCount, checkOptions, isRecord } from '@rl/tensor/internal';
@@ -25,8 +25,8 @@ const RESTART_SECONDS = { first: 1, most: 60 };
 export interface ServeRunsOptions {
   /** The server: `redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]`, or `rediss://` for TLS. */
   readonly url: string;
-  /** All that it may run, by the `envName` that a learner gives. Each needs a `source`. */
-  readonly envs: Readonly<Record<string, EnvDefinition>>;
+  /** All that it may run, by the `envName` that a learner gives. Each needs a `source`. A function is called for each run. */
+  readonly envs: Readonly<Record<string, EnvDefinition | (() => Awaitable<EnvDefinition>)>>;
   /** How many actors each run gets. An actor is a thread with its own environments. Default 1. */
   readonly actors?: number;
   /** Where the actors run the policy. Default `auto`. */
@@ -106,7 +106,7 @@ class Worker {
     const tell = (message: string): void => this.tell(id, printable(message));
     let assignment: Assignment;
     try {
-      assignment = acceptOffer(String(protocol), data ?? new Uint8Array(), options);
+      assignment = await acceptOffer(String(protocol), data ?? new Uint8Array(), options);
     } catch (error) {
       return tell(`cannot serve the run: ${server.explain(error)}`);
     }
@@ -127,14 +127,20 @@ class Worker {
   }
 }
 
-function checkEnvs(envs: unknown): Map<string, EnvDefinition> {
+function checkEnv(env: EnvDefinition): EnvDefinition {
+  checkDefinition(WHERE, env);
+  packEnv(WHERE, env);
+  return env;
+}
+
+function checkEnvs(envs: ServeRunsOptions['envs']): Means['envs'] {
   if (!isRecord(envs)) throw new UsageError(`${WHERE}: envs must be a record of environment definitions, by name.`);
-  const entries = Object.entries(envs as ServeRunsOptions['envs']);
-  for (const [, env] of entries) {
-    checkDefinition(WHERE, env);
-    packEnv(WHERE, env);
+  const makers = new Map<string, () => Awaitable<EnvDefinition>>();
+  for (const [name, env] of Object.entries(envs)) {
+    if (typeof env !== 'function') checkEnv(env);
+    makers.set(name, async () => (typeof env === 'function' ? checkEnv(await env()) : env));
   }
-  return new Map(entries);
+  return makers;
 }
 
 /**

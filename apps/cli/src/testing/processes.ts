@@ -1,0 +1,34 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { afterEach } from '@jest/globals';
+import { inRepository } from './sandbox.js';
+
+const running = new Set<ChildProcess>();
+afterEach(() => Promise.all([...running].map((child) => child.kill('SIGKILL') && once(child, 'close'))));
+
+/** Starts `rl` in the background. It is killed when its test ends. */
+export function startRl(folder: string, words: readonly string[], env: Record<string, string> = {}) {
+  const bin = inRepository('apps/cli/dist/bin.js');
+  const child = spawn(process.execPath, [bin, ...words], { cwd: folder, env: { ...process.env, ...env } });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) child[name].on('data', (text) => (output[name] += text));
+  running.add(child);
+  const ended = once(child, 'close').then(([status, signal]) => (running.delete(child), { status, signal, ...output }));
+
+  /** Waits until standard error has this text. */
+  async function said(text: string): Promise<void> {
+    while (!output.stderr.includes(text)) {
+      if (!running.has(child)) throw new Error(`rl ended without saying "${text}":\n${output.stderr}`);
+      await Promise.race([once(child.stderr, 'data'), ended]);
+    }
+  }
+
+  /** What a command that must succeed printed with `--json`. */
+  async function json() {
+    const { status, stdout, stderr } = await ended;
+    if (status !== 0) throw new Error(stderr);
+    return JSON.parse(stdout);
+  }
+
+  return { output, ended, said, json, kill: (signal: NodeJS.Signals) => (child.kill(signal), ended) };
+}
