@@ -30,6 +30,10 @@ export function formatReturn(value: number): string {
   return Math.abs(value) >= 10 ? value.toFixed(1) : String(Number(value.toPrecision(3)));
 }
 
-export function formatScore({ returnMean, returnStd, episodes }: Score): string {
+export function formatScore({ returnMean, returnStd, episodes, games }: Score): string {
+  if (games) {
+    const [wins, draws, losses] = [games.wins, games.draws, games.losses].map(formatCount);
+    return `${wins} won, ${draws} drawn and ${losses} lost against a random player, from both seats`;
+  }
   return `return ${formatReturn(returnMean)} ± ${formatReturn(returnStd)} over ${formatCount(episodes)} deterministic episodes`;
 }

@@ -34,6 +34,7 @@ export { planRun, type RunRequest } from './plan.js';
 export * from './policy.js';
 export type { Recorded } from './recorded.js';
 export type { Remote, RemoteCollector, RemoteRequest } from './remote.js';
+export type { SelfPlayOptions } from './self-play/options.js';
 export type { Annealed } from './settings.js';
 export type { NetworkOptions, NetworkRequest } from './networks.js';
 export type { CurvePoint, RunConfig, RunSummary } from './summary.js';

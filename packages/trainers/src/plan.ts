@@ -7,6 +7,7 @@ import { recipeOf, RECIPES } from './catalog.js';
 import type { Members } from './group.js';
 import { checkRecorded, type Recorded } from './recorded.js';
 import { checkRemote, remoteDefaults, type Remote } from './remote.js';
+import { planSelfPlay, type SelfPlayOptions } from './self-play/options.js';
 import { membersOf } from './setup.js';
 import type { RunConfig } from './summary.js';
 
@@ -37,6 +38,8 @@ export interface RunRequest {
    * remote: (request) => redisCollector({ ...request, url, envName: 'CartPole-v1' })
    */
   readonly remote?: Remote;
+  /** Only for a game of `defineGame`, which is always learned by self-play: what to change of its defaults. */
+  readonly selfPlay?: SelfPlayOptions;
 }
 
 function checkAgents(
@@ -85,7 +88,7 @@ const FREE_RUNNING_WORKERS = 2;
 function workersOf({ name, offline, freeRunning }: Recipe, request: RunRequest, envs: unknown): number {
   const {
     env,
-    workers = freeRunning && env.source && hasWorkers() ? FREE_RUNNING_WORKERS : 0,
+    workers = freeRunning && env.source && !env.createAgainst && hasWorkers() ? FREE_RUNNING_WORKERS : 0,
     workerTimeout,
   } = request;
   checkTimeout('train', workerTimeout);
@@ -114,13 +117,16 @@ export function planRun(request: RunRequest): RunConfig {
   const preset = Object.entries(recipe.presets).find(([id]) => id === env.id)?.[1];
   const usual = { ...defaultsOf(recipe), ...preset?.options, ...recipe.implied?.(options) };
   const settled: RunConfig['options'] = { ...usual, ...(remote && remoteDefaults(recipe, usual)), ...options };
+  const total = checkCount('train', 'steps', steps ?? preset?.steps ?? recipe.steps);
+  const selfPlay = planSelfPlay(recipe, request, total);
   return {
     algorithm: recipe.name,
-    steps: checkCount('train', 'steps', steps ?? preset?.steps ?? recipe.steps),
+    steps: total,
     seed: checkNumber('train', 'seed', seed, { min: 0, max: Number.MAX_SAFE_INTEGER, integer: true }),
     episodes: checkCount('train', 'episodes', episodes),
     workers: remote ? 0 : workersOf(recipe, request, settled.envs),
     ...(remote && { remote: true }),
+    ...(selfPlay && { selfPlay }),
     options: settled,
   };
 }

@@ -1,3 +1,5 @@
+import type { SelfPlayOptions } from './self-play/options.js';
+
 /** A run's settings with nothing left to default. */
 export interface RunConfig {
   readonly algorithm: string;
@@ -8,6 +10,8 @@ export interface RunConfig {
   readonly workers: number;
   /** Only if the run collects on other machines. */
   readonly remote?: true;
+  /** Only if the run learns a game by playing it. */
+  readonly selfPlay?: Required<SelfPlayOptions>;
   readonly options: Readonly<Record<string, unknown>>;
 }
 
@@ -18,6 +22,8 @@ export interface Score {
   readonly returnStd: number;
   /** With many agents: the mean return of each group's agents. `returnMean` is that of all agents. */
   readonly groupReturns?: Readonly<Record<string, number>>;
+  /** For a game of two players: how the episodes ended, against a random player and from both seats in turn. */
+  readonly games?: { readonly wins: number; readonly draws: number; readonly losses: number };
   readonly episodes: number;
   /** SHA-256 of the policy's weights: their little-endian bytes, in the order of their names. */
   readonly weightsSha256: string;

@@ -15,6 +15,7 @@ import { Curve } from './curve.js';
 import type { GroupOptions } from './group.js';
 import type { Loop } from './loops/loop.js';
 import { planRun, type RunRequest } from './plan.js';
+import { SelfPlay } from './self-play/self-play.js';
 import { Setup } from './setup.js';
 import type { CurvePoint, RunConfig, RunSummary, Score } from './summary.js';
 import { actingFunction, scorePolicy, scoreWith, type ActingFunction, type TrainedPolicy } from './trained-policy.js';
@@ -74,6 +75,7 @@ const RUN_OPTIONS = [
   'workers',
   'workerTimeout',
   'remote',
+  'selfPlay',
 ] as const;
 
 /** Between reports the loop never waits. Each report also lets timers, signals and a page's events run. */
@@ -200,12 +202,17 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
   const { env, dataset, workerTimeout, remote, signal, checkpoints } = options as TrainOptions;
   const { steps, seed, workers } = config;
   const settings = config.options as unknown as GroupOptions;
-  const setup = new Setup({ env, dataset, steps, rng: new Rng(seed), workers, workerTimeout, remote }, settings);
+  const selfPlay = config.selfPlay && new SelfPlay(env, config.selfPlay);
+  const setup = new Setup(
+    { env: selfPlay?.env ?? env, dataset, steps, rng: new Rng(seed), workers, workerTimeout, remote },
+    settings,
+  );
   try {
-    const { loop, policy: deterministic } = recipeOf(config.algorithm).build(setup, settings);
+    const { loop: own, policy: deterministic } = recipeOf(config.algorithm).build(setup, settings);
     const curve = new Curve(config.steps);
     const acting = inEnvUnits(deterministic, env.action);
     const policyNow = (): TrainedPolicy => tracePolicy(setup, acting, env);
+    const loop = selfPlay?.join(setup, own, policyNow) ?? own;
     const checkpointer = checkpoints && new Checkpointer(checkpoints, { config, env, setup, loop, curve, policyNow });
     await checkpointer?.resume();
     await loop.start?.(signal);

@@ -42,11 +42,19 @@ export async function scoreWith(
   { episodes = 100, seed = 0, signal }: ScoreOptions,
 ): Promise<Score> {
   const rng = new Rng(seed).split('evaluation');
-  const { returnMean, returnStd, groupReturns } = await evaluate({ env, policy: acting, episodes, rng, signal });
+  const { returnMean, returnStd, groupReturns, returns } = await evaluate({
+    env,
+    policy: acting,
+    episodes,
+    rng,
+    signal,
+  });
+  const ending = (reward: number): number => returns.filter((sum) => sum === reward).length;
   return {
     returnMean,
     returnStd,
     ...(groupReturns && { groupReturns }),
+    ...(env.createAgainst && { games: { wins: ending(1), draws: ending(0), losses: ending(-1) } }),
     episodes,
     weightsSha256: await hashWeights(program),
     runtime: acting.runtime,

@@ -42,6 +42,7 @@ const RUN_KEYS = [
   'threads',
   'workers',
   'workerTimeout',
+  'selfPlay',
   ...REMOTE_KEYS,
   'checkpointSeconds',
 ];
@@ -116,11 +117,24 @@ async function readRequest(
   const { steps, seed, episodes, workers, workerTimeout, runtime = 'auto', threads } = run as Partial<Request>;
   const algorithm = algorithmNamed(bare.name, options);
   if (threads !== undefined) checkCount('train', 'threads', threads);
-  const { checkpointSeconds } = run as Partial<Request>;
+  const { checkpointSeconds, selfPlay } = run as Partial<Request>;
   if (checkpointSeconds !== undefined) checkNumber('train', 'checkpointSeconds', checkpointSeconds, { min: 0 });
   const kept = { checkpointSeconds, asked: { ...run, ...options } };
   const collecting = link ? { workers, link, remote: link.remote } : { workers, workerTimeout };
-  return { algorithm, env, envName, dataset, steps, seed, episodes, ...collecting, runtime, threads, ...kept };
+  return {
+    algorithm,
+    env,
+    envName,
+    dataset,
+    steps,
+    seed,
+    episodes,
+    selfPlay,
+    ...collecting,
+    runtime,
+    threads,
+    ...kept,
+  };
 }
 
 /** The first of runs/NAME-1, runs/NAME-2… that is free. */

@@ -23,8 +23,21 @@ function spell(value: unknown): string {
 }
 
 /** Whatever decides how training goes. The length of the final evaluation does not. */
-function settingsOf({ algorithm, steps, seed, workers, remote, options }: RunConfig, env: EnvDefinition): State {
-  const settings = { algorithm, env: env.id, maxSteps: env.maxSteps, steps, seed, workers, remote, ...options };
+function settingsOf(
+  { algorithm, steps, seed, workers, remote, selfPlay, options }: RunConfig,
+  env: EnvDefinition,
+): State {
+  const settings = {
+    algorithm,
+    env: env.id,
+    maxSteps: env.maxSteps,
+    steps,
+    seed,
+    workers,
+    remote,
+    selfPlay,
+    ...options,
+  };
   return Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, spell(value)]));
 }
 

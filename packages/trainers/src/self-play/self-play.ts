@@ -1,0 +1,41 @@
+import type { EnvDefinition } from '@rl/envs';
+import { copyOfDefinition } from '@rl/envs/internal';
+import type { Loop } from '../loops/loop.js';
+import type { Setup } from '../setup.js';
+import type { TrainedPolicy } from '../trained-policy.js';
+import type { SelfPlayOptions } from './options.js';
+import { PastSelf } from './past-self.js';
+import { PolicyPool } from './policy-pool.js';
+
+/** Makes a run's opponents out of its own past. The algorithm sees an ordinary environment with masks. */
+export class SelfPlay {
+  /** The game, with opponents from the pool. */
+  readonly env: EnvDefinition;
+  private readonly pool: PolicyPool;
+  private policyNow?: () => TrainedPolicy;
+
+  constructor(
+    game: EnvDefinition,
+    private readonly options: Required<SelfPlayOptions>,
+  ) {
+    this.pool = new PolicyPool(options.poolSize, () => this.policyNow!());
+    this.env = {
+      ...copyOfDefinition(game),
+      create: (rng) => game.createAgainst!(new PastSelf(this.pool, options), rng),
+    };
+  }
+
+  /** Makes the pool a part of the run, and returns its loop with a copy taken after each round that ends an interval. */
+  join(setup: Setup, loop: Loop, policyNow: () => TrainedPolicy): Loop {
+    this.policyNow = policyNow;
+    const [pool, { interval }] = [setup.own('pastPolicies', this.pool), this.options];
+    let due = 0;
+    const copyIfDue = (): void => void (loop.steps >= due && pool.add());
+    const round: Loop['round'] = () => {
+      due = (Math.floor(loop.steps / interval) + 1) * interval;
+      const waiting = loop.round();
+      return waiting ? waiting.then(copyIfDue) : copyIfDue();
+    };
+    return Object.assign(Object.create(loop) as Loop, { round });
+  }
+}
