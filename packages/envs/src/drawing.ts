@@ -54,7 +54,7 @@ export interface DrawingOptions<S> extends Pick<Drawing, 'width' | 'height'> {
 const MAX_SIDE = 4096;
 
 /** Throws unless `options` describes a drawing. */
-export function checkDrawing(owner: string, options: DrawingOptions<never>): void {
+export function checkDrawing(owner: string, options: Partial<Record<keyof Drawing, unknown>>): void {
   const where = `${owner}: drawing`;
   checkOptions(where, options, ['width', 'height', 'stepsPerSecond', 'draw']);
   for (const side of ['width', 'height'] as const) {

@@ -4,6 +4,8 @@ export { isPromise, quietly } from './awaitable.js';
 export { columnSpecs } from './batch/columns.js';
 export { RowCopier } from './batch/row-copier.js';
 export { SerialBatch } from './batch/serial-batch.js';
+export { checkDrawing } from './drawing.js';
+export { clear, COLORS, line, PICTURE } from './drawings/pen.js';
 export { checkDefinition, copyOfDefinition } from './env.js';
 export { RANDOM_OPPONENT } from './games/opponent.js';
 export { actionDrawers, type ActionDrawer } from './legal-actions.js';

@@ -1,5 +1,7 @@
 import { defineEnv } from '@rl/envs';
-import type { ActionOf, Env, EnvDefinition, Feedback, ModuleExport, ObservationBuffer, ObservationOf } from '@rl/envs';
+import type { ActionOf, DrawingContext, DrawingOptions, Env, EnvDefinition, Feedback, ModuleExport } from '@rl/envs';
+import type { ObservationBuffer, ObservationOf } from '@rl/envs';
+import { checkDrawing } from '@rl/envs/internal';
 import { UsageError, type Rng, type Spec } from '@rl/tensor';
 import { checkOptions, statefulGroup } from '@rl/tensor/internal';
 import type { CompiledModel, MujocoModel } from './model.js';
@@ -28,6 +30,10 @@ export interface DefineMujocoEnvOptions<O extends Spec, A extends Spec, S = void
   observe(physics: Physics, out: ObservationBuffer<O>, episode: S): ObservationOf<O>;
   /** Sets the controls, calls `physics.advance`, and judges the result. */
   step(physics: Physics, action: ActionOf<A>, episode: S, rng: Rng): Feedback;
+  /** How to draw the simulation, as for `defineEnv`. */
+  readonly drawing?: Omit<DrawingOptions<Physics>, 'draw'> & {
+    draw(physics: Physics, context: DrawingContext, episode: S): void;
+  };
 }
 
 /**
@@ -60,14 +66,16 @@ export function defineMujocoEnv<O extends Spec, A extends Spec, S = void>(
     'action',
     'maxSteps',
     'source',
+    'drawing',
     ...functions,
   ]);
-  const { model, reset, observe, step, ...specs } = options;
+  const { model, reset, observe, step, drawing, ...specs } = options;
   if (typeof (model as Partial<CompiledModel> | undefined)?.engine !== 'object') {
     throw new UsageError('defineMujocoEnv: model must be the result of await loadModel(path) or compileModel(xml).');
   }
   const missing = functions.find((name) => typeof options[name] !== 'function');
   if (missing !== undefined) throw new UsageError(`defineMujocoEnv: ${missing} must be a function.`);
+  if (drawing !== undefined) checkDrawing('defineMujocoEnv', drawing);
 
   const taskOn = (physics: Simulation): EnvDefinition<O, A, Env<O, A>> =>
     defineEnv({
@@ -78,6 +86,7 @@ export function defineMujocoEnv<O extends Spec, A extends Spec, S = void>(
       },
       observe: ({ episode }, out) => observe(physics, out, episode),
       step: ({ episode }, action, rng) => step(physics, action, episode, rng),
+      drawing: drawing && { ...drawing, draw: ({ episode }, context) => drawing.draw(physics, context, episode) },
     });
 
   function create(rng: Rng): Env<O, A> {
@@ -85,6 +94,7 @@ export function defineMujocoEnv<O extends Spec, A extends Spec, S = void>(
     const task = taskOn(physics).create(rng);
     return {
       ...statefulGroup(specs.id ?? 'a MuJoCo environment', { task, physics }),
+      drawing: task.drawing,
       reset: () => task.reset(),
       step: (action) => task.step(action),
       close: () => physics.close(),

@@ -1,6 +1,7 @@
 import { composite } from '@rl/tensor';
 import { locomotion } from './locomotion.js';
 import { chain, degrees, floating, type Link, type PlanarBody } from './planar-body.js';
+import { sideView } from './side-view.js';
 import { controls, feedback, vector, type Task } from './task.js';
 
 /*
@@ -100,6 +101,7 @@ const FULL_SPEED = 10;
 export const cheetahRun: Task<typeof SUITE_OBSERVATION> = {
   description: 'Make the cheetah of the DeepMind Control Suite run at 10 m/s',
   body: SUITE_BODY,
+  drawing: sideView(SUITE_BODY, 1),
   observation: SUITE_OBSERVATION,
   action: controls(6, SUITE_BODY),
   reset(physics, rng) {

@@ -1,4 +1,5 @@
 import { chain, degrees, type PlanarBody } from './planar-body.js';
+import { sideView } from './side-view.js';
 import { controls, feedback, jitter, vector, type VectorTask } from './task.js';
 
 /* The cart and pole of Barto, Sutton and Anderson 1983, with the figures of Gymnasium's InvertedPendulum-v5 (Farama Foundation, MIT). */
@@ -6,6 +7,7 @@ import { controls, feedback, jitter, vector, type VectorTask } from './task.js';
 /** The pole's tip starts a millimetre off the vertical. */
 const [TIP_X, TIP_Z] = [0.001, 0.6];
 const MAX_ANGLE = 0.2;
+const FRAME_SKIP = 2;
 
 const BODY: PlanarBody = {
   root: chain([
@@ -39,6 +41,7 @@ const BODY: PlanarBody = {
 export const invertedPendulum: VectorTask = {
   description: 'Balance a pole on a cart with a continuous force',
   body: BODY,
+  drawing: sideView(BODY, FRAME_SKIP),
   observation: vector(4),
   action: controls(1, BODY),
   reset: (physics, rng) => jitter(physics, rng, 0.01),
@@ -49,7 +52,7 @@ export const invertedPendulum: VectorTask = {
   },
   step(physics, action) {
     physics.input('ctrl').set(action);
-    physics.advance(2);
+    physics.advance(FRAME_SKIP);
     feedback.terminated = Math.abs(physics.qpos[1]) > MAX_ANGLE;
     feedback.reward = feedback.terminated ? 0 : 1;
     return feedback;

@@ -1,5 +1,6 @@
 import type { Physics } from '../physics.js';
 import type { PlanarBody } from './planar-body.js';
+import { sideView } from './side-view.js';
 import { controls, feedback, vector, type VectorTask } from './task.js';
 
 /** What sets one of Gymnasium's running tasks apart from the others. */
@@ -23,6 +24,7 @@ export function locomotion(task: Locomotion): VectorTask {
   return {
     description,
     body,
+    drawing: sideView(body, frameSkip),
     observation: vector(2 * joints - 1),
     action: controls(motors, body),
     reset,

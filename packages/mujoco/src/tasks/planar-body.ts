@@ -93,7 +93,8 @@ function element(tag: string, attributes: Attributes, ...children: string[]): st
   return `<${tag}${text}>${children.join('')}</${tag}>`;
 }
 
-const linksOf = (link: Link): Link[] => [link, ...(link.children ?? []).flatMap(linksOf)];
+/** A link and all below it, depth first. */
+export const linksOf = (link: Link): Link[] => [link, ...(link.children ?? []).flatMap(linksOf)];
 const volumeOf = ({ radius, halfLength }: Capsule): number =>
   Math.PI * radius ** 2 * (2 * halfLength + (4 / 3) * radius);
 const inSpace = ([x, z]: Point): number[] => [x, 0, z];

@@ -21,6 +21,25 @@ describe.each(MUJOCO_ENVS)('$id', ({ id, ...listing }) => {
   const { episodes, starts } = originals.tasks[id];
   const { body, description: _, ...rules } = TASKS[id] as Task;
 
+  test('draws a body that stays in the picture, without changing the episode', async () => {
+    const definition = await mujocoEnv(id);
+    const [plain, drawn] = [0, 0].map(() => definition.create(new Rng(0)));
+    const places = [];
+    const context = new Proxy(
+      { lineTo: (...place) => places.push(place) },
+      { get: (own, name) => own[name] ?? (() => {}) },
+    );
+    const action = new Float32Array(listing.action.size).fill(0.1);
+    expect(flat(drawn.reset())).toEqual(flat(plain.reset()));
+    for (let step = 0; step < 10; step++) {
+      drawn.drawing.draw(context);
+      expect(flat(drawn.step(action).observation)).toEqual(flat(plain.step(action).observation));
+    }
+    [plain, drawn].forEach((env) => env.close());
+    expect(places.filter(([, y]) => y < 250).length).toBeGreaterThan(0);
+    expect(places.filter(([, y]) => !(y > 0 && y < 400))).toEqual([]);
+  });
+
   test.each([0, 1, 2])('follows recorded episode %i of the original', async (number) => {
     const { qpos, qvel, angles, first, actions, observations, rewards, terminated } = episodes[number];
     const reset = (physics: Physics): void => {
