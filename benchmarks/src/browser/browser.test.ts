@@ -92,6 +92,28 @@ describeIf(CHROMIUM !== undefined, NO_CHROMIUM, 'in Chromium', () => {
     });
   });
 
+  test('it needs no secure context, and says what a content security policy must allow', async () => {
+    await withApp(sites.esbuild.url, async ({ page, inPage }) => {
+      const restrict = async (allowed) => {
+        await page.reload();
+        await page.evaluate((content) => {
+          delete Crypto.prototype.subtle;
+          document.head.append(
+            Object.assign(document.createElement('meta'), { httpEquiv: 'content-security-policy', content }),
+          );
+        }, `script-src 'self' ${allowed}`);
+      };
+      await restrict("'wasm-unsafe-eval'");
+      expect(await inPage('training', SHORT)).toMatchObject({ runtime: 'wasm' });
+      await restrict('');
+      // After a timer, since code that the test itself sends is exempt from the policy.
+      const choosing = page.evaluate(() =>
+        new Promise((resume) => setTimeout(resume)).then(() => globalThis.packages.runtime.useRuntime('wasm')),
+      );
+      await expect(choosing).rejects.toThrow("add 'wasm-unsafe-eval' to script-src");
+    });
+  });
+
   test('the loss reference cases pass', () => {
     const [checker, cases, runner] = ['reference/check.mjs', 'reference/cases', 'dist/browser/reference.js'].map(
       (path) => at(`../../${path}`),

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test } from '@jest/globals';
 import { builtInEnv } from '@rl/envs';
@@ -25,6 +26,9 @@ test('the present policy is a copy, and taking it changes nothing', async () => 
   expect(watched.summary.weightsSha256).toBe((await train(run)).summary.weightsSha256);
   const [first, last] = await Promise.all([taken[0], taken.at(-1)].map((p) => scorePolicy(p, env, { episodes: 1 })));
   expect(last.weightsSha256).toBe(watched.summary.weightsSha256);
+  const ordered = taken[0].program.weights.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const hash = ordered.reduce((sum, { value }) => sum.update(value.data), createHash('sha256'));
+  expect(first.weightsSha256).toBe(hash.digest('hex'));
   expect(first.weightsSha256).not.toBe(last.weightsSha256);
 });
 

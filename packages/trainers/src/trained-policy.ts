@@ -1,3 +1,4 @@
+import { sha256 } from '@noble/hashes/sha2.js';
 import { evaluate, programPolicy, type Policy } from '@rl/collectors';
 import type { CompiledRuntimeName, Program } from '@rl/compiler';
 import type { ActionOf, EnvDefinition, ObservationOf } from '@rl/envs';
@@ -28,10 +29,10 @@ export interface ScoreOptions {
   readonly signal?: AbortSignal;
 }
 
-async function hashWeights({ weights }: Program): Promise<string> {
+/** Not by `crypto.subtle`, which a page that is served over plain HTTP does not have. */
+function hashWeights({ weights }: Program): string {
   const ordered = weights.toSorted((a, b) => (a.name < b.name ? -1 : 1));
-  const bytes = await new Blob(ordered.map(({ value }) => bytesOf(value.data) as BlobPart)).arrayBuffer();
-  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes));
+  const digest = ordered.reduce((hash, { value }) => hash.update(bytesOf(value.data)), sha256.create()).digest();
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
@@ -56,7 +57,7 @@ export async function scoreWith(
     ...(groupReturns && { groupReturns }),
     ...(env.createAgainst && { games: { wins: ending(1), draws: ending(0), losses: ending(-1) } }),
     episodes,
-    weightsSha256: await hashWeights(program),
+    weightsSha256: hashWeights(program),
     runtime: acting.runtime,
   };
 }

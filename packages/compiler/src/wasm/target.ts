@@ -38,9 +38,21 @@ function works(heap: Heap, fusedMultiplyAdd: boolean): boolean {
   }
 }
 
+/** Whether the smallest module compiles. If not, something forbids it, whatever the engine could do. */
+function mayCompile(): boolean {
+  try {
+    return Boolean(new WebAssembly.Module(Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0)));
+  } catch {
+    return false;
+  }
+}
+
 /** WebAssembly SIMD, generated in this process with no toolchain. */
 export function openWasm(): Target {
   if (typeof WebAssembly === 'undefined') throw new Unavailable('this engine has no WebAssembly');
+  if (!mayCompile()) {
+    throw new Unavailable("compiling WebAssembly is forbidden (in a page, add 'wasm-unsafe-eval' to script-src)");
+  }
   const heap = new Heap();
   const relaxed = works(heap, true);
   if (!relaxed && !works(heap, false)) throw new Unavailable('this engine does not run WebAssembly SIMD');
