@@ -146,6 +146,9 @@ importers:
       '@rl/envs':
         specifier: workspace:^
         version: link:../../packages/envs
+      '@rl/export':
+        specifier: workspace:^
+        version: link:../../packages/export
       '@rl/gymnasium':
         specifier: workspace:^
         version: link:../../packages/gymnasium
@@ -436,6 +439,22 @@ importers:
       onnx-buf:
         specifier: 1.20.0-1
         version: 1.20.0-1
+    devDependencies:
+      '@rl/nn':
+        specifier: workspace:^
+        version: link:../nn
+      '@rl/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@tensorflow/tfjs-backend-cpu':
+        specifier: 'catalog:'
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+      '@tensorflow/tfjs-core':
+        specifier: 'catalog:'
+        version: 4.22.0
+      '@tensorflow/tfjs-layers':
+        specifier: 'catalog:'
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
 
   packages/gymnasium:
     dependencies:

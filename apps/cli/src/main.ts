@@ -81,6 +81,16 @@ function commands(argv: readonly string[]): Command {
     .option('--runtime <name>', 'auto, native, wasm or cuda (default: auto)')
     .action(async (envs, flags) => (await import('./commands/worker.js')).workerCommand(envs, flags));
 
+  rl.command('export')
+    .description("write a run's policy for use in a product")
+    .argument('<dir>', 'the folder of a trained run')
+    .requiredOption('--format <name>', 'js (a module that imports nothing, and its types), onnx or safetensors')
+    .requiredOption('--output <file>', 'the file to write')
+    .option('--group <name>', 'with many agents, only this group (default: all)')
+    .option('--best', 'as for "rl eval"')
+    .option(...JSON_FLAG)
+    .action(async (directory, flags) => (await import('./commands/export.js')).exportCommand(directory, flags));
+
   rl.command('envs')
     .description('list the built-in environments')
     .option('--gym', "list Gymnasium's instead, which needs Python")

@@ -2,7 +2,7 @@
 export { examineCuda } from '#cuda';
 export { executableOn, storageOn } from './executable.js';
 export { broadcastShapes, GraphBuilder } from './graph/builder.js';
-export { ELEMENTWISE, identityOf, scanResults, withNodes } from './graph/graph.js';
+export { ELEMENTWISE, identityOf, isPointOp, scanResults, withNodes } from './graph/graph.js';
 export type { GraphNode, PointOp } from './graph/graph.js';
 export type { ElementwiseOp, Graph, InputType, NodeId, Reducer, ValueDType, ValueType } from './graph/graph.js';
 export { simplify } from './graph/simplify.js';

@@ -1,7 +1,9 @@
 import { checkProgram, type Program } from '@rl/compiler';
 import { fitsType, simplify, type Graph, type NodeId, type ValueType } from '@rl/compiler/internal';
 import { KEYS, UsageError, type LeafSpec, type Path, type Spec } from '@rl/tensor';
-import { describeArray, formatPath, isRecord, isSpec, leafSpecs, sameShape } from '@rl/tensor/internal';
+import { checkChoice, checkOptions, describeArray, formatPath } from '@rl/tensor/internal';
+import { isRecord, isSpec, leafSpecs, sameShape } from '@rl/tensor/internal';
+import { inputsReadBy, pruned, withAllGuards, withOwnGuards, type Memory } from './prune.js';
 import { unrollScans } from './unroll.js';
 
 /** A deterministic policy as plain data: the `policy` of a trained agent, or of a loaded run. */
@@ -10,6 +12,12 @@ export interface ExportablePolicy {
   readonly action: Spec;
   /** From `observation` to `action`, for one row. With memory it also reads `isFirst`, and renews `recurrentState`. */
   readonly program: Program;
+}
+
+/** Options of {@link exportJs} and {@link exportOnnx}. */
+export interface ExportOptions {
+  /** With many agents: export this group alone. No other group's observation or weights are then needed. */
+  readonly group?: string;
 }
 
 /** One array of the observation or of the action. Its path begins with that word. */
@@ -28,7 +36,7 @@ export interface ActingGraph {
   readonly action: readonly (Leaf & { readonly node: NodeId })[];
   /** Its place among the graph's inputs, if it is read. */
   readonly isFirst?: number;
-  readonly memory?: { readonly input: number; readonly node: NodeId };
+  readonly memory?: Memory;
 }
 
 const RANDOM_OPS: readonly string[] = ['uniform', 'normal'];
@@ -45,11 +53,6 @@ export function checkPolicy(where: string, policy: ExportablePolicy): Exportable
   return policy;
 }
 
-/** The places of the inputs or the variables that a graph reads, in order. */
-export function readBy({ nodes }: Graph, op: 'input' | 'variable'): number[] {
-  return nodes.flatMap((node) => (node.op === op ? [node.index] : [])).sort((a, b) => a - b);
-}
-
 function checkRow(where: string, { path, spec }: Leaf, type: ValueType): void {
   if (fitsType(spec.zeros([1]), type)) return;
   throw new UsageError(
@@ -57,23 +60,43 @@ function checkRow(where: string, { path, spec }: Leaf, type: ValueType): void {
   );
 }
 
+function checkType(where: string, key: string, type: ValueType, wanted: ValueType): void {
+  if (type.dtype === wanted.dtype && sameShape(type.shape, wanted.shape)) return;
+  throw new UsageError(`${where}: the program has ${key} as ${describeArray(type)}, not ${describeArray(wanted)}.`);
+}
+
+/** The arrays of the action that are to be exported. */
+function actionLeaves(where: string, action: Spec, group: string | undefined): Leaf[] {
+  const leaves = leafSpecs(action, [KEYS.action]).map(([path, spec]) => ({ path, spec }));
+  if (group === undefined) return leaves;
+  if (action.kind !== 'composite') throw new UsageError(`${where}: this policy has no groups of agents; name none.`);
+  checkChoice(where, 'group', group, Object.keys(action.entries));
+  return leaves.filter(({ path }) => path[1] === group);
+}
+
 /** Reduces a policy to the work that leads to its action, and refuses what no format can hold. */
-export function actingGraph(where: string, policy: ExportablePolicy): ActingGraph {
+export function actingGraph(where: string, policy: ExportablePolicy, options: ExportOptions): ActingGraph {
   const { inputs, outputs, weights, graph: traced } = checkPolicy(where, policy).program;
+  checkOptions(where, options, ['group']);
   const refuse = (why: string): never => {
     throw new UsageError(`${where}: ${why}`);
   };
+  const whole = simplify(unrollScans(where, traced));
   const outputAt = (path: Path): NodeId =>
-    traced.outputs[placeOf(outputs, path)] ?? refuse(`the program does not write ${formatPath(path)}.`);
-  const actions = leafSpecs(policy.action, [KEYS.action]);
-  const pruned = (paths: readonly Path[]): Graph =>
-    simplify(unrollScans(where, simplify({ ...traced, outputs: paths.map(outputAt) })));
-
-  const paths = actions.map(([path]) => path);
-  const state = placeOf(inputs, [KEYS.recurrentState]);
-  const forgetful = pruned(paths);
-  const remembers = readBy(forgetful, 'input').includes(state);
-  const graph = remembers ? pruned([...paths, [KEYS.recurrentState]]) : forgetful;
+    whole.outputs[placeOf(outputs, path)] ?? refuse(`the program does not write ${formatPath(path)}.`);
+  const leaves = actionLeaves(where, policy.action, options.group);
+  const [first, state] = [KEYS.isFirst, KEYS.recurrentState].map((key) => placeOf(inputs, [key]));
+  const kept = inputsReadBy(whole).includes(state)
+    ? { input: state, node: outputAt([KEYS.recurrentState]) }
+    : undefined;
+  for (const type of kept ? [whole.inputs[state], whole.nodes[kept.node]] : []) {
+    checkType(where, KEYS.recurrentState, type, {
+      dtype: 'float32',
+      shape: [1, whole.inputs[state].shape.at(-1) ?? 1],
+    });
+  }
+  const actions = leaves.map(({ path }) => outputAt(path));
+  const graph = pruned(whole, actions, kept, options.group === undefined ? withAllGuards : withOwnGuards);
 
   const draw = graph.nodes.find(({ op }) => RANDOM_OPS.includes(op));
   if (draw) refuse(`the op "${draw.op}" draws random numbers, which an export cannot. Export a deterministic policy.`);
@@ -82,8 +105,7 @@ export function actingGraph(where: string, policy: ExportablePolicy): ActingGrap
     refuse(`the op "assign" changes ${JSON.stringify(name)} while acting, but an export's weights are fixed.`);
   }
 
-  const read = readBy(graph, 'input');
-  const first = placeOf(inputs, [KEYS.isFirst]);
+  const read = inputsReadBy(graph);
   const observation = leafSpecs(policy.observation, [KEYS.observation])
     .map(([path, spec]) => ({ path, spec, input: placeOf(inputs, path) }))
     .filter(({ input }) => read.includes(input));
@@ -91,21 +113,16 @@ export function actingGraph(where: string, policy: ExportablePolicy): ActingGrap
   const stray = read.find((input) => !known.includes(input));
   if (stray !== undefined) refuse(`the program reads ${formatPath(inputs[stray])}, which is not in the observation.`);
 
-  const action = actions.map(([path, spec], i) => ({ path, spec, node: graph.outputs[i] }));
+  const action = leaves.map((leaf, i) => ({ ...leaf, node: graph.outputs[i] }));
   for (const leaf of observation) checkRow(where, leaf, graph.inputs[leaf.input]);
   for (const leaf of action) checkRow(where, leaf, graph.nodes[leaf.node]);
-  const isFirst = read.includes(first) ? first : undefined;
-  const is = ({ dtype, shape }: ValueType, wanted: ValueType): boolean =>
-    dtype === wanted.dtype && sameShape(shape, wanted.shape);
-  if (isFirst !== undefined && !is(graph.inputs[isFirst], { dtype: 'bool', shape: [1, 1] })) {
-    refuse(`${KEYS.isFirst} must be bool [1, 1].`);
-  }
-  const memory = remembers ? { input: state, node: graph.outputs.at(-1)! } : undefined;
-  if (memory) {
-    const row = { dtype: 'float32', shape: [1, ...graph.inputs[state].shape.slice(1)] } as const;
-    if (!is(graph.inputs[state], row) || !is(graph.nodes[memory.node], row)) {
-      refuse(`${KEYS.recurrentState} must be read and written as ${describeArray(row)}.`);
-    }
-  }
-  return { graph, weights, observation, action, isFirst, memory };
+  if (read.includes(first)) checkType(where, KEYS.isFirst, graph.inputs[first], { dtype: 'bool', shape: [1, 1] });
+  return {
+    graph,
+    weights,
+    observation,
+    action,
+    isFirst: read.includes(first) ? first : undefined,
+    memory: read.includes(state) ? { input: state, node: graph.outputs.at(-1)! } : undefined,
+  };
 }

@@ -1,2 +1,5 @@
-export type { ExportablePolicy } from './acting-graph.js';
+export type { ExportablePolicy, ExportOptions } from './acting-graph.js';
 export { exportJs, type JsExport } from './js/module.js';
+export { exportOnnx } from './onnx/model.js';
+export { exportSafetensors } from './safetensors.js';
+export { readTorchMlp, type TorchMlp, type TorchMlpOptions } from './torch-mlp.js';

@@ -10,6 +10,7 @@ export { checkShape, formatShape, isShape, sameShape, sizeOf, startsWith, stride
 export { isSpec, leafSpecs } from './specs/spec.js';
 export { statefulArrays } from './state/arrays.js';
 export { statefulGroup, StateReader } from './state/reader.js';
+export { joinPieces, readSafetensors, safetensorsPieces, sourceOf, type ForeignDTypes } from './state/safetensors.js';
 export { uncheckedDict } from './tensor-dict.js';
 export { threefry, THREEFRY_PARITY, THREEFRY_ROTATIONS, THREEFRY_ROUNDS } from './threefry.js';
 export {

@@ -62,18 +62,31 @@ const temporary = (shape: readonly number[]): Access => {
   return { ...dense(shape), buffer };
 };
 
-function matmul(scope: Scope, { extents, depth, a, b, stores }: StepOf<'matmul'>): string[] {
-  const [count, m, n] = extents;
+/** The shapes over which a product's operands are indexed, and the sizes of the matrices that they make. */
+function matricesOf(step: StepOf<'matmul' | 'convolve'>): Record<'a' | 'b' | 'sizes', readonly number[]> {
+  if (step.kind === 'matmul') {
+    const [count, m, n] = step.extents;
+    return { a: [count, m, step.depth], b: [count, step.depth, n], sizes: [count, m, step.depth, n] };
+  }
+  const [windows, filters] = [step.extents.slice(0, -1), step.extents.at(-1)!];
+  const sizes = [1, sizeOf(windows), sizeOf(step.depths), filters];
+  return { a: [...windows, ...step.depths], b: [...step.depths, filters], sizes };
+}
+
+/** An operand that is not contiguous, such as the windows of a convolution, is copied first. */
+function matmul(scope: Scope, step: StepOf<'matmul' | 'convolve'>): string[] {
+  const { extents, stores } = step;
+  const matrices = matricesOf(step);
   const lines: string[] = [];
-  const contiguous = (access: Access, shape: readonly number[]): string => {
+  const factors = (['a', 'b'] as const).map((side) => {
+    const [access, shape] = [step[side], matrices[side]];
     if (sameLayout(access, dense(shape), shape)) return scope.array(access.buffer, 'float32');
     const copy = temporary(shape);
     lines.push(...map(scope, shape, [{ access: copy, value: { op: 'load', dtype: 'float32', access } }]));
     return scope.array(copy.buffer, 'float32');
-  };
-  const factors = [contiguous(a, [count, m, depth]), contiguous(b, [count, depth, n])];
+  });
   const product = temporary(extents);
-  const operands = [scope.array(product.buffer, 'float32'), ...factors, count, m, depth, n];
+  const operands = [scope.array(product.buffer, 'float32'), ...factors, ...matrices.sizes];
   lines.push(`${scope.helper('matmul')}(${operands.join(', ')});`);
 
   const rewritten = new Map<Expression, Expression>();
@@ -134,6 +147,7 @@ export function writeStep(scope: Scope, step: Step): string[] {
     case 'map':
       return map(scope, step.extents, step.stores);
     case 'matmul':
+    case 'convolve':
       return matmul(scope, step);
     case 'reduce':
       return reduce(scope, step);

@@ -1,7 +1,7 @@
 import { schedule, type NodeId } from '@rl/compiler/internal';
 import type { LeafSpec } from '@rl/tensor';
 import { formatPath, sizeOf } from '@rl/tensor/internal';
-import { actingGraph, type ActingGraph, type ExportablePolicy } from '../acting-graph.js';
+import { actingGraph, type ActingGraph, type ExportablePolicy, type ExportOptions } from '../acting-graph.js';
 import { writeDeclarations } from './declarations.js';
 import { writeStep } from './kernels.js';
 import { actionType, wrap, writeRecord } from './records.js';
@@ -75,8 +75,8 @@ function writeCreatePolicy(scope: Scope, acting: ActingGraph, results: readonly 
  * Writes a policy as one ES module that imports nothing. Its `createPolicy()` gives `{ act(observation), reset() }`,
  * which takes raw observations and gives actions in the environment's units, as the trained policy does.
  */
-export function exportJs(policy: ExportablePolicy): JsExport {
-  const acting = actingGraph('exportJs', policy);
+export function exportJs(policy: ExportablePolicy, options: ExportOptions = {}): JsExport {
+  const acting = actingGraph('exportJs', policy, options);
   const { graph } = acting;
   const results = [...new Set([...graph.outputs, ...graph.guards.map(({ node }) => node)])];
   const scope = new Scope(acting.weights);

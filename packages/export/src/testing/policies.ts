@@ -1,5 +1,5 @@
 import { loadProgram } from '@rl/compiler';
-import { GraphBuilder, PROGRAM_FORMAT, PROGRAM_VERSION, valueTypeOf } from '@rl/compiler/internal';
+import { GraphBuilder, inputTypeOf, PROGRAM_FORMAT, PROGRAM_VERSION, valueTypeOf } from '@rl/compiler/internal';
 import { binary, categorical, composite, Rng, unbounded, zeros, type Spec } from '@rl/tensor';
 import { leavesOf, mapFields } from '@rl/tensor/internal';
 import type { ExportablePolicy } from '../index.js';
@@ -33,7 +33,7 @@ export function policyOf(observation: Spec, build, extraInputs = {}): Exportable
       : composite(Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, specFor(entry)])));
   const outputs = flat(written, []);
   const graph = {
-    inputs: inputs.map(([, array]) => valueTypeOf(array)),
+    inputs: inputs.map(([, array]) => inputTypeOf(array)),
     variables: weights.map(({ value }) => valueTypeOf(value)),
     nodes: b.nodes,
     outputs: outputs.map(([, node]) => node),
@@ -76,6 +76,25 @@ export const summing = () =>
       return { action: b.apply('add', sum, b.select(isFirst, bonus, zero)), recurrentState: sum, guards };
     },
     { recurrentState: zeros([1, 1]) },
+  );
+
+/** Two groups, each with a memory and a guard of its own. A group gives the sum of its observations, times its weight. */
+export const twoGroups = () =>
+  policyOf(
+    composite({ red: unbounded({ shape: [2] }), blue: unbounded({ shape: [3] }), state: unbounded() }),
+    (b, { observation: { red, blue }, recurrentState }, weight) => {
+      const sums = {
+        red: b.apply('add', b.narrow(recurrentState, 1, 0, 2), red),
+        blue: b.apply('add', b.narrow(recurrentState, 1, 2, 3), blue),
+      };
+      const isSmall = (x) => b.reshape(b.apply('less', b.reduce('maximum', x, [1]), b.fill(50, [], 'float32')), []);
+      return {
+        action: { red: b.apply('multiply', sums.red, weight([], 'redWeight')), blue: sums.blue },
+        recurrentState: b.concat([sums.red, sums.blue], 1),
+        guards: Object.entries({ red, blue }).map(([name, x]) => ({ message: `Too ${name}.`, node: isSmall(x) })),
+      };
+    },
+    { recurrentState: zeros([1, 5]) },
   );
 
 /** What the compiled program answers to each of some observations, which have a first axis of 1. */

@@ -88,6 +88,12 @@ function moves(b: GraphBuilder, rng: Rng, pool: number[], weight) {
       const product = b.node({ op: 'matmul', transposeA, transposeB }, operands, float(count, m, n));
       return tame(b.apply('divide', product, number(k)));
     },
+    () => {
+      const [strides, dilations, window] = [0, 1, 2].map(() => [pick([1, 2]), pick([1, 2, 3])]);
+      const [channels, sides] = [pick([1, 3]), window.map((n, k) => (n - 1) * dilations[k] + length())];
+      const images = tame(shaped('float32', [pick([1, 1, 2]), ...sides, channels]));
+      return tame(b.convolve(images, weight([...window, channels, length()]), strides, dilations));
+    },
     (x) => {
       const { dtype } = b.nodes[x];
       const [batch, outer, n, inner, j] = [pick([1, 2]), pick([1, 2]), length(), pick([1, 3]), length()];
@@ -123,6 +129,8 @@ const OBSERVATION = composite({
   x: unbounded({ shape: [2, 3] }),
   n: bounded({ shape: [5], low: -7, high: 7, dtype: 'int32' }),
   flags: binary({ shape: [4] }),
+  bytes: bounded({ shape: [3, 2], low: 0, high: 7, dtype: 'uint8' }),
+  wide: unbounded({ dtype: 'float64' }),
 });
 
 /** A policy of random ops, with some observations and what the compiled program answers to them. */

@@ -3,7 +3,7 @@ import { UsageError } from '../errors.js';
 import { describeArray, isNdArray, type NdArray } from '../ndarray.js';
 import { sizeOf } from '../shape.js';
 import { formatPath, isRecord, type Path } from '../tree.js';
-import { readSafetensors, safetensorsPieces, type ByteSource } from './safetensors.js';
+import { joinPieces, readSafetensors, safetensorsPieces, sourceOf, type ByteSource } from './safetensors.js';
 import type { State, StateValue } from './state.js';
 
 /*
@@ -88,14 +88,7 @@ export function stateFromSource(source: ByteSource, name: string): State {
 
 /** Encodes a snapshot as a safetensors file whose metadata holds a versioned manifest. */
 export function encodeState(state: State): Uint8Array {
-  const pieces = statePieces(state);
-  const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    bytes.set(piece, at);
-    at += piece.length;
-  }
-  return bytes;
+  return joinPieces(statePieces(state));
 }
 
 /**
@@ -104,6 +97,5 @@ export function encodeState(state: State): Uint8Array {
  * @param name - What to call the bytes in an error.
  */
 export function decodeState(bytes: Uint8Array, name = 'The data'): State {
-  const read = (into: Uint8Array, position: number): void => into.set(bytes.subarray(position, position + into.length));
-  return stateFromSource({ size: bytes.length, read }, name);
+  return stateFromSource(sourceOf(bytes), name);
 }

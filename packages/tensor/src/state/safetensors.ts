@@ -16,6 +16,23 @@ export interface ByteSource {
   read(into: Uint8Array, position: number): void;
 }
 
+/** Dtypes that no array here has, by their codes: an element's size, and how to read one. They become float32. */
+export type ForeignDTypes = ReadonlyMap<unknown, { readonly bytes: number; read(view: DataView, at: number): number }>;
+
+export function sourceOf(bytes: Uint8Array): ByteSource {
+  return { size: bytes.length, read: (into, position) => into.set(bytes.subarray(position, position + into.length)) };
+}
+
+export function joinPieces(pieces: readonly Uint8Array[]): Uint8Array {
+  const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, at);
+    at += piece.length;
+  }
+  return bytes;
+}
+
 const CODES: Record<DType, string> = { float32: 'F32', float64: 'F64', int32: 'I32', uint8: 'U8', bool: 'BOOL' };
 const METADATA = '__metadata__';
 /** The limit of the format's own reader. */
@@ -40,7 +57,7 @@ export function safetensorsPieces({ arrays, metadata }: Safetensors): Uint8Array
 }
 
 /** Reads a file. The header is checked against the real size before any array is allocated. */
-export function readSafetensors(source: ByteSource, name: string): Safetensors {
+export function readSafetensors(source: ByteSource, name: string, foreignDTypes?: ForeignDTypes): Safetensors {
   const refuse = (why: string): never => {
     throw new UsageError(`${name} is damaged or is not a safetensors file: ${why}.`);
   };
@@ -66,12 +83,15 @@ export function readSafetensors(source: ByteSource, name: string): Safetensors {
   }
   const entries = Object.entries(described).map(([key, entry]) => {
     const { dtype: code, shape, data_offsets: offsets } = isRecord(entry) ? entry : refuse(`"${key}" is no array`);
+    const foreign = foreignDTypes?.get(code);
     const dtype =
-      DTYPES.find((candidate) => CODES[candidate] === code) ?? refuse(`"${key}" has the dtype ${JSON.stringify(code)}`);
-    if (!isShape(shape) || !isShape(offsets) || offsets[1] - offsets[0] !== sizeOf(shape) * bytesPerElement(dtype)) {
+      DTYPES.find((candidate) => CODES[candidate] === (foreign ? 'F32' : code)) ??
+      refuse(`"${key}" has the dtype ${JSON.stringify(code)}`);
+    const width = foreign?.bytes ?? bytesPerElement(dtype);
+    if (!isShape(shape) || !isShape(offsets) || offsets[1] - offsets[0] !== sizeOf(shape) * width) {
       return refuse(`the shape and the bytes of "${key}" disagree`);
     }
-    return { key, dtype, shape, start: offsets[0], end: offsets[1] };
+    return { key, dtype, foreign, shape, start: offsets[0], end: offsets[1] };
   });
   let end = 0;
   for (const entry of entries.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
@@ -82,9 +102,12 @@ export function readSafetensors(source: ByteSource, name: string): Safetensors {
   if (dataStart + end !== source.size) refuse(`it has ${source.size} bytes but describes ${dataStart + end}`);
 
   const arrays = new Map<string, NdArray>();
-  for (const { key, dtype, shape, start } of entries) {
+  for (const { key, dtype, foreign, shape, start } of entries) {
     const data = allocate(dtype, sizeOf(shape));
-    source.read(bytesOf(data), dataStart + start);
+    const bytes = foreign ? new Uint8Array(data.length * foreign.bytes) : bytesOf(data);
+    source.read(bytes, dataStart + start);
+    const view = new DataView(bytes.buffer);
+    for (let i = 0; foreign && i < data.length; i++) data[i] = foreign.read(view, i * foreign.bytes);
     arrays.set(key, { shape, dtype, data });
   }
   return { arrays, metadata: metadata as Record<string, string> };

@@ -1,0 +1,99 @@
+import { create, toBinary } from '@bufbuild/protobuf';
+import type { NodeId } from '@rl/compiler/internal';
+import { KEYS, type DType, type Shape } from '@rl/tensor';
+import { formatPath } from '@rl/tensor/internal';
+import { ModelProtoSchema, ValueInfoProtoSchema, type ValueInfoProto } from 'onnx-buf';
+import { actingGraph, type ExportablePolicy, type ExportOptions, type Leaf } from '../acting-graph.js';
+import { lowerIndexing } from './lower.js';
+import { Translator } from './translate.js';
+import { ELEMENT_TYPES, OnnxWriter } from './writer.js';
+
+/** Those of ONNX 1.10, so that old runtimes and game engines read the model too. */
+const [IR_VERSION, OPSET] = [8n, 15n];
+const NEXT_STATE = 'nextRecurrentState';
+const VALID = 'valid';
+
+/** An input or an output of the model. Its shape leaves out the batch axis. */
+interface Port {
+  readonly name: string;
+  readonly shape: Shape;
+  readonly dtype: DType;
+  readonly description: string;
+}
+
+const portOf = ({ path, spec }: Leaf): Port => ({
+  name: formatPath(path),
+  shape: spec.shape,
+  dtype: spec.dtype,
+  description: String(spec),
+});
+
+function valueInfo({ name, shape, dtype, description }: Port): ValueInfoProto {
+  const lengths = shape.map((length) => ({ case: 'dimValue', value: BigInt(length) }) as const);
+  const dim = [{ case: 'dimParam', value: 'batch' } as const, ...lengths].map((value) => ({ value }));
+  const type = { value: { case: 'tensorType', value: { elemType: ELEMENT_TYPES[dtype], shape: { dim } } } } as const;
+  return create(ValueInfoProtoSchema, { name, type, docString: description });
+}
+
+/**
+ * Writes a policy as an ONNX model for any number of rows. Its inputs and outputs are named by their keys, such as
+ * `observation.actionMask` and `action`, and have their specs' dtypes and shapes after the batch axis.
+ *
+ * A policy with memory also takes `isFirst` and `recurrentState`, and gives `nextRecurrentState`. A model cannot throw,
+ * so one with a guard, such as an action mask's, also gives `valid`: false for each row that the policy would refuse.
+ */
+export function exportOnnx(policy: ExportablePolicy, options: ExportOptions = {}): Uint8Array {
+  const acting = actingGraph('exportOnnx', policy, options);
+  const { observation, action, isFirst, memory } = acting;
+  const graph = lowerIndexing(acting.graph);
+  const inputs = new Map(observation.map((leaf) => [leaf.input, portOf(leaf)]));
+  const outputs = action.map(portOf);
+  if (isFirst !== undefined) {
+    const description = 'Whether the observation starts an episode.';
+    inputs.set(isFirst, { name: KEYS.isFirst, shape: [1], dtype: 'bool', description });
+  }
+  if (memory) {
+    const type = { shape: graph.inputs[memory.input].shape.slice(1), dtype: 'float32' } as const;
+    inputs.set(memory.input, {
+      name: KEYS.recurrentState,
+      ...type,
+      description: `Zeros, then the last ${NEXT_STATE}.`,
+    });
+    outputs.push({ name: NEXT_STATE, ...type, description: `The next step's ${KEYS.recurrentState}.` });
+  }
+  const messages = [...new Set(graph.guards.map(({ message }) => message))].join(' ');
+  const valid: Port = { name: VALID, shape: [], dtype: 'bool', description: `Where false: ${messages}` };
+  const checks = graph.guards.length > 0 ? [valid] : [];
+
+  const w = new OnnxWriter();
+  for (const { name } of [...inputs.values(), ...outputs, ...checks]) w.name(name);
+  const converted = [...inputs].map(([index, { name, shape, dtype }]) => {
+    const inside = graph.inputs[index].dtype;
+    return [index, { name: dtype === inside ? name : w.cast(name, inside), shape }] as const;
+  });
+  const translator = new Translator(w, graph.nodes, new Map(converted), acting.weights);
+  outputs.forEach(({ name, shape, dtype }, i) => {
+    const node: NodeId = graph.outputs[i];
+    const value = translator.batched(node, shape);
+    if (dtype === graph.nodes[node].dtype) w.op('Identity', [value], {}, name);
+    else w.cast(value, dtype, name);
+  });
+  if (graph.guards.length > 0) {
+    const conditions = graph.guards.map(({ node }) => translator.batched(node, []));
+    w.op('Identity', [conditions.reduce((all, next) => w.op('And', [all, next]))], {}, VALID);
+  }
+
+  const model = create(ModelProtoSchema, {
+    irVersion: IR_VERSION,
+    opsetImport: [{ domain: '', version: OPSET }],
+    producerName: 'rl',
+    graph: {
+      name: 'policy',
+      node: w.nodes,
+      initializer: w.initializers,
+      input: [...inputs.values()].map(valueInfo),
+      output: [...outputs, ...checks].map(valueInfo),
+    },
+  });
+  return toBinary(ModelProtoSchema, model);
+}

@@ -1,0 +1,67 @@
+"""Reads exported files with the formats' own libraries: requests as JSON on standard input, answers on standard output.
+
+An array travels as { dtype, shape, base64 }.
+"""
+
+import base64
+import json
+import sys
+from typing import Any
+
+import numpy as np
+import onnx
+import onnxruntime
+import safetensors.numpy
+
+Arrays = dict[str, np.ndarray]
+Json = dict[str, Any]
+
+
+def decode(arrays: Json) -> Arrays:
+    return {
+        name: np.frombuffer(base64.b64decode(array["base64"]), array["dtype"]).reshape(array["shape"])
+        for name, array in arrays.items()
+    }
+
+
+def encode(arrays: Arrays) -> Json:
+    return {
+        name: {"dtype": array.dtype.name, "shape": array.shape, "base64": base64.b64encode(array.tobytes()).decode()}
+        for name, array in arrays.items()
+    }
+
+
+def run_onnx(file: bytes, arrays: Arrays) -> Json:
+    """Checks a model and runs it on all rows at once or, if it has memory, on one after another."""
+    model = onnx.load_from_string(file)
+    onnx.checker.check_model(model, full_check=True)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(file, options, ["CPUExecutionProvider"])
+    inputs = {port.name: port.shape for port in session.get_inputs()}
+    names = [port.name for port in session.get_outputs()]
+
+    def run(feed: Arrays) -> Arrays:
+        return dict(zip(names, session.run(None, {name: feed[name] for name in inputs}), strict=True))
+
+    if "recurrentState" in inputs:
+        state = np.zeros([1, inputs["recurrentState"][1]], np.float32)
+        steps = []
+        for t in range(len(arrays["isFirst"])):
+            steps.append(run({name: rows[t : t + 1] for name, rows in arrays.items()} | {"recurrentState": state}))
+            state = steps[-1]["nextRecurrentState"]
+        outputs = {name: np.concatenate([step[name] for step in steps]) for name in names}
+    else:
+        outputs = run(arrays)
+    return {"inputs": inputs, "ops": [node.op_type for node in model.graph.node], "outputs": encode(outputs)}
+
+
+def answer(request: Json) -> Json:
+    file = base64.b64decode(request["file"])
+    if request["format"] == "safetensors":
+        return {"outputs": encode(safetensors.numpy.load(file))}
+    return run_onnx(file, decode(request["arrays"]))
+
+
+if __name__ == "__main__":
+    json.dump([answer(request) for request in json.load(sys.stdin)], sys.stdout)
