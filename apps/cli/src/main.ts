@@ -45,6 +45,7 @@ function commands(argv: readonly string[]): Command {
     .option('--runtime <name>', 'auto, native, wasm, cuda, or eagerly tfjs-cpu, -wasm, -node or -cuda (default: auto)')
     .option('--workers <n>', 'threads that step the environments (default: 0, or 2 for impala)', parseNumber)
     .option('--redis <url>', `learn from what "rl worker" collects on other machines, through ${REDIS_HELP}`)
+    .option('--shards <n>', 'threads that each learn from a shard of the batch (default: 1)', parseNumber)
     .option('--threads <n>', 'the most threads to compute on (default: one for each core)', parseNumber)
     .option(...JSON_FLAG)
     .action(async (algorithm, env, flags) => (await import('./commands/train.js')).trainCommand(algorithm, env, flags));

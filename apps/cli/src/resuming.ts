@@ -8,7 +8,7 @@ import { isModulePath, referenceFrom } from './load-env.js';
 import { formatCount } from './output.js';
 
 /** What may be given with `--resume`: these say where and how a run goes on, not what it learns. */
-const FREE_FLAGS = ['resume', 'json', 'runtime', 'threads', 'checkpointSeconds', 'redis'];
+const FREE_FLAGS = ['resume', 'json', 'runtime', 'threads', 'shards', 'checkpointSeconds', 'redis'];
 
 /** What a new run records about itself. Paths start from its folder, and a server's URL may hold a password. */
 export function planOf(directory: string, config: RunPlan['config'], envName: string, asked: Settings): RunPlan {

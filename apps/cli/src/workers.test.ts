@@ -52,3 +52,9 @@ test('Ctrl-C ends the process and leaves no folder, even while a worker is stuck
   expect(stderr).toContain('Stopped by SIGINT');
   expect([status, existsSync(join(folder, 'stopped'))]).toEqual([1, false]);
 });
+
+test('--shards repeats a run exactly, and is refused on an eager runtime', () => {
+  const line = 'train ppo CartPole-v1 --steps 500 --set episodes=1 --shards 2 --runtime';
+  expect(json(`${line} wasm`).weightsSha256).toBe(json(`${line} wasm`).weightsSha256);
+  expect(rl(`${line} tfjs-cpu`)).toMatchObject({ status: 2, stderr: expect.stringContaining('native or wasm') });
+});

@@ -1,13 +1,14 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { checkProgram, type CompiledRuntimeName, type Program } from '@rl/compiler';
 import { executableOn, holdsType, openTarget, PROGRAM_FORMAT, PROGRAM_VERSION, simplify } from '@rl/compiler/internal';
-import type { Runnable, ValueType } from '@rl/compiler/internal';
+import { shardedOn, type Runnable, type Target, type Team, type ValueType } from '@rl/compiler/internal';
 import { UsageError, zeros, type NdArray, type TensorDict } from '@rl/tensor';
 import { checkChoice, checkOptions, describeArray, entryAt, formatPath, isFrozenFields } from '@rl/tensor/internal';
 import { atomically } from './atomically.js';
 import { onBackend, peek } from './internals.js';
 import { assemblerFor, tensorsOf, toArrays, type AsArrays } from './records.js';
 import { currentRuntime, EAGER_BACKENDS, RUNTIMES, type EagerRuntimeName, type Runtime } from './runtimes.js';
+import { teamFor } from './shards.js';
 import { Signature } from './signature.js';
 import { typeOfTensor } from './trace/recorder.js';
 import { refuseNesting, traceGraph, type Traced } from './trace/trace.js';
@@ -64,7 +65,7 @@ function destination(
   return result;
 }
 
-function generate(fn: Body, signature: Signature, runtime: CompiledRuntimeName): Specialization {
+function generate(fn: Body, signature: Signature, runtime: CompiledRuntimeName, team?: Team): Specialization {
   const target = openTarget(runtime);
   const { graph, variables, ...layout } = traceFor(fn, signature);
   const bindings: Binding[] = [];
@@ -75,11 +76,8 @@ function generate(fn: Body, signature: Signature, runtime: CompiledRuntimeName):
   };
   try {
     for (const variable of variables) bindings.push(Binding.acquire(variable, target));
-    executable = executableOn(
-      target,
-      graph,
-      bindings.map(({ storage }) => storage),
-    );
+    const stored = bindings.map(({ storage }) => storage);
+    executable = team ? shardedOn(target as Target, graph, stored, team) : executableOn(target, graph, stored);
   } catch (error) {
     close();
     throw error;
@@ -134,23 +132,26 @@ function interpret(fn: Body, signature: Signature, runtime: EagerRuntimeName): S
  * whatever changes between calls must be an input or a `tf.Variable`.
  *
  * @param options.runtime - One that `useRuntime` or `processorRuntime` returned, in place of the current one.
+ * @param options.shards - The threads among which the input's first axis is divided, on `native` or `wasm`. The results
+ *   are those of one thread, up to the order of sums over that axis. Default 1.
  * @example
  * const norm = compile((x: tf.Tensor) => tf.sqrt(tf.sum(tf.square(x))));
  * norm(ndarray([3, 4])).data[0]; // 5
  */
 export function compile<Input = void, Output = void>(
   fn: (input: Input) => Output,
-  options: { readonly runtime?: Runtime } = {},
+  options: { readonly runtime?: Runtime; readonly shards?: number } = {},
 ): Compiled<Input, Output> {
-  checkOptions('compile', options, ['runtime']);
+  checkOptions('compile', options, ['runtime', 'shards']);
   const { runtime = currentRuntime() } = options;
   checkChoice('compile', 'runtime.name', runtime?.name, RUNTIMES);
+  const team = teamFor(options.shards, runtime);
   let specializations: Specialization[] | undefined = [];
   const specialize = (input: unknown): Specialization => {
     const start = performance.now();
     const signature = new Signature(input);
     const made = runtime.compiled
-      ? generate(fn, signature, runtime.name as CompiledRuntimeName)
+      ? generate(fn, signature, runtime.name as CompiledRuntimeName, team)
       : interpret(fn, signature, runtime.name as EagerRuntimeName);
     specializations!.push(made);
     compiled.compileSeconds += (performance.now() - start) / 1000;
@@ -176,6 +177,7 @@ export function compile<Input = void, Output = void>(
   const close = (): void => {
     specializations?.forEach((specialization) => specialization.close());
     specializations = undefined;
+    team?.close();
   };
   const compiled = Object.assign(call, { runtime, compileSeconds: 0, close, [Symbol.dispose]: close });
   return compiled as Compiled<Input, Output>;

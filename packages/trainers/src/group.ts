@@ -69,7 +69,7 @@ export class Group implements Members, Owner {
   private readonly numbers: number;
 
   constructor(
-    private readonly run: Owner & { readonly rng: Rng },
+    private readonly run: Owner & { readonly rng: Rng; readonly shards?: number },
     members: Members,
     private readonly options: GroupOptions,
   ) {
@@ -155,7 +155,7 @@ export class Group implements Members, Owner {
     stages.forEach((part, i) => this.own(`update${i}`, part));
     const loss: LearnerOptions<StoredSteps, LossResult>['loss'] = (batch, ...rest) =>
       options.loss(rowsOf(this, batch, rowOptions) as Batch, ...rest);
-    return this.own('learner', learner({ ...options, loss, rng: this.rng.split('learner') }));
+    return this.own('learner', learner({ ...options, loss, rng: this.rng.split('learner'), shards: this.run.shards }));
   }
 
   private copiesOf<T>(role: string, number: number, make: (rng: Rng) => T): T[] {

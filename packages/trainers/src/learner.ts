@@ -1,4 +1,5 @@
 import type * as tf from '@tensorflow/tfjs-core';
+import { checkShards } from '@rl/compiler/internal';
 import type { Optimizer } from '@rl/nn';
 import { advance, counter, moduleOf, periodically } from '@rl/nn/internal';
 import { totalLoss, type LossResult } from '@rl/objectives';
@@ -30,6 +31,11 @@ export interface LearnerOptions<Batch, Result extends LossResult> extends Update
   readonly delayed?: Updates<NoInfer<Result>> & { readonly period: number };
   /** Seeds the loss's random draws. */
   readonly rng: Rng;
+  /**
+   * The threads that each take a shard of the batch's first axis, on `native` or `wasm`. Any loss gives the update of
+   * the whole batch, up to rounding. Default 1.
+   */
+  readonly shards?: number;
 }
 
 /** Its saved state is its step count and its random state; networks and optimizers save their own. */
@@ -51,7 +57,7 @@ export interface Learner<Batch, Result> extends Stateful, Disposable {
 export function learner<Batch, Result extends LossResult>(
   options: LearnerOptions<Batch, Result>,
 ): Learner<Batch, Result> {
-  checkOptions('learner', options, ['loss', 'optimizers', 'after', 'delayed', 'rng']);
+  checkOptions('learner', options, ['loss', 'optimizers', 'after', 'delayed', 'rng', 'shards']);
   checkRng('learner', options.rng);
   const { loss, optimizers = [], delayed } = options;
   if (delayed) {
@@ -63,10 +69,8 @@ export function learner<Batch, Result extends LossResult>(
   if (new Set(variables).size < variables.length) {
     throw new UsageError('learner: two optimizers train the same variable. Give a shared network to one of them.');
   }
-  const rng = tensorRng(options.rng);
-  const clock = moduleOf('a learner', { steps: counter(), sinceDelayed: counter() });
 
-  const update = compile((batch: Batch): Result => {
+  const step = (batch: Batch): Result => {
     const { result, value, gradients } = withGradients(
       () => loss(batch, rng, clock.variables.steps),
       totalLoss,
@@ -81,7 +85,11 @@ export function learner<Batch, Result extends LossResult>(
     if (delayed) periodically(clock.variables.sinceDelayed, delayed.period, () => apply(delayed));
     advance(clock.variables.steps);
     return result;
-  });
+  };
+  // This may refuse the shards, so it comes before anything that would have to be freed.
+  const update = compile(step, { shards: checkShards('learner', options.shards) });
+  const rng = tensorRng(options.rng);
+  const clock = moduleOf('a learner', { steps: counter(), sinceDelayed: counter() });
 
   const close = (): void => [update, rng, clock].forEach((part) => part.close());
   return {

@@ -1,3 +1,4 @@
+import { checkShards } from '@rl/compiler/internal';
 import { isEnvDefinition, type EnvDefinition } from '@rl/envs';
 import { actionDrawers, checkTimeout, hasWorkers, packEnv } from '@rl/envs/internal';
 import { UsageError } from '@rl/tensor';
@@ -40,6 +41,11 @@ export interface RunRequest {
   readonly remote?: Remote;
   /** Only for a game of `defineGame`, which is always learned by self-play: what to change of its defaults. */
   readonly selfPlay?: SelfPlayOptions;
+  /**
+   * The threads that each take a shard of every minibatch, on `native` or `wasm`. It pays for large batches and networks,
+   * and changes the weights only by rounding. Default 1.
+   */
+  readonly shards?: number;
 }
 
 function checkAgents(
@@ -113,6 +119,7 @@ export function planRun(request: RunRequest): RunConfig {
   checkAgents(recipe, env, options);
   for (const members of membersOf(env)) checkActions(recipe, members);
   actionDrawers(env.action, env.observation.zeros([1]));
+  checkShards('train', request.shards);
   checkDataset(recipe, env, dataset);
   const preset = Object.entries(recipe.presets).find(([id]) => id === env.id)?.[1];
   const usual = { ...defaultsOf(recipe), ...preset?.options, ...recipe.implied?.(options) };

@@ -17,6 +17,7 @@ export interface RunContext {
   readonly workers?: number;
   readonly workerTimeout?: number;
   readonly remote?: Remote;
+  readonly shards?: number;
 }
 
 type Part = Partial<Stateful> & { readonly compileSeconds?: number; close?(): Awaitable<void> };
@@ -43,6 +44,7 @@ export class Setup {
   readonly workerTimeout?: number;
   /** For a run whose actors are on other machines: makes their collector. */
   readonly openRemote?: (request: Omit<RemoteRequest, 'env' | 'unitActions'>) => RemoteCollector;
+  readonly shards?: number;
   /** For an offline algorithm: what it learns from, with its actions in [−1, 1]. */
   readonly dataset?: Recorded;
   readonly parts = new Map<string, Part>();
@@ -55,6 +57,7 @@ export class Setup {
     private readonly options: GroupOptions,
   ) {
     ({ steps: this.steps, rng: this.rng, workers: this.workers = 0, workerTimeout: this.workerTimeout } = context);
+    this.shards = context.shards;
     this.dataset = context.dataset && inUnitActions(context.dataset, context.env);
     this.env = rescaleActions(context.env);
     this.openRemote =

@@ -197,14 +197,14 @@ async function conclude(
  * agent.act([0, 0, 0.1, 0]); // 1
  */
 export async function train<O extends Spec, A extends Spec>(options: TrainOptions<O, A>): Promise<Agent<O, A>> {
-  checkOptions('train', options, [...RUN_OPTIONS, 'onProgress', 'signal', 'checkpoints']);
+  checkOptions('train', options, [...RUN_OPTIONS, 'shards', 'onProgress', 'signal', 'checkpoints']);
   const config = planRun(options);
-  const { env, dataset, workerTimeout, remote, signal, checkpoints } = options as TrainOptions;
+  const { env, dataset, workerTimeout, remote, shards, signal, checkpoints } = options as TrainOptions;
   const { steps, seed, workers } = config;
   const settings = config.options as unknown as GroupOptions;
   const selfPlay = config.selfPlay && new SelfPlay(env, config.selfPlay);
   const setup = new Setup(
-    { env: selfPlay?.env ?? env, dataset, steps, rng: new Rng(seed), workers, workerTimeout, remote },
+    { env: selfPlay?.env ?? env, dataset, steps, rng: new Rng(seed), workers, workerTimeout, remote, shards },
     settings,
   );
   try {

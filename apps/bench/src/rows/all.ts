@@ -6,7 +6,7 @@ import { SCATTERING_ROW } from './scattering.js';
 import { PIXEL_ROW } from './pixels.js';
 import { STEP_MDP_ROWS } from './step-mdp.js';
 import { TRAINING_ROWS } from './training.js';
-import { PEAK_ROW, UPDATE_ROWS } from './updates.js';
+import { PEAK_ROW, SHARD_ROWS, UPDATE_ROWS } from './updates.js';
 import { VALUE_ROWS } from './values.js';
 
 /** The 155 rows of TorchRL's benchmarks at its commit ed656a15f, three whole updates and three training runs. */
@@ -22,4 +22,10 @@ export const ROWS: readonly Row[] = [
   ...TRAINING_ROWS,
 ];
 
-export const EXTRA_ROWS: readonly Row[] = [...EXTRA_COLLECTOR_ROWS, ...EXTRA_BUFFER_ROWS, PEAK_ROW, SCATTERING_ROW];
+export const EXTRA_ROWS: readonly Row[] = [
+  ...EXTRA_COLLECTOR_ROWS,
+  ...EXTRA_BUFFER_ROWS,
+  PEAK_ROW,
+  ...SHARD_ROWS,
+  SCATTERING_ROW,
+];

@@ -1,10 +1,10 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { adam, ensemble, gru, lstm, mlp, normalActor, softUpdate, tanhNormalActor, targetNetwork } from '@rl/nn';
 import { learnedTemperature, ppoLoss, sacLoss, type LossResult, type PpoBatch } from '@rl/objectives';
-import type { Argument } from '@rl/runtime';
+import { currentRuntime, type Argument } from '@rl/runtime';
 import { bounded, Rng, unbounded, zeros, type NdArray } from '@rl/tensor';
 import { learner, type Learner } from '@rl/trainers';
-import { cycling, type PeerCall, type TimedRow, type Workload } from '../row.js';
+import { cycling, Missing, type PeerCall, type TimedRow, type Workload } from '../row.js';
 
 /* Whole updates on 17 observations and 6 actions: losses, gradients, Adam and random draws. */
 
@@ -21,7 +21,7 @@ export function updating<Batch>(step: Learner<Batch, LossResult>, makeBatch: () 
 }
 
 /** Update B: batch 256, relu networks of 256-256, twin critics, a learned temperature and a soft target update. */
-function sacUpdate(): Workload {
+function sacUpdate(rows = 256, shards = 1): Workload {
   const rng = new Rng(0);
   const hidden = [256, 256];
   const actor = tanhNormalActor(mlp({ inputs: OBSERVATIONS, hidden, outputs: 2 * ACTIONS, rng }));
@@ -32,14 +32,15 @@ function sacUpdate(): Workload {
     optimizers: [adam({ actor, critics, temperature }, { learningRate })],
     after: [softUpdate(critics, targetCritics, { tau: 0.005 })],
     rng,
+    shards,
   });
   return updating(step, () => ({
-    observation: normal(rng, 256, OBSERVATIONS),
-    action: bounded({ shape: [256, ACTIONS], low: -1, high: 1 }).sample(rng),
+    observation: normal(rng, rows, OBSERVATIONS),
+    action: bounded({ shape: [rows, ACTIONS], low: -1, high: 1 }).sample(rng),
     next: {
-      observation: normal(rng, 256, OBSERVATIONS),
-      reward: normal(rng, 256, 1),
-      terminated: zeros([256, 1], 'bool'),
+      observation: normal(rng, rows, OBSERVATIONS),
+      reward: normal(rng, rows, 1),
+      terminated: zeros([rows, 1], 'bool'),
     },
   }));
 }
@@ -130,6 +131,18 @@ export const UPDATE_ROWS = [
   recurrentRow('gru'),
   recurrentRow('lstm'),
 ];
+
+/** The ratio is to one learner with `--threads`: 1 shows what shards gain, and 2 how they compare with threads. */
+export const SHARD_ROWS = [256, 4096].map((rows): TimedRow => ({
+  name: `update-B-on-2-shards[${rows}]`,
+  group: 'update',
+  rivals: [],
+  baseline: { name: 'one learner', prepare: async () => sacUpdate(rows) },
+  prepare() {
+    if (currentRuntime().name === 'cuda') throw new Missing('shards run on the processor');
+    return sacUpdate(rows, 2);
+  },
+}));
 
 /** 581 MFLOP. The side is whole vectors, since the libraries lose a tenth of their speed otherwise. */
 const PRODUCT = { side: 672, depth: 643 };

@@ -26,6 +26,7 @@ interface TrainFlags extends JsonFlag {
   readonly runtime?: string;
   readonly threads?: number;
   readonly workers?: number;
+  readonly shards?: number;
   readonly dataset?: string;
   readonly redis?: string;
 }
@@ -40,6 +41,7 @@ const RUN_KEYS = [
   'episodes',
   'runtime',
   'threads',
+  'shards',
   'workers',
   'workerTimeout',
   'selfPlay',
@@ -117,9 +119,9 @@ async function readRequest(
   const { steps, seed, episodes, workers, workerTimeout, runtime = 'auto', threads } = run as Partial<Request>;
   const algorithm = algorithmNamed(bare.name, options);
   if (threads !== undefined) checkCount('train', 'threads', threads);
-  const { checkpointSeconds, selfPlay } = run as Partial<Request>;
+  const { checkpointSeconds, selfPlay, shards } = run as Partial<Request>;
   if (checkpointSeconds !== undefined) checkNumber('train', 'checkpointSeconds', checkpointSeconds, { min: 0 });
-  const kept = { checkpointSeconds, asked: { ...run, ...options } };
+  const kept = { checkpointSeconds, shards, asked: { ...run, ...options } };
   const collecting = link ? { workers, link, remote: link.remote } : { workers, workerTimeout };
   return {
     algorithm,
@@ -180,6 +182,7 @@ export async function trainCommand(
     seed: flags.seed,
     runtime: flags.runtime,
     threads: flags.threads,
+    shards: flags.shards,
     workers: flags.workers,
     checkpointSeconds: flags.checkpointSeconds,
   };
@@ -216,6 +219,8 @@ export async function trainCommand(
       : `${formatCount(config.steps)} steps`;
     console.error(`Training ${config.algorithm} on ${label} for ${length}, seed ${config.seed}.`);
     console.error(`Runtime: ${runtime.name} (${runtime.description}).`);
+    if ((request.shards ?? 1) > 1)
+      console.error(`Learning on ${request.shards} threads, each with a shard of the batch.`);
     if (config.workers > 0) console.error(describeWorkers(config.workers, request.workers));
     link?.tellTo(progress.say);
     const agent = await interruptible((signal) =>

@@ -1,8 +1,9 @@
 import { afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import * as tf from '@tensorflow/tfjs-core';
 import * as nn from '@rl/nn';
-import { compile, toArrays, toTensors, useRuntime, withGradients } from '@rl/runtime';
+import { compile, toArrays, toTensors, traceProgram, useRuntime, withGradients } from '@rl/runtime';
 import { assertAllClose, bounded, categorical, ndarray, Rng, TensorDict, unbounded } from '@rl/tensor';
+import { workShares } from '../../../../testing/shards.js';
 import { expectValues } from '../../../../testing/tensors.js';
 import * as objectives from '../index.js';
 
@@ -141,6 +142,17 @@ describe.each(NAMES)('%s', (name) => {
     );
     expectClose(padded.losses, plain.losses);
     expectClose(padded.metrics, plain.metrics);
+  });
+
+  test('its products divide evenly among shards of the batch', () => {
+    const loss = lossOf(name);
+    const variables = [...new Set(Object.values(loss.trains).flat())];
+    const step = (batch) => {
+      const { result, gradients } = withGradients(() => loss(batch, rng), totalLoss, variables);
+      return { result, gradients };
+    };
+    const weights = { valid: column([1, 1, 1, 0], 'bool'), priorityWeight: column([1, 2, 3, 4]) };
+    expect(workShares(traceProgram(step, { ...batchOf(name, 4), ...weights }), 2)).toEqual([0.5, 0.5]);
   });
 
   test('it leaves only its result', () => {
