@@ -1,4 +1,4 @@
-"""Saves small PyTorch networks as safetensors files beside this one, each with an input and its output in torch.json."""
+"""Saves small PyTorch networks as safetensors files beside this one, and their outputs in torch.json."""
 
 import json
 from pathlib import Path
