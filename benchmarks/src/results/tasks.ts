@@ -10,9 +10,17 @@ export interface Task {
   readonly settings: string;
 }
 
-/** Every preset for a built-in environment, grouped by environment. */
-export const TASKS: readonly Task[] = BUILT_IN_ENVS.flatMap(({ id: env }) =>
-  ALGORITHMS.filter(({ presets }) => env in presets).map(({ name, offline, defaults, presets }) => {
-    return { algorithm: name, env, offline, settings: JSON.stringify([defaults, presets[env]]) };
-  }),
-);
+const tasksOf = (algorithms: typeof ALGORITHMS): Task[] =>
+  BUILT_IN_ENVS.flatMap(({ id: env }) =>
+    algorithms
+      .filter(({ presets }) => env in presets)
+      .map(({ name, offline, defaults, presets }) => {
+        return { algorithm: name, env, offline, settings: JSON.stringify([defaults, presets[env]]) };
+      }),
+  );
+
+/** Every preset for a built-in environment with one agent, grouped by environment. */
+export const TASKS: readonly Task[] = tasksOf(ALGORITHMS.filter(({ needsAgents }) => !needsAgents));
+
+/** Those for many agents, whose returns mean little without a yardstick. */
+export const AGENT_TASKS: readonly Task[] = tasksOf(ALGORITHMS.filter(({ needsAgents }) => needsAgents));

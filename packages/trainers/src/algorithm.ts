@@ -30,6 +30,8 @@ export interface Recipe<Options extends NetworkOptions = NetworkOptions> {
   readonly offline?: boolean;
   /** Whether it is only for environments with many agents. */
   readonly needsAgents?: boolean;
+  /** Whether they must be one team. */
+  readonly needsOneGroup?: boolean;
   /** Whether its workers go on while it learns. It then has some unless told otherwise. */
   readonly freeRunning?: boolean;
   /** The default length of a run. */

@@ -1,36 +1,15 @@
 import { beforeAll, expect, test } from '@jest/globals';
-import { collector, randomPolicy } from '@rl/collectors';
 import { defineEnv } from '@rl/envs';
 import { defineNetwork, mlp } from '@rl/nn';
 import { useRuntime } from '@rl/runtime';
-import { binary, bounded, categorical, composite, Rng, unbounded } from '@rl/tensor';
-import { algorithmNamed, ALGORITHMS, planRun, ppo, train } from './index.js';
+import { binary, bounded, categorical, composite, unbounded } from '@rl/tensor';
+import { ALGORITHMS, planRun, ppo, train } from './index.js';
 import masked from './testing/masked.mjs';
+import { smallRun } from './testing/small-runs.js';
 
 beforeAll(() => useRuntime('wasm'));
 
-const SMALL = { hidden: [4], envs: 3, stepsPerEnv: 4, batchSize: 6, epochs: 1, warmupSteps: 24 };
-
-function recorded(env, steps) {
-  using source = collector({ env, policy: randomPolicy(env.action), stepsPerEnv: steps, rng: new Rng(0) });
-  const batch = source.collect().reshape([-1]);
-  const { observation, action } = env;
-  return {
-    observation,
-    action,
-    steps,
-    async *[Symbol.asyncIterator]() {
-      yield batch;
-    },
-  };
-}
-
-function request(name, more = {}, env = masked({})) {
-  const { defaults, offline } = ALGORITHMS.find((listing) => listing.name === name);
-  const small = Object.fromEntries(Object.entries(SMALL).filter(([key]) => key in defaults));
-  const dataset = offline ? recorded(env, 40) : undefined;
-  return { algorithm: algorithmNamed(name, { ...small, ...more }), env, dataset, steps: 96, episodes: 10, workers: 0 };
-}
+const request = (name, more = {}, env = masked({})) => smallRun(name, env, more);
 
 const DISCRETE = ALGORITHMS.filter(({ actions, needsAgents }) => actions.includes('discrete') && !needsAgents).map(
   ({ name }) => [name, {}],

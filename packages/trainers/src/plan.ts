@@ -49,12 +49,19 @@ export interface RunRequest {
 }
 
 function checkAgents(
-  { name, offline, needsAgents }: Recipe,
+  { name, offline, needsAgents, needsOneGroup }: Recipe,
   { agents, id }: EnvDefinition,
   given: Algorithm['options'],
 ): void {
   if (agents && offline)
     throw new UsageError(`${name} learns from a dataset, which cannot hold many agents. Use mappo, maddpg or qmix.`);
+  const groups = Object.keys(agents ?? {});
+  if (needsOneGroup && groups.length > 1) {
+    throw new UsageError(
+      `${name} learns the value of one team, but the environment has the groups ${groups.join(', ')}. ` +
+        'Use mappo, ippo or dqn, which give each group its own.',
+    );
+  }
   if (agents) return;
   const alone = `${id ?? 'this environment'} has one`;
   if (needsAgents) throw new UsageError(`${name} trains many agents, but ${alone}. Use ppo, dqn or sac.`);

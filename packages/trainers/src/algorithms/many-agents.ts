@@ -1,12 +1,9 @@
 import { qmixMixer, targetNetwork, vdnMixer } from '@rl/nn';
 import { qmixLoss } from '@rl/objectives';
-import { UsageError } from '@rl/tensor';
 import { configure, type Algorithm, type Recipe } from '../algorithm.js';
 import { worldOf } from '../central.js';
-import type { Group } from '../group.js';
 import { MADDPG_PRESETS, MIXER_PRESETS, TEAM_PPO_PRESETS } from '../presets/many-agents.js';
 import { count, withDefaults } from '../settings.js';
-import type { Setup } from '../setup.js';
 import { DQN, type DqnOptions } from './dqn.js';
 import { PPO, type PpoOptions } from './ppo.js';
 import { qNetwork, qTraining } from './q-network.js';
@@ -46,14 +43,6 @@ export const MADDPG: Recipe<MaddpgOptions> = {
   }),
 };
 
-function checkOneTeam(name: string, { groups }: Setup): void {
-  if (groups.length === 1) return;
-  throw new UsageError(
-    `${name} learns the value of one team, but the environment has the groups ${groups.map((group) => group.name).join(', ')}. ` +
-      'Use mappo, ippo or dqn, which give each group its own.',
-  );
-}
-
 /** Options of {@link vdn}. */
 export type VdnOptions = DqnOptions;
 
@@ -62,17 +51,16 @@ export const VDN: Recipe<VdnOptions> = {
   name: 'vdn',
   description: "Q-learning for a team, whose value is the sum of its agents' values",
   needsAgents: true,
+  needsOneGroup: true,
   steps: 300_000,
   presets: MIXER_PRESETS,
   settings: withDefaults(DQN.settings, { updatesPerStep: 0.125, batchSize: 128 }),
-  build(setup, options) {
-    checkOneTeam('vdn', setup);
-    return qTraining(setup, options, (group, total) => {
+  build: (setup, options) =>
+    qTraining(setup, options, (group, total) => {
       const { networks, updates } = qNetwork(group, options, total);
       const loss = qmixLoss({ ...networks, mixer: vdnMixer(), gamma: options.gamma, double: options.double });
       return { loss, ...updates, values: networks.critic, squaredError: true, team: {} };
-    });
-  },
+    }),
 };
 
 /** Options of {@link qmix}. */
@@ -87,10 +75,9 @@ export const QMIX: Recipe<QmixOptions> = {
   description: "Q-learning for a team, whose value is a learned mix of its agents' values",
   settings: { ...VDN.settings, mixerWidth: [32, count] },
   build(setup, options) {
-    checkOneTeam('qmix', setup);
     const { gamma, double, mixerWidth: width } = options;
     const world = worldOf(setup);
-    return qTraining(setup, options, (group: Group, total) => {
+    return qTraining(setup, options, (group, total) => {
       const rng = group.rng.split('mixer');
       const online = group.own('mixer', qmixMixer({ agents: group.count, stateSize: world.size, width, rng }));
       const target = group.own('mixerTarget', targetNetwork(online));
