@@ -3,7 +3,7 @@
  *
  * @param graceMs - How long the round may still take after that.
  */
-export function unlessAborted(round: Promise<void>, signal: AbortSignal | undefined, graceMs = 0): Promise<void> {
+export function unlessAborted<T>(round: Promise<T>, signal: AbortSignal | undefined, graceMs = 0): Promise<T> {
   if (!signal) return round;
   return new Promise((resolve, reject) => {
     let timer: ReturnType<typeof setTimeout> | undefined;

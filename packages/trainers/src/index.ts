@@ -24,12 +24,14 @@ export type {
   CheckpointOptions,
   CheckpointStore,
 } from './checkpoints/store.js';
+export type { LiveRun } from './drive.js';
 export type { AgentOptions } from './group.js';
 export { learner, type Learner, type LearnerOptions, type Updates } from './learner.js';
 export type { OffPolicyOptions } from './loops/off-policy.js';
 export type { ReplayOptions } from './loops/replay.js';
 export type { OnPolicyOptions } from './loops/on-policy.js';
 export type { Cell, MemoryOptions, ReplayMemoryOptions } from './memory.js';
+export type { EvaluationOptions, LogEntry, Logger, MonitorOptions } from './monitor.js';
 export { planRun, type RunRequest } from './plan.js';
 export * from './policy.js';
 export type { Recorded } from './recorded.js';
@@ -37,5 +39,5 @@ export type { Remote, RemoteCollector, RemoteRequest } from './remote.js';
 export type { SelfPlayOptions } from './self-play/options.js';
 export type { Annealed } from './settings.js';
 export type { NetworkOptions, NetworkRequest } from './networks.js';
-export type { CurvePoint, RunConfig, RunSummary } from './summary.js';
-export { train, type Agent, type LiveRun, type Progress, type TrainOptions } from './train.js';
+export type { CurvePoint, Progress, RunConfig, RunSummary } from './summary.js';
+export { train, type Agent, type TrainOptions } from './train.js';

@@ -48,6 +48,8 @@ export interface RunRequest {
   readonly shards?: number;
 }
 
+const AGENT_OPTIONS = ['sharedWeights', 'centralCritic'];
+
 function checkAgents(
   { name, offline, needsAgents, needsOneGroup }: Recipe,
   { agents, id }: EnvDefinition,
@@ -65,7 +67,7 @@ function checkAgents(
   if (agents) return;
   const alone = `${id ?? 'this environment'} has one`;
   if (needsAgents) throw new UsageError(`${name} trains many agents, but ${alone}. Use ppo, dqn or sac.`);
-  const idle = ['sharedWeights', 'centralCritic'].find((key) => key in given);
+  const idle = AGENT_OPTIONS.find((key) => key in given);
   if (idle) throw new UsageError(`${name}: ${idle} is for many agents, but ${alone}. Remove it.`);
 }
 
@@ -114,7 +116,7 @@ function workersOf({ name, offline, freeRunning }: Recipe, request: RunRequest, 
   return freeRunning ? workers : Math.min(workers, envs as number);
 }
 
-/** Settles every option of a run: the given ones, over the environment's preset, over the algorithm's defaults. */
+/** Settles every option of a run: the given ones, over the environment's preset, over the algorithm's defaults. Those that would have no effect are left out. */
 export function planRun(request: RunRequest): RunConfig {
   const { algorithm, env, dataset, remote, steps, seed = 0, episodes = 100 } = request;
   if (typeof algorithm !== 'object' || algorithm === null)
@@ -131,6 +133,10 @@ export function planRun(request: RunRequest): RunConfig {
   const preset = Object.entries(recipe.presets).find(([id]) => id === env.id)?.[1];
   const usual = { ...defaultsOf(recipe), ...preset?.options, ...recipe.implied?.(options) };
   const settled: RunConfig['options'] = { ...usual, ...(remote && remoteDefaults(recipe, usual)), ...options };
+  const idle = [
+    ...(env.agents ? [] : AGENT_OPTIONS),
+    ...Object.entries(recipe.replaces ?? {}).flatMap(([key, others]) => (settled[key] ? (others as string[]) : [])),
+  ];
   const total = checkCount('train', 'steps', steps ?? preset?.steps ?? recipe.steps);
   const selfPlay = planSelfPlay(recipe, request, total);
   return {
@@ -141,6 +147,6 @@ export function planRun(request: RunRequest): RunConfig {
     workers: remote ? 0 : workersOf(recipe, request, settled.envs),
     ...(remote && { remote: true }),
     ...(selfPlay && { selfPlay }),
-    options: settled,
+    options: Object.fromEntries(Object.entries(settled).filter(([key]) => !idle.includes(key))),
   };
 }

@@ -46,3 +46,16 @@ export interface CurvePoint {
   readonly steps: number;
   readonly returnMean: number;
 }
+
+/** Where a run stands. */
+export interface Progress {
+  readonly steps: number;
+  readonly totalSteps: number;
+  readonly updates: number;
+  readonly episodes: number;
+  /** The mean return of the last 20 training episodes, once one has ended. */
+  readonly recentReturn: number | undefined;
+  readonly seconds: number;
+  /** The last update's loss terms, as `loss.NAME`, and its metrics. */
+  readonly metrics: Readonly<Record<string, number>>;
+}

@@ -1,46 +1,26 @@
 import type { CompiledRuntimeName } from '@rl/compiler';
 import type { ActionOf, EnvDefinition, ObservationOf } from '@rl/envs';
-import { isPromise, specsOfGroups } from '@rl/envs/internal';
+import { specsOfGroups } from '@rl/envs/internal';
 import { variablesOf, type Module } from '@rl/nn';
-import { NO_LEGAL_ACTION } from '@rl/nn/internal';
-import { compile, currentRuntime, GuardError, processorRuntime, traceProgram } from '@rl/runtime';
-import { Rng, UsageError, type NdArray, type Spec } from '@rl/tensor';
-import { checkOptions, messageOf } from '@rl/tensor/internal';
-import { unlessAborted } from './abort.js';
+import { compile, currentRuntime, processorRuntime, traceProgram } from '@rl/runtime';
+import { Rng, type Spec } from '@rl/tensor';
+import { checkOptions } from '@rl/tensor/internal';
 import { exampleInput, inEnvUnits, type Acting } from './acting.js';
 import { recipeOf } from './catalog.js';
 import { Checkpointer } from './checkpoints/checkpointer.js';
 import type { CheckpointOptions } from './checkpoints/store.js';
 import { Curve } from './curve.js';
+import { drive, type LiveRun } from './drive.js';
 import type { GroupOptions } from './group.js';
-import type { Loop } from './loops/loop.js';
+import { checkMonitorOptions, Monitor, MONITOR_OPTIONS, type MonitorOptions } from './monitor.js';
 import { planRun, type RunRequest } from './plan.js';
 import { SelfPlay } from './self-play/self-play.js';
 import { Setup } from './setup.js';
-import type { CurvePoint, RunConfig, RunSummary, Score } from './summary.js';
+import type { CurvePoint, Progress, RunConfig, RunSummary, Score } from './summary.js';
 import { actingFunction, scorePolicy, scoreWith, type ActingFunction, type TrainedPolicy } from './trained-policy.js';
 
-/** Where a run stands. */
-export interface Progress {
-  readonly steps: number;
-  readonly totalSteps: number;
-  readonly updates: number;
-  readonly episodes: number;
-  /** The mean return of the last 20 training episodes, once one has ended. */
-  readonly recentReturn: number | undefined;
-  readonly seconds: number;
-  /** The last update's loss terms, as `loss.NAME`, and its metrics. */
-  readonly metrics: Readonly<Record<string, number>>;
-}
-
-/** What can be asked of a run while its `onProgress` is being called or waited for. */
-export interface LiveRun<O extends Spec = Spec, A extends Spec = Spec> {
-  /** A copy of the deterministic policy as it is now. It takes some milliseconds, and changes nothing in the run. */
-  policy(): TrainedPolicy<O, A>;
-}
-
 /** Options of {@link train}. */
-export interface TrainOptions<O extends Spec = Spec, A extends Spec = Spec> extends RunRequest {
+export interface TrainOptions<O extends Spec = Spec, A extends Spec = Spec> extends RunRequest, MonitorOptions {
   readonly env: EnvDefinition<O, A>;
   /**
    * Called about ten times a second, and after the last step. If it returns a promise, the run and its clock pause
@@ -77,86 +57,6 @@ const RUN_OPTIONS = [
   'remote',
   'selfPlay',
 ] as const;
-
-/** Between reports the loop never waits. Each report also lets timers, signals and a page's events run. */
-const REPORT_EVERY_MS = 100;
-
-function metricsOf({ latest }: Loop): Record<string, number> {
-  const named = (prefix: string, scalars: Readonly<Record<string, NdArray>> = {}): [string, number][] =>
-    Object.entries(scalars).map(([name, { data }]) => [prefix + name, data[0]]);
-  return Object.fromEntries([...named('loss.', latest?.losses), ...named('', latest?.metrics)]);
-}
-
-/** Runs a loop to its end. Returns the seconds that it took. */
-async function drive(
-  loop: Loop,
-  totalSteps: number,
-  curve: Curve,
-  { onProgress, signal }: TrainOptions,
-  policyNow: () => TrainedPolicy,
-  checkpointer: Checkpointer | undefined,
-): Promise<number> {
-  let isReporting = false;
-  const run: LiveRun = {
-    policy() {
-      if (isReporting) return policyNow();
-      throw new UsageError('policy: call it before onProgress returns, or before the promise that it returns settles.');
-    },
-  };
-  let start = performance.now() - 1000 * (checkpointer?.earlier.trainSeconds ?? 0);
-  while (loop.steps < totalSteps) {
-    signal?.throwIfAborted();
-    const reportAt = Math.min(performance.now() + REPORT_EVERY_MS, checkpointer?.dueAt ?? Infinity);
-    try {
-      do {
-        const waiting = loop.round();
-        if (waiting) await unlessAborted(waiting, signal, checkpointer?.graceMs);
-        curve.add(loop.takeEpisodes());
-      } while (loop.steps < totalSteps && performance.now() < reportAt && !signal?.aborted);
-    } catch (error) {
-      // That is the environment's fault, whether this thread found it or a worker.
-      if (messageOf(error).includes(NO_LEGAL_ACTION)) throw new UsageError(messageOf(error), { cause: error });
-      if (!(error instanceof GuardError)) throw error;
-      const advice = 'Lower learningRate, or scale the rewards and observations down.';
-      throw new GuardError(
-        `Training diverged at step ${loop.steps}, update ${loop.updates + 1}. ${error.message} ${advice}`,
-      );
-    }
-    const [{ steps, updates }, { episodes, recentReturn }] = [loop, curve];
-    const seconds = (performance.now() - start) / 1000;
-    isReporting = true;
-    try {
-      const held = onProgress?.(
-        { steps, totalSteps, updates, episodes, recentReturn, seconds, metrics: metricsOf(loop) },
-        run,
-      );
-      if (isPromise(held)) {
-        await unlessAborted(held as Promise<void>, signal);
-        start = performance.now() - 1000 * seconds;
-      }
-    } catch (error) {
-      if (signal?.aborted) await checkpointer?.betweenRounds(seconds, signal);
-      throw error;
-    } finally {
-      isReporting = false;
-    }
-    if (steps < totalSteps) await pause();
-    await checkpointer?.betweenRounds((performance.now() - start) / 1000, signal);
-  }
-  return (performance.now() - start) / 1000;
-}
-
-/** A timer would do, but waits at least a millisecond, and in a page four. */
-function pause(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resume) => {
-    port1.onmessage = () => {
-      port1.close();
-      resume();
-    };
-    port2.postMessage(null);
-  });
-}
 
 /** Traces a policy with its present weights. */
 function tracePolicy(setup: Setup, acting: Acting, env: EnvDefinition): TrainedPolicy {
@@ -197,9 +97,10 @@ async function conclude(
  * agent.act([0, 0, 0.1, 0]); // 1
  */
 export async function train<O extends Spec, A extends Spec>(options: TrainOptions<O, A>): Promise<Agent<O, A>> {
-  checkOptions('train', options, [...RUN_OPTIONS, 'shards', 'onProgress', 'signal', 'checkpoints']);
+  checkOptions('train', options, [...RUN_OPTIONS, ...MONITOR_OPTIONS, 'shards', 'onProgress', 'signal', 'checkpoints']);
   const config = planRun(options);
-  const { env, dataset, workerTimeout, remote, shards, signal, checkpoints } = options as TrainOptions;
+  checkMonitorOptions(options);
+  const { env, dataset, workerTimeout, remote, shards, signal, checkpoints, onProgress } = options as TrainOptions;
   const { steps, seed, workers } = config;
   const settings = config.options as unknown as GroupOptions;
   const selfPlay = config.selfPlay && new SelfPlay(env, config.selfPlay);
@@ -214,9 +115,20 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     const policyNow = (): TrainedPolicy => tracePolicy(setup, acting, env);
     const loop = selfPlay?.join(setup, own, policyNow) ?? own;
     const checkpointer = checkpoints && new Checkpointer(checkpoints, { config, env, setup, loop, curve, policyNow });
+    const monitor = new Monitor(options as TrainOptions, config, policyNow);
     await checkpointer?.resume();
+    await monitor.start(loop.steps);
     await loop.start?.(signal);
-    const trainSeconds = await drive(loop, config.steps, curve, options as TrainOptions, policyNow, checkpointer);
+    const trainSeconds = await drive({
+      loop,
+      totalSteps: steps,
+      curve,
+      monitor,
+      checkpointer,
+      signal,
+      policyNow,
+      onProgress,
+    });
     const compileSeconds = setup.compileSeconds + (checkpointer?.earlier.compileSeconds ?? 0);
     const [trained, score] = await conclude(setup, acting, env, { ...config, signal });
     const { name: runtime } = currentRuntime();

@@ -65,10 +65,12 @@ export class Checkpointer {
   }
 
   /** Saves if that is due or the signal has come, and then throws the signal's reason. */
-  async betweenRounds(trainSeconds: number, signal: AbortSignal | undefined): Promise<void> {
+  async betweenRounds(trainSeconds: number, signal: AbortSignal | undefined, isOver: boolean): Promise<void> {
     const start = performance.now();
-    const isOver = this.run.loop.steps >= this.run.config.steps;
-    const isDue = signal?.aborted || (start >= this.dueAt && !isOver);
+    // A run that has stopped early is not saved, since it would go on when resumed.
+    const isDue = signal?.aborted
+      ? !isOver || this.run.loop.steps >= this.run.config.steps
+      : start >= this.dueAt && !isOver;
     if (isDue || isOver) await this.offer();
     if (isDue) {
       await this.save(trainSeconds);

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { UsageError } from '@rl/tensor';
 import { checkOptions, messageOf } from '@rl/tensor/internal';
 import type { CheckpointStore } from '../checkpoints/store.js';
+import type { Logger } from '../monitor.js';
 import { CheckpointFolder } from './checkpoint-folder.js';
 import { lockFolder, type FolderLock } from './folder-lock.js';
+import { LogFiles } from './logs/log-files.js';
 import { DRAFT } from './replace-file.js';
 import { BEST, holdsRun, loadBestPolicy, MANIFEST, POLICY, readManifest } from './run-files.js';
 import { writeManifest, writePolicy, type RunPlan, type SavedRun } from './run-files.js';
@@ -14,9 +16,11 @@ export interface RunFolder extends Disposable {
   readonly directory: string;
   /** For `train`. It keeps the last two checkpoints, and the best policy. */
   readonly checkpoints: CheckpointStore;
+  /** For `train`. It writes the log as JSON Lines, CSV and TensorBoard events, and an HTML report. */
+  readonly logger: Logger;
   /** Saves the finished run, deletes its checkpoints and gives the folder up. */
   save(run: SavedRun): void;
-  /** Gives the folder up. A new run that has no checkpoint yet leaves nothing in it. It may be called twice. */
+  /** Gives the folder up. A new run that has no checkpoint yet leaves only its log. It may be called twice. */
   release(): void;
 }
 
@@ -26,6 +30,8 @@ export interface ClaimOptions {
   readonly resume?: boolean;
   /** How a new run is started, for `loadRunPlan` and `rl train --resume`. */
   readonly plan?: RunPlan;
+  /** Told if the log cannot be written, which never ends a run. Default: `console.warn`. */
+  readonly onWarning?: (message: string) => void;
 }
 
 function checkFree(directory: string, resume: boolean): void {
@@ -75,8 +81,9 @@ function removeDrafts(directory: string): void {
  * folder.save(await train({ algorithm: ppo(), env, checkpoints: { store: folder.checkpoints } }));
  */
 export function claimRunFolder(directory: string, options: ClaimOptions = {}): RunFolder {
-  checkOptions('claimRunFolder', options, ['resume', 'plan']);
+  checkOptions('claimRunFolder', options, ['resume', 'plan', 'onWarning']);
   const files = new CheckpointFolder(join(directory, 'checkpoints'));
+  const log = new LogFiles(directory, { env: options.plan?.env }, options.onWarning ?? console.warn);
   let [created, lock]: [string?, FolderLock?] = [];
   let isNew: boolean;
   try {
@@ -88,6 +95,7 @@ export function claimRunFolder(directory: string, options: ClaimOptions = {}): R
       throw new UsageError(`${directory} holds the checkpoints of another run. Delete them, or choose another folder.`);
     removeDrafts(directory);
     if (isNew) rmSync(join(directory, BEST), { force: true });
+    if (isNew) log.clear();
     if (isNew) writeManifest(directory, options.plan ?? {});
   } catch (cause) {
     lock?.release();
@@ -96,6 +104,7 @@ export function claimRunFolder(directory: string, options: ClaimOptions = {}): R
   }
   const held = lock;
   const release = (): void => {
+    if (held.isHeld) log.report();
     const leavesNothing = isNew && held.isHeld && files.isEmpty;
     if (leavesNothing) {
       files.clear();
@@ -107,10 +116,18 @@ export function claimRunFolder(directory: string, options: ClaimOptions = {}): R
   return {
     directory,
     checkpoints: storeIn(directory, files, held),
+    logger: {
+      start: (run) => log.start(run),
+      log(entry) {
+        held.check();
+        log.log(entry);
+      },
+    },
     save({ policy, ...run }) {
       held.check();
       writePolicy(join(directory, POLICY), policy);
       writeManifest(directory, { ...readManifest(directory), ...run });
+      log.report(run);
       isNew = false;
       files.clear();
       held.release();

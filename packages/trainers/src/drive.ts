@@ -1,0 +1,123 @@
+import { isPromise } from '@rl/envs/internal';
+import { NO_LEGAL_ACTION } from '@rl/nn/internal';
+import { GuardError } from '@rl/runtime';
+import { UsageError, type NdArray, type Spec } from '@rl/tensor';
+import { messageOf } from '@rl/tensor/internal';
+import { unlessAborted } from './abort.js';
+import type { Checkpointer } from './checkpoints/checkpointer.js';
+import type { Curve } from './curve.js';
+import type { Loop } from './loops/loop.js';
+import type { Monitor } from './monitor.js';
+import type { Progress } from './summary.js';
+import type { TrainedPolicy } from './trained-policy.js';
+
+/** What can be asked of a run while its `onProgress` is being called or waited for. */
+export interface LiveRun<O extends Spec = Spec, A extends Spec = Spec> {
+  /** A copy of the deterministic policy as it is now. It takes some milliseconds, and changes nothing in the run. */
+  policy(): TrainedPolicy<O, A>;
+}
+
+/** A run that is ready to go. */
+interface Run {
+  readonly loop: Loop;
+  readonly totalSteps: number;
+  readonly curve: Curve;
+  readonly monitor: Monitor;
+  readonly checkpointer?: Checkpointer;
+  readonly signal?: AbortSignal;
+  policyNow(): TrainedPolicy;
+  onProgress?(progress: Progress, run: LiveRun): unknown;
+}
+
+/** Between reports the loop never waits. Each report also lets timers, signals and a page's events run. */
+const REPORT_EVERY_MS = 100;
+
+function progressOf({ loop, totalSteps, curve }: Run, seconds: number): Progress {
+  const [{ steps, updates, latest }, { episodes, recentReturn }] = [loop, curve];
+  const named = (prefix: string, scalars: Readonly<Record<string, NdArray>> = {}): [string, number][] =>
+    Object.entries(scalars).map(([name, { data }]) => [prefix + name, data[0]]);
+  const metrics = Object.fromEntries([...named('loss.', latest?.losses), ...named('', latest?.metrics)]);
+  return { steps, totalSteps, updates, episodes, recentReturn, seconds, metrics };
+}
+
+/** At least one round, and more until a time by `performance.now()`, a log entry, the signal or the end. */
+async function playUntil(time: number, { loop, totalSteps, curve, monitor, checkpointer, signal }: Run): Promise<void> {
+  try {
+    do {
+      const waiting = loop.round();
+      if (waiting) await unlessAborted(waiting, signal, checkpointer?.graceMs);
+      curve.add(loop.takeEpisodes());
+    } while (loop.steps < Math.min(totalSteps, monitor.dueAt) && performance.now() < time && !signal?.aborted);
+  } catch (error) {
+    // That is the environment's fault, whether this thread found it or a worker.
+    if (messageOf(error).includes(NO_LEGAL_ACTION)) throw new UsageError(messageOf(error), { cause: error });
+    if (!(error instanceof GuardError)) throw error;
+    const advice = 'Lower learningRate, or scale the rewards and observations down.';
+    throw new GuardError(
+      `Training diverged at step ${loop.steps}, update ${loop.updates + 1}. ${error.message} ${advice}`,
+    );
+  }
+}
+
+/** A timer would do, but waits at least a millisecond, and in a page four. */
+function pause(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resume) => {
+    port1.onmessage = () => {
+      port1.close();
+      resume();
+    };
+    port2.postMessage(null);
+  });
+}
+
+/** Runs a loop to its end, or until its monitor stops it. Returns the seconds that it took, without those of its watchers. */
+export async function drive(run: Run): Promise<number> {
+  const { loop, totalSteps, monitor, checkpointer, signal } = run;
+  let start = performance.now() - 1000 * (checkpointer?.earlier.trainSeconds ?? 0);
+  let [isReporting, isOver] = [false, loop.steps >= totalSteps];
+  let reportAt = performance.now() + REPORT_EVERY_MS;
+  const seconds = (): number => (performance.now() - start) / 1000;
+  const offTheClock = async <T>(waiting: Promise<T>): Promise<T> => {
+    const before = performance.now();
+    try {
+      return await unlessAborted(waiting, signal);
+    } finally {
+      start += performance.now() - before;
+    }
+  };
+  const live: LiveRun = {
+    policy() {
+      if (isReporting) return run.policyNow();
+      throw new UsageError('policy: call it before onProgress returns, or before the promise that it returns settles.');
+    },
+  };
+
+  while (!isOver) {
+    signal?.throwIfAborted();
+    await playUntil(Math.min(reportAt, checkpointer?.dueAt ?? Infinity), run);
+    const [progress, isLogged] = [progressOf(run, seconds()), loop.steps >= monitor.dueAt];
+    isOver = loop.steps >= totalSteps;
+    if (isLogged) {
+      // A checkpoint past an entry that is not whole would lose it, so the signal gives it the time that a round gets.
+      isOver = (await unlessAborted(monitor.log(progress), signal, checkpointer?.graceMs)) || isOver;
+      start = performance.now() - 1000 * progress.seconds;
+    }
+    if (isOver || !isLogged || performance.now() >= reportAt) {
+      isReporting = true;
+      try {
+        const held = run.onProgress?.(progress, live);
+        if (isPromise(held)) await offTheClock(held as Promise<unknown>);
+      } catch (error) {
+        if (signal?.aborted) await checkpointer?.betweenRounds(progress.seconds, signal, isOver);
+        throw error;
+      } finally {
+        isReporting = false;
+      }
+      if (!isOver) await pause();
+      reportAt = performance.now() + REPORT_EVERY_MS;
+    }
+    await checkpointer?.betweenRounds(seconds(), signal, isOver);
+  }
+  return seconds();
+}

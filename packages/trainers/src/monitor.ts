@@ -1,0 +1,111 @@
+import type { Awaitable, EnvDefinition } from '@rl/envs';
+import { UsageError } from '@rl/tensor';
+import { checkCount, checkOptions, isRecord } from '@rl/tensor/internal';
+import type { Progress, RunConfig } from './summary.js';
+import { scorePolicy, type TrainedPolicy } from './trained-policy.js';
+
+/** Where a run stood at one of its logged steps. */
+export interface LogEntry extends Progress {
+  /** What the evaluation at this step gave, if there was one. */
+  readonly evaluation?: Readonly<Record<string, number>>;
+}
+
+/** Receives a run's log. Training waits for its promises, and ends with its errors. */
+export interface Logger {
+  /** Before the first step. A resumed run starts at `steps`, and will log the later ones again. */
+  start?(run: { readonly config: RunConfig; readonly steps: number }): Awaitable<void>;
+  log(entry: LogEntry): Awaitable<void>;
+}
+
+/** The option `evaluation` of `train`. An evaluation changes nothing in the run. */
+export interface EvaluationOptions {
+  /** The steps from one evaluation to the next. */
+  readonly every: number;
+  /** Deterministic episodes, the same each time. Default 10. */
+  readonly episodes?: number;
+  /** Your own evaluation, in place of those episodes. */
+  evaluate?(policy: TrainedPolicy): Awaitable<Readonly<Record<string, number>>>;
+}
+
+/** The options of `train` that watch a run. They go by steps and not by time, so a seed repeats them. */
+export interface MonitorOptions {
+  readonly loggers?: readonly Logger[];
+  /** The steps from one log entry to the next. The last step and every evaluation have one too. Default: a 200th of the run. */
+  readonly logEvery?: number;
+  readonly evaluation?: EvaluationOptions;
+  /** Sees each log entry. Once it returns true, the run ends as it would have after its last step. */
+  stopWhen?(entry: LogEntry): boolean;
+}
+
+export const MONITOR_OPTIONS = ['loggers', 'logEvery', 'evaluation', 'stopWhen'] as const;
+const [USUAL_ENTRIES, USUAL_EPISODES] = [200, 10];
+
+export function checkMonitorOptions({ loggers = [], logEvery, evaluation, stopWhen }: MonitorOptions): void {
+  if (!Array.isArray(loggers) || loggers.some((logger) => typeof logger?.log !== 'function'))
+    throw new UsageError('train: loggers must be a list of objects with the method log(entry).');
+  if (stopWhen !== undefined && typeof stopWhen !== 'function')
+    throw new UsageError('train: stopWhen must be a function.');
+  if (logEvery !== undefined) checkCount('train', 'logEvery', logEvery);
+  if (evaluation === undefined) return;
+  checkOptions('train: evaluation', evaluation, ['every', 'episodes', 'evaluate']);
+  checkCount('train', 'evaluation.every', evaluation.every);
+  checkCount('train', 'evaluation.episodes', evaluation.episodes ?? USUAL_EPISODES);
+  if (evaluation.evaluate === undefined) return;
+  if (typeof evaluation.evaluate !== 'function') throw new UsageError('train: evaluation.evaluate must be a function.');
+  if (evaluation.episodes !== undefined)
+    throw new UsageError('train: evaluation.episodes has no effect when evaluate is set. Remove one of them.');
+}
+
+const multipleAfter = (steps: number, every = Infinity): number => (Math.floor(steps / every) + 1) * every;
+
+/** Evaluates, logs and stops a run. What is due follows from its steps alone, so there is nothing to save. */
+export class Monitor {
+  /** The step from which on an entry is due. */
+  dueAt = Infinity;
+  private evaluatesAt = Infinity;
+
+  constructor(
+    private readonly options: MonitorOptions & { readonly env: EnvDefinition },
+    private readonly config: RunConfig,
+    private readonly policyNow: () => TrainedPolicy,
+  ) {
+    const { loggers = [], logEvery, evaluation, stopWhen } = options;
+    if (loggers.length > 0 || stopWhen || (logEvery === undefined && !evaluation)) return;
+    throw new UsageError(`train: ${evaluation ? 'evaluation' : 'logEvery'} has no effect without loggers or stopWhen.`);
+  }
+
+  async start(steps: number): Promise<void> {
+    for (const logger of this.options.loggers ?? []) await logger.start?.({ config: this.config, steps });
+    if (this.options.loggers?.length || this.options.stopWhen) this.schedule(steps);
+  }
+
+  /** Makes the entry that is due. Returns whether the run is to stop. */
+  async log(progress: Progress): Promise<boolean> {
+    const entry = progress.steps >= this.evaluatesAt ? { ...progress, evaluation: await this.evaluate() } : progress;
+    this.schedule(progress.steps);
+    for (const logger of this.options.loggers ?? []) await logger.log(entry);
+    const stops: unknown = this.options.stopWhen?.(entry) ?? false;
+    if (typeof stops === 'boolean') return stops;
+    throw new UsageError('train: stopWhen must return true or false, at once.');
+  }
+
+  private schedule(steps: number): void {
+    const { logEvery = Math.ceil(this.config.steps / USUAL_ENTRIES), evaluation } = this.options;
+    this.evaluatesAt = multipleAfter(steps, evaluation?.every);
+    this.dueAt = Math.min(multipleAfter(steps, logEvery), this.evaluatesAt, this.config.steps);
+  }
+
+  private async evaluate(): Promise<Readonly<Record<string, number>>> {
+    const { env, evaluation } = this.options;
+    if (evaluation!.evaluate) {
+      const result: unknown = await evaluation!.evaluate(this.policyNow());
+      if (isRecord(result) && Object.values(result).every((value) => typeof value === 'number'))
+        return result as Record<string, number>;
+      throw new UsageError('train: evaluation.evaluate must give a record of numbers, such as { wins: 7 }.');
+    }
+    const settings = { episodes: evaluation!.episodes ?? USUAL_EPISODES, seed: this.config.seed };
+    const { returnMean, returnStd, groupReturns = {} } = await scorePolicy(this.policyNow(), env, settings);
+    const groups = Object.entries(groupReturns).map(([name, value]) => [`${name}.returnMean`, value]);
+    return { returnMean, returnStd, ...Object.fromEntries(groups) };
+  }
+}

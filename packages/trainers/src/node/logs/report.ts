@@ -1,0 +1,102 @@
+import type { RunConfig, RunSummary } from '../../summary.js';
+import { columnsOf, type Row } from './row.js';
+
+/** What a report says about its run, as far as that is known. */
+export interface Reported {
+  readonly env?: string;
+  readonly config?: RunConfig;
+  readonly summary?: RunSummary;
+}
+
+const PLOT = { left: 48, top: 8, width: 300, height: 140 };
+const MOST_POINTS = 600;
+const COUNTERS = ['steps', 'time', 'seconds', 'updates', 'episodes'];
+
+const STYLE = `
+:root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
+body { max-width: 76rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
+h1 { margin-bottom: 0 } h2 { margin-top: 2rem; font-size: 1.15rem }
+section { display: grid; gap: 1.5rem; grid-template-columns: repeat(auto-fill, minmax(min(var(--least), 100%), 1fr)) }
+figure { margin: 0 } figcaption { display: flex; justify-content: space-between; gap: 1rem }
+svg { width: 100%; font-size: 10px; fill: currentColor } path { stroke: #8884 }
+polyline { fill: none; stroke: #2f81f7; stroke-width: 1.5; stroke-linejoin: round } circle { fill: #2f81f7 }
+table { border-collapse: collapse } th, td { padding: .2rem 1.5rem .2rem 0; border-top: 1px solid #8884; text-align: left }
+th { font-weight: 500; white-space: nowrap }`;
+
+const escaped = (text: string): string => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 4 });
+const short = (value: number): string =>
+  value !== 0 && Math.abs(value) < 1e-3 ? value.toExponential(1) : compact.format(value);
+
+/** Round numbers that span a range in a few equal steps. */
+function ticksOf(low: number, high: number): number[] {
+  const rough = Math.max(high - low, 1e-3 * Math.abs(high)) / 4 || 1;
+  const step = [1, 2, 5, 10].map((x) => x * 10 ** Math.floor(Math.log10(rough))).find((x) => x >= rough)!;
+  const first = Math.floor(low / step);
+  return Array.from({ length: Math.max(Math.ceil(high / step) - first, 1) + 1 }, (_, i) => (first + i) * step);
+}
+
+function chartOf(name: string, rows: readonly Row[], end: number): string {
+  const known = rows.filter((row) => typeof row[name] === 'number');
+  if (known.length === 0) return '';
+  const stride = Math.ceil(known.length / MOST_POINTS);
+  const shown = known.filter((_, i) => (known.length - 1 - i) % stride === 0);
+  const values = shown.map((row) => row[name]!);
+  const [ticks, { left, top, width, height }] = [ticksOf(Math.min(...values), Math.max(...values)), PLOT];
+  const x = (steps: number): string => (left + (width * steps) / end).toFixed(1);
+  const y = (value: number): string =>
+    (top + (height * (ticks.at(-1)! - value)) / (ticks.at(-1)! - ticks[0])).toFixed(1);
+  return [
+    `<figure><figcaption><b>${escaped(name)}</b> ${short(values.at(-1)!)}</figcaption>`,
+    `<svg viewBox="0 0 ${left + width + 6} ${top + height + 20}" role="img" aria-label="${escaped(name)} by steps">`,
+    `<path d="${ticks.map((tick) => `M${left} ${y(tick)}h${width}`).join('')}"/>`,
+    ...ticks.map((tick) => `<text x="${left - 5}" y="${y(tick)}" dy="3" text-anchor="end">${short(tick)}</text>`),
+    `<text x="${left}" y="${top + height + 15}">0</text>`,
+    `<text x="${left + width}" y="${top + height + 15}" text-anchor="end">${short(end)} steps</text>`,
+    `<polyline points="${shown.map((row, i) => `${x(row.steps)},${y(values[i])}`).join(' ')}"/>`,
+    `<circle cx="${x(shown.at(-1)!.steps)}" cy="${y(values.at(-1)!)}" r="2.5"/></svg></figure>`,
+  ].join('');
+}
+
+function tableOf(title: string, entries: object | undefined): string {
+  if (!entries) return '';
+  const textOf = (value: unknown): string => {
+    if (typeof value === 'number') return String(Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+    return typeof value === 'string' ? value : typeof value === 'function' ? '(function)' : JSON.stringify(value);
+  };
+  const lines = Object.entries(entries)
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `<tr><th scope="row">${escaped(key)}<td>${escaped(textOf(value))}`);
+  return `<h2>${title}</h2>\n<table>${lines.join('\n')}</table>`;
+}
+
+/** One page with a run's curves, result and settings. It has no script, and loads nothing. */
+export function reportOf(rows: readonly Row[], { env, config, summary }: Reported): string {
+  const title = escaped([config?.algorithm ?? 'A run', env].filter(Boolean).join(' on '));
+  const end = rows.at(-1)?.steps ?? 0;
+  const state = summary
+    ? `A mean return of ${short(summary.returnMean)} over ${summary.episodes} episodes, after ${short(summary.steps)} steps.`
+    : `Not finished: at step ${short(end)}${config ? ` of ${short(config.steps)}` : ''}.`;
+  const names = columnsOf(rows).filter((name) => !COUNTERS.includes(name));
+  const isReturn = (name: string): boolean => name === 'recentReturn' || name.startsWith('evaluation.');
+  const section = (heading: string, least: number, chosen: string[]): string =>
+    chosen.length === 0
+      ? ''
+      : `<h2>${heading}</h2>\n<section style="--least: ${least}rem">${chosen.map((name) => chartOf(name, rows, end)).join('\n')}</section>`;
+  const { options, ...run } = config ?? {};
+  return [
+    '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+    `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`,
+    '<meta name="viewport" content="width=device-width, initial-scale=1">',
+    `<title>${title}</title>\n<style>${STYLE}</style>\n<h1>${title}</h1>\n<p>${state}</p>`,
+    section('Returns', 24, names.filter(isReturn)),
+    section(
+      'Losses and metrics',
+      18,
+      names.filter((name) => !isReturn(name)),
+    ),
+    tableOf('Result', summary),
+    tableOf('Settings', config && { ...run, ...options }),
+    '</html>\n',
+  ].join('\n');
+}
