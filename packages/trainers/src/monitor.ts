@@ -1,8 +1,10 @@
+import type { CompiledRuntimeName } from '@rl/compiler';
 import type { Awaitable, EnvDefinition } from '@rl/envs';
+import { processorRuntime } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { checkCount, checkOptions, isRecord } from '@rl/tensor/internal';
 import type { Progress, RunConfig } from './summary.js';
-import { scorePolicy, type TrainedPolicy } from './trained-policy.js';
+import { scorePolicy, type ScoreOptions, type TrainedPolicy } from './trained-policy.js';
 
 /** Where a run stood at one of its logged steps. */
 export interface LogEntry extends Progress {
@@ -103,7 +105,13 @@ export class Monitor {
         return result as Record<string, number>;
       throw new UsageError('train: evaluation.evaluate must give a record of numbers, such as { wins: 7 }.');
     }
-    const settings = { episodes: evaluation!.episodes ?? USUAL_EPISODES, seed: this.config.seed };
+    const { name, compiled } = processorRuntime();
+    const runtime = compiled ? (name as CompiledRuntimeName) : 'auto';
+    const settings: ScoreOptions = {
+      runtime,
+      episodes: evaluation!.episodes ?? USUAL_EPISODES,
+      seed: this.config.seed,
+    };
     const { returnMean, returnStd, groupReturns = {} } = await scorePolicy(this.policyNow(), env, settings);
     const groups = Object.entries(groupReturns).map(([name, value]) => [`${name}.returnMean`, value]);
     return { returnMean, returnStd, ...Object.fromEntries(groups) };
