@@ -83,6 +83,9 @@ importers:
       '@rl/compiler':
         specifier: workspace:^
         version: link:../../packages/compiler
+      '@rl/distributed':
+        specifier: workspace:^
+        version: link:../../packages/distributed
       '@rl/envs':
         specifier: workspace:^
         version: link:../../packages/envs

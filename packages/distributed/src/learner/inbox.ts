@@ -12,6 +12,8 @@ const RENEW_MS = 1000;
 const BLOCK_MS = 500;
 const CLOSE_MS = 2000;
 const PATIENCE_MS = 5000;
+/** More than this may not fit into the socket, and the rest would stay unsent for as long as the learner computes. */
+const SOCKET_BYTES = 2 ** 17;
 
 const NAMES = `
   local offer, weights, progress, batches, room, notes, runs = unpack(KEYS)
@@ -94,7 +96,7 @@ export class Inbox {
       if (this.closing) throw new UsageError('nextBatch: the collector is closed.');
       try {
         if (!this.isOpen) await this.open(news);
-        if (this.spent) this.report(news, this.spent);
+        if (this.spent) await this.report(news, this.spent);
         if (this.unread.length === 0) this.unread = await this.read();
       } catch (error) {
         if (this.closing) continue;
@@ -167,8 +169,8 @@ export class Inbox {
     return news !== null;
   }
 
-  /** Frees a place in the stream. The learner does not wait for the replies, and the next read comes after them. */
-  private report({ weights, policyVersion, steps }: News, spent: Buffer): void {
+  /** Frees a place in the stream. The next read comes after these commands, so their replies are seldom awaited. */
+  private async report({ weights, policyVersion, steps }: News, spent: Buffer): Promise<void> {
     const { keys } = this;
     const commands = this.redis!.pipeline();
     if (weights !== this.published) commands.set(keys.weights, weights, 'PX', LEASE_MS);
@@ -176,7 +178,8 @@ export class Inbox {
     commands.xdel(keys.batches, spent).rpush(keys.room, '').pexpire(keys.room, LEASE_MS);
     [this.published, this.spent] = [weights, undefined];
     const fail = (): void => void (this.isOpen = false);
-    commands.exec().then((replies) => replies?.some(([error]) => error) && fail(), fail);
+    const sending = commands.exec().then((replies) => replies?.some(([error]) => error) && fail(), fail);
+    if (weights.length > SOCKET_BYTES) await sending;
   }
 
   private async read(): Promise<Entry[]> {

@@ -53,7 +53,7 @@ export interface Traffic {
   readonly repeated: number;
   /** Messages that were dropped because they were no valid batch. */
   readonly malformed: number;
-  /** Messages that were dropped, unread, because they were larger than any batch. */
+  /** Messages that were dropped because they were larger than any batch. */
   readonly oversized: number;
 }
 
