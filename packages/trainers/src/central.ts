@@ -1,18 +1,18 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { Network } from '@rl/nn';
+import { mapTensors } from '@rl/nn/internal';
 import type { Tensors } from '@rl/runtime';
 import { KEYS } from '@rl/tensor';
 import { repeated } from './axes.js';
 import type { Context, Group } from './group.js';
 import type { Setup } from './setup.js';
+import type { View, ViewSpec } from './vision.js';
 
 /* What central critics and mixers know in training, and no agent knows when it acts. */
 
-/** The whole environment as one row. */
-export interface World {
-  readonly size: number;
-  /** `[...batch, size]` */
-  of(observation: Tensors): tf.Tensor;
+/** The whole environment as one view. */
+export interface World extends ViewSpec {
+  of(observation: Tensors): View;
 }
 
 /** `[...batch, agents, size]` of each group, as one row for each step. */
@@ -27,20 +27,28 @@ function sideBySide(parts: readonly tf.Tensor[]): tf.Tensor {
 export function worldOf(setup: Setup): World {
   const [{ groups }, state] = [setup, setup.stateFeatures()];
   if (state) {
-    return { size: state.size, of: (joint) => state.apply((joint as Record<string, Tensors>)[KEYS.state]).features };
+    const { size, images } = state;
+    return { size, images, of: (joint) => state.apply((joint as Record<string, Tensors>)[KEYS.state]) };
   }
   return {
     size: groups.reduce((sum, { count, features }) => sum + count * features.size, 0),
-    of: (joint) => sideBySide(groups.map((group) => group.features.apply(group.pick(joint)).features)),
+    images: groups.flatMap(({ count, features }) => features.images.map(({ spec }) => ({ spec, count }))),
+    of(joint) {
+      const views = groups.map((group) => group.features.apply(group.pick(joint)));
+      const images = views.flatMap((view) => Object.values(view.images ?? {}));
+      const features = sideBySide(views.map((view) => view.features));
+      return { features, ...(images.length > 0 && { images: { ...images } }) };
+    },
   };
 }
 
-const toAgents = ({ count }: Group, x: tf.Tensor): tf.Tensor => repeated(x, x.rank - 1, count);
+const toAgents = ({ count }: Group, view: View): View =>
+  mapTensors(view, (x) => repeated(x, view.features.rank - 1, count));
 
 /** The context of a critic of states: the world. Yu et al. 2022. */
 export function worldContext(setup: Setup, group: Group): Context {
   const world = worldOf(setup);
-  return { size: world.size, of: ({ observation }) => toAgents(group, world.of(observation)) };
+  return { ...world, of: ({ observation }) => toAgents(group, world.of(observation)) };
 }
 
 /**
@@ -58,15 +66,19 @@ export function actionContext(setup: Setup, group: Group, targetActors: Readonly
     owners.map((owner) => Number(owner !== group.first + i)),
   );
   return {
+    images: world.images,
     size: world.size + owners.length,
     of({ observation, action }) {
-      const row = world.of(observation);
+      const view = world.of(observation);
+      const batch = view.features.shape.slice(0, -1);
       const actions = groups.map((other) =>
         action
-          ? tf.reshape(other.pick(action) as tf.Tensor, [...row.shape.slice(0, -1), other.count, other.actionSize])
+          ? tf.reshape(other.pick(action) as tf.Tensor, [...batch, other.count, other.actionSize])
           : targetActors.get(other)!.apply(other.encoded(observation)),
       );
-      return tf.concat([toAgents(group, row), tf.mul(toAgents(group, sideBySide(actions)), tf.tensor(isOthers))], -1);
+      const others = tf.mul(repeated(sideBySide(actions), batch.length, group.count), tf.tensor(isOthers));
+      const each = toAgents(group, view);
+      return { ...each, features: tf.concat([each.features, others], -1) };
     },
   };
 }

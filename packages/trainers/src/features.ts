@@ -1,19 +1,20 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { RunningMoments } from '@rl/envs';
 import { observationEncoder, type ObservationEncoder } from '@rl/nn';
+import { isImageSpec } from '@rl/nn/internal';
 import type { Tensors } from '@rl/runtime';
-import { KEYS, type NdArray, type Spec } from '@rl/tensor';
+import { composite, KEYS, type NdArray, type Path, type Spec } from '@rl/tensor';
 import { entryAt } from '@rl/tensor/internal';
+import type { NetworkOptions } from './networks.js';
+import { imagesIn, type View, type ViewSpec } from './vision.js';
 
 /** An observation as a run's networks, losses and policies take it. */
-export type Encoded = {
-  /** `[...batch, size]` */
-  readonly features: tf.Tensor;
+export type Encoded = View & {
   readonly actionMask?: Tensors;
   /** With memory: what a target network reads in place of `features`. */
   readonly targetFeatures?: tf.Tensor;
   /** What a central critic reads beside `features`. */
-  readonly context?: tf.Tensor;
+  readonly context?: View;
 };
 
 /** What keeps the parts of a run, to save and close them. */
@@ -21,33 +22,50 @@ export interface Owner {
   own<T extends object>(name: string, part: T): T;
 }
 
-/** Turns observations of one spec into rows of features, and keeps the statistics that standardise them. */
-export class Features {
-  private readonly encoder: ObservationEncoder;
+/** What is left of a spec without its images, if anything is. */
+function withoutImages(spec: Spec): Spec | undefined {
+  if (spec.kind !== 'composite') return isImageSpec(spec) ? undefined : spec;
+  const left = Object.entries(spec.entries)
+    .map(([key, entry]) => [key, withoutImages(entry)])
+    .filter(([, entry]) => entry);
+  return left.length > 0 ? composite(Object.fromEntries(left)) : undefined;
+}
+
+/** Turns observations of one spec into images and rows of features, and keeps the statistics that standardise those. */
+export class Features implements ViewSpec {
+  readonly images: readonly (ViewSpec['images'][number] & { readonly path: Path })[];
+  /** Absent if there is nothing but images. */
+  private readonly encoder?: ObservationEncoder;
   private readonly moments: RunningMoments[];
 
-  constructor(owner: Owner, observation: Spec, normalize: boolean) {
-    this.encoder = owner.own('encoder', observationEncoder(observation, { normalize }));
-    this.moments = this.encoder.normalized.map(({ spec }, i) =>
+  constructor(owner: Owner, observation: Spec, options: Required<NetworkOptions>) {
+    const { normalizeObservation: normalize, imageEncoder } = options;
+    this.images = (imageEncoder ? imagesIn(observation) : []).map(([path, spec]) => ({ path, spec, count: 1 }));
+    const rest = this.images.length > 0 ? withoutImages(observation) : observation;
+    this.encoder = rest && owner.own('encoder', observationEncoder(rest, { normalize }));
+    this.moments = (this.encoder?.normalized ?? []).map(({ spec }, i) =>
       owner.own(`moments${i}`, new RunningMoments(spec.shape)),
     );
   }
 
   /** The length of a row. */
   get size(): number {
-    return this.encoder.size;
+    return this.encoder?.size ?? 0;
   }
 
   apply(observation: Tensors): Encoded {
     const actionMask = observation instanceof tf.Tensor ? undefined : observation[KEYS.actionMask];
-    return { features: this.encoder.apply(observation), ...(actionMask && { actionMask }) };
+    const images = this.images.map(({ path }) => entryAt(observation, path) as tf.Tensor);
+    const features =
+      this.encoder?.apply(observation) ?? tf.zeros([...images[0].shape.slice(0, -this.images[0].spec.shape.length), 0]);
+    return { features, ...(images.length > 0 && { images: { ...images } }), ...(actionMask && { actionMask }) };
   }
 
   /** Merges a batch of observations into the statistics. */
   observe(observation: unknown): void {
-    this.encoder.normalized.forEach(({ path }, i) => {
+    this.encoder?.normalized.forEach(({ path }, i) => {
       this.moments[i].update(entryAt(observation, path) as NdArray);
-      this.encoder.setMoments(path, this.moments[i]);
+      this.encoder!.setMoments(path, this.moments[i]);
     });
   }
 }

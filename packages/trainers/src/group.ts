@@ -10,6 +10,7 @@ import { memoryFor, memoryOf, memoryPerAgent, type Cell, type Memory, type Memor
 import { networkFor, onTargetFeatures, perAgent, type Layers, type NetworkOptions } from './networks.js';
 import { flag, type SettingsOf } from './settings.js';
 import { rowsOf, type RowOptions, type StoredSteps } from './steps.js';
+import { visionFor, type View, type ViewSpec, type Vision } from './vision.js';
 
 /** The option of every algorithm that can train many agents. */
 export interface AgentOptions {
@@ -35,14 +36,13 @@ export interface Members {
 }
 
 /** What a central critic knows beside its agent's observation. */
-export interface Context {
-  readonly size: number;
+export interface Context extends ViewSpec {
   /**
-   * From all groups' observations and actions, `[...batch, agents, size]`.
+   * From all groups' observations and actions, with the batch axes `[...batch, agents]`.
    *
    * @param step.action - Absent for a next observation.
    */
-  of(step: { readonly observation: Tensors; readonly action?: Tensors }): tf.Tensor;
+  of(step: { readonly observation: Tensors; readonly action?: Tensors }): View;
 }
 
 type NetworkShape = Layers & { readonly outputs: number; readonly extraInputs?: number };
@@ -63,6 +63,9 @@ export class Group implements Members, Owner {
   targetMemory?: Memory;
   /** Set it before making the critics, and they are central. */
   context?: Context;
+  /** Set it before making the networks, and all read images through the same layers. Otherwise those of one role do. */
+  sharesVision = false;
+  private readonly visions = new Map<string, Vision>();
   /** How many sets of weights there are. */
   private readonly copies: number;
   /** The length of the one-hot number that tells agents with the same weights apart. */
@@ -80,10 +83,10 @@ export class Group implements Members, Owner {
     this.actionSize = action.kind === 'categorical' ? action.count : action.kind === 'composite' ? 0 : action.size;
     this.copies = options.sharedWeights === false ? count : 1;
     this.numbers = count > this.copies ? count : 0;
-    this.features = new Features(this, this.observation, options.normalizeObservation);
+    this.features = new Features(this, this.observation, options);
     const memory = memoryOf(options);
     if (memory) {
-      const members = this.copiesOf('memory', 0, (rng) => memoryFor(memory, this.features.size + this.numbers, rng));
+      const members = this.copiesOf('memory', 0, (rng, i) => memoryFor(memory, this.vision('memory', i), rng));
       this.memory = this.own('memory', members.length > 1 ? memoryPerAgent(members) : members[0]);
     }
   }
@@ -116,11 +119,15 @@ export class Group implements Members, Owner {
   /** A network on the encoded observation and `extraInputs` more values: the user's, or else an MLP. */
   network(role: string, { extraInputs = 0, outputs, ...layers }: NetworkShape, number = 0): Network {
     const context = role === 'critic' ? this.context : undefined;
-    const inputs = (this.memory?.outputs ?? this.features.size + this.numbers) + (context?.size ?? 0) + extraInputs;
-    const request = { role, ...(this.name !== undefined && { group: this.name }), inputs, outputs };
-    const members = this.copiesOf(role, number, (rng) =>
-      networkFor(this.options, { ...request, rng }, layers, context !== undefined),
-    );
+    const request = { role, ...(this.name !== undefined && { group: this.name }), outputs };
+    const members = this.copiesOf(role, number, (rng, i) => {
+      const visions = {
+        ...(!this.memory && { vision: this.vision(this.sharesVision ? 'shared' : role, i) }),
+        ...(context && { contextVision: this.vision('context', i, context) }),
+      };
+      const inputs = (visions.vision?.size ?? this.memory!.outputs) + (visions.contextVision?.size ?? 0) + extraInputs;
+      return networkFor(this.options, { ...request, inputs, rng }, layers, visions);
+    });
     return this.own(`${role}${number}`, members.length > 1 ? perAgent(members) : members[0]);
   }
 
@@ -158,8 +165,21 @@ export class Group implements Members, Owner {
     return this.own('learner', learner({ ...options, loss, rng: this.rng.split('learner'), shards: this.run.shards }));
   }
 
-  private copiesOf<T>(role: string, number: number, make: (rng: Rng) => T): T[] {
+  /** What turns a view, by default an agent's own, into a row. There is one for each reader and set of weights. */
+  vision(reader: string, copy = 0, view?: ViewSpec): Vision {
+    const name = `${reader}Vision${copy}`;
+    if (!this.visions.has(name)) {
+      const seen = view ?? { images: this.features.images, size: this.features.size + this.numbers };
+      const vision = visionFor(seen, this.options.imageEncoder, this.rng.split(name));
+      this.visions.set(name, seen.images.length > 0 ? this.own(name, vision) : vision);
+    }
+    return this.visions.get(name)!;
+  }
+
+  private copiesOf<T>(role: string, number: number, make: (rng: Rng, copy: number) => T): T[] {
     const rng = this.rng.split(role, number);
-    return this.copies === 1 ? [make(rng)] : Array.from({ length: this.copies }, (_, i) => make(rng.split('agent', i)));
+    return this.copies === 1
+      ? [make(rng, 0)]
+      : Array.from({ length: this.copies }, (_, i) => make(rng.split('agent', i), i));
   }
 }

@@ -41,3 +41,4 @@ export type { Annealed } from './settings.js';
 export type { NetworkOptions, NetworkRequest } from './networks.js';
 export type { CurvePoint, Progress, RunConfig, RunSummary } from './summary.js';
 export { train, type Agent, type TrainOptions } from './train.js';
+export type { ImageOptions } from './vision.js';

@@ -41,6 +41,7 @@ describe.each(ROWS)('%s', (name, row) => {
     const options = {
       ...(memory === 'yes' && { memory: { cell: isEven ? 'gru' : 'lstm', size: 3, sequenceLength: 2 } }),
       ...(agents !== 'no' && row.agents !== 'no' && { sharedWeights: !isEven }),
+      ...(pixels === 'yes' && { imageEncoder: { layers: [{ outputs: 2, size: 4, stride: 4 }], outputs: 3 } }),
       ...(name === 'ppo' && { klTarget: 0.01 }),
     };
     return { env, options };

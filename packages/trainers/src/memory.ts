@@ -5,6 +5,7 @@ import type { Rng } from '@rl/tensor';
 import { entryOf } from './axes.js';
 import type { Encoded } from './features.js';
 import { count, countOrZero, oneOf, record, type Check } from './settings.js';
+import { seeing, type Vision } from './vision.js';
 
 const CELLS = { gru, lstm };
 
@@ -71,8 +72,9 @@ export interface Memory extends Network<Remembered> {
   readonly stateSize: number;
 }
 
-/** A memory of rows of `inputs` features. */
-export function memoryFor({ cell = 'gru', size = 64 }: MemoryOptions, inputs: number, rng: Rng): Memory {
+/** A memory of the rows that a vision gives. */
+export function memoryFor({ cell = 'gru', size = 64 }: MemoryOptions, vision: Vision, rng: Rng): Memory {
+  const inputs = vision.size;
   const layer = CELLS[cell]({ inputs, size, rng });
   const apply = (input: NetworkInput): Remembered => {
     const { observation, isFirst, recurrentState, next } = input as MemoryInput;
@@ -88,7 +90,11 @@ export function memoryFor({ cell = 'gru', size = 64 }: MemoryOptions, inputs: nu
       states,
     };
   };
-  return { ...defineNetwork({ parts: { layer }, apply }), outputs: inputs + size, stateSize: layer.stateSize };
+  const memory = { ...defineNetwork({ parts: { layer }, apply }), outputs: inputs + size, stateSize: layer.stateSize };
+  const see = (view: Encoded): Encoded => ({ features: vision.apply(view) });
+  return seeing(memory, { vision }, ({ observation, next, ...rest }: MemoryInput) => {
+    return { ...rest, observation: see(observation), ...(next && { next: see(next) }) };
+  });
 }
 
 /** One memory for each agent, as one for all. */

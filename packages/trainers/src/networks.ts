@@ -3,9 +3,11 @@ import { asNetwork, defineNetwork, mlp } from '@rl/nn';
 import type { Activation, ApplyOptions, MlpOptions, Network, NetworkInput, NetworkLike } from '@rl/nn';
 import type { TensorRng } from '@rl/runtime';
 import type { Rng, Shape } from '@rl/tensor';
+import { sizeOf } from '@rl/tensor/internal';
 import { entryOf, rebatched } from './axes.js';
 import type { Encoded } from './features.js';
 import { activation, callable, flag, orNull, widths, type SettingsOf } from './settings.js';
+import { checkImageOptions, seeing, type ImageOptions, type Vision } from './vision.js';
 
 /** What an algorithm asks a {@link NetworkOptions.network} function for. */
 export interface NetworkRequest {
@@ -13,7 +15,7 @@ export interface NetworkRequest {
   readonly role: string;
   /** With many agents: the group that it serves. */
   readonly group?: string;
-  /** The length of an input row: the flattened observation, followed by the action for a critic of actions. */
+  /** The length of an input row: the flattened observation and what was made of its images, followed by the action for a critic of actions. */
   readonly inputs: number;
   readonly outputs: number;
   /** Draw the first weights from it, and the run stays reproducible. */
@@ -27,6 +29,8 @@ export interface NetworkOptions {
   readonly activation?: Activation;
   /** Standardise observations by running statistics, which become part of the policy. */
   readonly normalizeObservation?: boolean;
+  /** The convolutions that read uint8 images, ahead of `hidden` or `network`, or null to flatten them like other numbers. */
+  readonly imageEncoder?: ImageOptions | null;
   /** Builds each network in place of the built-in MLP. What it returns is trained in place, and stays yours. */
   readonly network?: ((request: NetworkRequest) => NetworkLike) | null;
 }
@@ -35,6 +39,7 @@ export const NETWORK_SETTINGS: SettingsOf<NetworkOptions> = {
   hidden: [[64, 64], widths],
   activation: ['relu', activation],
   normalizeObservation: [false, flag],
+  imageEncoder: [{}, checkImageOptions],
   network: [null, orNull(callable)],
 };
 
@@ -48,25 +53,26 @@ const partsOf = (input: NetworkInput): [Encoded, ...tf.Tensor[]] =>
 /**
  * A network on encoded observations: the user's, or else an MLP.
  *
- * @param isCentral - Whether it reads the observation's `context` too.
+ * @param visions - What reads the observation, unless a memory has, and for a central critic its `context`.
  */
 export function networkFor(
   options: Required<NetworkOptions>,
   request: NetworkRequest,
   layers: Layers,
-  isCentral: boolean,
+  visions: { readonly vision?: Vision; readonly contextVision?: Vision },
 ): Network {
   const { hidden, activation, network: custom } = options;
   const { inputs, outputs, rng } = request;
   const network = custom
     ? { ...asNetwork(custom(request)), close() {} }
     : mlp({ inputs, outputs, rng, ...layers, hidden, activation });
-  const apply = (input: NetworkInput, mode?: ApplyOptions): tf.Tensor => {
-    const [{ features, context }, ...rest] = partsOf(input);
-    const row = isCentral ? tf.concat([features, context!], -1) : features;
-    return network.apply(rest.length > 0 ? [row, ...rest] : row, mode);
-  };
-  return { ...network, apply };
+  const { vision, contextVision } = visions;
+  return seeing(network, visions, (input: NetworkInput) => {
+    const [observation, ...rest] = partsOf(input);
+    const own = vision?.apply(observation) ?? observation.features;
+    const row = contextVision ? tf.concat([own, contextVision.apply(observation.context!)], -1) : own;
+    return rest.length > 0 ? [row, ...rest] : row;
+  });
 }
 
 /** A target network that reads what the target's memory made of the observation. */
@@ -91,7 +97,7 @@ export function perAgent(members: readonly Network[]): Network {
   const apply = (input: NetworkInput, mode: ApplyOptions): tf.Tensor => {
     const parts = partsOf(input);
     const batch = parts[0].features.shape.slice(0, -1);
-    const grouped = parts.map((part) => rebatched(part, batch.length, [-1, agents]));
+    const grouped = parts.map((part) => rebatched(part, batch.length, [sizeOf(batch) / agents, agents]));
     const outputs = members.map((member, i) =>
       member.apply(
         grouped.map((part) => entryOf(part, 1, i)),

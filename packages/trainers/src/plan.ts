@@ -11,6 +11,7 @@ import { checkRemote, remoteDefaults, type Remote } from './remote.js';
 import { planSelfPlay, type SelfPlayOptions } from './self-play/options.js';
 import { membersOf } from './setup.js';
 import type { RunConfig } from './summary.js';
+import { checkImages } from './vision.js';
 
 /** What decides a run. */
 export interface RunRequest {
@@ -130,6 +131,7 @@ export function planRun(request: RunRequest): RunConfig {
   actionDrawers(env.action, env.observation.zeros([1]));
   checkShards('train', request.shards);
   checkDataset(recipe, env, dataset);
+  checkImages(recipe.name, env, options);
   const preset = Object.entries(recipe.presets).find(([id]) => id === env.id)?.[1];
   const usual = { ...defaultsOf(recipe), ...preset?.options, ...recipe.implied?.(options) };
   const settled: RunConfig['options'] = { ...usual, ...(remote && remoteDefaults(recipe, usual)), ...options };

@@ -81,7 +81,7 @@ export class Setup {
     const { observation } = this.env;
     const spec = observation.kind === 'composite' && observation.entries[KEYS.state];
     const owner = { own: <T extends object>(name: string, part: T): T => this.own(`${KEYS.state}/${name}`, part) };
-    return spec ? (this.state ??= new Features(owner, spec, this.options.normalizeObservation)) : undefined;
+    return spec ? (this.state ??= new Features(owner, spec, this.options)) : undefined;
   }
 
   /** Merges a batch's observations into the statistics. Call it once the batch has been used. */

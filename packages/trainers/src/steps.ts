@@ -5,6 +5,7 @@ import type { Encoded } from './features.js';
 import type { Group } from './group.js';
 import type { Memory, MemoryInput, Remembered } from './memory.js';
 import { withNStepReturns } from './sequences.js';
+import type { View } from './vision.js';
 
 /* From steps as they were collected to the rows that a loss takes. No loss knows of sequences or groups. */
 
@@ -28,10 +29,10 @@ export type StoredSteps = {
 /** One group's steps, with the same batch axes and then, if it has a name, one of its agents. */
 export type GroupSteps = Pick<StoredSteps, 'action' | 'priorityWeight' | 'stepsToNextObs'> & {
   readonly observation: Encoded;
-  readonly state?: tf.Tensor;
+  readonly state?: View;
   readonly next?: {
     readonly observation: Encoded;
-    readonly state?: tf.Tensor;
+    readonly state?: View;
     readonly reward: tf.Tensor;
     readonly terminated: tf.Tensor;
   };
@@ -44,7 +45,7 @@ export interface RowOptions {
   /** With memory: the n-step returns to make of each sequence. */
   readonly window?: { readonly steps: number; readonly gamma: number };
   /** A row is then a step of the whole group: it keeps the axis of agents, and has one reward and this state. */
-  readonly team?: { stateOf?(observation: Tensors): tf.Tensor };
+  readonly team?: { stateOf?(observation: Tensors): View };
 }
 
 /** A scalar of each step, `[...batch, 1]`, as one of each of a group's agents. */

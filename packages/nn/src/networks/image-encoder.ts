@@ -135,8 +135,9 @@ export function imageEncoder(spec: Spec, options: ImageEncoderOptions): ImageEnc
   /** `[images, height, width, channels]`, as float32. */
   const arrange = (x: tf.Tensor): tf.Tensor => {
     const inPixel = order === 'last' ? (frame[2] ?? 1) : 1;
-    const values = spec.dtype === 'uint8' ? tf.mul(tf.cast(x, 'float32'), 1 / high) : tf.cast(x, 'float32');
-    const planes = tf.reshape(values, [-1, channels / inPixel, sizeOf(sides), inPixel]);
+    // Arithmetic on tfjs-wasm fails on more than four axes.
+    const values = tf.cast(tf.reshape(x, [-1, channels / inPixel, sizeOf(sides), inPixel]), 'float32');
+    const planes = spec.dtype === 'uint8' ? tf.mul(values, 1 / high) : values;
     return tf.reshape(tf.transpose(planes, [0, 2, 1, 3]), [-1, ...sides, channels]);
   };
   const apply = (x: unknown): tf.Tensor => {

@@ -37,10 +37,13 @@ class Standardizer {
     this.parts = { gain: filled(this.size, 1, true), bias: filled(this.size, 0, true) };
   }
 
-  read(input: NetworkInput): tf.Tensor {
-    const x = joinInput(input);
-    if (x.shape.at(-1) === this.size) return x;
-    throw new UsageError(`${this.where}: it takes rows of ${this.size}, but was given ${formatShape(x.shape)}.`);
+  /** Runs `normalize` on the input as `[rows, size]`. */
+  onRows(input: NetworkInput, normalize: (rows: tf.Tensor) => tf.Tensor): tf.Tensor {
+    return tf.tidy(() => {
+      const x = joinInput(input);
+      if (x.shape.at(-1) === this.size) return tf.reshape(normalize(tf.reshape(x, [-1, this.size])), x.shape);
+      throw new UsageError(`${this.where}: it takes rows of ${this.size}, but was given ${formatShape(x.shape)}.`);
+    });
   }
 
   scale(centred: tf.Tensor, variance: tf.Tensor): tf.Tensor {
@@ -56,8 +59,7 @@ export function layerNorm(options: LayerNormOptions): Network {
   return defineNetwork({
     parts: layer.parts,
     apply: (input) =>
-      tf.tidy(() => {
-        const x = layer.read(input);
+      layer.onRows(input, (x) => {
         const centred = tf.sub(x, tf.mean(x, -1, true));
         return layer.scale(centred, tf.mean(tf.square(centred), -1, true));
       }),
@@ -74,12 +76,9 @@ export function batchNorm(options: BatchNormOptions): Network {
   const layer = new Standardizer('batchNorm', options);
   const running = { mean: filled(layer.size, 0, false), variance: filled(layer.size, 1, false) };
 
-  const train = (x: tf.Tensor): tf.Tensor => {
-    const count = x.size / layer.size;
-    if (count < 2) {
-      throw new UsageError(`batchNorm: training takes two rows or more, but it was given ${formatShape(x.shape)}.`);
-    }
-    const rows = tf.reshape(x, [count, layer.size]);
+  const train = (rows: tf.Tensor): tf.Tensor => {
+    const [count] = rows.shape;
+    if (count < 2) throw new UsageError(`batchNorm: training takes two rows or more, but it was given ${count}.`);
     const mean = tf.mean(rows, 0);
     const centred = tf.sub(rows, mean);
     const variance = tf.mean(tf.square(centred), 0);
@@ -88,14 +87,11 @@ export function batchNorm(options: BatchNormOptions): Network {
       running.mean.assign(tf.add(tf.mul(running.mean, momentum), tf.mul(mean, 1 - momentum)));
       running.variance.assign(tf.add(tf.mul(running.variance, momentum), tf.mul(unbiased, 1 - momentum)));
     });
-    return tf.reshape(layer.scale(centred, variance), x.shape);
+    return layer.scale(centred, variance);
   };
   return defineNetwork({
     parts: { ...layer.parts, ...running },
     apply: (input, { training }) =>
-      tf.tidy(() => {
-        const x = layer.read(input);
-        return training ? train(x) : layer.scale(tf.sub(x, running.mean), running.variance);
-      }),
+      layer.onRows(input, (x) => (training ? train(x) : layer.scale(tf.sub(x, running.mean), running.variance))),
   });
 }

@@ -72,12 +72,13 @@ function actorOf(group: Group, initialScale: number): Actor<Distribution<Tensors
   return actor;
 }
 
-/** An actor for any action, and a separate critic of states. */
+/** An actor for any action, and a critic of states that shares only the layers that read images. */
 export function actorAndCritic(
   setup: Setup,
   group: Group,
   { initialScale, centralCritic }: Required<ActorCriticOptions>,
 ): { actor: Actor<Distribution<Tensors>>; critic: Network } {
+  group.sharesVision = true;
   if (centralCritic) group.context = worldContext(setup, group);
   return {
     actor: actorOf(group, initialScale),

@@ -1,9 +1,11 @@
 import { qmixMixer, targetNetwork, vdnMixer } from '@rl/nn';
 import { qmixLoss } from '@rl/objectives';
+import type { Tensors } from '@rl/runtime';
 import { configure, type Algorithm, type Recipe } from '../algorithm.js';
 import { worldOf } from '../central.js';
 import { MADDPG_PRESETS, MIXER_PRESETS, TEAM_PPO_PRESETS } from '../presets/many-agents.js';
 import { count, withDefaults } from '../settings.js';
+import { seeing } from '../vision.js';
 import { DQN, type DqnOptions } from './dqn.js';
 import { PPO, type PpoOptions } from './ppo.js';
 import { qNetwork, qTraining } from './q-network.js';
@@ -79,7 +81,9 @@ export const QMIX: Recipe<QmixOptions> = {
     const world = worldOf(setup);
     return qTraining(setup, options, (group, total) => {
       const rng = group.rng.split('mixer');
-      const online = group.own('mixer', qmixMixer({ agents: group.count, stateSize: world.size, width, rng }));
+      const vision = group.vision('mixer', 0, world);
+      const mixer = group.own('mixer', qmixMixer({ agents: group.count, stateSize: vision.size, width, rng }));
+      const online = seeing(mixer, { vision }, ([values, state]: Tensors[]) => [values, vision.apply(state)]);
       const target = group.own('mixerTarget', targetNetwork(online));
       const { networks, updates } = qNetwork(group, options, total, { mixer: { online, target } });
       const loss = qmixLoss({ ...networks, mixer: online, targetMixer: target, gamma, double });

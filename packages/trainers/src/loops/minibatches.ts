@@ -6,10 +6,15 @@ function wordsOf({ data }: NdArray): NdArray['data'] {
   return data.BYTES_PER_ELEMENT < 4 ? data : new Int32Array(data.buffer, data.byteOffset, data.byteLength / 4);
 }
 
+/** From this many elements on, as for an image, a block copy beats a loop. */
+const WIDE_ROW = 128;
+
 function gather(from: NdArray['data'], order: Int32Array, start: number, to: NdArray['data']): void {
   const width = from.length / order.length;
   for (let at = 0, row = start; at < to.length; row++) {
-    for (let i = order[row] * width, end = i + width; i < end;) to[at++] = from[i++];
+    const first = order[row] * width;
+    if (width < WIDE_ROW) for (let i = first; i < first + width;) to[at++] = from[i++];
+    else to.set(from.subarray(first, first + width), (at += width) - width);
   }
 }
 

@@ -5,6 +5,7 @@ import { KEYS, type TensorDict } from '@rl/tensor';
 import type { Group } from '../group.js';
 import type { Learner } from '../learner.js';
 import { annealed, count, orNull, record, scheduleOver, share, type Annealed, type SettingsOf } from '../settings.js';
+import { framesOf } from './frames.js';
 import { UpdateCount, type Loop } from './loop.js';
 import { StoredSequences, type SequenceShape } from './stored-sequences.js';
 
@@ -64,7 +65,7 @@ export class Replay {
     const starts = priorities ? prioritized({ alpha: priorities.alpha, beta }) : uniform();
     const sampler = shape ? slices({ length: shape.burnIn + shape.length, starts }) : starts;
     const batchSize = Math.ceil(options.batchSize / (shape?.length ?? 1));
-    const storage = inMemory({ capacity: size.capacity });
+    const storage = inMemory({ capacity: size.capacity, frames: shape ? undefined : framesOf(group) });
     this.buffer = group.own('buffer', replayBuffer({ storage, sampler, batchSize, rng: group.rng.split('buffer') }));
     const ownRewards = group.name === undefined ? [] : [[KEYS.next, KEYS.agentReward, group.name]];
     const rewardKeys = [[KEYS.next, KEYS.reward], ...ownRewards];

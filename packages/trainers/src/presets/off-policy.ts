@@ -13,6 +13,10 @@ export const DQN_PRESETS: Record<string, Preset<DqnOptions>> = {
   'CartPole-v1': { steps: 100_000, options: STEADY_DQN },
   'Acrobot-v1': { steps: 200_000, options: STEADY_DQN },
   'MountainCar-v0': { steps: 200_000, options: STEADY_DQN },
+  'Catch-v0': {
+    steps: 40_000,
+    options: { nSteps: 3, dueling: true, gamma: 0.95, batchSize: 32, updatesPerStep: 0.25 },
+  },
 };
 
 /** With a reward of 1 a step and γ = 0.99, returns lie between 0 and 100. */

@@ -18,6 +18,18 @@ export const PPO_PRESETS: Record<string, Preset<PpoOptions>> = {
     steps: 1_000_000,
     options: { envs: 16, stepsPerEnv: 16, batchSize: 64, epochs: 4, lambda: 0.98, learningRate: 3e-4 },
   },
+  'Catch-v0': {
+    steps: 150_000,
+    options: {
+      activation: 'relu',
+      envs: 16,
+      stepsPerEnv: 32,
+      epochs: 4,
+      batchSize: 128,
+      gamma: 0.95,
+      entropyWeight: 0.03,
+    },
+  },
   ...PPO_MUJOCO_PRESETS,
 };
 

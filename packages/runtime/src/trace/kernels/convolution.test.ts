@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { describe, expect, test } from '@jest/globals';
 import { assertEqual, ndarray, Rng, zeros } from '@rl/tensor';
-import { compile, useRuntime } from '../../index.js';
+import { compile, traceProgram, useRuntime } from '../../index.js';
 import { COMPILED, eagerly, runOnce, usingRuntimes } from '../../testing/harness.js';
 
 /** Small whole numbers, so that every order of accumulation gives exactly the same sum, and maxima are often tied. */
@@ -44,6 +44,21 @@ function drawConvolution(rng) {
   return [(x, w) => tf.conv2d(x, w, strides, pad), images, [...size, images[3], filters]];
 }
 
+/** The gradients for three filters, of a loss that runs their trunk once for each head. */
+const underHeads = (heads) => (input) => {
+  const { x, ...filters } = input;
+  const trunk = (...layers) => layers.reduce((h, layer) => tf.relu(tf.conv2d(h, layer, 2, 'same')), x);
+  const loss = (...layers) => tf.addN(heads.map((head) => tf.sum(head(trunk(...layers)))));
+  return { ...tf.grads(loss)(Object.values(filters)) };
+};
+const TRUNK = { x: whole([2, 11, 11, 2]), ...[1, 2, 3].map((seed) => whole([3, 3, 2, 2], seed)) };
+
+test('a trunk under two heads costs as many convolutions as under one', () => {
+  const count = (heads) =>
+    traceProgram(underHeads(heads), TRUNK).graph.nodes.filter(({ op }) => op === 'convolve').length;
+  expect([count([tf.neg]), count([tf.neg, tf.square])]).toEqual([8, 8]);
+});
+
 usingRuntimes(COMPILED, (runtime) => {
   describe('values and gradients are exactly those of tfjs', () => {
     test('convolutions of many shapes, strides and paddings', () => {
@@ -72,6 +87,11 @@ usingRuntimes(COMPILED, (runtime) => {
         [prelu, [2, 3, 4, 4], [2, 2, 3, 3], [3], [3]],
       ];
       expectAsInTfjs(cases, false);
+    });
+
+    test('a trunk under two heads', () => {
+      const gradients = underHeads([tf.neg, tf.square]);
+      assertEqual(runOnce(gradients, TRUNK), eagerly(gradients, TRUNK));
     });
 
     test('pooling, with ties, overlaps and gaps', () => {
