@@ -34,9 +34,7 @@ export async function acceptOffer(protocol: string, data: Uint8Array, means: Mea
   const { envName, envs, stepsPerEnv, randomSteps, queueLength, workerTimeout } = offer;
   const known = await means.envs.get(envName)?.();
   if (!known) {
-    throw new UsageError(
-      `the worker was not given the environment ${envName}. Name it, or its module, after "rl worker".`,
-    );
+    throw new UsageError(`it was not given the environment ${envName}. Name it, or its module, after "rl worker".`);
   }
   checkSame(offer.envSpecs, envOutline(known));
   // The learner's time limit holds, as it does for its own threads.
