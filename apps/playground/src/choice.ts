@@ -30,17 +30,27 @@ export function queryOf({ task, method, seed }: Choice): URLSearchParams {
   return new URLSearchParams({ task: task.id, algorithm: method.name, seed: String(seed) });
 }
 
+/** Plain data as a programmer would write it. */
+function literal(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
+  if (typeof value === 'string') return `'${value}'`;
+  return typeof value === 'object' && value !== null ? `{ ${entries(value)} }` : String(value);
+}
+
+function entries(record: object): string {
+  return Object.entries(record)
+    .map(([key, value]) => `${key}: ${literal(value)}`)
+    .join(', ');
+}
+
 /** A program that makes the same run. */
-export function codeOf({ task, method: { name, options }, seed }: Choice): string {
-  const settings = Object.entries(options ?? {}).map(
-    ([key, value]) => `${key}: ${JSON.stringify(value).replaceAll(',', ', ')}`,
-  );
+export function codeOf({ task, method: { name, options, run }, seed }: Choice): string {
   return [
     "import { builtInEnv } from '@rl/envs';",
     `import { ${name}, train } from '@rl/trainers';`,
     '',
-    `const env = builtInEnv('${task.id}');`,
-    `const algorithm = ${name}(${options ? `{ ${settings.join(', ')} }` : ''});`,
-    `const agent = await train({ env, algorithm, seed: ${seed} });`,
+    `const env = builtInEnv(${literal(task.id)});`,
+    `const algorithm = ${name}(${options ? literal(options) : ''});`,
+    `const agent = await train({ env, algorithm, ${entries({ seed, ...run })} });`,
   ].join('\n');
 }

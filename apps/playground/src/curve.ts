@@ -5,12 +5,16 @@ import type { Task } from './tasks.js';
 const FONT = "12px -apple-system, 'Segoe UI', Roboto, Arial, sans-serif";
 /** The axis of steps, until a run says how long it is. */
 const USUAL_STEPS = 100_000;
+/** The reports within each of so many stretches of a run are averaged, or short episodes would give mostly noise. */
+const STRETCHES = 50;
 
 /** The learning curve, which fills its element and follows the page's colours. */
 export class Curve {
   private readonly plot: uPlot;
   private steps: number[] = [];
   private returns: number[] = [];
+  /** How many reports the last point is the mean of. */
+  private merged = 0;
   private totalSteps = USUAL_STEPS;
 
   constructor(
@@ -41,7 +45,7 @@ export class Curve {
         { ...axis, size: 50, space: 40, values: (_, ticks) => ticks.map(formatReturn) },
       ],
       series: [{}, { stroke: color('--accent'), width: 2.5, points: { show: false } }],
-      hooks: { drawAxes: [(plot) => this.drawGoodScore(plot, color('--good')())] },
+      hooks: { draw: [(plot) => this.drawGoodScore(plot, color('--good')())] },
     };
     this.plot = new uPlot(options, [[], []], element);
     new ResizeObserver(() => this.plot.setSize({ width: element.clientWidth, height: element.clientHeight })).observe(
@@ -57,10 +61,15 @@ export class Curve {
   }
 
   add(steps: number, totalSteps: number, value: number): void {
+    const stretchOf = (at: number): number => Math.ceil((STRETCHES * at) / totalSteps);
+    const isSame = this.steps.length > 1 && stretchOf(steps) === stretchOf(this.steps.at(-1)!);
+    const sum = isSame ? this.returns.pop()! * this.merged + value : value;
+    if (isSame) this.steps.pop();
+    this.merged = isSame ? this.merged + 1 : 1;
     this.steps.push(steps);
-    this.returns.push(value);
+    this.returns.push(sum / this.merged);
     this.totalSteps = Math.max(steps, totalSteps);
-    const [first, last] = [this.returns[0], value].map(formatReturn);
+    const [first, last] = [this.returns[0], sum / this.merged].map(formatReturn);
     this.show(`The return went from ${first} to ${last} in ${formatCount(steps)} steps.`);
   }
 

@@ -6,21 +6,26 @@ import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { builtInEnv } from '@rl/envs';
-import { algorithmNamed, planRun } from '@rl/trainers';
+import * as trainers from '@rl/trainers';
 import { CHROMIUM, launchChromium, NO_CHROMIUM, visit } from '../../../benchmarks/src/browser/chromium.js';
 import { serveSite } from '../../../benchmarks/src/browser/site.js';
 import { describeIf } from '../../../testing/runtimes.js';
 import { buildWithVite } from '../../../testing/vite.js';
+import { codeOf } from './choice.js';
 import { TASKS } from './tasks.js';
 
 const APP = fileURLToPath(new URL('..', import.meta.url));
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
-test('every task can be planned with each of its algorithms', () => {
-  for (const { id, methods } of TASKS) {
-    for (const { name, options } of methods) {
-      expect(planRun({ env: builtInEnv(id), algorithm: algorithmNamed(name, options) }).algorithm).toBe(name);
-    }
+test.each(TASKS)('the code that is shown for $id plans the run that is made', async (task) => {
+  const AsyncFunction = (async () => {}).constructor;
+  for (const method of task.methods) {
+    const body = `${codeOf({ task, method, seed: 3 }).replace(/^import .*$/gm, '')} return agent;`;
+    const shown = new AsyncFunction('builtInEnv', method.name, 'train', body);
+    const [env, algorithm] = [builtInEnv(task.id), trainers.algorithmNamed(method.name, method.options)];
+    expect(await shown(builtInEnv, trainers[method.name], trainers.planRun)).toEqual(
+      trainers.planRun({ env, algorithm, seed: 3, ...method.run }),
+    );
   }
 });
 

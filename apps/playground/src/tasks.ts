@@ -1,4 +1,5 @@
 import type { BuiltInEnvId } from '@rl/envs';
+import type { RunRequest } from '@rl/trainers';
 
 /** An algorithm that learns a task in about a minute or less on WebAssembly. */
 export interface Method {
@@ -7,6 +8,7 @@ export interface Method {
   readonly title: string;
   /** What differs from the task's preset. */
   readonly options?: Readonly<Record<string, unknown>>;
+  readonly run?: Pick<RunRequest, 'steps' | 'selfPlay'>;
 }
 
 /** A task that the page offers. */
@@ -29,7 +31,7 @@ export const TASKS: readonly Task[] = [
   {
     id: 'CartPole-v1',
     title: 'Cart pole',
-    goal: 'Push the cart left or right to keep the pole up. Each step earns 1, up to 500.',
+    goal: 'Push the cart to keep the pole up. Each step earns 1, up to 500.',
     poor: 0,
     good: 475,
     methods: [PPO, { name: 'a2c', title: 'A2C' }, { name: 'reinforce', title: 'REINFORCE' }, DQN],
@@ -57,5 +59,14 @@ export const TASKS: readonly Task[] = [
     poor: -200,
     good: -120,
     methods: [PPO, DQN],
+  },
+  {
+    id: 'TicTacToe-v0',
+    title: 'Tic-tac-toe',
+    goal: 'Beat a random player, as X and as O in turn. A win earns 1, and a loss costs 1.',
+    poor: 0,
+    good: 0.8,
+    // Against copies of itself, a player's returns fall as it gets better.
+    methods: [{ ...PPO, run: { steps: 300_000, selfPlay: { randomGames: 1 } } }],
   },
 ];

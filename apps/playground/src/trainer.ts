@@ -21,7 +21,7 @@ function onProgress(progress: Progress, run: LiveRun): Promise<void> | undefined
 async function start({ task, method, seed }: Choice): Promise<void> {
   try {
     const [env, algorithm] = [builtInEnv(task.id as string), algorithmNamed(method.name, method.options)];
-    const { summary, policy } = await train({ env, algorithm, seed, onProgress });
+    const { summary, policy } = await train({ env, algorithm, seed, ...method.run, onProgress });
     report({ kind: 'done', summary, program: policy.program });
   } catch (error) {
     report({ kind: 'failed', message: error instanceof Error ? error.message : String(error) });

@@ -1,4 +1,5 @@
 import { asyncBatchEnv, type Drawing, type EnvDefinition } from '@rl/envs';
+import { copyOfDefinition } from '@rl/envs/internal';
 import { UsageError, type Rng, type Spec } from '@rl/tensor';
 import { checkCount, checkOptions, checkRng } from '@rl/tensor/internal';
 import { Actor, checkEnvOption, checkPolicy } from './actor.js';
@@ -53,7 +54,7 @@ export async function* play<O extends Spec, A extends Spec, Out>(
     ({ drawing } = instance);
     return instance;
   };
-  const envs = await asyncBatchEnv({ ...env, create }, { size: 1, rng });
+  const envs = await asyncBatchEnv({ ...copyOfDefinition(env), create }, { size: 1, rng });
   try {
     if (drawing === undefined) {
       const advice = 'Give defineEnv the option drawing: { width, height, draw(state, context) }.';

@@ -36,6 +36,9 @@ interface Line {
 }
 
 function connect(thread: WebWorker, worker: number, listener: Listener): Line {
+  if (typeof thread?.postMessage !== 'function') {
+    throw new UsageError('The function that useWebWorkers was given must return a new Worker.');
+  }
   // A script that awaits something before it listens would lose what is posted until then.
   let held: Request[] | undefined = [];
   let isGone = false;
