@@ -89,6 +89,9 @@ importers:
       '@rl/envs':
         specifier: workspace:^
         version: link:../../packages/envs
+      '@rl/export':
+        specifier: workspace:^
+        version: link:../../packages/export
       '@rl/gymnasium':
         specifier: workspace:^
         version: link:../../packages/gymnasium

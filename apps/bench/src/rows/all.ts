@@ -1,6 +1,7 @@
 import type { Row } from '../row.js';
 import { BUFFER_ROWS, EXTRA_BUFFER_ROWS } from './buffers.js';
 import { COLLECTOR_ROWS, ENV_ROWS, EXTRA_COLLECTOR_ROWS } from './envs.js';
+import { EXPORT_ROW } from './export.js';
 import { LOSS_ROWS } from './losses.js';
 import { SCATTERING_ROW } from './scattering.js';
 import { PIXEL_ROW } from './pixels.js';
@@ -28,4 +29,5 @@ export const EXTRA_ROWS: readonly Row[] = [
   PEAK_ROW,
   ...SHARD_ROWS,
   SCATTERING_ROW,
+  EXPORT_ROW,
 ];

@@ -1,0 +1,167 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from '@jest/globals';
+import { bounded, builtInEnv, defineEnv } from '@rl/envs';
+import { useRuntime } from '@rl/runtime';
+import { assertEqual, isNdArray, ndarray, Rng } from '@rl/tensor';
+import { mappo, ppo, train } from '@rl/trainers';
+import { saveRun } from '@rl/trainers/node';
+import { HAS_READERS, NO_READERS, readOutside } from '../../../../packages/export/src/testing/outside-readers.js';
+import vault from '../../../../packages/trainers/src/testing/vault.mjs';
+import { describeIf } from '../../../../testing/runtimes.js';
+import { sandbox } from '../testing/sandbox.js';
+
+const OBSERVATIONS = 1000;
+const TOLERANCE = 1e-5;
+
+/** Point at a bright square on a noisy screen. */
+const POINTING = defineEnv({
+  observation: bounded({ shape: [12, 12, 2], low: 0, high: 255, dtype: 'uint8' }),
+  action: bounded({ low: [-1, 0], high: [1, 3] }),
+  reset: (rng) => ({ x: rng.integer(4), y: rng.integer(4), noise: Array.from({ length: 288 }, () => rng.integer(60)) }),
+  observe: ({ x, y, noise }) =>
+    noise.map((n, i) => (Math.floor(i / 72) === y && Math.floor((i % 24) / 6) === x ? 255 : n)),
+  step: ({ x, y }, [u, v]) => ({ reward: -Math.abs(1.5 * (u + 1) - x) - Math.abs(v - y), terminated: true }),
+});
+
+const SHORT = { envs: 8, stepsPerEnv: 32, batchSize: 64, epochs: 4, learningRate: 0.003 };
+const RUNS = {
+  'feed-forward': { env: builtInEnv('Pendulum-v1'), algorithm: ppo(SHORT) },
+  convolutional: { env: POINTING, algorithm: ppo(SHORT) },
+  recurrent: { env: builtInEnv('Pendulum-v1'), algorithm: ppo({ ...SHORT, memory: { cell: 'lstm', size: 16 } }) },
+  'masked-team': { env: vault(), algorithm: mappo({ ...SHORT, memory: { cell: 'gru', size: 16 } }) },
+};
+
+const { folder, write, rl, json } = sandbox();
+
+/** Plays the steps that a file lists with the module that it is given, and prints the actions. */
+const GAME = `import { readFileSync } from 'node:fs';
+const policy = (await import(process.argv[2])).createPolicy();
+const actions = JSON.parse(readFileSync(0, 'utf8')).map(({ observation, isFirst }) => {
+  if (isFirst) policy.reset();
+  return policy.act(observation);
+});
+console.log(JSON.stringify(actions, (_, value) => (ArrayBuffer.isView(value) ? [...value] : value)));`;
+
+/** Applies `change` to each leaf of a value, with the leaf's spec. */
+const byLeaf = (spec, value, change) =>
+  spec.kind === 'composite'
+    ? Object.fromEntries(Object.entries(spec.entries).map(([key, entry]) => [key, byLeaf(entry, value[key], change)]))
+    : change(spec, value);
+const numbersOf = (value) => (typeof value === 'object' ? Object.values(value).flatMap(numbersOf) : [Number(value)]);
+
+/** The steps of whole episodes, as the trained agent plays them. */
+function play(agent, env) {
+  const instance = env.create(new Rng(1));
+  const steps = [];
+  for (let time = 0, observation; steps.length < OBSERVATIONS;) {
+    if (time === 0) observation = (agent.reset(), instance.reset());
+    const action = agent.act(observation);
+    steps.push({
+      observation: byLeaf(env.observation, observation, (_, x) => numbersOf(isNdArray(x) ? x.data : x)),
+      isFirst: time === 0,
+      action,
+    });
+    const result = instance.step(action);
+    observation = result.observation;
+    time = result.terminated || result.truncated || time + 1 === env.maxSteps ? 0 : time + 1;
+  }
+  return steps;
+}
+
+function expectSame(got: number[], expected: number[]): void {
+  expect(got).toHaveLength(expected.length);
+  expect(Math.max(...got.map((x, i) => Math.abs(x - expected[i])))).toBeLessThan(TOLERANCE);
+}
+
+describe.each(Object.entries(RUNS))('a trained %s policy', (name, run) => {
+  let agent, steps;
+  beforeAll(async () => {
+    await useRuntime('wasm');
+    agent = await train({ ...run, steps: 2048, episodes: 1 });
+    saveRun(join(folder, name), agent);
+    steps = play(agent, run.env);
+  });
+
+  test('is of its kind, and acts in many ways', () => {
+    const { inputs, graph } = agent.policy.program;
+    expect(graph.nodes.some(({ op }) => op === 'convolve')).toBe(name === 'convolutional');
+    expect(inputs.flat().includes('recurrentState')).toBe(['recurrent', 'masked-team'].includes(name));
+    const last = steps.map(({ action }) => numbersOf(action).at(-1));
+    expect(Math.max(...last) - Math.min(...last)).toBeGreaterThan(0.1);
+  });
+
+  test('acts the same as a module in a bare Node process', () => {
+    json(`export ${name} --format js --output game/${name}.mjs`);
+    const options = { input: JSON.stringify(steps), encoding: 'utf8', env: {} } as const;
+    const actions = execFileSync(process.execPath, [write('game/main.mjs', GAME), `./${name}.mjs`], options);
+    expectSame(numbersOf(JSON.parse(actions)), numbersOf(steps.map(({ action }) => action)));
+  });
+
+  describeIf(HAS_READERS, NO_READERS, 'in Python', () => {
+    test('acts the same in onnxruntime, and safetensors reads its weights', () => {
+      const rows = steps.map(({ observation, isFirst }) => ({
+        observation: byLeaf(run.env.observation, observation, ({ shape, dtype }, x) =>
+          ndarray(x, { shape: [1, ...shape], dtype }),
+        ),
+        isFirst: ndarray([[isFirst]], { dtype: 'bool' }),
+      }));
+      const [onnx, safetensors] = readOutside(
+        ['onnx', 'safetensors'].map((format) => {
+          json(`export ${name} --format ${format} --output ${name}.${format}`);
+          return { format, rows, file: readFileSync(join(folder, `${name}.${format}`)) };
+        }),
+      );
+      const columns = Object.entries(onnx.outputs).flatMap(([key, { data }]) =>
+        key.startsWith('action') ? [data] : [],
+      );
+      const rowOf = (data, t) => [
+        ...data.subarray((t * data.length) / OBSERVATIONS, ((t + 1) * data.length) / OBSERVATIONS),
+      ];
+      expectSame(
+        steps.flatMap((_, t) => columns.flatMap((data) => rowOf(data, t))),
+        numbersOf(steps.map(({ action }) => action)),
+      );
+      const { weights } = agent.policy.program;
+      expect(Object.keys(safetensors.outputs)).toHaveLength(weights.length);
+      for (const { name: key, value } of weights) assertEqual(safetensors.outputs[key], value);
+    });
+  });
+});
+
+describe('rl export', () => {
+  beforeAll(async () => {
+    await useRuntime('wasm');
+    saveRun(
+      join(folder, 'tag'),
+      await train({ env: builtInEnv('Tag-v0'), algorithm: mappo(SHORT), steps: 1, episodes: 1 }),
+    );
+  });
+
+  test('writes declarations beside a module, which with --group needs that group alone', () => {
+    const { files } = json('export tag --format js --output new/folder/chasers.js --group chasers');
+    expect(files.map(({ path }) => path)).toEqual(['new/folder/chasers.js', 'new/folder/chasers.d.ts']);
+    for (const { path, bytes } of files) {
+      const text = readFileSync(join(folder, path), 'utf8');
+      expect(text).toHaveLength(bytes);
+      expect(text).toContain('chasers');
+      expect(text).not.toMatch(/evaders|state/);
+    }
+  });
+
+  test.each([
+    ['tag --format onxx --output a.onnx', 'Unknown format "onxx". Did you mean "onnx"?'],
+    ['tag --format js --output a.onnx', 'name a file that ends in .js or .mjs'],
+    ['tag --format onnx --output a.onnx --group chaser', 'Unknown group "chaser". Did you mean "chasers"?'],
+    ['tag --format safetensors --output a.onnx --group chasers', 'drop --group'],
+    ['tag --format safetensors --output tag/policy.safetensors', 'is part of a saved run'],
+    ['tag --format onnx --output tag/run.json', 'is part of a saved run'],
+    ['tag --format onnx --output tag', 'Cannot write tag'],
+    ['absent --format onnx --output a.onnx', 'absent holds no run'],
+  ])('refuses %s', (words, message) => {
+    const { status, stderr } = rl(`export ${words}`);
+    expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining(message) });
+    expect(existsSync(join(folder, 'a.onnx'))).toBe(false);
+  });
+});
