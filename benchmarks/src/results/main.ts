@@ -7,6 +7,7 @@ import { checkCount } from '@rl/tensor/internal';
 import type { SavedRun } from '@rl/trainers/node';
 import { drawCurves } from './chart.js';
 import { mixedDataset } from './datasets.js';
+import { gameRow, GAMES_HEAD } from './games.js';
 import { runOf } from './runs.js';
 import { TASKS, type Task } from './tasks.js';
 
@@ -14,6 +15,7 @@ type Result = Task & { readonly runs: readonly SavedRun[] };
 
 const inDocs = (name: string): string => fileURLToPath(new URL(`../../../docs/${name}`, import.meta.url));
 const TABLE = /(?<=<!-- table -->\n)[^]*(?=<!-- end of table -->)/;
+const GAMES_TABLE = /(?<=<!-- games -->\n)[^]*(?=<!-- end of games -->)/;
 
 function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -28,8 +30,9 @@ function rowOf({ env, algorithm, offline, runs }: Result): string {
   return `| ${[env, `\`${algorithm}\``, steps, median(returns).toFixed(1), each, seconds].join(' | ')} |\n`;
 }
 
-function writeDocs(table: string, results: readonly Result[]): void {
-  writeFileSync(inDocs('results.md'), readFileSync(inDocs('results.md'), 'utf8').replace(TABLE, `\n${table}\n`));
+function writeDocs(table: string, games: string, results: readonly Result[]): void {
+  const page = readFileSync(inDocs('results.md'), 'utf8');
+  writeFileSync(inDocs('results.md'), page.replace(TABLE, `\n${table}\n`).replace(GAMES_TABLE, `\n${games}\n`));
   mkdirSync(inDocs('curves'), { recursive: true });
   for (const env of new Set(results.map((result) => result.env))) {
     const panels = results
@@ -53,14 +56,20 @@ const filter = new RegExp(values.filter ?? '');
 let table =
   '| Environment | Algorithm | Steps | Median return | Each seed | Longest run, s |\n| --- | --- | --: | --: | --- | --: |\n';
 process.stdout.write(table);
+let games = GAMES_HEAD;
 const results: Result[] = [];
 for (const task of TASKS.filter(({ algorithm, env }) => filter.test(`${algorithm} ${env}`))) {
   const dataset = task.offline ? await mixedDataset(values.runs, task.env) : undefined;
   const runs: SavedRun[] = [];
   for (let seed = 0; seed < seeds; seed++) runs.push(await runOf(values.runs, task, seed, dataset));
+  if (runs[0].summary.games) {
+    games += await gameRow(task, runs);
+    continue;
+  }
   const result = { ...task, runs };
   results.push(result);
   table += rowOf(result);
   process.stdout.write(rowOf(result));
 }
-if (values.filter === undefined) writeDocs(table, results);
+if (games !== GAMES_HEAD) process.stdout.write(`\n${games}`);
+if (values.filter === undefined) writeDocs(table, games, results);

@@ -8,7 +8,7 @@ import { recipeOf, RECIPES } from './catalog.js';
 import type { Members } from './group.js';
 import { checkRecorded, type Recorded } from './recorded.js';
 import { checkRemote, remoteDefaults, type Remote } from './remote.js';
-import { planSelfPlay, type SelfPlayOptions } from './self-play/options.js';
+import { gameDefaults, planSelfPlay, type SelfPlayOptions } from './self-play/options.js';
 import { membersOf } from './setup.js';
 import type { RunConfig } from './summary.js';
 import { checkImages } from './vision.js';
@@ -133,7 +133,12 @@ export function planRun(request: RunRequest): RunConfig {
   checkDataset(recipe, env, dataset);
   checkImages(recipe.name, env, options);
   const preset = Object.entries(recipe.presets).find(([id]) => id === env.id)?.[1];
-  const usual = { ...defaultsOf(recipe), ...preset?.options, ...recipe.implied?.(options) };
+  const usual = {
+    ...defaultsOf(recipe),
+    ...gameDefaults(recipe, env),
+    ...preset?.options,
+    ...recipe.implied?.(options),
+  };
   const settled: RunConfig['options'] = { ...usual, ...(remote && remoteDefaults(recipe, usual)), ...options };
   const idle = [
     ...(env.agents ? [] : AGENT_OPTIONS),

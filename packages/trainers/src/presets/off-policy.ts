@@ -17,6 +17,7 @@ export const DQN_PRESETS: Record<string, Preset<DqnOptions>> = {
     steps: 40_000,
     options: { nSteps: 3, dueling: true, gamma: 0.95, batchSize: 32, updatesPerStep: 0.25 },
   },
+  'TicTacToe-v0': { steps: 200_000, options: { hidden: [128, 128], updatesPerStep: 0.25 } },
 };
 
 /** With a reward of 1 a step and γ = 0.99, returns lie between 0 and 100. */
@@ -32,6 +33,7 @@ export const RAINBOW_PRESETS: Record<string, Preset<C51Options>> = {
 
 export const DISCRETE_SAC_PRESETS: Record<string, Preset<SacOptions>> = {
   'CartPole-v1': { steps: 100_000, options: {} },
+  'TicTacToe-v0': { steps: 200_000, options: {} },
 };
 
 export const SAC_PRESETS: Record<string, Preset<SacOptions>> = {

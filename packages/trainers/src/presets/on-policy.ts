@@ -30,6 +30,7 @@ export const PPO_PRESETS: Record<string, Preset<PpoOptions>> = {
       entropyWeight: 0.03,
     },
   },
+  'TicTacToe-v0': { steps: 600_000, options: {} },
   ...PPO_MUJOCO_PRESETS,
 };
 

@@ -1,3 +1,4 @@
+import type { EnvDefinition } from '@rl/envs';
 import { UsageError } from '@rl/tensor';
 import type { Recipe } from '../algorithm.js';
 import type { RunRequest } from '../plan.js';
@@ -17,6 +18,14 @@ export interface SelfPlayOptions {
 
 const COPIES_IN_A_RUN = 50;
 const checkSelfPlay = record({ poolSize: count, interval: count, randomGames: share, randomMoves: share });
+
+/** Without this, a policy gradient settles on a line that beats weak copies before it has tried the moves that block. */
+const ENTROPY_WEIGHT = 0.2;
+
+/** What a game changes of an algorithm's defaults. */
+export function gameDefaults({ settings }: Recipe, env: EnvDefinition): Record<string, number> {
+  return env.createAgainst && 'entropyWeight' in settings ? { entropyWeight: ENTROPY_WEIGHT } : {};
+}
 
 /** Settles the self-play of a run of `steps`. There is none unless it learns a game by playing it. */
 export function planSelfPlay(

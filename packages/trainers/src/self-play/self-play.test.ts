@@ -16,13 +16,18 @@ const NIM = {
   isLegal: ({ sticks }, move) => move < sticks,
   step: (state, move) => ((state.sticks -= move + 1) === 0 ? 'win' : 'next'),
 };
-const smallPpo = (options = {}) => ppo({ envs: 4, stepsPerEnv: 16, epochs: 1, batchSize: 64, hidden: [16], ...options });
+const smallPpo = (options = {}) =>
+  ppo({ envs: 4, stepsPerEnv: 16, epochs: 1, batchSize: 64, hidden: [16], ...options });
 const small = { algorithm: smallPpo(), env: ticTacToe, steps: 640, episodes: 2 };
 const hashOf = async (changes) => (await train({ ...small, ...changes })).summary.weightsSha256;
 
 test('learns the winning moves of a game, and counts its results against a random player', async () => {
   const env = defineGame(NIM);
-  const agent = await train({ algorithm: ppo({ hidden: [16], entropyWeight: 0.02, learningRate: 0.01 }), env, steps: 20_000 });
+  const agent = await train({
+    algorithm: ppo({ hidden: [16], entropyWeight: 0.02, learningRate: 0.01 }),
+    env,
+    steps: 20_000,
+  });
   const taken = (sticks) => agent.act({ view: sticks, actionMask: [1, +(sticks > 1)] }) + 1;
   expect([1, 2, 4, 5, 7, 8, 10, 11].map(taken)).toEqual([1, 2, 1, 2, 1, 2, 1, 2]);
   const { games, returnMean } = agent.summary;
@@ -44,7 +49,13 @@ test("the opponent is the agent's own past: a copy's moves are those that the po
   };
   const run = (steps) => {
     const selfPlay = { interval: 384, randomGames: 0, randomMoves: 0 };
-    return train({ ...small, algorithm: smallPpo({ learningRate: 0.05 }), env: { ...game, createAgainst }, steps, selfPlay });
+    return train({
+      ...small,
+      algorithm: smallPpo({ learningRate: 0.05 }),
+      env: { ...game, createAgainst },
+      steps,
+      selfPlay,
+    });
   };
   const past = await run(384);
   const matches = ([sticks, choice]) => past.act({ view: sticks, actionMask: [1, +(sticks > 1)] }) === choice;
@@ -81,18 +92,23 @@ test.each([
 });
 
 // The game throws at an illegal move of either player.
-test.each(['a2c', 'reinforce', 'impala', 'c51', 'rainbow', 'discrete-sac'])('%s plays only legal moves', async (name) => {
-  const replays = ['c51', 'rainbow', 'discrete-sac'].includes(name);
-  const sizes = replays ? { warmupSteps: 64, updatesPerStep: 0.05 } : { envs: 2, stepsPerEnv: 32 };
-  const algorithm = algorithmNamed(name, { hidden: [8], ...sizes });
-  const { games } = (await train({ ...small, algorithm, steps: 256, episodes: 20, selfPlay: { interval: 64 } })).summary;
-  expect(games.wins + games.draws + games.losses).toBe(20);
-});
+test.each(['a2c', 'reinforce', 'impala', 'c51', 'rainbow', 'discrete-sac'])(
+  '%s plays only legal moves',
+  async (name) => {
+    const replays = ['c51', 'rainbow', 'discrete-sac'].includes(name);
+    const sizes = replays ? { warmupSteps: 64, updatesPerStep: 0.05 } : { envs: 2, stepsPerEnv: 32 };
+    const algorithm = algorithmNamed(name, { hidden: [8], ...sizes });
+    const { games } = (await train({ ...small, algorithm, steps: 256, episodes: 20, selfPlay: { interval: 64 } }))
+      .summary;
+    expect(games.wins + games.draws + games.losses).toBe(20);
+  },
+);
 
 describe('planning', () => {
   test('a game is learned by self-play on this thread unless told otherwise', () => {
     expect(planRun({ algorithm: impala(), env: ticTacToe, steps: 5000 })).toMatchObject({
       workers: 0,
+      options: { entropyWeight: 0.2 },
       selfPlay: { poolSize: 20, interval: 100, randomGames: 0.2, randomMoves: 0.2 },
     });
   });
