@@ -116,7 +116,7 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     const loop = selfPlay?.join(setup, own, policyNow) ?? own;
     const checkpointer = checkpoints && new Checkpointer(checkpoints, { config, env, setup, loop, curve, policyNow });
     const monitor = new Monitor(options as TrainOptions, config, policyNow);
-    await checkpointer?.resume();
+    await checkpointer?.resume(signal);
     await monitor.start(loop.steps);
     await loop.start?.(signal);
     const trainSeconds = await drive({

@@ -1,10 +1,18 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach } from '@jest/globals';
 import { inRepository } from './sandbox.js';
 
 const running = new Set<ChildProcess>();
 afterEach(() => Promise.all([...running].map((child) => child.kill('SIGKILL') && once(child, 'close'))));
+
+/** Waits for something that another process brings about. */
+export async function until(isSo: () => unknown): Promise<void> {
+  for (const end = Date.now() + 100_000; !isSo(); await sleep(5)) {
+    if (Date.now() > end) throw new Error(`It never came to be that ${isSo}`);
+  }
+}
 
 /** Starts `rl` in the background. It is killed when its test ends. */
 export function startRl(folder: string, words: readonly string[], env: Record<string, string> = {}) {
@@ -30,5 +38,5 @@ export function startRl(folder: string, words: readonly string[], env: Record<st
     return JSON.parse(stdout);
   }
 
-  return { output, ended, said, json, kill: (signal: NodeJS.Signals) => (child.kill(signal), ended) };
+  return { pid: child.pid!, output, ended, said, json, kill: (signal: NodeJS.Signals) => (child.kill(signal), ended) };
 }

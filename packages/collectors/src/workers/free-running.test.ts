@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { inMemory, replayBuffer, sharedWriter } from '@rl/buffers';
 // Workers load the build, so these tests do too.
-import { collector, freeRunningCollector, randomPolicy } from '@rl/collectors';
+import { collector, freeRunningCollector, programPolicy, randomPolicy } from '@rl/collectors';
 import { assertEqual, ndarray, Rng, TensorDict } from '@rl/tensor';
 import { sumProgram } from '../testing/programs.js';
 import { screen } from '../testing/sources.mjs';
@@ -68,3 +68,22 @@ test.each([
   [{ batchesAhead: 0 }, 'batchesAhead must be'],
   [{ samplesPerInsert: -1 }, 'samplesPerInsert must be'],
 ])('refuses %j', (changes, message) => expect(() => make(changes)).toThrow(message));
+
+test.each([
+  [
+    'on this thread',
+    (options) =>
+      collector({
+        ...base,
+        ...options,
+        policy: programPolicy(sumProgram(2), { action: base.env.action, runtime: 'wasm' }),
+      }),
+  ],
+  ['that runs free', (options) => make({ ...options, workers: 1, program: sumProgram(2), runtime: 'wasm' })],
+])('a collector %s counts on from earlierSteps, the warm-up too', async (_, open) => {
+  await using batches = open({ earlierSteps: 100, randomSteps: 110, totalSteps: 130 });
+  const byPolicy = [];
+  for await (const { fields } of batches) byPolicy.push(fields.action.data.every((action) => action === 1));
+  expect([batches.steps, byPolicy]).toEqual([130, [false, true, true]]);
+  expect(Math.min(...batches.takeEpisodes().map(({ endStep }) => endStep))).toBeGreaterThan(100);
+});

@@ -2,6 +2,7 @@ import type { EnvDefinition } from '@rl/envs';
 import { currentRuntime } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { checkNumber, checkOptions, messageOf, StateReader } from '@rl/tensor/internal';
+import { unlessAborted } from '../abort.js';
 import type { Curve } from '../curve.js';
 import type { Loop } from '../loops/loop.js';
 import type { Setup } from '../setup.js';
@@ -47,7 +48,7 @@ export class Checkpointer {
   }
 
   /** Goes on from the store's latest checkpoint, if it has one. */
-  async resume(): Promise<void> {
+  async resume(signal: AbortSignal | undefined): Promise<void> {
     const { config, env, setup, loop, curve } = this.run;
     const checkpoint = await this.options.store.load((message) => this.warn(message));
     if (checkpoint !== undefined) {
@@ -55,6 +56,7 @@ export class Checkpointer {
       const saved = new StateReader('the checkpoint', checkpoint);
       this.earlier = { trainSeconds: saved.number('trainSeconds'), compileSeconds: saved.number('compileSeconds') };
       curve.restoreState(saved.record('curve'));
+      if (setup.source) await unlessAborted(setup.source.ready, signal);
       await setup.restoreState(saved.record('parts'));
       this.tell({ kind: 'resumed', steps: loop.steps });
       this.warnOfEnvs('The environments start new episodes.');

@@ -13,6 +13,8 @@ export interface Start {
 
 /** A running collector. One whose environments run free has no state to save. */
 export interface Opened extends Source {
+  /** What `restoreState` must not come before. */
+  readonly ready?: Promise<void>;
   saveState?(): Awaitable<State>;
   restoreState?(state: State): Awaitable<void>;
   close(): Awaitable<void>;
@@ -42,6 +44,11 @@ export class ResumableSource implements Source {
     private readonly open: (start: Start) => Opened,
   ) {
     this.opened = open({ rng, earlierSteps: 0 });
+  }
+
+  /** Await it before `restoreState`: an environment takes no state while its first reset is under way. */
+  get ready(): Promise<void> {
+    return this.opened.ready ?? Promise.resolve();
   }
 
   get steps(): number {
