@@ -10,6 +10,7 @@ verifyDepsBeforeRun: install
 allowBuilds:
   esbuild: false
   koffi: false
+  msgpackr-extract: false
   unrs-resolver: false
   '@parcel/watcher': false
 

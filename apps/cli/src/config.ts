@@ -19,7 +19,8 @@ function parseYaml(text: string): unknown {
   visit(document, {
     Pair(_, { key, value }) {
       const isBlank = value === null || (isScalar(value) && value.value === null && value.source === '');
-      if (isBlank) throw new Error(`${key} has no value. Give it one, or remove it.`);
+      const fix = String(key).includes(':') ? 'Put a space after the colon.' : 'Give it one, or remove it.';
+      if (isBlank) throw new Error(`${key} has no value. ${fix}`);
     },
   });
   const numbers = (key: unknown, value: unknown): unknown =>
@@ -53,11 +54,22 @@ export function readConfig(path: string): Settings {
 export function parseAssignment(text: string): { keys: string[]; value: unknown } {
   const [, name, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
   if (name === undefined) throw new UsageError(`--set takes KEY=VALUE, such as gamma=0.98; got "${text}".`);
+  const key = name.trim();
+  return { keys: key.split('.'), value: TEXT_KEYS.includes(key) ? value.trim() : parseValue(`--set ${name}`, value) };
+}
+
+/** Reads a flag's value as YAML. */
+export function parseValue(flag: string, text: string): unknown {
   try {
-    return { keys: name.trim().split('.'), value: TEXT_KEYS.includes(name.trim()) ? value.trim() : parseYaml(value) };
+    return parseYaml(text);
   } catch (cause) {
-    throw new UsageError(`--set ${name}: cannot read the value ${value}: ${messageOf(cause)}`, { cause });
+    throw new UsageError(`${flag}: cannot read the value ${text}: ${messageOf(cause)}`, { cause });
   }
+}
+
+/** The settings that have a value. */
+export function defined(settings: Settings): Settings {
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
 }
 
 /** A copy of `current` with the entry at `keys` replaced. */

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
 import { BUILT_IN_ENVS, builtInEnv, isEnvDefinition, type EnvDefinition } from '@rl/envs';
 import { copyOfDefinition } from '@rl/envs/internal';
 import { MUJOCO_ENVS, mujocoEnv } from '@rl/mujoco';
@@ -39,6 +39,11 @@ export function isModulePath(name: string): boolean {
   return !isInPython(name) && /\.[cm]?[jt]sx?$|[\\/]/.test(name);
 }
 
+/** An environment's id, or the bare name of its module. */
+export function labelOf(name: string): string {
+  return isModulePath(name) ? basename(name).replace(/\.\w+$/, '') : name;
+}
+
 /** How to name an environment from within a folder, so that the two can move together. */
 export function referenceFrom(directory: string, name: string): string {
   if (!isModulePath(name)) return name;
@@ -57,6 +62,9 @@ async function importModule(path: string): Promise<Record<string, unknown>> {
   }
 }
 
+/** Asking for the specs starts Python, and a sweep asks for each configuration. */
+const bridged = new Map<string, EnvDefinition>();
+
 async function envWithId(id: string): Promise<EnvDefinition> {
   if (!isEnvId(id)) {
     const unknown = unknownName(
@@ -66,8 +74,12 @@ async function envWithId(id: string): Promise<EnvDefinition> {
     );
     throw new UsageError(`${unknown} For one of Gymnasium's, write ${GYMNASIUM}${id}.`);
   }
-  if (id.startsWith(GYMNASIUM)) return (await import('@rl/gymnasium')).gymnasiumEnv(id.slice(GYMNASIUM.length));
-  if (id.startsWith(PETTINGZOO)) return (await import('@rl/gymnasium')).pettingZooEnv(id.slice(PETTINGZOO.length));
+  if (isInPython(id)) {
+    const { gymnasiumEnv, pettingZooEnv } = await import('@rl/gymnasium');
+    const open = id.startsWith(GYMNASIUM) ? gymnasiumEnv : pettingZooEnv;
+    if (!bridged.has(id)) bridged.set(id, open(id.slice(id.indexOf(':') + 1)));
+    return bridged.get(id)!;
+  }
   return MUJOCO_ENVS.some((env) => env.id === id) ? mujocoEnv(id) : builtInEnv(id);
 }
 

@@ -1,15 +1,17 @@
-import { createRequire } from 'node:module';
 import { UsageError } from '@rl/tensor';
 import { messageOf, nearest } from '@rl/tensor/internal';
 import { Command, CommanderError } from 'commander';
 import { Interrupted } from './interrupted.js';
+import { RELEASE } from './release.js';
 import { parseNumber } from './values.js';
 
 const JSON_FLAG = ['--json', 'print one JSON value, as the last line of standard output'] as const;
 const ENV_HELP =
   'a built-in id (see "rl envs"), gym:ID, pettingzoo:MODULE, or the path of a TypeScript or JavaScript module';
 const REDIS_HELP = 'the server: redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS';
-const EXPLAINED_ERRORS: readonly unknown[] = ['GuardError', 'WorkerError', 'ServerError'];
+const EXPLAINED_ERRORS: readonly unknown[] = ['GuardError', 'WorkerError', 'ServerError', 'SweepError'];
+
+const repeated = (entry: string, all: string[] = []): string[] => [...all, entry];
 
 /** A message may repeat an argument, and a server's URL may have been given in the wrong place. */
 function withoutPasswords(text: string, argv: readonly string[]): string {
@@ -19,8 +21,7 @@ function withoutPasswords(text: string, argv: readonly string[]): string {
 
 /** Each command is loaded when it runs, so those that need no TensorFlow.js start at once. */
 function commands(argv: readonly string[]): Command {
-  const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
-  const rl = new Command('rl').description('Train and evaluate reinforcement-learning agents.').version(version);
+  const rl = new Command('rl').description('Train and evaluate reinforcement-learning agents.').version(RELEASE);
   rl.exitOverride().showSuggestionAfterError(false);
 
   rl.command('train')
@@ -38,10 +39,7 @@ function commands(argv: readonly string[]): Command {
       parseNumber,
     )
     .option('--config <file>', 'a YAML or JSON file of settings')
-    .option('--set <key=value>', "one setting, over the file's; may be repeated", (entry, all: string[] = []) => [
-      ...all,
-      entry,
-    ])
+    .option('--set <key=value>', "one setting, over the file's; may be repeated", repeated)
     .option('--runtime <name>', 'auto, native, wasm, cuda, or eagerly tfjs-cpu, -wasm, -node or -cuda (default: auto)')
     .option('--workers <n>', 'threads that step the environments (default: 0, or 2 for impala)', parseNumber)
     .option('--redis <url>', `learn from what "rl worker" collects on other machines, through ${REDIS_HELP}`)
@@ -74,10 +72,36 @@ function commands(argv: readonly string[]): Command {
     .option(...JSON_FLAG)
     .action(async (directory, flags) => (await import('./commands/record.js')).recordCommand(directory, flags));
 
+  rl.command('sweep')
+    .description('train with many settings and seeds, and rank the settings')
+    .argument('[algorithm]', 'as for "rl train"')
+    .argument('[env]', 'as for "rl train"')
+    .option(
+      '--vary <key=values>',
+      'a list, or a range such as {min: 1e-4, max: 1e-2, scale: log}; may be repeated',
+      repeated,
+    )
+    .option('--samples <n>', 'draw this many configurations at random (default: the whole grid)', parseNumber)
+    .option('--seeds <n>', 'how many seeds each configuration gets, or a list of them (default: 5)')
+    .option('--seed <n>', 'the first seed, which also draws the samples (default: 0)', parseNumber)
+    .option('--config <file>', 'a YAML or JSON file with vary, samples, seeds and the settings of "rl train"')
+    .option('--set <key=value>', 'as for "rl train"', repeated)
+    .option('--steps <n>', 'as for "rl train"', parseNumber)
+    .option('--dataset <path>', 'as for "rl train"')
+    .option('--runtime <name>', 'as for "rl train"')
+    .option('--out <dir>', 'where to save the sweep (default: a new folder in runs/)')
+    .option('--resume <dir>', 'go on with the sweep in this folder')
+    .option('--retry', 'with --resume, run the trials that failed again')
+    .option('--jobs <n>', 'how many trials run at once on this machine (default: one for each core)', parseNumber)
+    .option('--redis <url>', `run the trials on the workers of ${REDIS_HELP}`)
+    .option(...JSON_FLAG)
+    .action(async (algorithm, env, flags) => (await import('./commands/sweep.js')).sweepCommand(algorithm, env, flags));
+
   rl.command('worker')
-    .description('serve the runs that use a Redis or Valkey server, until stopped')
+    .description('serve the runs and sweeps that use a Redis or Valkey server, until stopped')
     .argument('[env...]', 'the modules and gym:IDs that it may run, besides the built-in environments')
     .requiredOption('--redis <url>', REDIS_HELP)
+    .option('--jobs <n>', 'trials of sweeps that run at once, or 0 for none (default: 1)', parseNumber)
     .option('--actors <n>', 'threads that collect for each run (default: 1)', parseNumber)
     .option('--runtime <name>', 'auto, native, wasm or cuda (default: auto)')
     .action(async (envs, flags) => (await import('./commands/worker.js')).workerCommand(envs, flags));

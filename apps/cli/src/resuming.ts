@@ -10,20 +10,25 @@ import { formatCount } from './output.js';
 /** What may be given with `--resume`: these say where and how a run goes on, not what it learns. */
 const FREE_FLAGS = ['resume', 'json', 'runtime', 'threads', 'shards', 'checkpointSeconds', 'redis'];
 
-/** What a new run records about itself. Paths start from its folder, and a server's URL may hold a password. */
+/** What a new run records about itself. Paths start from its folder. */
 export function planOf(directory: string, config: RunPlan['config'], envName: string, asked: Settings): RunPlan {
-  const { algorithm, env, steps, seed, episodes, redis, dataset, ...settings } = asked;
+  const { algorithm, env, steps, seed, episodes, dataset, ...settings } = asked;
   const paths = dataset === undefined ? {} : { dataset: relative(directory, String(dataset)) };
   return { config, env: referenceFrom(directory, envName), settings: { ...settings, ...paths } };
 }
 
-/** The settings that the run in a folder was started with. `given` holds the arguments and flags of this call. */
-export function settingsToResume(directory: string, given: Settings): Settings {
-  const fixed = Object.keys(given).find((key) => given[key] !== undefined && !FREE_FLAGS.includes(key));
+/** Refuses an argument or a flag that `--resume` would ignore. */
+export function checkResumable(what: string, given: Settings, free: readonly string[]): void {
+  const fixed = Object.keys(given).find((key) => given[key] !== undefined && !free.includes(key));
   if (fixed !== undefined) {
     const name = fixed === 'algorithm' ? 'an algorithm or an environment' : `--${fixed}`;
-    throw new UsageError(`--resume goes on with the run's own settings, so it cannot take ${name}.`);
+    throw new UsageError(`--resume goes on with the ${what}'s own settings, so it cannot take ${name}.`);
   }
+}
+
+/** The settings that the run in a folder was started with. `given` holds the arguments and flags of this call. */
+export function settingsToResume(directory: string, given: Settings): Settings {
+  checkResumable('run', given, FREE_FLAGS);
   const { config, env, settings = {}, isFinished } = loadRunPlan(directory);
   if (!isFinished && (config.remote ?? false) !== (given.redis !== undefined)) {
     const [how, fix] = config.remote ? ['with', 'Give --redis URL again'] : ['without', 'Go on without it'];

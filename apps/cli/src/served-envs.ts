@@ -1,11 +1,10 @@
-import { basename } from 'node:path';
 import type { ServeRunsOptions } from '@rl/distributed';
 import { UsageError } from '@rl/tensor';
-import { isModulePath, LISTED_ENVS, loadEnv } from './load-env.js';
+import { isModulePath, labelOf, LISTED_ENVS, loadEnv } from './load-env.js';
 
 /** What machines call an environment among themselves: its id, or `./NAME` for a module NAME.ts in any folder. */
 export function sharedName(name: string): string {
-  return isModulePath(name) ? `./${basename(name).replace(/\.\w+$/, '')}` : name;
+  return isModulePath(name) ? `./${labelOf(name)}` : name;
 }
 
 /**

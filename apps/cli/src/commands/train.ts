@@ -1,5 +1,4 @@
-import { existsSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import type { Dataset } from '@rl/datasets';
 import type { Traffic } from '@rl/distributed';
 import { useRuntime, type RuntimeName } from '@rl/runtime';
@@ -7,9 +6,10 @@ import { UsageError } from '@rl/tensor';
 import { checkCount, checkNumber, unknownName } from '@rl/tensor/internal';
 import { algorithmNamed, ALGORITHMS, planRun, train, type RunRequest } from '@rl/trainers';
 import { claimRunFolder, loadRun, loadRunPlan, type RunFolder, type SavedRun } from '@rl/trainers/node';
-import { assigned, parseAssignment, readConfig, type Settings } from '../config.js';
+import { assigned, defined, parseAssignment, readConfig, type Settings } from '../config.js';
 import { interruptible } from '../interrupted.js';
-import { isEnvId, isModulePath, LISTED_ENVS, loadEnv } from '../load-env.js';
+import { isEnvId, isModulePath, labelOf, LISTED_ENVS, loadEnv } from '../load-env.js';
+import { claimNewFolder } from '../new-folder.js';
 import { formatCount, formatScore, report, type JsonFlag } from '../output.js';
 import { drawCurve, progressLine } from '../progress.js';
 import { formatTraffic, linkTo, REMOTE_KEYS, type Link } from '../remote.js';
@@ -61,10 +61,9 @@ interface Request extends RunRequest {
 }
 
 const isRunKey = (key: string): boolean => RUN_KEYS.includes(key);
-const defined = (settings: Settings): Settings =>
-  Object.fromEntries(Object.entries(settings).filter(([, v]) => v !== undefined));
 
-function fromFile(path: string | undefined): Settings {
+/** The settings of a config file, with its paths resolved. */
+export function fromFile(path: string | undefined): Settings {
   if (path === undefined) return {};
   const settings = readConfig(path);
   const { env, dataset } = settings;
@@ -80,7 +79,7 @@ async function loadDataset(path: string): Promise<Dataset> {
 }
 
 /** Arguments and flags win over `--set`, that over the file, and the file over presets and defaults. */
-async function readRequest(
+export async function readRequest(
   given: Settings,
   { config, set = [], redis }: TrainFlags,
   file = fromFile(config),
@@ -139,19 +138,6 @@ async function readRequest(
   };
 }
 
-/** The first of runs/NAME-1, runs/NAME-2… that is free. */
-function claimNewFolder(name: string, claim: (directory: string) => RunFolder): RunFolder {
-  for (let number = 1; ; number++) {
-    const directory = join('runs', `${name.replace(/[:/]/g, '-')}-${number}`);
-    try {
-      if (!existsSync(directory)) return claim(directory);
-    } catch (error) {
-      // Another process may have just taken it.
-      if (!existsSync(directory)) throw error;
-    }
-  }
-}
-
 function describeWorkers(used: number, allowed = used): string {
   if (used === allowed) return `Collecting on ${used === 1 ? '1 worker' : `${used} workers`}.`;
   return `Collecting on ${used} of the ${allowed} workers allowed, as each takes whole environments. For more, raise envs.`;
@@ -169,10 +155,12 @@ function reportRun({ summary, curve }: SavedRun, directory: string, flags: JsonF
   );
 }
 
+/** @param settings - What stands for a config file. */
 export async function trainCommand(
   algorithm: string | undefined,
   env: string | undefined,
   flags: TrainFlags,
+  settings?: Settings,
 ): Promise<void> {
   const given = {
     algorithm,
@@ -187,7 +175,7 @@ export async function trainCommand(
     checkpointSeconds: flags.checkpointSeconds,
   };
   const { resume } = flags;
-  const earlier = resume === undefined ? undefined : settingsToResume(resume, { algorithm, ...flags });
+  const earlier = resume === undefined ? settings : settingsToResume(resume, { algorithm, ...flags });
   if (resume !== undefined && loadRunPlan(resume).isFinished) {
     console.error('This run has finished already.');
     return reportRun(loadRun(resume), resume, flags);
@@ -205,7 +193,7 @@ export async function trainCommand(
   const config = planRun(request);
   await link?.check();
   const runtime = await useRuntime(runtimeName, { threads });
-  const label = isModulePath(envName) ? basename(envName).replace(/\.\w+$/, '') : envName;
+  const label = labelOf(envName);
   const claim = (directory: string): RunFolder =>
     claimRunFolder(directory, { resume: resume !== undefined, plan: planOf(directory, config, envName, asked) });
   const out = resume ?? flags.out;

@@ -39,13 +39,13 @@ export function envOutline({ observation, action }: EnvDefinition): Outline {
 }
 
 /** Throws, naming each leaf that differs. */
-export function checkSame(learner: Outline, worker: Outline): void {
+export function checkSame(learner: Outline, worker: Outline, asker = 'learner'): void {
   const [theirs, ours] = [learner, worker].map((outline) => new Map(Object.entries(outline)));
   const differences = [...new Set([...theirs.keys(), ...ours.keys()])].flatMap((path) => {
     const [there, here] = [theirs.get(path), ours.get(path)];
     if (there?.digest === here?.digest) return [];
     const own = there?.text === here?.text ? 'has other bounds' : (here?.text ?? 'absent');
-    return [`${path} is ${there?.text ?? 'absent'} for the learner, but ${own} for the worker`];
+    return [`${path} is ${there?.text ?? 'absent'} for the ${asker}, but ${own} for the worker`];
   });
   if (differences.length > 0) throw new UsageError(`${differences.join('; ')}. Give both the same environment.`);
 }
@@ -54,7 +54,7 @@ export function encodeOffer(offer: Offer): Buffer {
   return Buffer.from(encodeState(offer));
 }
 
-function readOutline(state: State): Outline {
+export function readOutline(state: State): Outline {
   const leaves = Object.entries(state).map(([path, entry]) => {
     const leaf = new StateReader('the offer', entry);
     return [path, { text: leaf.string('text'), digest: leaf.string('digest') }];

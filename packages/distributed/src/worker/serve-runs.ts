@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { CompiledRuntimeName } from '@rl/compiler';
 import { openTarget } from '@rl/compiler/internal';
 import type { Awaitable, EnvDefinition } from '@rl/envs';
@@ -9,8 +8,10 @@ import { UsageError } from '@rl/tensor';
 import { checkCount, checkOptions, isRecord } from '@rl/tensor/internal';
 import type { Redis } from 'ioredis';
 import { connect, ServerError, troubleOf } from '../connection.js';
+import { outageLog } from '../outages.js';
 import { printable } from '../printable.js';
 import { isRunId, KEPT_NOTES, keysOf, LEASE_MS, RUNS } from '../protocol/keys.js';
+import { rest } from '../rest.js';
 import { serverAt, type Server } from '../server.js';
 import { runActor, type Post } from './actor.js';
 import { acceptOffer, type Assignment, type Means } from './assignment.js';
@@ -41,9 +42,6 @@ interface Run {
   readonly stop: AbortController;
   missedPolls: number;
 }
-
-const rest = (milliseconds: number, signal?: AbortSignal): Promise<void> =>
-  sleep(milliseconds, undefined, { signal }).catch(() => {});
 
 /** Starts an actor afresh whenever it fails, after a pause that grows while the failures come quickly. */
 async function keepActing(assignment: Assignment, post: Post): Promise<void> {
@@ -166,16 +164,8 @@ export async function serveRuns(options: ServeRunsOptions): Promise<void> {
       if (!signal?.aborted) throw new ServerError(`Cannot serve ${server.label}: ${troubleOf(server, error)}.`);
     });
     log(`Serving the runs on ${server.label} with ${actors === 1 ? '1 actor' : `${actors} actors`} each, on ${name}.`);
-    for (let wasFailing = false; !signal?.aborted; await rest(POLL_MS, signal)) {
-      try {
-        await worker.poll();
-        if (wasFailing) log(`${server.label} is back.`);
-        wasFailing = false;
-      } catch (error) {
-        if (!wasFailing && !signal?.aborted) log(`Waiting for ${server.label}: ${troubleOf(server, error)}.`);
-        wasFailing = true;
-      }
-    }
+    const tolerating = outageLog(server, (message) => signal?.aborted || log(message));
+    for (; !signal?.aborted; await rest(POLL_MS, signal)) await tolerating(() => worker.poll());
   } finally {
     signal?.removeEventListener('abort', disconnect);
     disconnect();

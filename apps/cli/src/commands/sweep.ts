@@ -1,0 +1,112 @@
+import { availableParallelism } from 'node:os';
+import { UsageError } from '@rl/tensor';
+import { checkCount } from '@rl/tensor/internal';
+import { Interrupted, interruptible } from '../interrupted.js';
+import { labelOf, loadEnv } from '../load-env.js';
+import { claimNewFolder } from '../new-folder.js';
+import { formatCount, formatReturn, report, type JsonFlag } from '../output.js';
+import { checkResumable } from '../resuming.js';
+import { describeEnv, describeSettings } from '../sweep/describe.js';
+import { SweepFolder } from '../sweep/folder.js';
+import { onProcesses, type Runner } from '../sweep/local.js';
+import type { PlanFlags } from '../sweep/plan.js';
+import { formatRanking, rank } from '../sweep/ranking.js';
+import type { Outcome, SweepPlan, Trial } from '../sweep/trials.js';
+
+interface SweepFlags extends PlanFlags, JsonFlag {
+  readonly out?: string;
+  readonly resume?: string;
+  readonly retry?: boolean;
+  readonly jobs?: number;
+  readonly redis?: string;
+}
+
+/** A sweep has ended, but not all of it has worked. */
+class SweepError extends Error {
+  override name = 'SweepError';
+}
+
+/** What may be given with `--resume`: these say where a sweep goes on, not what it tries. */
+const FREE_FLAGS = ['resume', 'retry', 'jobs', 'redis', 'json'];
+
+const counted = (count: number, thing: string): string => `${formatCount(count)} ${thing}${count === 1 ? '' : 's'}`;
+
+function checkFlags(algorithm: string | undefined, flags: SweepFlags): void {
+  const { resume, retry, jobs, redis } = flags;
+  if (jobs !== undefined) checkCount('sweep', '--jobs', jobs);
+  if (jobs !== undefined && redis !== undefined)
+    throw new UsageError('--jobs has no effect with --redis. Give it to each rl worker.');
+  if (retry && resume === undefined) throw new UsageError('--retry has no effect without --resume.');
+  if (resume !== undefined) checkResumable('sweep', { algorithm, ...flags }, FREE_FLAGS);
+}
+
+async function checkEnv({ env, specs }: SweepPlan): Promise<void> {
+  const now = describeEnv(await loadEnv(env));
+  if (now !== specs) throw new UsageError(`The sweep began with ${specs}, but ${env} now has ${now}. Start a new one.`);
+}
+
+async function runnerFor(plan: SweepPlan, { redis, jobs = availableParallelism() }: SweepFlags): Promise<Runner> {
+  return redis === undefined ? onProcesses(jobs) : (await import('../sweep/remote.js')).onWorkers(redis, plan);
+}
+
+async function runPending(folder: SweepFolder, runner: Runner): Promise<void> {
+  const { directory, plan, trials } = folder;
+  let done = folder.results.length;
+  const size = `${counted(plan.configurations.length, 'configuration')} × ${counted(plan.seeds.length, 'seed')}`;
+  console.error(`Sweeping ${size} on ${labelOf(plan.env)}: ${counted(trials.length - done, 'trial')} to run.`);
+  const record = (trial: Trial, outcome: Outcome): void => {
+    folder.record(trial, outcome);
+    const settings = describeSettings({ ...plan.configurations[trial.configuration - 1].varied, seed: trial.seed });
+    const how =
+      outcome.status === 'finished'
+        ? `return ${formatReturn(outcome.returnMean)}`
+        : `${outcome.status}. ${outcome.message}`;
+    console.error(`${++done}/${trials.length}  ${settings}: ${how}`);
+  };
+  try {
+    await interruptible((signal) => runner(folder, record, signal));
+  } catch (error) {
+    if (!(error instanceof Interrupted)) throw error;
+    const recorded = `${done} of ${counted(trials.length, 'trial')} are recorded`;
+    throw new Interrupted(error.signal, `${recorded}. Go on with: rl sweep --resume ${directory}`);
+  }
+}
+
+function conclude({ directory, plan, results }: SweepFolder, flags: JsonFlag): void {
+  const ranking = rank(plan, results);
+  report(
+    flags,
+    { ranking, trials: results, out: directory },
+    () => `\n${formatRanking(ranking, results)}\n\nSaved in ${directory}`,
+  );
+  const failed = results.filter(({ status }) => status === 'failed').length;
+  if (failed > 0)
+    throw new SweepError(
+      `${counted(failed, 'trial')} failed. To run those again: rl sweep --resume ${directory} --retry`,
+    );
+  if (ranking[0].finished === 0) throw new SweepError('Every trial diverged.');
+}
+
+export async function sweepCommand(
+  algorithm: string | undefined,
+  env: string | undefined,
+  flags: SweepFlags,
+): Promise<void> {
+  checkFlags(algorithm, flags);
+  const { resume, out } = flags;
+  if (resume !== undefined) {
+    using folder = new SweepFolder(resume, flags.retry);
+    if (folder.pending.length > 0) {
+      await checkEnv(folder.plan);
+      await runPending(folder, await runnerFor(folder.plan, flags));
+    }
+    return conclude(folder, flags);
+  }
+  const plan = await (await import('../sweep/plan.js')).planSweep(algorithm, env, flags);
+  // Before the folder, so that a server which cannot be reached leaves none.
+  const runner = await runnerFor(plan, flags);
+  const create = (directory: string): SweepFolder => SweepFolder.create(directory, plan);
+  using folder = out === undefined ? claimNewFolder(`sweep-${labelOf(plan.env)}`, create) : create(out);
+  await runPending(folder, runner);
+  conclude(folder, flags);
+}

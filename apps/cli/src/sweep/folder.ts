@@ -1,0 +1,160 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import { UsageError } from '@rl/tensor';
+import { isRecord, messageOf } from '@rl/tensor/internal';
+import { lockFolder, type FolderLock } from '@rl/trainers/node';
+import { isModulePath, referenceFrom } from '../load-env.js';
+import { readOutcome, trialsOf, type Outcome, type Result, type SweepPlan, type Trial } from './trials.js';
+
+const FORMAT = 'rl.sweep';
+const VERSION = 1;
+const MANIFEST = 'sweep.json';
+const RESULTS = 'results.jsonl';
+const TRIALS = 'trials';
+
+function withPaths(plan: SweepPlan, env: string, move: (path: string) => string): SweepPlan {
+  const configurations = plan.configurations.map((configuration) => {
+    const { settings } = configuration;
+    if (settings.dataset === undefined) return configuration;
+    return { ...configuration, settings: { ...settings, dataset: move(String(settings.dataset)) } };
+  });
+  return { ...plan, env, configurations };
+}
+
+function replaceText(path: string, text: string): void {
+  fs.writeFileSync(`${path}.tmp`, text, { flush: true });
+  fs.renameSync(`${path}.tmp`, path);
+}
+
+function readManifest(directory: string): SweepPlan & { id: string } {
+  const path = join(directory, MANIFEST);
+  if (!fs.existsSync(path))
+    throw new UsageError(`${directory} holds no sweep: it has no ${MANIFEST}. Give a folder that rl sweep saved.`);
+  let manifest: unknown;
+  try {
+    manifest = JSON.parse(fs.readFileSync(path, 'utf8'));
+  } catch (cause) {
+    throw new UsageError(`${path} cannot be read: ${messageOf(cause)}`, { cause });
+  }
+  if (!isRecord(manifest) || manifest.format !== FORMAT)
+    throw new UsageError(`${path} does not describe a sweep of rl.`);
+  const { version, id, env, specs, seeds, configurations } = manifest;
+  if (version !== VERSION)
+    throw new UsageError(`${path} has format version ${version}, but this release reads ${VERSION}. Upgrade rl.`);
+  const isListOf = (list: unknown, fits: (entry: unknown) => boolean): boolean =>
+    Array.isArray(list) && list.length > 0 && list.every(fits);
+  const isWhole =
+    [id, env, specs].every((text) => typeof text === 'string') &&
+    isListOf(seeds, Number.isSafeInteger) &&
+    isListOf(
+      configurations,
+      (entry) => isRecord(entry) && [entry.varied, entry.settings, entry.config].every(isRecord),
+    );
+  if (!isWhole)
+    throw new UsageError(`${path} is damaged: it needs an id, an env, its specs, seeds and configurations.`);
+  return manifest as unknown as SweepPlan & { id: string };
+}
+
+const lineOf = (result: Result): string => `${JSON.stringify(result)}\n`;
+
+/** A sweep's plan and the record of its trials, which only this process may write. The record decides what has run. */
+export class SweepFolder implements Disposable {
+  readonly id: string;
+  readonly plan: SweepPlan;
+  readonly trials: readonly Trial[];
+  private readonly recorded = new Map<string, Result>();
+  private readonly lock: FolderLock;
+
+  /** Opens a folder that holds a sweep. With `retry`, the trials that failed count as not yet run. */
+  constructor(
+    readonly directory: string,
+    retry = false,
+  ) {
+    const saved = readManifest(directory);
+    const env = isModulePath(saved.env) ? resolve(directory, saved.env) : saved.env;
+    [this.id, this.plan] = [saved.id, withPaths(saved, env, (path) => resolve(directory, path))];
+    this.trials = trialsOf(this.plan);
+    this.lock = lockFolder(directory);
+    try {
+      this.readResults(retry);
+      fs.mkdirSync(join(directory, TRIALS), { recursive: true });
+    } catch (error) {
+      this.lock.release();
+      throw error;
+    }
+  }
+
+  /** Starts a sweep in a folder that holds none. */
+  static create(directory: string, plan: SweepPlan): SweepFolder {
+    const portable = withPaths(plan, referenceFrom(directory, plan.env), (path) => relative(directory, path));
+    const manifest = { format: FORMAT, version: VERSION, id: randomBytes(8).toString('hex'), ...portable };
+    try {
+      fs.mkdirSync(directory, { recursive: true });
+      using lock = lockFolder(directory);
+      if ([MANIFEST, RESULTS, TRIALS].some((name) => fs.existsSync(join(directory, name))))
+        throw new UsageError(
+          `${directory} already holds a sweep. Choose another folder, or go on with it by --resume.`,
+        );
+      lock.check();
+      replaceText(join(directory, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
+    } catch (cause) {
+      if (cause instanceof UsageError) throw cause;
+      throw new UsageError(`Cannot save the sweep in ${directory}: ${messageOf(cause)}. Choose another folder.`, {
+        cause,
+      });
+    }
+    return new SweepFolder(directory);
+  }
+
+  /** In the order of the trials. */
+  get results(): Result[] {
+    return this.trials.flatMap(({ name }) => this.recorded.get(name) ?? []);
+  }
+
+  get pending(): Trial[] {
+    return this.trials.filter(({ name }) => !this.recorded.has(name));
+  }
+
+  /** The run folder of a trial. */
+  folderOf({ name }: Trial): string {
+    return join(this.directory, TRIALS, name);
+  }
+
+  /** Puts a trial's outcome on the device, unless it has one. */
+  record(trial: Trial, outcome: Outcome): void {
+    if (this.recorded.has(trial.name)) return;
+    this.lock.check();
+    const result = { ...trial, ...outcome };
+    fs.appendFileSync(join(this.directory, RESULTS), lineOf(result), { flush: true });
+    this.recorded.set(trial.name, result);
+  }
+
+  [Symbol.dispose](): void {
+    this.lock.release();
+  }
+
+  private readResults(retry: boolean): void {
+    const path = join(this.directory, RESULTS);
+    if (!fs.existsSync(path)) return;
+    const text = fs.readFileSync(path, 'utf8');
+    const byName = new Map(this.trials.map((trial) => [trial.name, trial]));
+    // What follows the last line break is a line that was cut short.
+    for (const [i, line] of text.split('\n').slice(0, -1).entries()) {
+      try {
+        const saved = JSON.parse(line) as Result;
+        const [trial, outcome] = [byName.get(saved?.name), readOutcome(saved)];
+        if (!trial || this.recorded.has(trial.name))
+          throw new Error('It is of no trial, or of one that an earlier line has.');
+        if (!retry || outcome.status !== 'failed') this.recorded.set(trial.name, { ...trial, ...outcome });
+      } catch (cause) {
+        throw new UsageError(
+          `Line ${i + 1} of ${path} is damaged; delete it, and its trial runs again. ${messageOf(cause)}`,
+          { cause },
+        );
+      }
+    }
+    const kept = [...this.recorded.values()].map(lineOf).join('');
+    if (kept !== text) replaceText(path, kept);
+  }
+}

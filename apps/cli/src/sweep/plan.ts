@@ -1,0 +1,164 @@
+import { resolve } from 'node:path';
+import { RUNTIMES } from '@rl/runtime';
+import { UsageError } from '@rl/tensor';
+import { checkChoice, checkNumber, isRecord } from '@rl/tensor/internal';
+import { planRun } from '@rl/trainers';
+import { fromFile, readRequest } from '../commands/train.js';
+import { defined, parseAssignment, parseValue, type Settings } from '../config.js';
+import { isModulePath, loadEnv } from '../load-env.js';
+import { formatCount } from '../output.js';
+import { numberIn } from '../values.js';
+import { describeEnv, describeSettings, spell } from './describe.js';
+import { grid, MOST_TRIALS, readSpace, sample, type Space } from './space.js';
+import { checkTrialTimeout, type Configuration, type SweepPlan } from './trials.js';
+
+/** The flags that decide a sweep's trials. */
+export interface PlanFlags {
+  readonly config?: string;
+  readonly set?: readonly string[];
+  readonly vary?: readonly string[];
+  readonly seeds?: string;
+  readonly samples?: number;
+  readonly steps?: number;
+  readonly seed?: number;
+  readonly dataset?: string;
+  readonly runtime?: string;
+}
+
+const USUAL_SEEDS = 5;
+const COUNT = { min: 1, max: MOST_TRIALS, integer: true };
+const SWEEP_KEYS = ['vary', 'seeds', 'seed', 'samples', 'trialTimeout'];
+const FIXED: Readonly<Record<string, string>> = {
+  env: 'Returns in different environments cannot be ranked together: run one sweep for each.',
+  dataset: 'Run one sweep for each dataset.',
+  seed: 'Every configuration runs with each of the seeds: use --seeds.',
+};
+
+/** A list on the command line needs no brackets. */
+function parseList(flag: string, text: string): unknown {
+  return parseValue(flag, /^\s*[[{]/.test(text) ? text : `[${text}]`);
+}
+
+function varyFlags(entries: readonly string[]): Settings {
+  const vary = new Map<string, unknown>();
+  for (const entry of entries) {
+    const [, key, values] = /^\s*([^=]+?)\s*=(.+)$/s.exec(entry) ?? [];
+    if (key === undefined) throw new UsageError(`--vary takes KEY=VALUES, such as gamma=0.98,0.99; got "${entry}".`);
+    if (vary.has(key)) throw new UsageError(`--vary ${key} is given twice. Put its values in one list.`);
+    vary.set(key, parseList(`--vary ${key}`, values));
+  }
+  return Object.fromEntries(vary);
+}
+
+/** Whether setting `outer` also sets `key`. */
+const covers = (outer: string, key: string): boolean => key === outer || key.startsWith(`${outer}.`);
+
+/** What is varied. The command line wins over the file, and neither may both fix and vary one setting. */
+function spaceOf(file: Settings, fixed: readonly string[], { config, vary = [] }: PlanFlags): Space {
+  const [inFile, inFlags] = [file.vary ?? {}, varyFlags(vary)];
+  if (!isRecord(inFile))
+    throw new UsageError(`${config}: vary must hold settings by name, such as "gamma: [0.98, 0.99]".`);
+  const refuseBoth = (varied: Settings, keys: readonly string[], where: string): void => {
+    const both = keys.find((key) => Object.keys(varied).some((outer) => covers(outer, key)));
+    if (both !== undefined) throw new UsageError(`${where}: ${both} is both set and varied. Remove one of the two.`);
+  };
+  refuseBoth(inFile, Object.keys(file), String(config));
+  const overridden = [...fixed, ...Object.keys(inFlags)];
+  const kept = Object.entries(inFile).filter(([key]) => !overridden.some((outer) => covers(outer, key)));
+  const all = { ...Object.fromEntries(kept), ...inFlags };
+  refuseBoth(all, fixed, 'sweep');
+  const space = readSpace(all);
+  for (const key of space.keys()) {
+    if (Object.hasOwn(FIXED, key)) throw new UsageError(`${key} cannot be varied. ${FIXED[key]}`);
+  }
+  return space;
+}
+
+function seedsOf({ seeds = USUAL_SEEDS, seed, samples }: Settings): number[] {
+  const check = (name: string, value: unknown): number =>
+    checkNumber('sweep', name, value, { min: 0, max: Number.MAX_SAFE_INTEGER, integer: true });
+  const first = check('seed', seed === undefined ? 0 : seed);
+  if (!Array.isArray(seeds)) {
+    const count = checkNumber('sweep', 'seeds', seeds, COUNT);
+    return Array.from({ length: count }, (_, i) => first + i);
+  }
+  if (seed !== undefined && samples === undefined)
+    throw new UsageError('sweep: seed has no effect on a grid with a list of seeds. Remove it.');
+  const list = seeds.map((value) => check('each of seeds', value));
+  if (list.length > 0 && new Set(list).size === list.length) return list;
+  throw new UsageError(`sweep: seeds must be a count, or a list of different seeds; got ${JSON.stringify(seeds)}.`);
+}
+
+/** The varied settings of each configuration. */
+function pointsOf(space: Space, { samples, seed = 0 }: Settings, seeds: number): Settings[] {
+  const count = samples === undefined ? undefined : checkNumber('sweep', 'samples', samples, COUNT);
+  const points = count === undefined ? grid(space) : sample(space, count, Number(seed));
+  if (points.length * seeds <= MOST_TRIALS) return points;
+  throw new UsageError(`The sweep has over ${formatCount(MOST_TRIALS)} trials. Use fewer configurations or seeds.`);
+}
+
+/** What every configuration shares, as `rl train` takes it. */
+interface Common extends Pick<PlanFlags, 'config'> {
+  readonly given: Settings;
+  readonly set: readonly string[];
+  readonly file: Settings;
+}
+
+async function settle(
+  varied: Settings,
+  { given, config, set, file }: Common,
+): Promise<Configuration & { env: string }> {
+  // A whole setting goes before its parts, whose keys are longer.
+  const entries = Object.entries(varied).sort(([a], [b]) => a.length - b.length);
+  const spelled = entries.map(([key, value]) => `${key}=${spell(value)}`);
+  try {
+    const request = await readRequest(given, { config, set: [...set, ...spelled] }, file);
+    using dataset = request.dataset;
+    checkChoice('sweep', 'runtime', request.runtime, ['auto', ...RUNTIMES]);
+    const { env, ...settings } = request.asked;
+    if (dataset) settings.dataset = resolve(String(settings.dataset));
+    return { varied, settings, config: planRun(request), env: request.envName };
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    const where = entries.length > 0 ? `With ${describeSettings(varied)}: ` : '';
+    const more = error.message.includes(' option "') ? ` A sweep also has: ${SWEEP_KEYS.join(', ')}.` : '';
+    throw new UsageError(where + error.message.replace(/^--set: /, '') + more, { cause: error });
+  }
+}
+
+/** Settles and checks every configuration, so that a mistake shows before the first trial and not in the last. */
+export async function planSweep(
+  algorithm: string | undefined,
+  env: string | undefined,
+  flags: PlanFlags,
+): Promise<SweepPlan> {
+  const { config, steps, dataset, runtime } = flags;
+  const [file, given] = [fromFile(config), defined({ algorithm, env, steps, dataset, runtime })];
+  const [search, fixed, set] = [{ ...file }, Object.keys(given), [] as string[]];
+  for (const text of flags.set ?? []) {
+    const { keys, value } = parseAssignment(text);
+    if (keys[0] === 'vary') throw new UsageError('--set cannot take vary. Use --vary KEY=VALUES.');
+    if (SWEEP_KEYS.includes(keys.join('.'))) search[keys[0]] = value;
+    else {
+      fixed.push(keys.join('.'));
+      set.push(text);
+    }
+  }
+  const listed = flags.seeds === undefined ? undefined : (numberIn(flags.seeds) ?? parseList('--seeds', flags.seeds));
+  Object.assign(search, defined({ seeds: listed, seed: flags.seed, samples: flags.samples }));
+  const [space, seeds] = [spaceOf(file, fixed, flags), seedsOf(search)];
+  const trialTimeout = search.trialTimeout === undefined ? undefined : checkTrialTimeout(search.trialTimeout);
+
+  const base = Object.fromEntries(Object.entries(file).filter(([key]) => !SWEEP_KEYS.includes(key)));
+  const [configurations, envs] = [[] as Configuration[], new Set<string>()];
+  for (const varied of pointsOf(space, search, seeds.length)) {
+    const { env, ...configuration } = await settle(varied, { given, config, set, file: base });
+    configurations.push(configuration);
+    envs.add(env);
+  }
+  const [name, other] = envs;
+  if (other !== undefined)
+    throw new UsageError(`The algorithms default to different environments, ${name} and ${other}. Name one.`);
+  const specs = describeEnv(await loadEnv(name));
+  return { env: isModulePath(name) ? resolve(name) : name, specs, seeds, configurations, trialTimeout };
+}

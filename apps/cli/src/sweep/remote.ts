@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import { realpathSync, rmSync } from 'node:fs';
+import { connect, serverAt } from '@rl/distributed/internal';
+import { dispatchTrials, type Delivery } from '@rl/distributed/internal/sweeps';
+import { UsageError } from '@rl/tensor';
+import { saveRun } from '@rl/trainers/node';
+import { loadEnv } from '../load-env.js';
+import { RELEASE } from '../release.js';
+import { planOf } from '../resuming.js';
+import { sharedName } from '../served-envs.js';
+import type { SweepFolder } from './folder.js';
+import type { Runner } from './local.js';
+import { readReport, type Assignment, type Report } from './messages.js';
+import { settingsOf, type SweepPlan, type Trial } from './trials.js';
+
+/** A copy of a sweep's folder is another sweep. */
+function idOf({ id, directory }: SweepFolder): string {
+  return createHash('sha256').update(id).update(realpathSync(directory)).digest('hex').slice(0, 16);
+}
+
+/** Makes the run folder that the trial would have left on this machine. All but its results come from the plan. */
+function saveTrial(folder: SweepFolder, trial: Trial, { outcome, run }: Report): void {
+  if (outcome.status !== 'finished' || !run) return;
+  const [{ status, ...summary }, directory] = [outcome, folder.folderOf(trial)];
+  const config = { ...folder.plan.configurations[trial.configuration - 1].config, seed: trial.seed };
+  rmSync(directory, { recursive: true, force: true });
+  saveRun(directory, {
+    ...planOf(directory, config, folder.plan.env, settingsOf(folder.plan, trial)),
+    ...run,
+    summary,
+  });
+}
+
+/** Runs trials on the workers of a server. It fails within seconds unless the server lets it in. */
+export async function onWorkers(url: string, plan: SweepPlan): Promise<Runner> {
+  if (plan.configurations.some(({ settings }) => settings.dataset !== undefined))
+    throw new UsageError('A worker opens no file that a server names, so a sweep with a dataset cannot use --redis.');
+  const server = serverAt(url);
+  (await connect(server)).disconnect();
+  const terms = { release: RELEASE, envName: sharedName(plan.env), env: await loadEnv(plan.env) };
+  return async (folder, record, signal) => {
+    const pending = new Map(folder.pending.map((trial) => [trial.name, trial]));
+    const assignmentOf = (trial: Trial): Assignment => ({
+      settings: settingsOf(plan, trial),
+      trialTimeout: plan.trialTimeout,
+    });
+    console.error(`The trials run on the workers of ${server.label}.`);
+    const dropped = await dispatchTrials({
+      ...{ ...terms, server, signal, id: idOf(folder), read: readReport, log: console.error },
+      trials: new Map([...pending].map(([name, trial]) => [name, assignmentOf(trial)])),
+      record(name, delivery: Delivery<Report>) {
+        const trial = pending.get(name)!;
+        if ('lost' in delivery) return record(trial, { status: 'failed', message: delivery.lost });
+        saveTrial(folder, trial, delivery.result);
+        record(trial, delivery.result.outcome);
+      },
+    });
+    if (dropped > 0) console.error(`Malformed or oversized results that were dropped: ${dropped}.`);
+  };
+}

@@ -1,0 +1,38 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { serverAt } from '@rl/distributed/internal';
+import { serveTrials } from '@rl/distributed/internal/sweeps';
+import { loadRun } from '@rl/trainers/node';
+import { loadEnv } from '../load-env.js';
+import { RELEASE } from '../release.js';
+import { servedNames } from '../served-envs.js';
+import { readAssignment, writeReport } from './messages.js';
+import { runTrial, threadsEach } from './run-trial.js';
+
+interface Service {
+  readonly url: string;
+  /** The environments on the worker's command line. */
+  readonly named: readonly string[];
+  readonly jobs: number;
+  readonly signal: AbortSignal;
+}
+
+/** The part of `rl worker` that runs the trials of sweeps, each in a process and a temporary folder of its own. */
+export async function serveSweeps({ url, named, jobs, signal }: Service): Promise<void> {
+  const ownNames = servedNames(named);
+  async function run(envName: string, sent: unknown, stop: AbortSignal): Promise<unknown> {
+    const { settings, trialTimeout } = readAssignment(sent);
+    const scratch = mkdtempSync(join(tmpdir(), 'rl-trial-'));
+    try {
+      const [env, out] = [ownNames.get(envName), join(scratch, 'run')];
+      const order = { settings: { ...settings, env }, out, threads: threadsEach(jobs), isForeign: true };
+      const outcome = await runTrial(order, stop, trialTimeout);
+      return writeReport({ outcome, run: outcome.status === 'finished' ? loadRun(out) : undefined });
+    } finally {
+      rmSync(scratch, { recursive: true, force: true });
+    }
+  }
+  const envs = new Map([...ownNames].map(([shared, own]) => [shared, () => loadEnv(own)]));
+  return serveTrials({ server: serverAt(url), release: RELEASE, envs, jobs, run, signal, log: console.error });
+}

@@ -1,0 +1,65 @@
+import { existsSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@rl/tensor/internal';
+import { algorithmNamed } from '@rl/trainers';
+import { holdsRun, lockFolder } from '@rl/trainers/node';
+import { trainCommand } from '../commands/train.js';
+import { Interrupted } from '../interrupted.js';
+import type { Order, Reply } from './run-trial.js';
+
+/* The program of one trial: `rl train` on an order from its parent, to which it replies. */
+
+/** The settings of a run that a worker takes from a server, beside the algorithm's options. None names a file. */
+const PORTABLE_KEYS = [
+  'algorithm',
+  'steps',
+  'seed',
+  'episodes',
+  'runtime',
+  'threads',
+  'shards',
+  'selfPlay',
+  'workers',
+  'workerTimeout',
+  'checkpointSeconds',
+];
+const LOCK_WAIT_SECONDS = 60;
+
+/** The trial of a sweep that was killed may take a moment to notice. */
+async function untilFree(out: string): Promise<void> {
+  for (let second = 0; second < LOCK_WAIT_SECONDS && existsSync(out); second++) {
+    try {
+      return lockFolder(out).release();
+    } catch {
+      await sleep(1000);
+    }
+  }
+}
+
+async function obey({ settings, out, threads, isForeign }: Order): Promise<Reply> {
+  try {
+    if (isForeign) {
+      // This refuses all that is no option of the algorithm, and so every setting that could name a file.
+      const options = Object.entries(settings).filter(([key]) => key !== 'env' && !PORTABLE_KEYS.includes(key));
+      algorithmNamed(String(settings.algorithm ?? 'ppo').toLowerCase(), Object.fromEntries(options));
+    }
+    await untilFree(out);
+    const flags = { json: true, threads: (settings.threads as number | undefined) ?? threads };
+    await trainCommand(undefined, undefined, { ...flags, ...(holdsRun(out) ? { resume: out } : { out }) }, settings);
+    return { status: 'finished' };
+  } catch (error) {
+    console.error(error);
+    if (error instanceof Interrupted) return { status: 'stopped' };
+    return { status: (error as Error)?.name === 'GuardError' ? 'diverged' : 'failed', message: messageOf(error) };
+  }
+}
+
+process.once('message', async (order: Order) => {
+  process.once('disconnect', () => {
+    if (order.isForeign) rmSync(dirname(order.out), { recursive: true, force: true });
+    process.exit(1);
+  });
+  // An environment may leave a timer or a socket behind.
+  process.send!(await obey(order), () => process.exit());
+});

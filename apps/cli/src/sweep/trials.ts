@@ -1,0 +1,89 @@
+import type { State } from '@rl/tensor';
+import { checkChoice, checkNumber, StateReader } from '@rl/tensor/internal';
+import type { RunConfig, RunSummary } from '@rl/trainers';
+import type { Settings } from '../config.js';
+
+/** One point of the search. */
+export interface Configuration {
+  /** The values of the varied settings, by dotted key. */
+  readonly varied: Settings;
+  /** The settings of `rl train` that are not left to their defaults, without `env` and `seed`. */
+  readonly settings: Settings;
+  /** All of them resolved, but for the seed. */
+  readonly config: RunConfig;
+}
+
+/** Everything that decides a sweep's trials. Paths are absolute. */
+export interface SweepPlan {
+  readonly env: string;
+  /** The environment's specs and time limit, in words. */
+  readonly specs: string;
+  readonly seeds: readonly number[];
+  readonly configurations: readonly Configuration[];
+  /** The seconds after which a trial is stopped and counts as failed. */
+  readonly trialTimeout?: number;
+}
+
+/** One configuration with one seed. */
+export interface Trial {
+  readonly name: string;
+  /** Its place in the plan, from 1. */
+  readonly configuration: number;
+  readonly seed: number;
+}
+
+/** A trial that has no score. It has diverged if a loss or a gradient was not finite. */
+export type Failure = { readonly status: 'diverged' | 'failed'; readonly message: string };
+
+/** How a trial ended. */
+export type Outcome = ({ readonly status: 'finished' } & RunSummary) | Failure;
+
+/** What a sweep records of a trial. */
+export type Result = Trial & Outcome;
+
+/** A timer cannot wait much longer. */
+export function checkTrialTimeout(seconds: unknown): number {
+  return checkNumber('sweep', 'trialTimeout', seconds, { above: 0, max: 2e6 });
+}
+
+/** Seed by seed, so that a sweep that is cut short has tried every configuration about equally. */
+export function trialsOf({ seeds, configurations }: SweepPlan): Trial[] {
+  return seeds.flatMap((seed) =>
+    configurations.map((_, i) => ({ name: `config${i + 1}-seed${seed}`, configuration: i + 1, seed })),
+  );
+}
+
+/** The settings of `rl train` for a trial, without `env`. */
+export function settingsOf({ configurations }: SweepPlan, { configuration, seed }: Trial): Settings {
+  return { ...configurations[configuration - 1].settings, seed };
+}
+
+/** The records of numbers that some summaries have. */
+const BREAKDOWNS = ['groupReturns', 'games'] satisfies (keyof RunSummary)[];
+
+/** The known fields of an outcome from a file or another machine. Anything else is refused. */
+export function readOutcome(value: unknown): Outcome {
+  const saved = new StateReader('a trial', value as State);
+  const status = checkChoice('A trial', 'status', saved.string('status'), ['finished', 'diverged', 'failed']);
+  if (status !== 'finished') return { status, message: saved.string('message') };
+  const breakdowns = BREAKDOWNS.filter((key) => key in (value as State)).map((key) => {
+    const numbers = Object.entries(saved.record(key)).map(([name, entry]) => [
+      name,
+      checkNumber('A trial', key, entry),
+    ]);
+    return [key, Object.fromEntries(numbers)];
+  });
+  return {
+    status,
+    returnMean: saved.number('returnMean'),
+    returnStd: saved.number('returnStd'),
+    ...Object.fromEntries(breakdowns),
+    episodes: saved.counter('episodes'),
+    weightsSha256: saved.string('weightsSha256'),
+    runtime: saved.string('runtime'),
+    steps: saved.counter('steps'),
+    updates: saved.counter('updates'),
+    trainSeconds: saved.number('trainSeconds'),
+    compileSeconds: saved.number('compileSeconds'),
+  };
+}
