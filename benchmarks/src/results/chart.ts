@@ -33,7 +33,9 @@ function drawPanel({ title, unit, curves }: Panel, ticks: readonly number[]): st
   return [
     `<text x="${left}" y="${top - 10}" font-size="13" font-weight="bold">${title}</text>`,
     `<path stroke="#ddd" d="${ticks.map((tick) => `M${left} ${y(tick)}h${width}`).join('')}"/>`,
-    ...ticks.map((tick) => `<text x="${left - 5}" y="${y(tick)}" dy="4" text-anchor="end">${tick}</text>`),
+    ...ticks.map(
+      (tick) => `<text x="${left - 5}" y="${y(tick)}" dy="4" text-anchor="end">${Number(tick.toPrecision(6))}</text>`,
+    ),
     `<text x="${left + width}" y="${top + height + 16}" text-anchor="end">${short.format(end)} ${unit}</text>`,
     ...curves.map((curve, seed) => {
       const points = curve.map(({ steps, returnMean }) => `${x(steps)},${y(returnMean)}`).join(' ');

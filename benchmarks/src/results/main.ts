@@ -26,8 +26,9 @@ function rowOf({ env, algorithm, offline, runs }: Result): string {
   const returns = runs.map(({ summary }) => summary.returnMean);
   const steps = `${runs[0].config.steps.toLocaleString('en-US')}${offline ? ' updates' : ''}`;
   const seconds = Math.ceil(Math.max(...runs.map(({ summary }) => summary.trainSeconds)));
-  const each = returns.map((value) => value.toFixed(0)).join(', ');
-  return `| ${[env, `\`${algorithm}\``, steps, median(returns).toFixed(1), each, seconds].join(' | ')} |\n`;
+  const isShare = returns.every((value) => Math.abs(value) <= 1);
+  const each = returns.map((value) => value.toFixed(isShare ? 2 : 0)).join(', ');
+  return `| ${[env, `\`${algorithm}\``, steps, median(returns).toFixed(isShare ? 2 : 1), each, seconds].join(' | ')} |\n`;
 }
 
 function writeDocs(table: string, games: string, results: readonly Result[]): void {

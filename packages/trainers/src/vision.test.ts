@@ -1,10 +1,10 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { collector, randomPolicy } from '@rl/collectors';
-import { defineAgentsEnv, defineEnv } from '@rl/envs';
+import { builtInEnv, defineAgentsEnv, defineEnv } from '@rl/envs';
 import { mlp } from '@rl/nn';
 import { useRuntime } from '@rl/runtime';
-import { binary, bounded, categorical, composite, Rng } from '@rl/tensor';
+import { binary, bounded, categorical, composite, decodeState, encodeState, Rng } from '@rl/tensor';
 import { algorithmNamed, ALGORITHMS, dqn, planRun, ppo, train } from './index.js';
 import { framesOf } from './loops/frames.js';
 import { corridor } from './testing/tasks.js';
@@ -170,6 +170,18 @@ test('a buffer stores the frames of the largest image once', () => {
     stack: 3,
   });
   expect([alone(pixels(12, 8, 8)), alone(corridor.observation)]).toEqual([undefined, undefined]);
+});
+
+test('a run on Catch-v0 keeps about one frame a step, and continues exactly from saved state', async () => {
+  const imageEncoder = { layers: [{ outputs: 2, size: 8, stride: 8 }], outputs: 4 };
+  const run = { ...request('dqn', { imageEncoder, nSteps: 3 }, builtInEnv('Catch-v0')), steps: 160, episodes: 1 };
+  const saved = [];
+  const store = { load: () => undefined, save: (checkpoint) => void saved.push(encodeState(checkpoint)) };
+  const whole = await train({ ...run, checkpoints: { store, seconds: 1e-9 } });
+  const late = saved.find((bytes) => decodeState(bytes).steps === 128);
+  expect(late.length).toBeLessThan(1.5 * 128 * run.env.observation.size);
+  const resumed = await train({ ...run, checkpoints: { store: { load: () => decodeState(late), save() {} } } });
+  expect(resumed.summary.weightsSha256).toBe(whole.summary.weightsSha256);
 });
 
 test('settings for images are refused where they are wrong, or there is no image', async () => {
