@@ -29,7 +29,7 @@ export class Curve {
       ticks: { show: false },
     };
     const returnRange = (_: uPlot, min: number | null, max: number | null): uPlot.Range.MinMax => {
-      const { poor, good } = this.task;
+      const { poor, good = 0 } = this.task;
       const [low, high] = [Math.min(min ?? poor, poor), Math.max(max ?? good, good)];
       return [low - 0.02 * (high - low), high + 0.08 * (high - low)];
     };
@@ -75,10 +75,12 @@ export class Curve {
 
   private show(description: string): void {
     this.plot.setData([this.steps, this.returns]);
-    this.element.ariaLabel = `${description} A good score is ${formatReturn(this.task.good)}.`;
+    const { good } = this.task;
+    this.element.ariaLabel = good === undefined ? description : `${description} A good score is ${formatReturn(good)}.`;
   }
 
   private drawGoodScore(plot: uPlot, color: string): void {
+    if (this.task.good === undefined) return;
     const { ctx: context, bbox } = plot;
     const y = plot.valToPos(this.task.good, 'y', true);
     context.save();

@@ -66,7 +66,7 @@ function receive(report: Report): void {
     const { steps, returnMean, episodes } = report.summary;
     adopt(report.program, steps);
     const score = `Done. The agent's mean return is ${formatReturn(returnMean)} over ${episodes} test episodes.`;
-    if (returnMean >= choice.task.good) enter('ended', score, 'good');
+    if (returnMean >= (choice.task.good ?? -Infinity)) enter('ended', score, 'good');
     else enter('ended', `${score} Another seed may do better.`);
     return;
   }

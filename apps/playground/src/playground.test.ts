@@ -112,7 +112,7 @@ describeIf(CHROMIUM !== undefined, NO_CHROMIUM, 'in Chromium', () => {
   test('each task plays, starts to train from the keyboard, and exports', async () => {
     await open();
     for (const { id } of TASKS.slice(1)) {
-      await page.getByLabel('Task').selectOption(id);
+      await page.getByRole('combobox', { name: 'Task' }).selectOption(id);
       expect(page.url()).toContain(`task=${id}`);
       await pictureChanges();
       await button('Train').press('Enter');
@@ -141,10 +141,10 @@ describeIf(CHROMIUM !== undefined, NO_CHROMIUM, 'in Chromium', () => {
     const text = '<img id="made" src="x" onerror="made = 1">';
     await open(`?${new URLSearchParams({ [key]: text })}`);
     expect(await page.getByRole('status').textContent()).toContain(text);
-    expect([await page.locator('#made').count(), await page.getByLabel('Task').inputValue()]).toEqual([
-      0,
-      'CartPole-v1',
-    ]);
+    expect([
+      await page.locator('#made').count(),
+      await page.getByRole('combobox', { name: 'Task' }).inputValue(),
+    ]).toEqual([0, 'CartPole-v1']);
     expect(complaints).toEqual([]);
   });
 

@@ -1,7 +1,7 @@
 import type { BuiltInEnvId } from '@rl/envs';
 import type { RunRequest } from '@rl/trainers';
 
-/** An algorithm that learns a task in about a minute or less on WebAssembly. */
+/** An algorithm that learns a task quickly on WebAssembly. */
 export interface Method {
   /** As `algorithmNamed` takes it. */
   readonly name: string;
@@ -16,9 +16,10 @@ export interface Task {
   readonly id: BuiltInEnvId;
   readonly title: string;
   readonly goal: string;
-  /** The returns of a poor policy and of a good one, which the curve's axis always includes. */
+  /** The return of a poor policy. The curve's axis always includes it. */
   readonly poor: number;
-  readonly good: number;
+  /** The return of a good one. Where two sides compete, there is none. */
+  readonly good?: number;
   readonly methods: readonly Method[];
 }
 
@@ -59,6 +60,29 @@ export const TASKS: readonly Task[] = [
     poor: -200,
     good: -120,
     methods: [PPO, DQN],
+  },
+  {
+    id: 'Catch-v0',
+    title: 'Catch (from pixels)',
+    goal: 'Catch the ball, seeing only 32 × 32 pixels. A catch earns 1. This task takes longest.',
+    poor: 0,
+    good: 0.85,
+    methods: [{ ...PPO, run: { steps: 60_000 } }],
+  },
+  {
+    id: 'Spread-v0',
+    title: 'Spread (a team)',
+    goal: 'Three agents should cover three rings, and nothing says who takes which.',
+    poor: -15,
+    good: -7.5,
+    methods: [{ name: 'mappo', title: 'MAPPO', run: { steps: 400_000 } }],
+  },
+  {
+    id: 'Tag-v0',
+    title: 'Tag (two sides)',
+    goal: 'Two blue chasers hunt a faster evader, and both sides learn. The return is the mean of all three.',
+    poor: -4,
+    methods: [{ name: 'maddpg', title: 'MADDPG', run: { steps: 60_000 } }],
   },
   {
     id: 'TicTacToe-v0',

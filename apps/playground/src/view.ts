@@ -37,6 +37,7 @@ export function showChoice(choice: Choice): void {
     ELEMENTS.algorithm.dataset.task = task.id;
   }
   [ELEMENTS.task.value, ELEMENTS.algorithm.value, ELEMENTS.seed.value] = [task.id, method.name, String(seed)];
+  byId('good-score').hidden = task.good === undefined;
   write('goal', task.goal);
   write('training-code', codeOf(choice));
 }
