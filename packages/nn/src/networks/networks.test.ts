@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import * as tf from '@tensorflow/tfjs-core';
 import { layers, sequential } from '@tensorflow/tfjs-layers';
-import { assertEqual, categorical, composite, multiCategorical, ndarray, Rng, unbounded } from '@rl/tensor';
+import { assertEqual, categorical, composite, multiCategorical, ndarray, Rng, stacked, unbounded } from '@rl/tensor';
 import { expectValues, valuesOf } from '../../../../testing/tensors.js';
 import { asNetwork, ensemble, mlp, observationEncoder, orthogonal } from '../index.js';
 
@@ -79,6 +79,12 @@ describe('observationEncoder', () => {
     expect(encoder.size).toBe(9);
     expect(encoder.apply(input).arraySync()).toEqual([[5, 6, 0, 0, 1, 0, 1, 1, 0]]);
     expect(() => encoder.apply({ ...input, a: undefined })).toThrow('observation.a is missing');
+  });
+
+  test('writes every choice of a stack', () => {
+    const encoder = observationEncoder(stacked(composite({ b: categorical(2), c: multiCategorical([1, 2]) }), 2));
+    const input = { b: tf.tensor([1, 0], [1, 2], 'int32'), c: tf.tensor([0, 0, 0, 1], [1, 2, 2], 'int32') };
+    expect([encoder.size, encoder.apply(input).arraySync()]).toEqual([10, [[0, 1, 1, 0, 1, 1, 0, 1, 0, 1]]]);
   });
 
   test.each([

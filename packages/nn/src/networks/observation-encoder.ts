@@ -25,8 +25,12 @@ export interface ObservationEncoder extends Network {
 
 const VARIANCE_FLOOR = 1e-8;
 
-const countsOf = (spec: LeafSpec): readonly number[] | undefined =>
-  spec.kind === 'categorical' ? [spec.count] : spec.kind === 'multiCategorical' ? spec.counts : undefined;
+/** The number of options of each element, if they are choices. */
+function countsOf(spec: LeafSpec): readonly number[] | undefined {
+  if (spec.kind !== 'categorical' && spec.kind !== 'multiCategorical') return undefined;
+  const counts = spec.kind === 'categorical' ? [spec.count] : spec.counts;
+  return Array.from({ length: spec.size }, (_, i) => counts[i % counts.length]);
+}
 
 /** Flattens each array of an observation, writes choices one-hot, and joins them all. Nothing in it is trained. */
 export function observationEncoder(observation: Spec, options: ObservationEncoderOptions = {}): ObservationEncoder {
