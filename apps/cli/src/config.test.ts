@@ -12,6 +12,8 @@ test.each([
   ['JSON', JSON.stringify(SETTINGS, null, '\t')],
   ['a byte-order mark and CRLF', `\ufeff${TEXT.replaceAll('\n', '\r\n')}`],
   ['UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le')],
+  ['quoted numbers', TEXT.replace(/100_000|3e-4/g, "'$&'")],
+  ['a line for editors', JSON.stringify({ $schema: './config.schema.json', ...SETTINGS })],
   ['no-break spaces', TEXT.replaceAll(' ', '\u00a0')],
 ])('reads %s', (_, content) => {
   expect(read(content)).toEqual(SETTINGS);
@@ -20,12 +22,42 @@ test.each([
 test.each([
   ['', 'it is empty'],
   ['# steps: 5\n', 'it is empty'],
-  ['steps: 5\nalgorithm:\n', 'algorithm has no value'],
+  ['steps: 5\nalgorithm:\n', 'config.yaml:2: algorithm has no value'],
   ['temperature: { max }', 'max has no value'],
-  ['steps: 5\nsteps: 6', 'unique at line 2'],
-  ['steps: 5\n---\nseed: 6', 'multiple documents'],
+  ['steps: 5\nsteps: 6', 'config.yaml:2: steps is already set on line 1'],
+  ['steps: 5\n---\nseed: 6', 'config.yaml:2: a second document'],
+  ['seed: 1\ngamma: 0,99', 'config.yaml:2: 0,99 is ambiguous'],
+  ['steps: 100.000', 'config.yaml:1: 100.000 is ambiguous'],
+  ['hidden: [1,024]', 'config.yaml:1: 024 is ambiguous'],
+  ['seed: !!binary AAAA', 'has no use in settings'],
+  ['seed: *nothing', 'nothing'],
+  ['a: &a [*a]', 'nested more than 8 deep'],
   ['- steps', 'settings by name'],
 ])('refuses %j', (content, message) => {
+  expect(() => read(content)).toThrow(message);
+});
+
+test('words are read in any case, and flags as people write them', () => {
+  const text = 'algorithm: PPO\nactivation: ReLU\nmemory: { cell: LSTM }\na: Yes\nb: "off"\nenv: No';
+  expect(read(text)).toEqual({
+    algorithm: 'ppo',
+    activation: 'relu',
+    memory: { cell: 'lstm' },
+    a: true,
+    b: false,
+    env: 'No',
+  });
+  expect(parseAssignment('learningRate.curve=Cosine').value).toBe('cosine');
+});
+
+const aliases = [1, 2, 3, 4, 5, 6].map((i) => `a${i}: &a${i} [${Array(9).fill(`*a${i - 1}`)}]`);
+
+test.each([
+  ['size', `# ${'x'.repeat(65_536)}`, 'larger than 64 KiB'],
+  ['nesting', `hidden: ${'['.repeat(60_000)}`, 'config.yaml:1: it is nested more than 8 deep'],
+  ['nesting by blocks', `${'- '.repeat(30_000)}1`, 'nested more than 8 deep'],
+  ['values, through aliases', ['a0: &a0 1', ...aliases].join('\n'), 'more than 10000 values'],
+])('refuses what passes the limit of %s', (_, content, message) => {
   expect(() => read(content)).toThrow(message);
 });
 

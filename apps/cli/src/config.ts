@@ -1,31 +1,26 @@
-import { readFileSync, statSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { UsageError } from '@rl/tensor';
 import { isRecord, messageOf } from '@rl/tensor/internal';
-import { isScalar, parseDocument, visit } from 'yaml';
-import { numberIn } from './values.js';
+import { LIMITS, LineError, parseYaml, TEXT_KEYS, type Parsed } from './yaml.js';
 
 /** Settings by name: those of the run, such as `steps`, beside the algorithm's options. */
 export type Settings = Record<string, unknown>;
 
-const MAX_BYTES = 2 ** 20;
-/** Their values are names and paths, which may look like numbers. */
-const TEXT_KEYS: readonly unknown[] = ['algorithm', 'env', 'runtime', 'out', 'dataset'];
+const linesByFile = new Map<string, Parsed['lines']>();
 
-function parseYaml(text: string): unknown {
-  const document = parseDocument(text);
-  if (document.errors.length > 0) throw document.errors[0];
-  if (document.contents === null) throw new Error('it is empty.');
-  // YAML reads a forgotten value as null, which would mean the default or "no limit".
-  visit(document, {
-    Pair(_, { key, value }) {
-      const isBlank = value === null || (isScalar(value) && value.value === null && value.source === '');
-      const fix = String(key).includes(':') ? 'Put a space after the colon.' : 'Give it one, or remove it.';
-      if (isBlank) throw new Error(`${key} has no value. ${fix}`);
-    },
-  });
-  const numbers = (key: unknown, value: unknown): unknown =>
-    typeof value === 'string' && !TEXT_KEYS.includes(key) ? (numberIn(value) ?? value) : value;
-  return document.toJS({ reviver: numbers });
+/** A pipe or a device has no size to look at first. */
+function readWithinLimit(path: string): Buffer {
+  const [file, bytes] = [openSync(path, 'r'), Buffer.alloc(LIMITS.bytes + 1)];
+  try {
+    for (let length = 0; length < bytes.length;) {
+      const count = readSync(file, bytes, length, bytes.length - length, null);
+      if (count === 0) return bytes.subarray(0, length);
+      length += count;
+    }
+    throw new Error(`it is larger than ${LIMITS.bytes / 1024} KiB.`);
+  } finally {
+    closeSync(file);
+  }
 }
 
 function decode(bytes: Buffer): string {
@@ -39,15 +34,28 @@ function decode(bytes: Buffer): string {
 
 /** Reads a YAML or JSON file of settings. */
 export function readConfig(path: string): Settings {
-  let settings: unknown;
+  let parsed: Parsed;
   try {
-    if (statSync(path).size > MAX_BYTES) throw new Error('it is larger than 1 MiB');
-    settings = parseYaml(decode(readFileSync(path)));
+    parsed = parseYaml(decode(readWithinLimit(path)));
   } catch (cause) {
-    throw new UsageError(`Cannot read the config file ${path}: ${messageOf(cause).trimEnd()}`, { cause });
+    const where = cause instanceof LineError ? `${path}:${cause.line}` : `Cannot read the config file ${path}`;
+    throw new UsageError(`${where}: ${messageOf(cause)}`, { cause });
   }
-  if (!isRecord(settings)) throw new UsageError(`${path} must hold settings by name, such as "steps: 100000".`);
+  if (!isRecord(parsed.value)) throw new UsageError(`${path} must hold settings by name, such as "steps: 100000".`);
+  linesByFile.set(path, parsed.lines);
+  // That entry is for editors.
+  const { $schema: _, ...settings } = parsed.value;
   return settings;
+}
+
+/** Where a file that has been read has a setting, as `path:line`: at the part of it that a message names, if any. */
+export function placeOf(path: string, key: string, message: string): string {
+  const lines = linesByFile.get(path);
+  const names = (part: string): boolean =>
+    message.includes(`${part} `) || message.includes(`"${part.split('.').at(-1)}"`);
+  const part = [...(lines?.keys() ?? [])].findLast((other) => other.startsWith(`${key}.`) && names(other));
+  const line = lines?.get(part ?? key);
+  return line === undefined ? path : `${path}:${line}`;
 }
 
 /** Splits `--set temperature.max=2` into its keys and its value, which is read as YAML. */
@@ -55,13 +63,16 @@ export function parseAssignment(text: string): { keys: string[]; value: unknown 
   const [, name, value] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
   if (name === undefined) throw new UsageError(`--set takes KEY=VALUE, such as gamma=0.98; got "${text}".`);
   const key = name.trim();
-  return { keys: key.split('.'), value: TEXT_KEYS.includes(key) ? value.trim() : parseValue(`--set ${name}`, value) };
+  return {
+    keys: key.split('.'),
+    value: TEXT_KEYS.includes(key) ? value.trim() : parseValue(`--set ${name}`, value, key),
+  };
 }
 
 /** Reads a flag's value as YAML. */
-export function parseValue(flag: string, text: string): unknown {
+export function parseValue(flag: string, text: string, key?: string): unknown {
   try {
-    return parseYaml(text);
+    return parseYaml(text, key === undefined ? [] : [key]).value;
   } catch (cause) {
     throw new UsageError(`${flag}: cannot read the value ${text}: ${messageOf(cause)}`, { cause });
   }

@@ -6,7 +6,7 @@ import { formatCount } from './output.js';
 import { sharedName } from './served-envs.js';
 
 /** The settings that only a run with `--redis` has. The URL is none of them, so it is never saved. */
-export const REMOTE_KEYS = ['queueLength', 'maxPolicyLag', 'serverTimeout'];
+const REMOTE_KEYS = ['queueLength', 'maxPolicyLag', 'serverTimeout'];
 
 /** A run's link to its server. */
 export interface Link {

@@ -1,12 +1,11 @@
 import { resolve } from 'node:path';
-import { RUNTIMES } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
-import { checkChoice, checkNumber, isRecord } from '@rl/tensor/internal';
+import { checkNumber, isRecord } from '@rl/tensor/internal';
 import { planRun } from '@rl/trainers';
-import { fromFile, readRequest } from '../commands/train.js';
 import { defined, parseAssignment, parseValue, type Settings } from '../config.js';
 import { isModulePath, loadEnv } from '../load-env.js';
 import { formatCount } from '../output.js';
+import { fromFile, readRequest } from '../request.js';
 import { numberIn } from '../values.js';
 import { describeEnv, describeSettings, spell } from './describe.js';
 import { grid, MOST_TRIALS, readSpace, sample, type Space } from './space.js';
@@ -114,7 +113,6 @@ async function settle(
   try {
     const request = await readRequest(given, { config, set: [...set, ...spelled] }, file);
     using dataset = request.dataset;
-    checkChoice('sweep', 'runtime', request.runtime, ['auto', ...RUNTIMES]);
     const { env, ...settings } = request.asked;
     if (dataset) settings.dataset = resolve(String(settings.dataset));
     return { varied, settings, config: planRun(request), env: request.envName };

@@ -23,6 +23,9 @@ const PORTABLE_KEYS = [
   'workers',
   'workerTimeout',
   'checkpointSeconds',
+  'logEvery',
+  'evaluation',
+  'stopAtReturn',
 ];
 const LOCK_WAIT_SECONDS = 60;
 

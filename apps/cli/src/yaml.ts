@@ -1,0 +1,123 @@
+import { isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, parseDocument, Parser } from 'yaml';
+import type { Document, Node, Scalar } from 'yaml';
+import { numberIn } from './values.js';
+
+/* YAML, and so JSON, as people write settings: what has one meaning is read, and what has two is refused. */
+
+export const LIMITS = { bytes: 65_536, depth: 8, values: 10_000 };
+
+/** Their values are names and paths, which may look like numbers. */
+export const TEXT_KEYS: readonly unknown[] = ['algorithm', 'env', 'runtime', 'out', 'dataset'];
+/** Their values are words from a list, all in lower case. */
+const WORD_KEYS: readonly unknown[] = ['algorithm', 'runtime', 'activation', 'curve', 'exploration', 'memory', 'cell'];
+
+/** What is wrong at one line. */
+export class LineError extends Error {
+  constructor(
+    readonly line: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** A value with the line of each of its keys, by their dotted path. */
+export interface Parsed {
+  readonly value: unknown;
+  readonly lines: ReadonlyMap<string, number>;
+}
+
+/** Why a number that is written like this has two readings, if it has. */
+function ambiguityOf(text: string): string | undefined {
+  if (/^[+-]?\d+(,\d+)+$/.test(text))
+    return 'its comma may be a decimal point, or separate thousands or items. Write 0.5, 100_000 or [64, 64]';
+  if (/^[+-]?[1-9]\d{0,2}\.000$/.test(text))
+    return 'its point may be a decimal point or separate thousands. Leave it out, or write 100_000';
+  return /^[+-]?0\d+$/.test(text) ? 'its leading zero may mean octal. Leave that out' : undefined;
+}
+
+/** The parser keeps its own stack, so it finds nesting that would overflow that of a recursive reader. */
+function checkDepth(text: string): void {
+  const counter = new LineCounter();
+  const parser = new Parser(counter.addNewLine);
+  counter.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    Array.from(parser.next(lexeme));
+    if (parser.stack.length > 2 * LIMITS.depth) throw tooDeep(counter.lineStarts.length);
+  }
+}
+
+const tooDeep = (line: number): LineError => new LineError(line, `it is nested more than ${LIMITS.depth} deep.`);
+
+class Reader {
+  readonly lines = new Map<string, number>();
+  private count = 0;
+
+  constructor(
+    private readonly document: Document,
+    private readonly counter: LineCounter,
+  ) {}
+
+  /** @param path - The keys that lead to the node. The items of a list have its own. */
+  read(node: Node, path: readonly string[], depth: number): unknown {
+    if (depth > LIMITS.depth) throw tooDeep(this.lineOf(node));
+    if (++this.count > LIMITS.values)
+      this.refuse(node, `it has more than ${LIMITS.values} values, counting each alias.`);
+    if (node.tag) this.refuse(node, `the tag ${node.tag} has no use in settings. Remove it.`);
+    if (isAlias(node)) {
+      const target = node.resolve(this.document) ?? this.refuse(node, `the alias *${node.source} has no anchor.`);
+      return this.read(target, path, depth);
+    }
+    if (isScalar(node)) return this.scalarOf(node, path);
+    if (isSeq(node)) return node.items.map((item) => this.read(item as Node, path, depth + 1));
+    const seen = new Map<string, number>();
+    const entries = (isMap(node) ? node.items : []).map(({ key, value }) => {
+      if (!isScalar(key)) this.refuse(node, 'a key must be a name.');
+      const name = String(key.source);
+      if (seen.has(name)) this.refuse(key, `${name} is already set on line ${seen.get(name)}. Remove one of the two.`);
+      seen.set(name, this.lineOf(key));
+      this.lines.set([...path, name].join('.'), this.lineOf(key));
+      // YAML reads a forgotten value as null, which would mean the default or "no limit".
+      if (value === null || (isScalar(value) && value.value === null && value.source === '')) {
+        const fix = name.includes(':') ? 'Put a space after the colon.' : 'Give it one, or remove it.';
+        this.refuse(key, `${name} has no value. ${fix}`);
+      }
+      return [name, this.read(value as Node, [...path, name], depth + 1)];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  private scalarOf(node: Scalar, path: readonly string[]): unknown {
+    const [key, text] = [path.at(-1)?.split('.').at(-1), String(node.source).trim()];
+    if (node.value === null) return null;
+    if (WORD_KEYS.includes(key)) return text.toLowerCase();
+    if (TEXT_KEYS.includes(key)) return text;
+    const ambiguity = ambiguityOf(text);
+    if (ambiguity) this.refuse(node, `${text} is ambiguous: ${ambiguity}.`);
+    if (/^(true|yes|on|false|no|off)$/i.test(text)) return /^(true|yes|on)$/i.test(text);
+    return numberIn(text) ?? node.value;
+  }
+
+  private lineOf(node: Node): number {
+    return this.counter.linePos(node.range![0]).line;
+  }
+
+  private refuse(node: Node, message: string): never {
+    throw new LineError(this.lineOf(node), message);
+  }
+}
+
+/** @param path - The keys of the setting, if the text is the value of one. */
+export function parseYaml(text: string, path: readonly string[] = []): Parsed {
+  checkDepth(text);
+  const counter = new LineCounter();
+  const document = parseDocument(text, { lineCounter: counter, uniqueKeys: false, prettyErrors: false });
+  const [error] = document.errors;
+  if (error) {
+    const message = error.code === 'MULTIPLE_DOCS' ? 'a second document starts here. Remove the ---' : error.message;
+    throw new LineError(counter.linePos(error.pos[0]).line, `${message}.`);
+  }
+  if (document.contents === null) throw new Error('it is empty.');
+  const reader = new Reader(document, counter);
+  return { value: reader.read(document.contents, path, 0), lines: reader.lines };
+}
