@@ -56,6 +56,9 @@ importers:
       asciichart:
         specifier: ^1.5.25
         version: 1.5.25
+      bullmq:
+        specifier: ^6.9.0
+        version: 6.9.0(ioredis@6.2.0)
       commander:
         specifier: ^14.0.3
         version: 14.0.3
