@@ -5,14 +5,18 @@ import { reopenBuiltIn } from '../built-in.js';
 import * as envs from '../index.js';
 import { reopenRescaled } from '../rescale-actions.js';
 import { useBundledModules } from '../source.js';
+import { greyScreen, noopStart } from '../transforms/atari.js';
 import { reopenNormalization } from '../transforms/normalization.js';
 import { reopenTransformed } from '../transforms/transform-env.js';
 import { serve } from '../workers/serve.js';
 import type { Request } from '../workers/transport.js';
 import type { Posted } from './messages.js';
 
-/** What the sources of this package name. A transform's names its public maker. */
-const OWN = [envs, { openShare, reopenBuiltIn, reopenRescaled, reopenNormalization, reopenTransformed }];
+/** What the sources of this package name. Most transforms' name their public maker. */
+export const OWN = [
+  envs,
+  { greyScreen, noopStart, openShare, reopenBuiltIn, reopenRescaled, reopenNormalization, reopenTransformed },
+];
 
 interface WorkerScope {
   postMessage(message: Posted): void;
