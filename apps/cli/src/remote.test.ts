@@ -48,6 +48,7 @@ describeWithServer('redis', 'train with a remote collector', (startServer) => {
     ['impala', 'two groups of agents', tag, { envs: 2, stepsPerEnv: 16 }, 8],
     ['dqn', 'a memory', cartPole, { ...replay, memory }, 24],
     ['rainbow', 'priorities and n steps', cartPole, replay, 24],
+    ['dqn', 'images', builtInEnv('Catch-v0'), replay, 24],
     ['td3', 'rescaled actions', pendulum, replay, 24],
     ['qmix', 'a team', spread, replay, 24],
     ['maddpg', 'two groups of agents', tag, replay, 24],
