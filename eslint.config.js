@@ -83,7 +83,10 @@ export default tseslint.config(
     files: ['apps/playground/src/**'],
     ignores: TESTS,
     rules: {
-      'no-restricted-imports': ['error', { patterns: [{ regex: '/internal$', message: 'Use only what is public.' }] }],
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '/internal(/|$)', message: 'Use only what is public.' }] },
+      ],
       'no-restricted-syntax': [
         'error',
         { selector: 'Identifier[name=/^(inner|outer|insertAdjacent)HTML$/]', message: 'Write text, not HTML.' },

@@ -45,4 +45,4 @@ export function entryPointsOf({ name, exports = {} }) {
 }
 
 /** The entry points that are for users. */
-export const publicEntryPointsOf = (manifest) => entryPointsOf(manifest).filter((name) => !name.endsWith('/internal'));
+export const publicEntryPointsOf = (manifest) => entryPointsOf(manifest).filter((name) => !name.includes('/internal'));

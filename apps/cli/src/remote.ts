@@ -31,11 +31,11 @@ export async function linkTo(url: string | undefined, envName: string, run: Sett
   const server = serverAt(url);
   const { queueLength, maxPolicyLag, serverTimeout, workerTimeout } = run as Partial<RedisCollectorOptions>;
   const options = { url, envName: sharedName(envName), queueLength, maxPolicyLag, serverTimeout, workerTimeout };
-  let [collector, log]: [RedisCollector?, RedisCollectorOptions['log']?] = [];
+  let [collector, log]: [RedisCollector?, RedisCollectorOptions['onMessage']?] = [];
   return {
     tellTo: (say) => (log = say)(`Collecting on the workers of ${server.label}.`),
     check: async () => (await connect(server)).disconnect(),
-    remote: (request) => (collector = redisCollector({ ...request, ...options, log })),
+    remote: (request) => (collector = redisCollector({ ...request, ...options, onMessage: log })),
     traffic: () => collector!.traffic,
   };
 }

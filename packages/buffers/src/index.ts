@@ -2,7 +2,7 @@ export type { FrameOptions } from './frames/plan.js';
 export { replayBuffer, type ItemOf, type ReplayBuffer, type ReplayBufferOptions } from './replay-buffer.js';
 export type { Sample, SampleOptions } from './sample.js';
 export { prioritized, type PrioritizedOptions } from './samplers/prioritized.js';
-export type { Draw, Priorities, PriorityReport, Sampler, Sampling } from './samplers/sampler.js';
+export type { DrawnSlots, Priorities, PriorityReport, Sampler, Sampling } from './samplers/sampler.js';
 export { slices, type SlicesOptions } from './samplers/slices.js';
 export { uniform } from './samplers/uniform.js';
 export { withoutReplacement, type WithoutReplacementOptions } from './samplers/without-replacement.js';

@@ -3,7 +3,7 @@ import type { NdArray, Rng, SaveOptions, State, Stateful, TensorDict } from '@rl
 import { checkCount, checkOptions, checkRng, statefulGroup, StateReader } from '@rl/tensor/internal';
 import { Ledger } from './ledger.js';
 import { checkInto, sampleOf, type Sample, type SampleOptions } from './sample.js';
-import type { Draw, PriorityReport, Sampler } from './samplers/sampler.js';
+import type { DrawnSlots, PriorityReport, Sampler } from './samplers/sampler.js';
 import { uniform } from './samplers/uniform.js';
 import type { Storage } from './storages/storage.js';
 import { roundRobin } from './writers/round-robin.js';
@@ -251,7 +251,7 @@ export class ReplayBuffer<Batch = TensorDict, Sampled = Batch>
     }
   }
 
-  private read({ slots, batchShape, weights }: Draw, into?: Sample<Batch>): Sample<Batch> {
+  private read({ slots, batchShape, weights }: DrawnSlots, into?: Sample<Batch>): Sample<Batch> {
     if (into) checkInto(into, slots.length);
     const batch = this.storage.read(slots, batchShape, into?.batch, weights);
     const sample = into ?? sampleOf(batch, slots.length, weights !== undefined);

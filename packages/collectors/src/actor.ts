@@ -58,10 +58,10 @@ export class Actor {
     this.rngs = Array.from(position.streamId.data, (stream) => rng.split('policy', stream));
     const recurrentState = (output.entries[KEYS.recurrentState] as LeafSpec | undefined)?.zeros([size]);
     const memory: Fields = recurrentState ? { recurrentState } : {};
-    const [key, frames] = [zeros([size, 2], 'int32'), zeros([size, 1], 'float64')];
+    const [key, policySteps] = [zeros([size, 2], 'int32'), zeros([size, 1], 'float64')];
     // Frozen, so that a policy that assigns new arrays instead of filling these fails at once, and so that a
     // compiled one need not look them up on every step.
-    this.input = frozenFields({ observation, isFirst: position.isFirst, key, frames, ...memory });
+    this.input = frozenFields({ observation, isFirst: position.isFirst, key, policySteps, ...memory });
     this.output = frozenFields(output.zeros([size]));
     this.state = statefulGroup('collector', {
       generators: statefulGroup('collector', Object.fromEntries(this.rngs.entries())),
@@ -74,13 +74,13 @@ export class Actor {
    *
    * @returns A promise only if the step has to be waited for.
    */
-  step(policy: Policy<Spec, unknown>, frames: number): Promise<unknown> | undefined {
+  step(policy: Policy<Spec, unknown>, policySteps: number): Promise<unknown> | undefined {
     const { envs, rngs, input, output } = this;
     const key = input.key.data;
     for (let row = 0; row < rngs.length; row++) {
       key[2 * row] = rngs[row].bits();
       key[2 * row + 1] = rngs[row].bits();
-      input.frames.data[row] = frames;
+      input.policySteps.data[row] = policySteps;
     }
     const returned: unknown = policy.act(input, output);
     if (isRecord(returned) && returned !== output && ('then' in returned || KEYS.action in returned)) {

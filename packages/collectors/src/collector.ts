@@ -21,7 +21,7 @@ export interface CollectingOptions<O extends Spec = Spec, A extends Spec = Spec>
    * other outputs are recorded as zeros. Default 0.
    */
   readonly randomSteps?: number;
-  /** The steps of an earlier collector, from which `steps`, the warm-up and the policy's `frames` go on. Default 0. */
+  /** The steps of an earlier collector, from which `steps`, the warm-up and the policy's `policySteps` go on. Default 0. */
   readonly earlierSteps?: number;
 }
 

@@ -59,10 +59,10 @@ export async function evaluate<O extends Spec, A extends Spec, Out>(
   const byGroup: GroupReturns[] = [];
   try {
     const actor = new Actor(envs, policy.output, rng);
-    for (let remaining = episodes, frames = 0; remaining > 0; frames += size) {
+    for (let remaining = episodes, policySteps = 0; remaining > 0; policySteps += size) {
       const resetting = envs.resetFinished();
       if (resetting) await resetting;
-      const stepping = actor.step(policy, frames);
+      const stepping = actor.step(policy, policySteps);
       if (stepping) {
         await stepping;
         options.signal?.throwIfAborted();

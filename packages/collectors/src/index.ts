@@ -8,7 +8,7 @@ export type { Policy, PolicyInput, PolicyOutput } from './policy.js';
 export { programPolicy, type ProgramPolicy, type ProgramPolicyOptions } from './program-policy.js';
 export { randomPolicy } from './random-policy.js';
 export { rollout, type RolloutOptions } from './rollout.js';
-export { padTrajectories, splitTrajectories } from './trajectories.js';
+export { padTrajectories, splitTrajectories, type Positioned } from './trajectories.js';
 export { freeRunningCollector, type FreeRunningCollector, type FreeRunningOptions } from './workers/free-running.js';
 export { inStepCollector, type InStepCollector } from './workers/in-step.js';
 export type { Versioned, WorkerCollector, WorkerCollectorOptions } from './workers/worker-collector.js';

@@ -61,12 +61,12 @@ export async function* play<O extends Spec, A extends Spec, Out>(
       throw new UsageError(`${env.id ?? 'The environment'} has no drawing. ${advice}`);
     }
     const actor = new Actor(envs, policy.output, rng);
-    for (let episode = 0, frames = 0; episode < episodes; episode++) {
+    for (let episode = 0, policySteps = 0; episode < episodes; episode++) {
       await envs.resetFinished();
       let frame: Frame = { drawing, episode, step: 0, return: 0, done: false };
       yield frame;
       while (!frame.done) {
-        await actor.step(policy, frames++);
+        await actor.step(policy, policySteps++);
         const { reward, done } = envs.outcome;
         frame = { ...frame, step: frame.step + 1, return: frame.return + reward.data[0], done: done.data[0] === 1 };
         yield frame;

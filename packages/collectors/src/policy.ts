@@ -8,7 +8,7 @@ export interface PolicyInput<O extends Spec = Spec> {
   /** `[N, 2]`. 64 fresh random bits for each row, from that environment's own generator. */
   readonly key: NdArray<'int32'>;
   /** `[N, 1]`. The steps that the policy has taken so far, over all environments and workers: the clock of a schedule. */
-  readonly frames: NdArray<'float64'>;
+  readonly policySteps: NdArray<'float64'>;
   /** If the policy's `output` has this key: what it wrote there on the step before, and zeros at first. */
   readonly recurrentState?: NdArray;
 }

@@ -14,7 +14,7 @@ export interface RolloutOptions<O extends Spec, Out> {
   readonly steps: number;
   /** The policy's keys derive from two draws of it, so every call acts anew. */
   readonly rng: Rng;
-  /** It runs on this thread, and its `frames` and memory start from zero. Default: random actions. */
+  /** It runs on this thread, and its `policySteps` and memory start from zero. Default: random actions. */
   readonly policy?: Policy<O, Out>;
 }
 

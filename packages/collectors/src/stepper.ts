@@ -93,9 +93,9 @@ export class Stepper {
   }
 
   private begin({ before }: Copiers, step: number): Promise<unknown> | undefined {
-    const frames = this.steps - this.warmUpEnd;
+    const policySteps = this.steps - this.warmUpEnd;
     before.copy(step);
-    return this.actor.step(frames < 0 ? this.warmUpPolicy : this.policy, frames);
+    return this.actor.step(policySteps < 0 ? this.warmUpPolicy : this.policy, policySteps);
   }
 
   private end({ after }: Copiers, step: number): Awaitable<void> {

@@ -1,7 +1,8 @@
 import { isNdArray, TensorDict, UsageError, zeros, type Fields, type NdArray, type StepPosition } from '@rl/tensor';
 import { mapFields, sizeOf } from '@rl/tensor/internal';
 
-type Positioned = Pick<StepPosition, 'streamId' | 'episodeId' | 'stepCount'>;
+/** The fields that tell which trajectory a step belongs to. Every collected batch has them. */
+export type Positioned = Pick<StepPosition, 'streamId' | 'episodeId' | 'stepCount'>;
 
 /** The first row of each trajectory, and after them the number of rows. */
 function boundsOf(where: string, batch: TensorDict<Positioned>): number[] {

@@ -156,7 +156,7 @@ describe('options are checked before any connection', () => {
     [{ serverTimeout: 0 }, 'serverTimeout must be'],
     [{ workerTimeout: 0 }, 'workerTimeout must be'],
     [{ unitActions: 1 }, 'true or false'],
-    [{ log: true }, 'log must be a function'],
+    [{ onMessage: true }, 'onMessage must be a function'],
     [{ workers: 2 }, 'Unknown option "workers"'],
     [{ stepsPerEnv: 1e7 }, 'Lower envs or stepsPerEnv'],
     [{ url: undefined }, 'does not start with redis://'],

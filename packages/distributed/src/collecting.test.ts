@@ -46,7 +46,7 @@ for (const kind of ['redis', 'valkey'] as const) {
 }
 
 describeWithServer('redis', 'collecting', (startServer) => {
-  test("warms up and counts frames by the learner's steps, and carries a policy's memory across batches", async () => {
+  test("warms up and counts policySteps by the learner's steps, and carries a policy's memory across batches", async () => {
     const { url } = await startServer();
     workerOn(url);
     const all = [];

@@ -25,7 +25,7 @@ const longScan = () =>
     return { action: b.node({ op: 'result', index: 0 }, [scan], float(1, 2)) };
   });
 
-const timed = () => policyOf(PAIR, (_, { frames }) => ({ action: frames }), { frames: zeros([1, 1]) });
+const timed = () => policyOf(PAIR, (_, { policySteps }) => ({ action: policySteps }), { policySteps: zeros([1, 1]) });
 const withProgram = (change) => ({ ...summing(), program: { ...summing().program, ...change } });
 
 describe.each([exportJs, exportOnnx].map((write) => [write.name, write]))('%s', (_, write) => {
@@ -34,7 +34,7 @@ describe.each([exportJs, exportOnnx].map((write) => [write.name, write]))('%s', 
     ['the op "normal" draws random numbers', () => drawing('normal')],
     ['the op "assign" changes "count"', counting],
     ['the op "scan" is exported step by step, and 1000000000 steps are too many', longScan],
-    ['reads frames, which is not in the observation', timed],
+    ['reads policySteps, which is not in the observation', timed],
     ['has observation as float32 [1, 1], which is not one row of', () => ({ ...summing(), observation: PAIR })],
     ['has action as float32 [1, 1], which is not one row of', () => ({ ...summing(), action: PAIR })],
     ['does not write action', () => withProgram({ outputs: [['value'], ['recurrentState']] })],

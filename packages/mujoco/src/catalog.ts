@@ -1,5 +1,5 @@
 import type { Env, EnvDefinition, EnvListing } from '@rl/envs';
-import { UsageError, type Spec } from '@rl/tensor';
+import { UsageError, type BoundedSpec, type CompositeSpec, type Spec, type UnboundedSpec } from '@rl/tensor';
 import { checkCount, checkOptions, unknownName } from '@rl/tensor/internal';
 import { defineMujocoEnv } from './define-mujoco-env.js';
 import { compileModel } from './model.js';
@@ -9,7 +9,18 @@ import { toMjcf } from './tasks/planar-body.js';
 import type { Task } from './tasks/task.js';
 import { hopper, walker2d } from './tasks/walkers.js';
 
-export const TASKS = {
+type Vector = UnboundedSpec<'float64'>;
+
+/** The observation of each ready task. */
+interface Observations {
+  'HalfCheetah-v5': Vector;
+  'Hopper-v5': Vector;
+  'Walker2d-v5': Vector;
+  'InvertedPendulum-v5': Vector;
+  'cheetah-run': CompositeSpec<{ position: Vector; velocity: Vector }>;
+}
+
+export const TASKS: { readonly [Id in MujocoEnvId]: Task<Observations[Id]> } = {
   'HalfCheetah-v5': halfCheetah,
   'Hopper-v5': hopper,
   'Walker2d-v5': walker2d,
@@ -21,7 +32,7 @@ export const TASKS = {
 const MAX_STEPS = 1000;
 
 /** The id of a ready MuJoCo task. */
-export type MujocoEnvId = keyof typeof TASKS;
+export type MujocoEnvId = keyof Observations;
 
 /** An entry of {@link MUJOCO_ENVS}. */
 export interface MujocoEnvListing extends Omit<EnvListing, 'id'> {
@@ -39,11 +50,7 @@ export const MUJOCO_ENVS: readonly MujocoEnvListing[] = Object.entries(TASKS).ma
   }),
 );
 
-type DefinitionOf<T extends Pick<Task, 'observation' | 'action'>> = EnvDefinition<
-  T['observation'],
-  T['action'],
-  Env<T['observation'], T['action']>
->;
+type DefinitionOf<O extends Spec> = EnvDefinition<O, BoundedSpec<'float32'>, Env<O, BoundedSpec<'float32'>>>;
 
 /** Options of {@link mujocoEnv}. */
 export interface MujocoEnvOptions {
@@ -60,7 +67,7 @@ export interface MujocoEnvOptions {
 export function mujocoEnv<Id extends MujocoEnvId>(
   id: Id,
   options?: MujocoEnvOptions,
-): Promise<DefinitionOf<(typeof TASKS)[Id]>>;
+): Promise<DefinitionOf<Observations[Id]>>;
 export function mujocoEnv(id: string, options?: MujocoEnvOptions): Promise<EnvDefinition<Spec, Spec, Env>>;
 export async function mujocoEnv(id: string, options: MujocoEnvOptions = {}): Promise<EnvDefinition> {
   checkOptions('mujocoEnv', options, ['maxSteps']);

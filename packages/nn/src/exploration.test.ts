@@ -44,7 +44,7 @@ test.each([
   expect(() => actions(make(), 1, [0, 0, 0, 0], { legal: [0, 0, 0, 0] })).toThrow('allows no action');
 });
 
-test('a schedule counts frames, and goes on from saved state', () => {
+test('a schedule counts steps, and goes on from saved state', () => {
   const make = () => epsilonGreedy({ actions: 4, epsilon: { from: 1, to: 0.1, steps: 100 } });
   const explored = (exploration, rows) =>
     actions(policy(greedyActor(shown), 'random', exploration), rows, [1, 0, 0, 0]);
@@ -52,7 +52,7 @@ test('a schedule counts frames, and goes on from saved state', () => {
   explored(first, 50);
   [atLoad, later].forEach((exploration) => exploration.restoreState(first.saveState()));
   explored(later, 10);
-  expectValues(later.variables.frames, [60]);
+  expectValues(later.variables.policySteps, [60]);
   // A quarter of the random actions are the greedy one.
   const epsilons = [atLoad, later].map((exploration) => mean(explored(exploration, 200_000).map(Boolean)) / 0.75);
   expectValues({ data: epsilons }, [0.55, 0.46], 2);

@@ -10,9 +10,9 @@ import { tensorAt } from './schedules.js';
 import { advance, counter, moduleOf, variableFrom, type Module } from './variables.js';
 
 /**
- * Changes a policy's actions at random. Give it to `policy`. Its schedule counts frames: the rows that it has been
+ * Changes a policy's actions at random. Give it to `policy`. Its schedule counts steps: the rows that it has been
  * given, over all environments. A collector keeps that count, so that it is right on workers too. Outside one it is
- * the variable `frames`, and is saved with this module.
+ * the variable `policySteps`, and is saved with this module.
  */
 export interface Exploration extends Module {
   /**
@@ -21,7 +21,7 @@ export interface Exploration extends Module {
    */
   perturb(action: tf.Tensor, isFirst: tf.Tensor, rng: TensorRng, actionMask?: tf.Tensor): tf.Tensor;
   /** The length of what it remembers for each environment; 0 if nothing. */
-  readonly memorySize: number;
+  readonly stateSize: number;
   /** `perturb` for a caller that keeps the state, as a collector does. It reads and changes no variable. */
   perturbFrom(state: ExplorationState, ...step: Parameters<Exploration['perturb']>): Perturbed;
 }
@@ -29,8 +29,8 @@ export interface Exploration extends Module {
 /** Where exploration stands. */
 export interface ExplorationState {
   /** `[N, 1]` or a scalar. */
-  readonly frames: tf.Tensor;
-  /** `[N, memorySize]`, if it remembers anything. */
+  readonly policySteps: tf.Tensor;
+  /** `[N, stateSize]`, if it remembers anything. */
   readonly recurrentState?: tf.Tensor;
 }
 
@@ -44,10 +44,10 @@ type Rule = (
 ) => Perturbed;
 
 function annealed(name: string, schedule: number | Schedule, rule: Rule, noise?: tf.Variable): Exploration {
-  const frames = counter();
+  const policySteps = counter();
   const perturbFrom: Exploration['perturbFrom'] = (state, action, ...rest) =>
     tf.tidy(() => {
-      const amount = tensorAt(schedule, state.frames);
+      const amount = tensorAt(schedule, state.policySteps);
       const aligned =
         amount.rank === 0
           ? amount
@@ -58,14 +58,14 @@ function annealed(name: string, schedule: number | Schedule, rule: Rule, noise?:
       return rule(aligned, state.recurrentState, action, ...rest);
     });
   return {
-    ...moduleOf(name, { frames, ...(noise && { noise }) }),
-    memorySize: noise?.shape[1] ?? 0,
+    ...moduleOf(name, { policySteps, ...(noise && { noise }) }),
+    stateSize: noise?.shape[1] ?? 0,
     perturbFrom,
     perturb: (action, ...rest) =>
       tf.tidy(() => {
-        const perturbed = perturbFrom({ frames, recurrentState: noise }, action, ...rest);
+        const perturbed = perturbFrom({ policySteps, recurrentState: noise }, action, ...rest);
         noise?.assign(perturbed.recurrentState!);
-        advance(frames, action.shape[0]);
+        advance(policySteps, action.shape[0]);
         return perturbed.action;
       }),
   };

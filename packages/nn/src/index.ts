@@ -40,7 +40,7 @@ export { batchNorm, layerNorm, type BatchNormOptions, type LayerNormOptions } fr
 export { observationEncoder } from './networks/observation-encoder.js';
 export type { ObservationEncoder, ObservationEncoderOptions } from './networks/observation-encoder.js';
 export { gru, lstm, type RecurrentLayer, type RecurrentOptions } from './networks/recurrent.js';
-export { hardUpdate, softUpdate, targetNetwork, type TargetUpdate } from './networks/targets.js';
+export { hardUpdate, softUpdate, targetNetwork, type HasVariables, type TargetUpdate } from './networks/targets.js';
 export { clipGradientNorm, type Gradients } from './optimizers/clipping.js';
 export type { Optimizer, OptimizerOptions } from './optimizers/optimizer.js';
 export {

@@ -19,7 +19,7 @@ export type PolicyTensors = {
   /** int32 `[N, 2]`. Each row's random bits. */
   readonly key: tf.Tensor;
   /** `[N, 1]`. The steps that the policy has taken. Without it, exploration counts them in a variable of its own. */
-  readonly frames?: tf.Tensor;
+  readonly policySteps?: tf.Tensor;
   /** What the policy gave under this key on the step before. Without it, exploration keeps its own memory and count. */
   readonly recurrentState?: tf.Tensor;
 };
@@ -54,7 +54,13 @@ export function policy(
     const output = actor.apply(observation);
     return { action: output instanceof tf.Tensor ? output : output.deterministicSample() };
   };
-  const exploring = ({ observation, isFirst, key, frames, recurrentState }: PolicyTensors): ActionTensors<Tensors> => {
+  const exploring = ({
+    observation,
+    isFirst,
+    key,
+    policySteps,
+    recurrentState,
+  }: PolicyTensors): ActionTensors<Tensors> => {
     const rng = keyedRng(key);
     const output = actor.apply(observation, { rng });
     const { value, logProb } = output instanceof tf.Tensor ? { value: output, logProb: undefined } : output.sample(rng);
@@ -62,9 +68,9 @@ export function policy(
     if (exploration) {
       if (!(value instanceof tf.Tensor)) throw new UsageError('policy: exploration cannot change a composite action.');
       const step = [value, isFirst, rng, actionMaskOf(observation)] as const;
-      const isKept = frames && (recurrentState || exploration.memorySize === 0);
+      const isKept = policySteps && (recurrentState || exploration.stateSize === 0);
       return isKept
-        ? exploration.perturbFrom({ frames, recurrentState }, ...step)
+        ? exploration.perturbFrom({ policySteps, recurrentState }, ...step)
         : { action: exploration.perturb(...step) };
     }
     return logProb ? { action: value, actionLogProb: tf.expandDims(logProb, -1) } : { action: value };

@@ -26,7 +26,7 @@ export { redqLoss, type RedqLossOptions } from './losses/redq.js';
 export { sacLoss, type SacLossOptions } from './losses/sac.js';
 export type { SoftLossOptions, SoftResult } from './losses/soft.js';
 export { ddpgLoss, td3BcLoss, td3Loss } from './losses/td3.js';
-export type { DdpgLossOptions, Td3BcLossOptions, Td3LossOptions } from './losses/td3.js';
+export type { DdpgLossOptions, DdpgResult, Td3BcLossOptions, Td3LossOptions } from './losses/td3.js';
 export type { Critics, TdOptions, TransitionBatch } from './losses/transitions.js';
 export {
   fixedTemperature,

@@ -43,7 +43,7 @@ function actAs(group: Group, { policy }: GroupPolicy, input: PolicyTensors): Act
     observation: { ...observation, ...(recalled && { features: recalled.features }) },
     isFirst,
     key: keysOf(group, input.key),
-    ...(input.frames && { frames: forEachAgent(group, input.frames) }),
+    ...(input.policySteps && { policySteps: forEachAgent(group, input.policySteps) }),
     ...(recurrentState && !recalled && { recurrentState }),
   };
   const output = policy(rebatched(rows, batch.length));
@@ -90,7 +90,7 @@ export function jointPolicy({ env, groups }: Setup, policies: readonly GroupPoli
   return { act, output };
 }
 
-/** Zeros in the shape of what a collector gives a policy for some environments, but for `frames`. */
+/** Zeros in the shape of what a collector gives a policy for some environments, but for `policySteps`. */
 export function exampleInput(observation: Spec, { output }: Acting, rows: number): Fields {
   const { recurrentState } = output.entries;
   return {

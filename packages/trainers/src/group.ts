@@ -13,15 +13,16 @@ import { rowsOf, type RowOptions, type StoredSteps } from './steps.js';
 import { visionFor, type View, type ViewSpec, type Vision } from './vision.js';
 
 /** The option of every algorithm that can train many agents. */
-export interface AgentOptions {
+export interface ManyAgentsOptions {
   /** Whether the agents of a group have one set of weights, and are told apart by their number. It learns faster. */
   readonly sharedWeights?: boolean;
 }
 
-export const AGENT_SETTINGS: SettingsOf<AgentOptions> = { sharedWeights: [true, flag] };
+export const AGENT_SETTINGS: SettingsOf<ManyAgentsOptions> = { sharedWeights: [true, flag] };
 
 /** The options that decide a group's networks. */
-export type GroupOptions = Required<NetworkOptions> & AgentOptions & { readonly memory?: Cell | MemoryOptions | null };
+export type GroupOptions = Required<NetworkOptions> &
+  ManyAgentsOptions & { readonly memory?: Cell | MemoryOptions | null };
 
 /** Who belongs to a group. */
 export interface Members {

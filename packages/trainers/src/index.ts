@@ -25,7 +25,7 @@ export type {
   CheckpointStore,
 } from './checkpoints/store.js';
 export type { LiveRun } from './drive.js';
-export type { AgentOptions } from './group.js';
+export type { ManyAgentsOptions } from './group.js';
 export { learner, type Learner, type LearnerOptions, type Updates } from './learner.js';
 export type { OffPolicyOptions } from './loops/off-policy.js';
 export type { ReplayOptions } from './loops/replay.js';

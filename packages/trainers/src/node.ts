@@ -1,5 +1,4 @@
 // This entry does not load TensorFlow.js.
-export { lockFolder, type FolderLock } from './node/folder-lock.js';
-export { holdsRun, loadBestPolicy, loadRun, loadRunPlan } from './node/run-files.js';
+export { loadBestPolicy, loadRun, loadRunPlan } from './node/run-files.js';
 export type { BestPolicy, RunPlan, SavedRun } from './node/run-files.js';
 export { claimRunFolder, saveRun, type ClaimOptions, type RunFolder } from './node/run-folder.js';

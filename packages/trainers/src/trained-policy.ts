@@ -125,7 +125,7 @@ function seenBy({ observation, program }: TrainedPolicy): Spec {
 /** A trained policy as a function. With many agents it acts for all of them, and needs no global `state`. */
 export function actingFunction<O extends Spec, A extends Spec>(policy: TrainedPolicy<O, A>): ActingFunction<O, A> {
   const [acting, seen] = [programPolicy(policy.program, { action: policy.action }), seenBy(policy)];
-  const inputs = { isFirst: zeros([1, 1], 'bool'), key: zeros([1, 2], 'int32'), frames: zeros([1, 1], 'float64') };
+  const inputs = { isFirst: zeros([1, 1], 'bool'), key: zeros([1, 2], 'int32'), policySteps: zeros([1, 1], 'float64') };
   let { recurrentState } = acting.output.zeros([1]) as { recurrentState?: NdArray };
   const reset = (): void => void (inputs.isFirst.data[0] = 1);
   const act = (observation: ObservationOf<O>): ActionOf<A> => {

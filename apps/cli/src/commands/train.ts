@@ -118,6 +118,6 @@ export async function trainCommand(
     folder.save(agent);
     reportRun(agent, folder.directory, flags, link?.traffic());
   } finally {
-    folder.release();
+    folder.close();
   }
 }

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { UsageError } from '@rl/tensor';
 import { isRecord, messageOf } from '@rl/tensor/internal';
-import { lockFolder, type FolderLock } from '@rl/trainers/node';
+import { lockFolder, type FolderLock } from '@rl/trainers/internal/node';
 import { isModulePath, referenceFrom } from '../load-env.js';
 import { readOutcome, trialsOf, type Outcome, type Result, type SweepPlan, type Trial } from './trials.js';
 

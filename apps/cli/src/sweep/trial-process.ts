@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@rl/tensor/internal';
 import { algorithmNamed } from '@rl/trainers';
-import { holdsRun, lockFolder } from '@rl/trainers/node';
+import { holdsRun, lockFolder } from '@rl/trainers/internal/node';
 import { trainCommand } from '../commands/train.js';
 import { Interrupted } from '../interrupted.js';
 import type { Order, Reply } from './run-trial.js';

@@ -3,7 +3,7 @@ import type { Contents, Rows } from '../storages/storage.js';
 import type { Writer } from '../writers/writer.js';
 
 /** What a sampler chose. It is read before the next draw, so the sampler may reuse the memory. */
-export interface Draw {
+export interface DrawnSlots {
   /** The slot of each row of the batch, in row-major order. */
   readonly slots: Int32Array;
   /** It starts with the batch size, or less for the short last batch of a pass. */
@@ -41,7 +41,7 @@ export interface Sampling extends Stateful {
   /** There are new items in `count` slots from `slot` up. */
   written?(slot: number, count: number): void;
   /** Chooses among the slots in use, of which there is at least one. */
-  draw(batchSize: number, rng: Rng): Draw;
+  draw(batchSize: number, rng: Rng): DrawnSlots;
 }
 
 /** A rule that chooses items. It has no state itself, so several buffers may share one. */

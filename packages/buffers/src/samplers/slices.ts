@@ -5,7 +5,7 @@ import { Trajectories } from '../steps/trajectories.js';
 import type { Contents, Rows } from '../storages/storage.js';
 import type { Writer } from '../writers/writer.js';
 import { PriorityTable, type PrioritySettings } from './priority-table.js';
-import type { Draw, Priorities, Sampler, Sampling } from './sampler.js';
+import type { DrawnSlots, Priorities, Sampler, Sampling } from './sampler.js';
 import { uniform } from './uniform.js';
 
 /** Options of {@link slices}. */
@@ -59,7 +59,7 @@ class Slicing implements Sampling {
     if (changed.length > 0) this.table.refresh(changed);
   }
 
-  draw(batchSize: number, rng: Rng): Draw {
+  draw(batchSize: number, rng: Rng): DrawnSlots {
     const { length, table, trajectories } = this;
     if (!table.hasMass && trajectories.longest() < length) {
       throw new UsageError(

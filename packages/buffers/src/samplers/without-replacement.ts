@@ -2,7 +2,7 @@ import { UsageError, type Rng, type State } from '@rl/tensor';
 import { checkOptions, StateReader } from '@rl/tensor/internal';
 import { checkFlag } from '../flag.js';
 import type { Contents } from '../storages/storage.js';
-import type { Draw, Sampler, Sampling } from './sampler.js';
+import type { DrawnSlots, Sampler, Sampling } from './sampler.js';
 
 /** Options of {@link withoutReplacement}. */
 export interface WithoutReplacementOptions {
@@ -25,7 +25,7 @@ class Passes implements Sampling {
     this.order = new Int32Array(contents.capacity);
   }
 
-  draw(batchSize: number, rng: Rng): Draw {
+  draw(batchSize: number, rng: Rng): DrawnSlots {
     const { order } = this;
     const { size } = this.contents;
     const least = this.dropLast ? batchSize : 1;

@@ -81,7 +81,7 @@ function outputFor(where: string, { env, program, runtime }: Acting): CompositeS
   if (written === undefined) return output;
   throw new UsageError(
     `${where}: the program changes its weight ${program.weights[written.variable].name}, which would then differ ` +
-      'between workers. Count with the input frames, and remember with the input and output recurrentState.',
+      'between workers. Count with the input policySteps, and remember with the input and output recurrentState.',
   );
 }
 

@@ -38,7 +38,7 @@ export interface RedisCollectorOptions<O extends Spec = Spec, A extends Spec = S
   /** The seconds to wait for a server that was lost during the run. Default 300. */
   readonly serverTimeout?: number;
   /** Gets a line when a worker refuses or fails, the server is lost, or a kind of message is first dropped. Default: `console.error`. */
-  readonly log?: (message: string) => void;
+  readonly onMessage?: (message: string) => void;
 }
 
 /** What a {@link RedisCollector} has received. */
@@ -79,7 +79,7 @@ export interface RedisCollector<F = Versioned> extends Collector<F>, Stateful {
 const OPTIONS = [
   ...COLLECTING_OPTIONS,
   ...(['url', 'envName', 'program', 'unitActions', 'queueLength', 'maxPolicyLag'] as const),
-  ...(['workerTimeout', 'serverTimeout', 'log'] as const),
+  ...(['workerTimeout', 'serverTimeout', 'onMessage'] as const),
 ];
 
 const NO_TRAFFIC: Traffic = { actors: 0, bytes: 0, staleSteps: 0, repeated: 0, malformed: 0, oversized: 0 };
@@ -104,12 +104,12 @@ class OverRedis<F> implements RedisCollector<F> {
 
   constructor(options: RedisCollectorOptions) {
     const { env, envs, stepsPerEnv, randomSteps, rng } = (this.settings = checkCollecting(WHERE, options));
-    const { envName, program, unitActions = false, log = console.error } = options;
+    const { envName, program, unitActions = false, onMessage: log = console.error } = options;
     if (typeof envName !== 'string' || envName === '') {
       throw new UsageError(`${WHERE}: give envName, by which workers know the environment, such as "CartPole-v1".`);
     }
     if (typeof unitActions !== 'boolean') throw new UsageError(`${WHERE}: unitActions must be true or false.`);
-    if (typeof log !== 'function') throw new UsageError(`${WHERE}: log must be a function.`);
+    if (typeof log !== 'function') throw new UsageError(`${WHERE}: onMessage must be a function.`);
     const { queueLength = 8, maxPolicyLag = 100, serverTimeout = 300 } = options;
     checkNumber(WHERE, 'queueLength', checkCount(WHERE, 'queueLength', queueLength), { max: LONGEST_QUEUE });
     checkNumber(WHERE, 'serverTimeout', serverTimeout, { above: 0 });

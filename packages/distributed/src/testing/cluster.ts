@@ -27,7 +27,7 @@ export const lineWith = (log: string[], text: string) => eventually(() => log.fi
 export function learnerOn(url: string, options = {}) {
   const log: string[] = [];
   const usual = { env: marked(), envName: 'marked', envs: 2, stepsPerEnv: 4, program: sumProgram(2), rng: new Rng(0) };
-  const batches = redisCollector({ url, ...usual, log: (line) => log.push(line), ...options });
+  const batches = redisCollector({ url, ...usual, onMessage: (line) => log.push(line), ...options });
   cleanUps.push(() => batches.close());
   return Object.assign(batches, { lines: log });
 }
@@ -35,7 +35,7 @@ export function learnerOn(url: string, options = {}) {
 export function workerOn(url: string, options = {}) {
   const [lines, controller]: [string[], AbortController] = [[], new AbortController()];
   const usual = { envs: { marked: marked() }, runtime: 'wasm', signal: controller.signal } as const;
-  const serving = serveRuns({ url, ...usual, log: (line) => lines.push(line), ...options });
+  const serving = serveRuns({ url, ...usual, onMessage: (line) => lines.push(line), ...options });
   const stop = () => (controller.abort(), serving);
   cleanUps.push(stop);
   return { lines, stop };

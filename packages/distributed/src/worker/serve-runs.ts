@@ -35,7 +35,7 @@ export interface ServeRunsOptions {
   /** Ends the service. */
   readonly signal?: AbortSignal;
   /** Gets a line when a run starts, ends or is refused, an actor fails, or the server is lost. Default: `console.error`. */
-  readonly log?: (message: string) => void;
+  readonly onMessage?: (message: string) => void;
 }
 
 interface Run {
@@ -67,7 +67,7 @@ class Worker {
   constructor(
     private readonly server: Server,
     private readonly redis: Redis,
-    private readonly options: Means & Required<Pick<ServeRunsOptions, 'actors' | 'log'>>,
+    private readonly options: Means & { readonly actors: number; log(message: string): void },
   ) {}
 
   async poll(): Promise<void> {
@@ -149,8 +149,8 @@ function checkEnvs(envs: ServeRunsOptions['envs']): Means['envs'] {
  * await serveRuns({ url, envs: { 'CartPole-v1': builtInEnv('CartPole-v1') }, actors: 4, signal });
  */
 export async function serveRuns(options: ServeRunsOptions): Promise<void> {
-  checkOptions(WHERE, options, ['url', 'envs', 'actors', 'runtime', 'signal', 'log']);
-  const { runtime = 'auto', signal, log = console.error } = options;
+  checkOptions(WHERE, options, ['url', 'envs', 'actors', 'runtime', 'signal', 'onMessage']);
+  const { runtime = 'auto', signal, onMessage: log = console.error } = options;
   const envs = checkEnvs(options.envs);
   const actors = checkCount(WHERE, 'actors', options.actors ?? 1);
   const { name } = openTarget(runtime);

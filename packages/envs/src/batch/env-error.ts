@@ -45,6 +45,7 @@ export class EnvError extends UsageError {
   /** The value at fault, such as `['observation', 'speed']` or `['reward']`. Empty if the environment threw. */
   readonly key: Path;
 
+  /** @internal */
   constructor(failure: Failure, cause: unknown) {
     super(explain(failure, cause), { cause });
     this.streamId = failure.streamId;

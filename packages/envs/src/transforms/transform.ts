@@ -58,11 +58,16 @@ export interface Transform {
   readonly name: string;
   /** Where a worker finds it. */
   readonly source?: ModuleExport;
-  /** Called by `transformEnv` and `transformSamples`. What it returns is not public. */
+  /** @internal */
   bind(input: EnvSpecs): BoundTransform;
 }
 
 /** A transform that `module` exports a maker of under its name, so that a worker can make it again from its options. */
-export function travelling(module: string, name: string, options: object, bind: Transform['bind']): Transform {
+export function travelling(
+  module: string,
+  name: string,
+  options: object,
+  bind: (input: EnvSpecs) => BoundTransform,
+): Transform {
   return { name, source: { module, export: name, options: structuredClone(options) }, bind };
 }

@@ -7,6 +7,7 @@ export class WorkerError extends Error {
   /** The worker's number, from 0. */
   readonly worker: number;
 
+  /** @internal */
   constructor(worker: number, count: number, what: string, cause?: unknown) {
     super(`Worker ${worker} of ${count} ${what}`, { cause });
     this.worker = worker;

@@ -15,12 +15,12 @@ export interface AtariEnvOptions extends AtariOptions, PythonOptions, Pick<Gymna
  * export default atariEnv('ALE/Pong-v5');
  */
 export function atariEnv(id: string, options: AtariEnvOptions = {}): EnvDefinition<Spec, Spec, Env> {
-  checkOptions('atariEnv', options, ['noops', 'skip', 'size', 'stack', 'kwargs', 'python', 'timeoutSeconds']);
-  const { kwargs = {}, python, timeoutSeconds, ...preprocessing } = options;
+  checkOptions('atariEnv', options, ['noops', 'skip', 'size', 'stack', 'kwargs', 'python', 'pythonTimeout']);
+  const { kwargs = {}, python, pythonTimeout, ...preprocessing } = options;
   if (!isRecord(kwargs) || 'frameskip' in kwargs) {
     throw new UsageError('atariEnv: kwargs must be a record without frameskip. Give that as the option skip.');
   }
   const transforms = atariPreprocessing(preprocessing);
-  const game = gymnasiumEnv(id, { python, timeoutSeconds, kwargs: { obs_type: 'grayscale', ...kwargs, frameskip: 1 } });
+  const game = gymnasiumEnv(id, { python, pythonTimeout, kwargs: { obs_type: 'grayscale', ...kwargs, frameskip: 1 } });
   return transformEnv(game, transforms);
 }

@@ -59,7 +59,7 @@ describeWithGymnasium('a Python child', () => {
   ])(
     'that commits the fault "%s" fails the step with its number and cause, and is gone after close',
     (fault, cause) => {
-      const { envs, step, pids } = started(fault, { timeoutSeconds: 2 });
+      const { envs, step, pids } = started(fault, { pythonTimeout: 2 });
       expect(step).toThrow(new RegExp(`^Environment 4 of ${COUNTER} failed at step 2.*${cause.source}`));
       envs.close();
       envs.close();
@@ -68,7 +68,7 @@ describeWithGymnasium('a Python child', () => {
   );
 
   test('that hangs in close, or is frozen, is killed', () => {
-    const { envs, pids } = started('close', { timeoutSeconds: 2, isolate: true });
+    const { envs, pids } = started('close', { pythonTimeout: 2, isolate: true });
     expect(pids[0]).not.toBe(pids[1]);
     expect(pids.map(isRunning)).toEqual([true, true]);
     process.kill(pids[1], 'SIGSTOP');

@@ -9,7 +9,7 @@ export interface PythonOptions {
   /** The interpreter, such as `.venv/bin/python`. Default: the variable `RL_PYTHON`, or else `python3`. */
   readonly python?: string;
   /** The longest that a reset or a step may take. Default 60. Making an environment gets at least 60. */
-  readonly timeoutSeconds?: number;
+  readonly pythonTimeout?: number;
 }
 
 /** What a handler's method returned. */
@@ -31,8 +31,8 @@ export function resolvePython(where: string, options: PythonOptions): Required<P
   if (typeof python !== 'string' || python === '') {
     throw new UsageError(`${where}: python must be the name or path of an interpreter.`);
   }
-  const timeoutSeconds = checkNumber(where, 'timeoutSeconds', options.timeoutSeconds ?? START_SECONDS, { above: 0 });
-  return { python, timeoutSeconds };
+  const pythonTimeout = checkNumber(where, 'pythonTimeout', options.pythonTimeout ?? START_SECONDS, { above: 0 });
+  return { python, pythonTimeout };
 }
 
 function installAdvice(): string {
@@ -91,7 +91,7 @@ export class Bridge {
     const event = this.nextEvent(seconds * 1000);
     if (!ArrayBuffer.isView(event)) {
       if (event === undefined) this.stop(0);
-      const late = `Python did not finish ${method} within ${seconds} s, and was stopped. If it needs longer, raise timeoutSeconds.`;
+      const late = `Python did not finish ${method} within ${seconds} s, and was stopped. If it needs longer, raise pythonTimeout.`;
       throw new UsageError(this.release(event === undefined ? late : this.explain(event, method)));
     }
     const message = Buffer.from(event.buffer, event.byteOffset, event.length);

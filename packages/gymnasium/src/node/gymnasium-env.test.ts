@@ -20,8 +20,8 @@ function play(envs: BatchedEnv, steps: number) {
 
 test('wrong options are refused before Python starts', () => {
   const refusal = (options: object) => () => gymnasiumEnv('CartPole-v1', { python: '/nowhere', ...options });
-  expect(refusal({ timeout: 1 })).toThrow('Did you mean "timeoutSeconds"?');
-  expect(refusal({ timeoutSeconds: 0 })).toThrow('above 0');
+  expect(refusal({ timeout: 1 })).toThrow('Did you mean "pythonTimeout"?');
+  expect(refusal({ pythonTimeout: 0 })).toThrow('above 0');
   expect(refusal({ kwargs: { g: NaN } })).toThrow('kwargs must be');
   expect(refusal({ kwargs: { max_episode_steps: 5 } })).toThrow('maxSteps');
   expect(() => gymnasiumEnv('')).toThrow('give an id');

@@ -26,10 +26,10 @@ export function gymnasiumEnv(id: string, options: GymnasiumEnvOptions = {}): Env
 /** The ids that Gymnasium has registered, with Atari's if ale-py is installed. It runs Python, but makes no environment. */
 export function gymnasiumIds(options: PythonOptions = {}): string[] {
   checkOptions('gymnasiumIds', options, PYTHON_OPTIONS);
-  const { python, timeoutSeconds } = resolvePython('gymnasiumIds', options);
+  const { python, pythonTimeout } = resolvePython('gymnasiumIds', options);
   const bridge = new Bridge(FAMILY, python);
   try {
-    return bridge.call<string[]>('ids', {}, Math.max(timeoutSeconds, START_SECONDS)).value;
+    return bridge.call<string[]>('ids', {}, Math.max(pythonTimeout, START_SECONDS)).value;
   } finally {
     bridge.close();
   }

@@ -35,7 +35,7 @@ export class Host {
   ) {}
 
   make<Description>(args: object): Remote<Description> {
-    const { python, timeoutSeconds } = this.options;
+    const { python, pythonTimeout } = this.options;
     if (this.isolate || !this.process?.bridge.isRunning) {
       this.process = { bridge: new Bridge(this.family, python), open: new Set() };
     }
@@ -47,7 +47,7 @@ export class Host {
       description = bridge.call<Description>(
         'make',
         { instance, ...args },
-        Math.max(timeoutSeconds, START_SECONDS),
+        Math.max(pythonTimeout, START_SECONDS),
       ).value;
       open.add(instance);
     } finally {
@@ -57,12 +57,12 @@ export class Host {
       description,
       call(method, more, body) {
         if (!open.has(instance)) throw new UsageError('The environment is closed.');
-        return bridge.call(method, { instance, ...more }, timeoutSeconds, body).body;
+        return bridge.call(method, { instance, ...more }, pythonTimeout, body).body;
       },
       close() {
         if (!open.delete(instance)) return;
         try {
-          bridge.call('close', { instance }, Math.min(timeoutSeconds, CLOSE_SECONDS));
+          bridge.call('close', { instance }, Math.min(pythonTimeout, CLOSE_SECONDS));
         } catch {
           // Whatever went wrong, the end of the process releases what the object held.
         }

@@ -34,7 +34,7 @@ interface Recipe {
   readonly description?: Description;
 }
 
-export const PYTHON_OPTIONS = ['python', 'timeoutSeconds'] as const;
+export const PYTHON_OPTIONS = ['python', 'pythonTimeout'] as const;
 
 function isJson(value: unknown): boolean {
   if (Array.isArray(value)) return value.every(isJson);

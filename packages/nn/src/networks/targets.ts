@@ -14,7 +14,8 @@ import {
 } from '../variables.js';
 import { asNetwork, type Ensemble, type Network } from './network.js';
 
-type HasVariables = { readonly variables: Variables } | LayersModel;
+/** A network, any other module, or a tfjs model. */
+export type HasVariables = { readonly variables: Variables } | LayersModel;
 
 /** Moves a target network towards its online network. */
 export interface TargetUpdate extends Module {

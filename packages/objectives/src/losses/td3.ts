@@ -46,7 +46,8 @@ export interface Td3BcLossOptions extends Td3LossOptions {
 const ACTOR_OPTIONS = ['actor', 'targetActor', ...TD_OPTIONS] as const;
 const TD3_OPTIONS = [...ACTOR_OPTIONS, 'critics', 'targetCritics', 'targetNoise', 'targetNoiseClip', 'bounds'] as const;
 
-type Result<Metric extends string = never> = TdResult<'actor' | 'critic', 'value' | Metric>;
+/** What the losses of DDPG, TD3 and TD3+BC return. */
+export type DdpgResult<Metric extends string = never> = TdResult<'actor' | 'critic', 'value' | Metric>;
 
 /** Makes the actor's term and any metrics from its action, the first critic's value of that, and the mean of the latter. */
 type ActorTerm<Metric extends string> = (
@@ -61,7 +62,7 @@ function deterministicLoss<Metric extends string>(
   options: Omit<Td3LossOptions, 'bounds'>,
   smooth: (action: tf.Tensor, rng: TensorRng) => tf.Tensor,
   actorTerm: ActorTerm<Metric>,
-): Loss<TransitionBatch, Result<Metric>> {
+): Loss<TransitionBatch, DdpgResult<Metric>> {
   const [actor, targetActor] = [options.actor, options.targetActor].map(asNetwork);
   const [critics, targetCritics] = [options.critics, options.targetCritics].map(asEnsemble);
   const fit = criticFitter(name, options);
@@ -89,7 +90,7 @@ function deterministicLoss<Metric extends string>(
  * Deep deterministic policy gradient: critic = E[d(Q(s, a), y)] with y = r + γ·Q⁻(s′, π⁻(s′)), actor = −E[Q(s, π(s))],
  * and tdError = (Q(s, a) − y)². Lillicrap et al. 2016.
  */
-export function ddpgLoss(options: DdpgLossOptions): Loss<TransitionBatch, Result> {
+export function ddpgLoss(options: DdpgLossOptions): Loss<TransitionBatch, DdpgResult> {
   checkOptions('ddpgLoss', options, [...ACTOR_OPTIONS, 'critic', 'targetCritic']);
   const [critics, targetCritics] = [options.critic, options.targetCritic].map((critic) => ensemble([critic]));
   return deterministicLoss('ddpgLoss', { ...options, critics, targetCritics }, (action) => action, maximizeValue);
@@ -106,7 +107,7 @@ function targetSmoothing(name: string, options: Td3LossOptions): (action: tf.Ten
  * Twin delayed DDPG: y takes the lowest target critic at a noisy next action, and the actor follows the first critic.
  * Fujimoto et al. 2018, algorithm 1. The delay is the learner's part.
  */
-export function td3Loss(options: Td3LossOptions): Loss<TransitionBatch, Result> {
+export function td3Loss(options: Td3LossOptions): Loss<TransitionBatch, DdpgResult> {
   checkOptions('td3Loss', options, TD3_OPTIONS);
   return deterministicLoss('td3Loss', options, targetSmoothing('td3Loss', options), maximizeValue);
 }
@@ -115,7 +116,7 @@ export function td3Loss(options: Td3LossOptions): Loss<TransitionBatch, Result> 
  * TD3 for a fixed dataset: actor = −α·E[Q]/mean|Q| + cloningError, the mean of (π(s) − a)² over all elements.
  * Fujimoto and Gu 2021, eq. 5.
  */
-export function td3BcLoss(options: Td3BcLossOptions): Loss<TransitionBatch, Result<'cloningError'>> {
+export function td3BcLoss(options: Td3BcLossOptions): Loss<TransitionBatch, DdpgResult<'cloningError'>> {
   const name = 'td3BcLoss';
   checkOptions(name, options, [...TD3_OPTIONS, 'valueWeight']);
   const weight = checkNumber(name, 'valueWeight', options.valueWeight ?? 2.5, { min: 0 });

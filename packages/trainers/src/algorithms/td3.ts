@@ -115,7 +115,7 @@ function noisyTraining(
         ? gaussianNoise({ sigma })
         : ornsteinUhlenbeck({ sigma, envs: options.envs * group.count, size: group.actionSize });
     const exploring = policy(parts.actor, 'random', group.own('exploration', noise));
-    return { ...parts, exploring, memorySize: noise.memorySize };
+    return { ...parts, exploring, memorySize: noise.stateSize };
   });
 }
 

@@ -1,7 +1,7 @@
 import { policy, type Actor, type Network, type PolicyFunction } from '@rl/nn';
 import type { TensorDict } from '@rl/tensor';
 import { jointPolicy } from '../acting.js';
-import { AGENT_SETTINGS, type AgentOptions, type Group } from '../group.js';
+import { AGENT_SETTINGS, type ManyAgentsOptions, type Group } from '../group.js';
 import { count, countOrZero, positive, type SettingsOf } from '../settings.js';
 import type { Setup } from '../setup.js';
 import { joinResults, roundsOf, stepsInRounds, type Loop, type Training } from './loop.js';
@@ -9,7 +9,7 @@ import { Replay, REPLAY_SETTINGS, type Learning, type ReplayOptions } from './re
 import { sourceOf } from './source.js';
 
 /** The options of the off-policy loop, which stores every step and learns from samples of them. */
-export interface OffPolicyOptions extends ReplayOptions, AgentOptions {
+export interface OffPolicyOptions extends ReplayOptions, ManyAgentsOptions {
   /** How many environments step together. */
   readonly envs?: number;
   /** How many steps each takes between two bouts of updates. */

@@ -5,7 +5,7 @@ import { gae, type Estimate, type LossResult, type Trajectories } from '@rl/obje
 import { compile, type Tensors } from '@rl/runtime';
 import { UsageError, type TensorDict } from '@rl/tensor';
 import { jointPolicy } from '../acting.js';
-import { AGENT_SETTINGS, type AgentOptions, type Group } from '../group.js';
+import { AGENT_SETTINGS, type ManyAgentsOptions, type Group } from '../group.js';
 import type { Learner } from '../learner.js';
 import { checkMemory, memoryOf, type Cell, type MemoryOptions } from '../memory.js';
 import { count, flag, share, type SettingsOf } from '../settings.js';
@@ -17,7 +17,7 @@ import { rewardScaling } from './rewards.js';
 import { sourceOf } from './source.js';
 
 /** The options of the on-policy loop, which collects `envs` × `stepsPerEnv` steps, learns from them and drops them. */
-export interface OnPolicyOptions extends AgentOptions {
+export interface OnPolicyOptions extends ManyAgentsOptions {
   /** How many environments step together. */
   readonly envs?: number;
   readonly stepsPerEnv?: number;

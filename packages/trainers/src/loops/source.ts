@@ -36,7 +36,7 @@ function onWorkers(setup: Setup, acting: Acting, { freeRunning, ...sizes }: Coll
     );
   }
   const rows = freeRunning || openRemote ? sizes.envs : Math.ceil(sizes.envs / workers);
-  const example = { ...exampleInput(env.observation, acting, rows), frames: zeros([rows, 1]) };
+  const example = { ...exampleInput(env.observation, acting, rows), policySteps: zeros([rows, 1]) };
   // The weights go by their tfjs names, which also finds the variables that a user's network has not declared.
   const program = traceProgram(acting.act, example as never);
   const variables = Object.fromEntries(

@@ -95,7 +95,7 @@ test.each([0, 1, 2, 3, 4])('a disk that is full after %i writes leaves the earli
   });
   expect(() => folder.checkpoints.save(checkpointAt(3))).toThrow('ENOSPC');
   jest.restoreAllMocks();
-  folder.release();
+  folder.close();
   expect(namesIn(directory)).toEqual(['step-1.checkpoint', 'step-2.checkpoint']);
   expect(load(directory)).toEqual({ steps: 2, warnings: [] });
 });

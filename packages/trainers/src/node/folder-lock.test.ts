@@ -4,7 +4,8 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
-import { claimRunFolder, lockFolder } from '../node.js';
+import { claimRunFolder } from '../node.js';
+import { lockFolder } from './folder-lock.js';
 
 const root = fs.mkdtempSync(join(tmpdir(), 'rl-locks-'));
 const fresh = () => fs.mkdtempSync(join(root, 'case-'));
@@ -82,7 +83,7 @@ test('a process whose lock was taken over writes and deletes nothing more', () =
   const stalled = claimRunFolder(fresh());
   const path = disguise(stalled.directory, (parts) => parts.with(1, 'elsewhere'));
   expect(() => stalled.checkpoints.save({ steps: 1 })).toThrow('no longer reserved');
-  stalled.release();
+  stalled.close();
   expect(fs.readdirSync(stalled.directory).map((name) => join(stalled.directory, name))).toEqual([
     path,
     join(stalled.directory, 'run.json'),

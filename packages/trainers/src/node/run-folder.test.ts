@@ -40,14 +40,14 @@ test('a folder with a run, finished or not, is never overwritten', () => {
   const claimed = claimRunFolder(fresh());
   expect(() => claimRunFolder(claimed.directory)).toThrow(`in use by process ${process.pid}`);
   expect(() => loadRun(claimed.directory)).toThrow('has not finished');
-  claimed.release();
+  claimed.close();
   expect(existsSync(claimed.directory)).toBe(false);
 });
 
 test("giving a folder up keeps the user's own files", () => {
   const folder = claimRunFolder(fresh());
   writeFileSync(join(folder.directory, 'notes.txt'), 'mine');
-  folder.release();
+  folder.close();
   expect(readFileSync(join(folder.directory, 'notes.txt'), 'utf8')).toBe('mine');
 });
 

@@ -21,7 +21,7 @@ export interface RunFolder extends Disposable {
   /** Saves the finished run, deletes its checkpoints and gives the folder up. */
   save(run: SavedRun): void;
   /** Gives the folder up. A new run that has no checkpoint yet leaves only its log. It may be called twice. */
-  release(): void;
+  close(): void;
 }
 
 /** Options of {@link claimRunFolder}. */
@@ -103,7 +103,7 @@ export function claimRunFolder(directory: string, options: ClaimOptions = {}): R
     throw new UsageError(`Cannot save the run in ${directory}: ${messageOf(cause)}. Choose another folder.`, { cause });
   }
   const held = lock;
-  const release = (): void => {
+  const close = (): void => {
     if (held.isHeld) log.report();
     const leavesNothing = isNew && held.isHeld && files.isEmpty;
     if (leavesNothing) {
@@ -132,8 +132,8 @@ export function claimRunFolder(directory: string, options: ClaimOptions = {}): R
       files.clear();
       held.release();
     },
-    release,
-    [Symbol.dispose]: release,
+    close,
+    [Symbol.dispose]: close,
   };
 }
 

@@ -9,7 +9,7 @@ export interface SelfPlayOptions {
   /** How many of its latest copies are kept. Each game is against one of them. Default 20. */
   readonly poolSize?: number;
   /** The steps from one copy to the next. Default: a fiftieth of the run. */
-  readonly interval?: number;
+  readonly copyEvery?: number;
   /** The share of games that are against a random player instead. Default 0.2. */
   readonly randomGames?: number;
   /** The share of a copy's moves that are random. Without any, it would play the same few games. Default 0.2. */
@@ -17,7 +17,7 @@ export interface SelfPlayOptions {
 }
 
 const COPIES_IN_A_RUN = 50;
-const checkSelfPlay = record({ poolSize: count, interval: count, randomGames: share, randomMoves: share });
+const checkSelfPlay = record({ poolSize: count, copyEvery: count, randomGames: share, randomMoves: share });
 
 /** Without this, a policy gradient settles on a line that beats weak copies before it has tried the moves that block. */
 const ENTROPY_WEIGHT = 0.2;
@@ -49,9 +49,9 @@ export function planSelfPlay(
   if (selfPlay !== undefined) checkSelfPlay('train', 'selfPlay', selfPlay as never);
   const {
     poolSize = 20,
-    interval = Math.ceil(steps / COPIES_IN_A_RUN),
+    copyEvery = Math.ceil(steps / COPIES_IN_A_RUN),
     randomGames = 0.2,
     randomMoves = 0.2,
   } = selfPlay ?? {};
-  return { poolSize, interval, randomGames, randomMoves };
+  return { poolSize, copyEvery, randomGames, randomMoves };
 }

@@ -25,7 +25,7 @@ function deskFor(observation: Observation, policy: Policy): Desk {
     observation: mapFields(observation, (array) => ({ ...array, shape: [1, ...array.shape] })),
     isFirst: zeros([1, 1], 'bool'),
     key: zeros([1, 2], 'int32'),
-    frames: zeros([1, 1], 'float64'),
+    policySteps: zeros([1, 1], 'float64'),
     ...(output.recurrentState && { recurrentState: cloneArray(output.recurrentState) }),
   };
   return { observation, input: frozenFields(input), output: frozenFields(output) };

@@ -48,7 +48,7 @@ test("the opponent is the agent's own past: a copy's moves are those that the po
     return game.createAgainst(opponent, rng);
   };
   const run = (steps) => {
-    const selfPlay = { interval: 384, randomGames: 0, randomMoves: 0 };
+    const selfPlay = { copyEvery: 384, randomGames: 0, randomMoves: 0 };
     return train({
       ...small,
       algorithm: smallPpo({ learningRate: 0.05 }),
@@ -67,7 +67,7 @@ test("the opponent is the agent's own past: a copy's moves are those that the po
 });
 
 test('a seed repeats a run, and each option changes it', async () => {
-  const variants = [{}, { poolSize: 1 }, { interval: 200 }, { randomGames: 0.9 }, { randomMoves: 0.9 }];
+  const variants = [{}, { poolSize: 1 }, { copyEvery: 200 }, { randomGames: 0.9 }, { randomMoves: 0.9 }];
   const hashes = [];
   for (const selfPlay of variants) hashes.push(await hashOf({ selfPlay }));
   expect(await hashOf({})).toBe(hashes[0]);
@@ -83,7 +83,7 @@ test.each([
     store: { load: () => from && decodeState(from), save: (state) => void saved.push(encodeState(state)) },
     seconds: from ? undefined : 0,
   });
-  const options = { algorithm, selfPlay: { poolSize: 3, interval: 64 } };
+  const options = { algorithm, selfPlay: { poolSize: 3, copyEvery: 64 } };
   const whole = await hashOf({ ...options, checkpoints: checkpoints() });
   const middle = saved[saved.length >> 1];
   expect(decodeState(middle).parts.pastPolicies.added).toBeGreaterThan(3);
@@ -98,7 +98,7 @@ test.each(['a2c', 'reinforce', 'impala', 'c51', 'rainbow', 'discrete-sac'])(
     const replays = ['c51', 'rainbow', 'discrete-sac'].includes(name);
     const sizes = replays ? { warmupSteps: 64, updatesPerStep: 0.05 } : { envs: 2, stepsPerEnv: 32 };
     const algorithm = algorithmNamed(name, { hidden: [8], ...sizes });
-    const { games } = (await train({ ...small, algorithm, steps: 256, episodes: 20, selfPlay: { interval: 64 } }))
+    const { games } = (await train({ ...small, algorithm, steps: 256, episodes: 20, selfPlay: { copyEvery: 64 } }))
       .summary;
     expect(games.wins + games.draws + games.losses).toBe(20);
   },
@@ -109,7 +109,7 @@ describe('planning', () => {
     expect(planRun({ algorithm: impala(), env: ticTacToe, steps: 5000 })).toMatchObject({
       workers: 0,
       options: { entropyWeight: 0.2 },
-      selfPlay: { poolSize: 20, interval: 100, randomGames: 0.2, randomMoves: 0.2 },
+      selfPlay: { poolSize: 20, copyEvery: 100, randomGames: 0.2, randomMoves: 0.2 },
     });
   });
 

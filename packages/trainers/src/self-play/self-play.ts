@@ -25,14 +25,14 @@ export class SelfPlay {
     };
   }
 
-  /** Makes the pool a part of the run, and returns its loop with a copy taken after each round that ends an interval. */
+  /** Makes the pool a part of the run, and returns its loop with a copy taken after each round in which one is due. */
   join(setup: Setup, loop: Loop, policyNow: () => TrainedPolicy): Loop {
     this.policyNow = policyNow;
-    const [pool, { interval }] = [setup.own('pastPolicies', this.pool), this.options];
+    const [pool, { copyEvery }] = [setup.own('pastPolicies', this.pool), this.options];
     let due = 0;
     const copyIfDue = (): void => void (loop.steps >= due && pool.add());
     const round: Loop['round'] = () => {
-      due = (Math.floor(loop.steps / interval) + 1) * interval;
+      due = (Math.floor(loop.steps / copyEvery) + 1) * copyEvery;
       const waiting = loop.round();
       return waiting ? waiting.then(copyIfDue) : copyIfDue();
     };

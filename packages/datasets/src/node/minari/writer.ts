@@ -40,6 +40,7 @@ export class MinariWriter implements Disposable {
   private file?: H5.File;
   private totals = { episodes: 0, steps: 0 };
 
+  /** @internal */
   constructor(options: MinariWriterOptions, createFile: (path: string) => H5.File) {
     this.options = options;
     this.assembler = new EpisodeAssembler(options.observation, options.action);
