@@ -118,7 +118,9 @@ async function settle(
     return { varied, settings, config: planRun(request), env: request.envName };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
-    const where = entries.length > 0 ? `With ${describeSettings(varied)}: ` : '';
+    const [cause] = error.message.split(' Did you mean ');
+    const isToBlame = entries.some(([key]) => cause.includes(key.split('.')[0]));
+    const where = isToBlame ? `With ${describeSettings(varied)}: ` : '';
     const more = error.message.includes(' option "') ? ` A sweep also has: ${SWEEP_KEYS.join(', ')}.` : '';
     throw new UsageError(where + error.message.replace(/^--set: /, '') + more, { cause: error });
   }

@@ -59,10 +59,13 @@ async function obey({ settings, out, threads, isForeign }: Order): Promise<Reply
 }
 
 process.once('message', async (order: Order) => {
-  process.once('disconnect', () => {
+  const quit = (): void => {
     if (order.isForeign) rmSync(dirname(order.out), { recursive: true, force: true });
     process.exit(1);
-  });
+  };
+  // The parent may have died while this module was loading.
+  if (process.connected) process.once('disconnect', quit);
+  else quit();
   // An environment may leave a timer or a socket behind.
   process.send!(await obey(order), () => process.exit());
 });
