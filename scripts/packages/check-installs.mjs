@@ -45,7 +45,7 @@ function checkEntryPoints(project, names) {
   assert.equal(ts.formatDiagnostics(errors, ts.createCompilerHost(options)), '');
 }
 
-/** Reaches each worker script, each file that is not code, and each dependency that loads on first use. */
+/** Reaches what an import does not: threads, child processes, Python files and dependencies that load on first use. */
 function checkCommand(project, envs) {
   for (const name of envs) {
     project.write('corridor.ts', CORRIDOR.replace('@rl/envs', name));
@@ -57,6 +57,7 @@ function checkCommand(project, envs) {
   assert.match(project.read('run.gif'), /^GIF89a/);
   project.rl('record run --episodes 1 --output episodes');
   project.rl('export run --format onnx --output policy.onnx');
+  assert.equal(project.rl('sweep --seeds 1 --steps 1000 --runtime wasm').trials[0].status, 'finished');
   project.rl('check-env Hopper-v5');
   if (process.env.RL_PYTHON || process.env.RL_REQUIRE_TOOLS) project.rl('check-env gym:CartPole-v1');
   else console.log('     skipped gym:CartPole-v1: set RL_PYTHON to a Python with Gymnasium');
