@@ -21,11 +21,11 @@ const env = { ...process.env, RL_PYTHON: join(cwd, 'no-python') };
 const bench = (line) => spawnSync(process.execPath, [BIN, ...line.split(' ')], { cwd, env, encoding: 'utf8' });
 const read = (name) => readFileSync(join(cwd, name), 'utf8');
 
-test("the rows are TorchRL's 155, three updates and three runs, each with a peer", () => {
+test("the rows are TorchRL's 155, five updates and three runs, each with a peer", () => {
   const counts = {};
   for (const { group } of ROWS) counts[group] = (counts[group] ?? 0) + 1;
-  expect(counts).toEqual({ env: 4, stepMdp: 32, collector: 6, buffer: 35, value: 12, loss: 66, update: 3, train: 3 });
-  expect(new Set(ROWS.filter(({ rivals }) => rivals.length > 0).map(({ name }) => name)).size).toBe(161);
+  expect(counts).toEqual({ env: 4, stepMdp: 32, collector: 6, buffer: 35, value: 12, loss: 66, update: 5, train: 3 });
+  expect(new Set(ROWS.filter(({ rivals }) => rivals.length > 0).map(({ name }) => name)).size).toBe(163);
 });
 
 /** The loss and the length of its gradient, from `loss_check` of benchmarks/peers/losses.py on TorchRL 0.15.0. */

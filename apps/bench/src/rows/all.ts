@@ -10,7 +10,7 @@ import { TRAINING_ROWS } from './training.js';
 import { PEAK_ROW, SHARD_ROWS, UPDATE_ROWS } from './updates.js';
 import { VALUE_ROWS } from './values.js';
 
-/** The 155 rows of TorchRL's benchmarks at its commit ed656a15f, three whole updates and three training runs. */
+/** The 155 rows of TorchRL's benchmarks at its commit ed656a15f, five whole updates and three training runs. */
 export const ROWS: readonly Row[] = [
   ...ENV_ROWS,
   ...STEP_MDP_ROWS,
