@@ -6,6 +6,7 @@ import type { Settings } from './config.js';
 import { Interrupted } from './interrupted.js';
 import { isModulePath, referenceFrom } from './load-env.js';
 import { formatCount } from './output.js';
+import { resolvedSettings } from './run-settings.js';
 
 /** What may be given with `--resume`: these say where and how a run goes on, not what it learns. */
 const FREE_FLAGS = ['resume', 'json', 'runtime', 'threads', 'shards', 'checkpointSeconds', 'redis'];
@@ -38,10 +39,10 @@ export function settingsToResume(directory: string, given: Settings): Settings {
     throw new UsageError(
       `The run in ${directory} does not name its environment. Go on with the program that started it.`,
     );
-  const { algorithm, steps, seed, episodes } = config;
   return {
     ...settings,
-    ...{ algorithm, steps, seed, episodes, env: isModulePath(env) ? resolve(directory, env) : env },
+    ...resolvedSettings(config),
+    env: isModulePath(env) ? resolve(directory, env) : env,
     ...(settings.dataset !== undefined && { dataset: resolve(directory, String(settings.dataset)) }),
   };
 }

@@ -1,5 +1,5 @@
 import type { RuntimeName } from '@rl/runtime';
-import type { SelfPlayOptions } from '@rl/trainers';
+import type { RunConfig, SelfPlayOptions } from '@rl/trainers';
 
 /** The settings that belong to a run and not to its algorithm. The JSON Schema takes its descriptions from here. */
 export interface RunSettings {
@@ -54,3 +54,9 @@ export const RUN_KEYS: readonly string[] = Object.keys({
   ...{ queueLength: 0, maxPolicyLag: 0, serverTimeout: 0 },
   ...{ checkpointSeconds: 0, logEvery: 0, evaluation: 0, stopAtReturn: 0 },
 } satisfies Record<keyof RunSettings, 0>);
+
+/** The settings that spell out what presets and defaults gave a run, so that a later release gives it the same. */
+export function resolvedSettings(config: RunConfig): Record<string, unknown> {
+  const { algorithm, steps, seed, episodes, workers, selfPlay, options } = config;
+  return { algorithm, steps, seed, episodes, workers, ...(selfPlay && { selfPlay }), ...options };
+}

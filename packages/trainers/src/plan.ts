@@ -5,6 +5,7 @@ import { UsageError } from '@rl/tensor';
 import { checkCount, checkNumber } from '@rl/tensor/internal';
 import { actionKindOf, configure, defaultsOf, type Algorithm, type Recipe } from './algorithm.js';
 import { recipeOf, RECIPES } from './catalog.js';
+import { storedOptions } from './checkpoints/format.js';
 import type { Members } from './group.js';
 import { checkRecorded, type Recorded } from './recorded.js';
 import { checkRemote, remoteDefaults, type Remote } from './remote.js';
@@ -117,8 +118,8 @@ function workersOf({ name, offline, freeRunning }: Recipe, request: RunRequest, 
   return freeRunning ? workers : Math.min(workers, envs as number);
 }
 
-/** Settles every option of a run: the given ones, over the environment's preset, over the algorithm's defaults. Those that would have no effect are left out. */
-export function planRun(request: RunRequest): RunConfig {
+/** @param earlier - The options of a run that goes on, in place of all that this release would choose for it. */
+function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig {
   const { algorithm, env, dataset, remote, steps, seed = 0, episodes = 100 } = request;
   if (typeof algorithm !== 'object' || algorithm === null)
     throw new UsageError('train: give an algorithm, such as ppo().');
@@ -139,7 +140,10 @@ export function planRun(request: RunRequest): RunConfig {
     ...preset?.options,
     ...recipe.implied?.(options),
   };
-  const settled: RunConfig['options'] = { ...usual, ...(remote && remoteDefaults(recipe, usual)), ...options };
+  const chosen = earlier
+    ? { ...defaultsOf(recipe), ...earlier }
+    : { ...usual, ...(remote && remoteDefaults(recipe, usual)) };
+  const settled: RunConfig['options'] = { ...chosen, ...options };
   const idle = [
     ...(env.agents ? [] : AGENT_OPTIONS),
     ...Object.entries(recipe.replaces ?? {}).flatMap(([key, others]) => (settled[key] ? (others as string[]) : [])),
@@ -156,4 +160,26 @@ export function planRun(request: RunRequest): RunConfig {
     ...(selfPlay && { selfPlay }),
     options: Object.fromEntries(Object.entries(settled).filter(([key]) => !idle.includes(key))),
   };
+}
+
+/**
+ * Settles every option of a run: the given ones, over the environment's preset, over the algorithm's defaults. Those that
+ * would have no effect are left out.
+ */
+export function planRun(request: RunRequest): RunConfig {
+  return settle(request);
+}
+
+/**
+ * Settles a run that goes on. What is not given is as it was, whatever has become of the presets and defaults since. An
+ * option that did not exist then takes the algorithm's default, which does what earlier releases did.
+ */
+export function replanRun(request: RunRequest, earlier: RunConfig): RunConfig {
+  const planned = planRun(request);
+  if (planned.algorithm !== earlier.algorithm) return planned;
+  const { steps = earlier.steps, episodes = earlier.episodes, env, remote } = request;
+  const { workers = env.source && !remote ? earlier.workers : undefined } = request;
+  const given = Object.entries(request.selfPlay ?? {}).filter(([, value]) => value !== undefined);
+  const selfPlay = planned.selfPlay && { ...earlier.selfPlay, ...Object.fromEntries(given) };
+  return settle({ ...request, steps, episodes, workers, selfPlay }, storedOptions(earlier));
 }

@@ -7,13 +7,14 @@ import { Rng, type Spec } from '@rl/tensor';
 import { checkOptions } from '@rl/tensor/internal';
 import { exampleInput, inEnvUnits, type Acting } from './acting.js';
 import { recipeOf } from './catalog.js';
-import { Checkpointer } from './checkpoints/checkpointer.js';
+import { Checkpointer, latestCheckpoint } from './checkpoints/checkpointer.js';
+import { configOf } from './checkpoints/format.js';
 import type { CheckpointOptions } from './checkpoints/store.js';
 import { Curve } from './curve.js';
 import { drive, type LiveRun } from './drive.js';
 import type { GroupOptions } from './group.js';
 import { checkMonitorOptions, Monitor, MONITOR_OPTIONS, type MonitorOptions } from './monitor.js';
-import { planRun, type RunRequest } from './plan.js';
+import { planRun, replanRun, type RunRequest } from './plan.js';
 import { SelfPlay } from './self-play/self-play.js';
 import { Setup } from './setup.js';
 import type { CurvePoint, Progress, RunConfig, RunSummary, Score } from './summary.js';
@@ -29,7 +30,10 @@ export interface TrainOptions<O extends Spec = Spec, A extends Spec = Spec> exte
   onProgress?(progress: Progress, run: LiveRun<O, A>): unknown;
   /** Stops the run, which then writes a checkpoint if it has `checkpoints`, and rejects with the signal's reason. */
   readonly signal?: AbortSignal;
-  /** Saves the run now and then. If the store already holds a checkpoint, the run goes on from there. */
+  /**
+   * Saves the run now and then. If the store already holds a checkpoint, the run goes on from there, and the
+   * checkpoint's settings take the place of presets and defaults.
+   */
   readonly checkpoints?: CheckpointOptions;
 }
 
@@ -98,9 +102,11 @@ async function conclude(
  */
 export async function train<O extends Spec, A extends Spec>(options: TrainOptions<O, A>): Promise<Agent<O, A>> {
   checkOptions('train', options, [...RUN_OPTIONS, ...MONITOR_OPTIONS, 'shards', 'onProgress', 'signal', 'checkpoints']);
-  const config = planRun(options);
+  const planned = planRun(options);
   checkMonitorOptions(options);
   const { env, dataset, workerTimeout, remote, shards, signal, checkpoints, onProgress } = options as TrainOptions;
+  const checkpoint = checkpoints && (await latestCheckpoint(checkpoints));
+  const config = checkpoint === undefined ? planned : replanRun(options, configOf(checkpoint));
   const { steps, seed, workers } = config;
   const settings = config.options as unknown as GroupOptions;
   const selfPlay = config.selfPlay && new SelfPlay(env, config.selfPlay);
@@ -116,7 +122,7 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     const loop = selfPlay?.join(setup, own, policyNow) ?? own;
     const checkpointer = checkpoints && new Checkpointer(checkpoints, { config, env, setup, loop, curve, policyNow });
     const monitor = new Monitor(options as TrainOptions, config, policyNow);
-    await checkpointer?.resume(signal);
+    await checkpointer?.resume(checkpoint, signal);
     await monitor.start(loop.steps);
     await loop.start?.(signal);
     const trainSeconds = await drive({

@@ -2,6 +2,7 @@ import type { State } from '@rl/tensor';
 import { checkChoice, checkNumber, StateReader } from '@rl/tensor/internal';
 import type { RunConfig, RunSummary } from '@rl/trainers';
 import type { Settings } from '../config.js';
+import { resolvedSettings } from '../run-settings.js';
 
 /** One point of the search. */
 export interface Configuration {
@@ -55,7 +56,8 @@ export function trialsOf({ seeds, configurations }: SweepPlan): Trial[] {
 
 /** The settings of `rl train` for a trial, without `env`. */
 export function settingsOf({ configurations }: SweepPlan, { configuration, seed }: Trial): Settings {
-  return { ...configurations[configuration - 1].settings, seed };
+  const { settings, config } = configurations[configuration - 1];
+  return { ...settings, ...resolvedSettings(config), seed };
 }
 
 /** The records of numbers that some summaries have. */

@@ -4,6 +4,7 @@ import { collector, randomPolicy } from '@rl/collectors';
 import { defineEnv } from '@rl/envs';
 import { useRuntime } from '@rl/runtime';
 import { decodeState, encodeState, Rng, UsageError } from '@rl/tensor';
+import { recipeOf } from '../catalog.js';
 import { bc, dqn, impala, ppo, sac, train } from '../index.js';
 import drift from '../testing/drift.mjs';
 import { corridor, echo, TINY } from '../testing/tasks.js';
@@ -153,6 +154,26 @@ test('a checkpoint of another run or a newer release is refused with the differe
   expect((await refusal({})).message).toContain('has format version 2, but this release reads 1');
   saved.push(encodeState({ steps: 1 }));
   expect((await refusal({})).message).toContain('not a checkpoint');
+});
+
+test('a resumed run keeps its own settings when a later release has other presets and one more option', async () => {
+  const run = { algorithm: ppo({ hidden: [4], envs: 2, stepsPerEnv: 8 }), env: { ...drift({}), id: 'drift' } };
+  const { presets } = recipeOf('ppo');
+  try {
+    presets.drift = { steps: 96, options: { epochs: 2, batchSize: 8 } };
+    const [whole, { saved }] = [await train({ ...run, episodes: 2 }), await stoppedAt(32, { ...run, episodes: 2 })];
+    // The run is from before there was normalizeReward, and the preset now sets that to what is not its default.
+    const checkpoint = decodeState(saved.at(-1));
+    const config = JSON.parse(checkpoint.config);
+    const { normalizeReward, ...options } = config.options;
+    const older = memoryStore([encodeState({ ...checkpoint, config: JSON.stringify({ ...config, options }) })]);
+    presets.drift = { steps: 480, options: { epochs: 3, gamma: 0.5, normalizeReward: !normalizeReward } };
+    const resumed = await train({ ...run, checkpoints: older.options });
+    expect(resumed.config).toEqual(whole.config);
+    expect(resumed.summary.weightsSha256).toBe(whole.summary.weightsSha256);
+  } finally {
+    delete presets.drift;
+  }
 });
 
 test('a store that fails gives a warning, and the run goes on', async () => {

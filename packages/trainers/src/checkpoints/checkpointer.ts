@@ -1,6 +1,6 @@
 import type { EnvDefinition } from '@rl/envs';
 import { currentRuntime } from '@rl/runtime';
-import { UsageError } from '@rl/tensor';
+import { UsageError, type State } from '@rl/tensor';
 import { checkNumber, checkOptions, messageOf, StateReader } from '@rl/tensor/internal';
 import { unlessAborted } from '../abort.js';
 import type { Curve } from '../curve.js';
@@ -25,6 +25,20 @@ const USUAL_SECONDS = 30;
 /** By default, training lasts this many times as long as the checkpoint before it, however large the buffer grows. */
 const TRAINING_PER_SAVING = 50;
 
+function tell({ onEvent }: CheckpointOptions, event: CheckpointEvent): void {
+  if (onEvent) onEvent(event);
+  else if (event.kind === 'warning') console.warn(event.message);
+}
+
+/** Checks the options, and asks the store for its latest checkpoint. */
+export async function latestCheckpoint(options: CheckpointOptions): Promise<State | undefined> {
+  checkOptions('train: checkpoints', options, ['store', 'seconds', 'onEvent']);
+  if (typeof options.store?.load !== 'function' || typeof options.store.save !== 'function')
+    throw new UsageError('train: checkpoints.store needs load() and save(), as claimRunFolder(path).checkpoints has.');
+  if (options.seconds !== undefined) checkNumber('train', 'checkpoints.seconds', options.seconds, { min: 0 });
+  return options.store.load((message) => tell(options, { kind: 'warning', message }));
+}
+
 /** Restores a run from its store, and saves it when that is due. */
 export class Checkpointer {
   /** How long a round may go on once the signal has come. A run can only be saved between two. */
@@ -38,19 +52,11 @@ export class Checkpointer {
   constructor(
     private readonly options: CheckpointOptions,
     private readonly run: Run,
-  ) {
-    checkOptions('train: checkpoints', options, ['store', 'seconds', 'onEvent']);
-    if (typeof options.store?.load !== 'function' || typeof options.store.save !== 'function')
-      throw new UsageError(
-        'train: checkpoints.store needs load() and save(), as claimRunFolder(path).checkpoints has.',
-      );
-    if (options.seconds !== undefined) checkNumber('train', 'checkpoints.seconds', options.seconds, { min: 0 });
-  }
+  ) {}
 
-  /** Goes on from the store's latest checkpoint, if it has one. */
-  async resume(signal: AbortSignal | undefined): Promise<void> {
+  /** Goes on from the store's latest checkpoint, if it had one. */
+  async resume(checkpoint: State | undefined, signal: AbortSignal | undefined): Promise<void> {
     const { config, env, setup, loop, curve } = this.run;
-    const checkpoint = await this.options.store.load((message) => this.warn(message));
     if (checkpoint !== undefined) {
       checkHeader(checkpoint, config, env);
       const saved = new StateReader('the checkpoint', checkpoint);
@@ -58,7 +64,7 @@ export class Checkpointer {
       curve.restoreState(saved.record('curve'));
       if (setup.source) await unlessAborted(setup.source.ready, signal);
       await setup.restoreState(saved.record('parts'));
-      this.tell({ kind: 'resumed', steps: loop.steps });
+      tell(this.options, { kind: 'resumed', steps: loop.steps });
       this.warnOfEnvs('The environments start new episodes.');
       const [before, now] = [saved.string('runtime'), currentRuntime().name];
       if (before !== now) this.warn(`The run began on ${before} and goes on on ${now}, which rounds differently.`);
@@ -98,7 +104,7 @@ export class Checkpointer {
       return this.fail(`The checkpoint of step ${steps}`, error);
     }
     this.warnOfEnvs('If this run is resumed, its environments will start new episodes.');
-    this.tell({ kind: 'saved', steps, seconds: (performance.now() - start) / 1000 });
+    tell(this.options, { kind: 'saved', steps, seconds: (performance.now() - start) / 1000 });
   }
 
   private async offer(): Promise<void> {
@@ -131,11 +137,6 @@ export class Checkpointer {
   }
 
   private warn(message: string): void {
-    this.tell({ kind: 'warning', message });
-  }
-
-  private tell(event: CheckpointEvent): void {
-    if (this.options.onEvent) this.options.onEvent(event);
-    else if (event.kind === 'warning') console.warn(event.message);
+    tell(this.options, { kind: 'warning', message });
   }
 }

@@ -1,12 +1,13 @@
 import type { EnvDefinition } from '@rl/envs';
 import { sameSpec, specFromState, specToState, UsageError, type State } from '@rl/tensor';
-import { isRecord, StateReader } from '@rl/tensor/internal';
+import { isRecord, messageOf, StateReader } from '@rl/tensor/internal';
 import type { RunConfig } from '../summary.js';
 
 /* What a checkpoint says about itself. Nothing here loads TensorFlow.js. */
 
 export const FORMAT = 'rl.checkpoint';
 export const VERSION = 1;
+const FUNCTION = '(function)';
 
 /** Refuses a checkpoint of another release. */
 export function checkVersion(name: string, version: unknown): void {
@@ -17,47 +18,55 @@ export function checkVersion(name: string, version: unknown): void {
 /** JSON in which the order of keys does not matter. */
 function spell(value: unknown): string {
   return JSON.stringify(value ?? null, (_, entry: unknown) => {
-    if (typeof entry === 'function') return '(function)';
+    if (typeof entry === 'function') return FUNCTION;
     return isRecord(entry) ? Object.fromEntries(Object.entries(entry).sort(([a], [b]) => (a < b ? -1 : 1))) : entry;
   });
 }
 
-/** Whatever decides how training goes. The length of the final evaluation does not. */
-function settingsOf(
-  { algorithm, steps, seed, workers, remote, selfPlay, options }: RunConfig,
-  env: EnvDefinition,
-): State {
-  const settings = {
-    algorithm,
-    env: env.id,
-    maxSteps: env.maxSteps,
-    steps,
-    seed,
-    workers,
-    remote,
-    selfPlay,
-    ...options,
-  };
+/** Whatever decides how training goes, spelled out by name. The length of the final evaluation does not. */
+function settingsOf({ algorithm, steps, seed, workers, remote, selfPlay, options }: RunConfig, env: object): State {
+  const playing = Object.entries(selfPlay ?? {}).map(([key, value]) => [`selfPlay.${key}`, value]);
+  const settings = { algorithm, ...env, steps, seed, workers, remote, ...Object.fromEntries(playing), ...options };
   return Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, spell(value)]));
 }
+
+const identityOf = ({ id, maxSteps }: EnvDefinition): State => ({ env: id ?? null, maxSteps: maxSteps ?? null });
 
 /** The entries of a checkpoint that say which run it belongs to. */
 export function headerOf(config: RunConfig, env: EnvDefinition): State {
   const [observation, action] = [env.observation, env.action].map(specToState);
-  return { format: FORMAT, version: VERSION, settings: settingsOf(config, env), observation, action };
+  const text = JSON.stringify(config, (_, entry: unknown) => (typeof entry === 'function' ? FUNCTION : entry));
+  return { format: FORMAT, version: VERSION, config: text, env: identityOf(env), observation, action };
 }
 
-/** Refuses a checkpoint of another format or another run, with every difference. */
-export function checkHeader(checkpoint: State, config: RunConfig, env: EnvDefinition): void {
+/** The resolved settings of a checkpoint's run. One of another format is refused. */
+export function configOf(checkpoint: State): RunConfig {
   if (checkpoint?.format !== FORMAT) throw new UsageError('train: what the store gave is not a checkpoint of rl.');
   checkVersion('The checkpoint', checkpoint.version);
+  const text = new StateReader('the checkpoint', checkpoint).string('config');
+  try {
+    const config = JSON.parse(text) as RunConfig;
+    if (isRecord(config.options)) return config;
+    throw new Error('They have no options.');
+  } catch (cause) {
+    throw new UsageError(`The settings in the checkpoint are damaged. ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** The options of an earlier run that can be taken over. A function has to be given again. */
+export function storedOptions({ options }: RunConfig): RunConfig['options'] {
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== FUNCTION));
+}
+
+/** Refuses a checkpoint of another run, with every difference. */
+export function checkHeader(checkpoint: State, config: RunConfig, env: EnvDefinition): void {
   const saved = new StateReader('the checkpoint', checkpoint);
+  const [theirs, ours] = [settingsOf(configOf(checkpoint), saved.record('env')), settingsOf(config, identityOf(env))];
   const differences: string[] = [];
   for (const key of ['observation', 'action'] as const) {
     const spec = specFromState(saved.record(key));
     if (!sameSpec(spec, env[key])) differences.push(`the ${key} was ${spec} and is now ${env[key]}`);
   }
-  const [theirs, ours] = [saved.record('settings'), settingsOf(config, env)];
   // A later release may have more options, and another algorithm has its own.
   const keys = theirs.algorithm === ours.algorithm ? Object.keys(theirs) : ['algorithm'];
   for (const key of keys)
