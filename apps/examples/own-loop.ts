@@ -1,6 +1,6 @@
 // Soft actor-critic on Pendulum, from the parts. Run it with: pnpm --filter rl-examples own-loop
 import { inMemory, replayBuffer } from '@rl/buffers';
-import { collector, evaluate, type Policy } from '@rl/collectors';
+import { collector, evaluate, type Collected } from '@rl/collectors';
 import { builtInEnv, rescaleActions } from '@rl/envs';
 import { adam, ensemble, mlp, policy, softUpdate, tanhNormalActor, targetNetwork } from '@rl/nn';
 import type { PolicyMode, PolicyTensors } from '@rl/nn';
@@ -23,16 +23,17 @@ const sac = learner({
   rng: rng.split('learner'),
 });
 
-function acting(mode: PolicyMode): Policy {
-  const act = compile((input: PolicyTensors) => ({ action: policy(actor, mode)(input).action }));
-  return { output: composite({ action: env.action }), act: (input, into) => void act(input, into as never) };
-}
+const acting = (mode: PolicyMode) => ({
+  output: composite({ action: env.action }),
+  act: compile((input: PolicyTensors) => ({ action: policy(actor, mode)(input).action })),
+});
 
-const buffer = replayBuffer({ storage: inMemory({ capacity: 10_000 }), batchSize: 100, rng: rng.split('buffer') });
 const batches = collector({ env, policy: acting('random'), stepsPerEnv: 100, totalSteps: 10_000, rng });
+const storage = inMemory<Collected<typeof env.observation, typeof env.action>>({ capacity: 10_000 });
+const buffer = replayBuffer({ storage, batchSize: 100, rng: rng.split('buffer') });
 for await (const batch of batches) {
   buffer.extend(batch);
-  for (let i = 0; i < batch.size; i++) sac.update(buffer.sample().batch as never);
+  for (let i = 0; i < batch.size; i++) sac.update(buffer.sample().batch);
 }
 
 const { returnMean } = await evaluate({

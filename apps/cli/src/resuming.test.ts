@@ -82,7 +82,7 @@ test('a folder has one writer, and shows its best policy meanwhile', async () =>
   });
   expect(rl('train --resume busy --steps 5').stderr).toContain('cannot take --steps');
   expect(rl('eval busy').stderr).toContain(
-    'has not finished, so it has no final policy. Go on with: rl train --resume busy',
+    'has not finished, so it has no final policy. Go on with: rl train --resume busy\nFor its best policy so far, use --best',
   );
   expect(json('eval busy --best --episodes 1 --runtime wasm').returnMean).toBeGreaterThan(5);
   await child.kill('SIGKILL');

@@ -101,7 +101,8 @@ export function loadRun(directory: string): SavedRun {
   const manifest = readManifest(directory);
   if (manifest.summary === undefined) {
     const advice = manifest.config ? ` Go on with: rl train --resume ${directory}` : '';
-    throw new UsageError(`The run in ${directory} has not finished, so it has no final policy.${advice}`);
+    const best = existsSync(join(directory, BEST)) ? '\nFor its best policy so far, use --best or loadBestPolicy.' : '';
+    throw new UsageError(`The run in ${directory} has not finished, so it has no final policy.${advice}${best}`);
   }
   const path = join(directory, POLICY);
   return { ...(manifest as SavedRun), policy: policyIn(new StateReader(path, readStateFile(path))) };

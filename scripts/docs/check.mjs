@@ -1,0 +1,48 @@
+// Compiles and runs the manual's code blocks and the examples, and checks the links: pnpm check:docs [--full] [PATTERN]
+// CONTRIBUTING.md has the rules, and says what is shortened without --full.
+import { rmSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { Reader } from './follow.mjs';
+import { linkFaults } from './links.mjs';
+import { manualPaths, readPage } from './pages.mjs';
+import { Scratch } from './scratch.mjs';
+import { typeFaults } from './types.mjs';
+
+/** `pnpm check:installs` runs this page's blocks, with real installs. */
+const INSTALLING = 'docs/installing.md';
+const AT_ONCE = 2;
+
+const { values, positionals } = parseArgs({ options: { full: { type: 'boolean' } }, allowPositionals: true });
+const pages = manualPaths()
+  .filter((path) => new RegExp(positionals[0] ?? '').test(path))
+  .map(readPage);
+if (pages.length === 0) throw new Error(`No page's path matches ${positionals[0]}.`);
+
+function report(faults) {
+  for (const fault of faults) console.error(`FAIL ${fault}`);
+  if (faults.length > 0) process.exitCode = 1;
+}
+
+report(pages.flatMap(linkFaults));
+
+const scratch = new Scratch();
+const reader = new Reader(scratch);
+const waiting = pages.filter(({ path, blocks }) => blocks.length > 0 && path !== INSTALLING);
+async function followPages() {
+  for (let page; (page = waiting.shift());) {
+    const start = performance.now();
+    const faults = await reader.follow(page, { full: values.full || page.path === 'README.md' });
+    report(faults);
+    if (faults.length === 0) console.log(`ran  ${page.path} (${((performance.now() - start) / 1000).toFixed(0)} s)`);
+  }
+}
+await Promise.all(Array.from({ length: AT_ONCE }, followPages)).finally(() => scratch.close());
+
+// Last, since some blocks import what `rl export` wrote.
+report(typeFaults(reader.scripts));
+
+const { scripts, commands, marked } = reader.counts;
+console.log(`${pages.length} pages: ${reader.scripts.size} blocks compiled, ${scripts} run, and ${commands} commands.`);
+console.log(`${marked} blocks are marked as not run.`);
+if (process.exitCode) console.error(`The pages' folders are kept in ${scratch.folder}.`);
+else rmSync(scratch.folder, { recursive: true });
