@@ -382,6 +382,9 @@ importers:
       '@rl/envs':
         specifier: workspace:^
         version: link:../packages/envs
+      '@rl/gymnasium':
+        specifier: workspace:^
+        version: link:../packages/gymnasium
       '@rl/nn':
         specifier: workspace:^
         version: link:../packages/nn

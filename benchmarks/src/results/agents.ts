@@ -1,13 +1,16 @@
-// Usage: pnpm results:agents [--filter REGEX] [--runs FOLDER]
-// Trains the presets for many agents on seeds 0 to 2, and prints each beside play that has learned nothing.
-import { parseArgs } from 'node:util';
 import { evaluate, programPolicy, randomPolicy, type Policy } from '@rl/collectors';
 import { builtInEnv, fleeChasers, type EnvDefinition } from '@rl/envs';
+import { pettingZooEnv } from '@rl/gymnasium';
 import { Rng, type NdArray } from '@rl/tensor';
 import { maddpg, train, type TrainedPolicy } from '@rl/trainers';
 import type { SavedRun } from '@rl/trainers/node';
-import { runOf } from './runs.js';
-import { AGENT_TASKS } from './tasks.js';
+import { PETTING_ZOO, type Task } from './tasks.js';
+
+interface Scores {
+  readonly measure: string;
+  readonly untrained: number;
+  readonly trained: readonly number[];
+}
 
 const EPISODES = 500;
 const tag = builtInEnv('Tag-v0') as EnvDefinition;
@@ -30,31 +33,33 @@ async function catchesOfTrained({ program, action }: TrainedPolicy): Promise<num
   return await catchesOf(policy);
 }
 
-/** Untrained chasers are the better of two: the first weights of the seed, and random actions. */
-async function onTag({ policy, config: { seed } }: SavedRun): Promise<string> {
-  const untrained = await train({ algorithm: maddpg(), env: tag, steps: 1, episodes: 1, seed });
-  const before = Math.max(
-    await catchesOfTrained(untrained.policy),
-    await catchesOf(randomPolicy(tag.action) as Policy),
-  );
-  const after = await catchesOfTrained(policy);
-  return `${after.toFixed(2)} catches, ${(after / before).toFixed(0)}× the ${before.toFixed(2)} of untrained ones`;
-}
-
-async function gapClosed(id: string, { summary: { returnMean } }: SavedRun): Promise<string> {
-  const env = builtInEnv(id);
-  const random = (await play(env, randomPolicy(env.action) as Policy)).returnMean;
-  return `${returnMean.toFixed(1)}, ${(100 * (1 - returnMean / random)).toFixed(0)}% of the way from ${random.toFixed(1)} to 0`;
-}
-
-const { values } = parseArgs({
-  options: { filter: { type: 'string', default: '' }, runs: { type: 'string', default: 'runs/results' } },
-});
-for (const task of AGENT_TASKS.filter(({ algorithm, env }) => new RegExp(values.filter).test(`${algorithm} ${env}`))) {
-  for (const seed of [0, 1, 2]) {
-    const run = await runOf(values.runs, task, seed);
-    const score = await (task.env === tag.id ? onTag(run) : gapClosed(task.env, run));
-    const cost = `${run.config.steps} steps in ${Math.ceil(run.summary.trainSeconds)} s`;
-    console.log(`${task.algorithm} ${task.env}, seed ${seed}: ${score}; ${cost}`);
+/** Untrained chasers are the best of random actions and each seed's first weights. */
+async function onTag(runs: readonly SavedRun[]): Promise<Scores> {
+  let untrained = await catchesOf(randomPolicy(tag.action) as Policy);
+  const trained: number[] = [];
+  for (const { policy, config } of runs) {
+    const first = await train({ algorithm: maddpg(), env: tag, steps: 1, episodes: 1, seed: config.seed });
+    untrained = Math.max(untrained, await catchesOfTrained(first.policy));
+    trained.push(await catchesOfTrained(policy));
   }
+  return { measure: 'Catches', untrained, trained };
+}
+
+async function returnsOn(name: string, runs: readonly SavedRun[]): Promise<Scores> {
+  const env = name.startsWith(PETTING_ZOO) ? await pettingZooEnv(name.slice(PETTING_ZOO.length)) : builtInEnv(name);
+  const { returnMean } = await play(env, randomPolicy(env.action) as Policy);
+  return { measure: 'Return', untrained: returnMean, trained: runs.map(({ summary }) => summary.returnMean) };
+}
+
+export const AGENTS_HEAD =
+  '| Environment | Algorithm | Steps | Measure | Untrained | Each seed | Longest run, s |\n' +
+  '| --- | --- | --: | --- | --: | --- | --: |\n';
+
+/** A preset's row, beside play that has learned nothing. */
+export async function agentsRow({ env, algorithm }: Task, runs: readonly SavedRun[]): Promise<string> {
+  const { measure, untrained, trained } = await (env === tag.id ? onTag(runs) : returnsOn(env, runs));
+  const each = trained.map((score) => score.toFixed(2)).join(', ');
+  const steps = runs[0].config.steps.toLocaleString('en-US');
+  const seconds = Math.ceil(Math.max(...runs.map(({ summary }) => summary.trainSeconds)));
+  return `| ${[env, `\`${algorithm}\``, steps, measure, untrained.toFixed(2), each, seconds].join(' | ')} |\n`;
 }

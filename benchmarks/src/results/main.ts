@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { checkCount } from '@rl/tensor/internal';
 import type { SavedRun } from '@rl/trainers/node';
+import { AGENTS_HEAD, agentsRow } from './agents.js';
 import { drawCurves } from './chart.js';
 import { mixedDataset } from './datasets.js';
 import { gameRow, GAMES_HEAD } from './games.js';
@@ -14,8 +15,6 @@ import { TASKS, type Task } from './tasks.js';
 type Result = Task & { readonly runs: readonly SavedRun[] };
 
 const inDocs = (name: string): string => fileURLToPath(new URL(`../../../docs/${name}`, import.meta.url));
-const TABLE = /(?<=<!-- table -->\n)[^]*(?=<!-- end of table -->)/;
-const GAMES_TABLE = /(?<=<!-- games -->\n)[^]*(?=<!-- end of games -->)/;
 
 function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -31,9 +30,12 @@ function rowOf({ env, algorithm, offline, runs }: Result): string {
   return `| ${[env, `\`${algorithm}\``, steps, median(returns).toFixed(isShare ? 2 : 1), each, seconds].join(' | ')} |\n`;
 }
 
-function writeDocs(table: string, games: string, results: readonly Result[]): void {
-  const page = readFileSync(inDocs('results.md'), 'utf8');
-  writeFileSync(inDocs('results.md'), page.replace(TABLE, `\n${table}\n`).replace(GAMES_TABLE, `\n${games}\n`));
+/** @param tables - By the name in the comments that stand around each in the page. */
+function writeDocs(tables: Record<string, string>, results: readonly Result[]): void {
+  let page = readFileSync(inDocs('results.md'), 'utf8');
+  for (const [name, table] of Object.entries(tables))
+    page = page.replace(new RegExp(`(?<=<!-- ${name} -->\n)[^]*(?=<!-- end of ${name} -->)`), `\n${table}\n`);
+  writeFileSync(inDocs('results.md'), page);
   mkdirSync(inDocs('curves'), { recursive: true });
   for (const env of new Set(results.map((result) => result.env))) {
     const panels = results
@@ -57,7 +59,7 @@ const filter = new RegExp(values.filter ?? '');
 let table =
   '| Environment | Algorithm | Steps | Median return | Each seed | Longest run, s |\n| --- | --- | --: | --: | --- | --: |\n';
 process.stdout.write(table);
-let games = GAMES_HEAD;
+let [games, agents] = [GAMES_HEAD, AGENTS_HEAD];
 const results: Result[] = [];
 for (const task of TASKS.filter(({ algorithm, env }) => filter.test(`${algorithm} ${env}`))) {
   const dataset = task.offline ? await mixedDataset(values.runs, task.env) : undefined;
@@ -67,10 +69,15 @@ for (const task of TASKS.filter(({ algorithm, env }) => filter.test(`${algorithm
     games += await gameRow(task, runs);
     continue;
   }
+  if (task.needsAgents) {
+    agents += await agentsRow(task, runs);
+    continue;
+  }
   const result = { ...task, runs };
   results.push(result);
   table += rowOf(result);
   process.stdout.write(rowOf(result));
 }
 if (games !== GAMES_HEAD) process.stdout.write(`\n${games}`);
-if (values.filter === undefined) writeDocs(table, games, results);
+if (agents !== AGENTS_HEAD) process.stdout.write(`\n${agents}`);
+if (values.filter === undefined) writeDocs({ table, games, agents }, results);

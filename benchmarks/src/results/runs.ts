@@ -26,5 +26,5 @@ export async function runOf(root: string, task: Task, seed: number, dataset?: st
   const flags = ['--seed', String(seed), '--threads', '1', ...(dataset ? ['--dataset', dataset] : [])];
   const train = (out: string): Promise<unknown> =>
     promisify(execFile)(process.execPath, [RL, 'train', algorithm, env, ...flags, '--out', out]);
-  return loadRun(await once(join(root, `${algorithm}-${env}-${digest}-${seed}`), train));
+  return loadRun(await once(join(root, `${algorithm}-${env.replace(':', '-')}-${digest}-${seed}`), train));
 }

@@ -6,21 +6,20 @@ export interface Task {
   readonly algorithm: string;
   readonly env: string;
   readonly offline: boolean;
+  readonly needsAgents: boolean;
   /** Changes whenever the preset or a default does, so that older runs are not taken for this task's. */
   readonly settings: string;
 }
 
-const tasksOf = (algorithms: typeof ALGORITHMS): Task[] =>
-  BUILT_IN_ENVS.flatMap(({ id: env }) =>
-    algorithms
-      .filter(({ presets }) => env in presets)
-      .map(({ name, offline, defaults, presets }) => {
-        return { algorithm: name, env, offline, settings: JSON.stringify([defaults, presets[env]]) };
-      }),
-  );
+export const PETTING_ZOO = 'pettingzoo:';
 
-/** Every preset for a built-in environment with one agent, grouped by environment. */
-export const TASKS: readonly Task[] = tasksOf(ALGORITHMS.filter(({ needsAgents }) => !needsAgents));
-
-/** Those for many agents, whose returns mean little without a yardstick. */
-export const AGENT_TASKS: readonly Task[] = tasksOf(ALGORITHMS.filter(({ needsAgents }) => needsAgents));
+/** Every preset for a built-in environment or for mpe2's, grouped by environment. */
+export const TASKS: readonly Task[] = [
+  ...BUILT_IN_ENVS.map(({ id }) => id),
+  `${PETTING_ZOO}mpe2.simple_spread_v4`,
+].flatMap((env) => {
+  const id = env.replace(PETTING_ZOO, '');
+  return ALGORITHMS.filter(({ presets }) => id in presets).map(({ name, offline, needsAgents, defaults, presets }) => {
+    return { algorithm: name, env, offline, needsAgents, settings: JSON.stringify([defaults, presets[id]]) };
+  });
+});

@@ -5,6 +5,7 @@ import type { MaddpgOptions, MappoOptions, VdnOptions } from '../algorithms/many
 
 export const TEAM_PPO_PRESETS: Record<string, Preset<MappoOptions>> = {
   'Spread-v0': { steps: 1_000_000, options: { gamma: 0.9 } },
+  'mpe2.simple_spread_v4': { steps: 100_000, options: { gamma: 0.9 } },
 };
 
 export const MIXER_PRESETS: Record<string, Preset<VdnOptions>> = {

@@ -24,7 +24,11 @@ table { border-collapse: collapse } th, td { padding: .2rem 1.5rem .2rem 0; bord
 th { font-weight: 500; white-space: nowrap }`;
 
 const escaped = (text: string): string => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 4 });
+const compact = new Intl.NumberFormat('en-US', {
+  notation: 'compact',
+  maximumSignificantDigits: 4,
+  signDisplay: 'negative',
+});
 const short = (value: number): string =>
   value !== 0 && Math.abs(value) < 1e-3 ? value.toExponential(1) : compact.format(value);
 
