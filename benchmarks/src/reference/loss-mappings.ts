@@ -120,7 +120,7 @@ export const MAPPINGS: Record<string, (parts: LossParts, options: LossOptions) =
       penaltyWeight: o.minQWeight,
       penaltyTemperature: o.temperature,
       backup: o.maxQBackup ? 'max' : o.deterministicBackup ? 'sampled' : 'soft',
-      lagrange: o.withLagrange ? { multiplier: p.multiplier(), threshold: o.lagrangeThresh } : undefined,
+      lagrange: o.withLagrange ? { multiplier: p.multiplier(), targetGap: o.lagrangeThresh } : undefined,
       cloning: o.behaviorCloning,
     }),
     names: OFF_POLICY,

@@ -1,4 +1,5 @@
 import { checkProgram, loadProgram, type CompiledRuntimeName, type Program } from '@rl/compiler';
+import { graphOf } from '@rl/compiler/internal';
 import {
   binary,
   composite,
@@ -46,7 +47,8 @@ function copyRows(paths: readonly Path[], from: unknown, start: number, to: unkn
 
 /** Checks that a program can serve as a policy, and returns the spec of its output. */
 export function outputOf(where: string, program: Program, action: Spec): CompositeSpec {
-  const { graph, outputs } = checkProgram(program);
+  const { outputs } = checkProgram(program);
+  const graph = graphOf(program);
   const outputTypes = graph.outputs.map((id) => graph.nodes[id]);
   const [rows, ...others] = new Set([...graph.inputs, ...outputTypes].map(({ shape }) => shape[0]));
   const actions = leafSpecs(action, [KEYS.action]).map(([path]) => formatPath(path));
@@ -71,7 +73,8 @@ export function outputOf(where: string, program: Program, action: Spec): Composi
 export function programPolicy(program: Program, options: ProgramPolicyOptions): ProgramPolicy {
   checkOptions('programPolicy', options, ['action', 'runtime']);
   const output = outputOf('programPolicy', program, options.action);
-  const { graph, inputs, outputs } = program;
+  const { inputs, outputs } = program;
+  const graph = graphOf(program);
   const outputTypes = graph.outputs.map((id) => graph.nodes[id]);
   const [rows] = outputTypes[0].shape;
   const loaded = loadProgram(program, { runtime: options.runtime });

@@ -7,7 +7,7 @@ export { ELEMENTWISE, identityOf, isPointOp, scanResults, withNodes } from './gr
 export type { GraphNode, PointOp } from './graph/graph.js';
 export type { ElementwiseOp, Graph, InputType, NodeId, Reducer, ValueDType, ValueType } from './graph/graph.js';
 export { simplify } from './graph/simplify.js';
-export { fitsType, holdsType, inputTypeOf, PROGRAM_FORMAT, PROGRAM_VERSION, valueTypeOf } from './program.js';
+export { fitsType, graphOf, holdsType, inputTypeOf, PROGRAM_FORMAT, PROGRAM_VERSION, valueTypeOf } from './program.js';
 export { loadsOf, nodesOf } from './schedule/kernel.js';
 export type { Access, Buffer, Expression, Step, Store } from './schedule/kernel.js';
 export { coarsest, dense, restride, sameLayout } from './schedule/layout.js';

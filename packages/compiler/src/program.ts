@@ -15,15 +15,19 @@ export const PROGRAM_VERSION = 1;
  * {@link loadProgram} runs it without TensorFlow.js.
  */
 export type Program = {
-  readonly format: typeof PROGRAM_FORMAT;
+  readonly format: 'rl.program';
   readonly version: number;
   /** The key of each of the graph's inputs and outputs in the records that a run takes and returns. */
   readonly inputs: readonly Path[];
   readonly outputs: readonly Path[];
   /** The name and the starting value of each of the graph's variables. */
   readonly weights: readonly { readonly name: string; readonly value: NdArray }[];
-  readonly graph: Graph;
+  /** The operations. Pass it on unread: its layout belongs to `version`, and is not part of the interface. */
+  readonly graph: State;
 };
+
+/** The graph of a program that was traced, or that {@link checkProgram} has passed. */
+export const graphOf = (program: Program): Graph => program.graph as Graph;
 
 /** The dtype that an array has inside a graph: float64 is rounded to float32, and uint8 is widened to int32. */
 export function valueTypeOf({ shape, dtype }: NdArray): ValueType {
@@ -60,7 +64,7 @@ export function checkProgram(data: State): Program {
     );
   }
   const program = data as Program;
-  const { graph, weights } = program;
+  const [graph, { weights }] = [graphOf(program), program];
   validateGraph(graph);
   for (const side of ['inputs', 'outputs'] as const) {
     const paths = program[side];
@@ -125,7 +129,8 @@ function misfit(name: string, array: unknown, { shape, dtype, bytes }: InputType
  */
 export function loadProgram(program: Program, options: { runtime?: CompiledRuntimeName | 'auto' } = {}): LoadedProgram {
   checkOptions('loadProgram', options, ['runtime']);
-  const { graph, inputs, outputs, weights } = checkProgram(program);
+  const { inputs, outputs, weights } = checkProgram(program);
+  const graph = graphOf(program);
   const target = openTarget(options.runtime ?? 'auto');
   const storages = new Map<string, Stored>();
   let executable: Runnable | undefined;

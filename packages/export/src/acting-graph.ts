@@ -1,5 +1,5 @@
 import { checkProgram, type Program } from '@rl/compiler';
-import { fitsType, simplify, type Graph, type NodeId, type ValueType } from '@rl/compiler/internal';
+import { fitsType, graphOf, simplify, type Graph, type NodeId, type ValueType } from '@rl/compiler/internal';
 import { KEYS, UsageError, type LeafSpec, type Path, type Spec } from '@rl/tensor';
 import { checkChoice, checkOptions, describeArray, formatPath } from '@rl/tensor/internal';
 import { isRecord, isSpec, leafSpecs, sameShape } from '@rl/tensor/internal';
@@ -76,7 +76,9 @@ function actionLeaves(where: string, action: Spec, group: string | undefined): L
 
 /** Reduces a policy to the work that leads to its action, and refuses what no format can hold. */
 export function actingGraph(where: string, policy: ExportablePolicy, options: ExportOptions): ActingGraph {
-  const { inputs, outputs, weights, graph: traced } = checkPolicy(where, policy).program;
+  const { program } = checkPolicy(where, policy);
+  const { inputs, outputs, weights } = program;
+  const traced = graphOf(program);
   checkOptions(where, options, ['group']);
   const refuse = (why: string): never => {
     throw new UsageError(`${where}: ${why}`);

@@ -11,10 +11,10 @@ const KINDS = {
   joint: ['mjOBJ_JOINT', 'njnt'],
   actuator: ['mjOBJ_ACTUATOR', 'nactuator'],
   sensor: ['mjOBJ_SENSOR', 'nsensor'],
-} as const;
+} as const satisfies Record<NamedKind, unknown>;
 
 /** A kind of element that {@link MujocoModel.index} finds by name. */
-export type NamedKind = keyof typeof KINDS;
+export type NamedKind = 'body' | 'geom' | 'site' | 'joint' | 'actuator' | 'sensor';
 
 /** A compiled MJCF model. It never changes, so any number of environments share it, and it needs no closing. */
 export interface MujocoModel {

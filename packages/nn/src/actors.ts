@@ -29,7 +29,7 @@ export interface NormalActorOptions {
    * network gives the means and then as many values to map. With a variable `[actions]` of log deviations, which then
    * belongs to the actor, the network gives only the means.
    */
-  readonly scale?: keyof typeof SCALE_MAPPINGS | tf.Variable;
+  readonly scale?: 'exp' | 'biasedSoftplus' | tf.Variable;
 }
 
 function gaussianActor<D>(

@@ -13,12 +13,12 @@ export const EAGER_BACKENDS = {
   'tfjs-wasm': 'wasm',
   'tfjs-node': 'tensorflow',
   'tfjs-cuda': 'tensorflow',
-} as const;
+} as const satisfies Record<EagerRuntimeName, string>;
 
-export type EagerRuntimeName = keyof typeof EAGER_BACKENDS;
+export type EagerRuntimeName = Exclude<RuntimeName, CompiledRuntimeName>;
 
 /** `native`, `wasm` and `cuda` run compiled code. The others run tfjs eagerly: slow, but they can be stepped through. */
-export type RuntimeName = CompiledRuntimeName | EagerRuntimeName;
+export type RuntimeName = CompiledRuntimeName | 'tfjs-cpu' | 'tfjs-wasm' | 'tfjs-node' | 'tfjs-cuda';
 
 /** Every runtime. Those that need a GPU or libtensorflow come last. */
 export const RUNTIMES: readonly RuntimeName[] = [

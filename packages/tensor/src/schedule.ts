@@ -11,7 +11,7 @@ export interface Schedule {
   readonly to: number;
   readonly steps: number;
   /** `linear` (the default), `cosine` (slow at both ends) or `exponential` (a constant ratio; needs positive ends). */
-  readonly curve?: (typeof CURVES)[number];
+  readonly curve?: 'linear' | 'cosine' | 'exponential';
 }
 
 /** The value of a schedule, or of a constant, when its counter is `step`. */

@@ -10,7 +10,7 @@ import { seeing, type Vision } from './vision.js';
 const CELLS = { gru, lstm };
 
 /** A kind of recurrent layer. */
-export type Cell = keyof typeof CELLS;
+export type Cell = 'gru' | 'lstm';
 
 /** A recurrent layer between the observation and an algorithm's networks, which read both. */
 export interface MemoryOptions {

@@ -1,4 +1,5 @@
 import type { CompiledRuntimeName, Program } from '@rl/compiler';
+import { graphOf } from '@rl/compiler/internal';
 import type { ModuleExport } from '@rl/envs';
 import { blockLayout, checkExport, checkTimeout, fieldsIn, packEnv, WorkerPool } from '@rl/envs/internal';
 import type { Share, Transport } from '@rl/envs/internal';
@@ -77,7 +78,7 @@ function outputFor(where: string, { env, program, runtime }: Acting): CompositeS
     return composite({ action: env.action });
   }
   const output = outputOf(where, program, env.action);
-  const [written] = program.graph.updates;
+  const [written] = graphOf(program).updates;
   if (written === undefined) return output;
   throw new UsageError(
     `${where}: the program changes its weight ${program.weights[written.variable].name}, which would then differ ` +

@@ -18,11 +18,12 @@ const ENTRY = `import(${JSON.stringify(new URL('./worker.js', import.meta.url).h
  * In a browser, says how to start the workers of batches and collectors. Call it once, before they are used. Node needs
  * no such call, and refuses it.
  *
- * @param _start - Makes a `Worker` whose script calls `serveWorker`, of `@rl/collectors/worker` or `@rl/envs/worker`.
+ * @param start - Makes a `Worker` whose script calls `serveWorker`, of `@rl/collectors/worker` or `@rl/envs/worker`.
  * @example
  * useWebWorkers(() => new Worker(new URL('./game-worker.js', import.meta.url), { type: 'module' }));
  */
-export function useWebWorkers(_start: () => WebWorker): void {
+export function useWebWorkers(start: () => WebWorker): void;
+export function useWebWorkers(): void {
   throw new UsageError('useWebWorkers is for browsers. In Node, workers start by themselves: leave the call out.');
 }
 

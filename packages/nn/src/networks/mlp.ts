@@ -10,10 +10,10 @@ const FUNCTIONS = {
   tanh: tf.tanh,
   elu: tf.elu,
   silu: (x: tf.Tensor): tf.Tensor => tf.mul(x, tf.sigmoid(x)),
-} satisfies Record<string, (x: tf.Tensor) => tf.Tensor>;
+} satisfies Record<Activation, (x: tf.Tensor) => tf.Tensor>;
 
 /** What follows each hidden layer. */
-export type Activation = keyof typeof FUNCTIONS;
+export type Activation = 'relu' | 'tanh' | 'elu' | 'silu';
 
 export const ACTIVATIONS = Object.keys(FUNCTIONS) as readonly Activation[];
 

@@ -56,7 +56,7 @@ const OPTIONS = {
   }),
   sacLoss: (n) => n.soft(),
   redqLoss: (n) => ({ ...n.soft(), subsetSize: 1 }),
-  cqlLoss: (n) => ({ ...n.soft(), samples: 2, lagrange: { multiplier: learnedTemperature(), threshold: 1 } }),
+  cqlLoss: (n) => ({ ...n.soft(), samples: 2, lagrange: { multiplier: learnedTemperature(), targetGap: 1 } }),
   crossqLoss: (n) => ({ actor: n.squashed(), critics: n.twins(ACTIONS, 1), temperature: learnedTemperature() }),
   ddpgLoss: (n) => ({ ...n.deterministic(), ...n.withTarget('critic', n.on(ACTIONS, 1)) }),
   td3Loss: (n) => ({ ...n.deterministic(), ...n.withTarget('critics', n.twins(ACTIONS, 1)) }),

@@ -28,9 +28,9 @@ export interface CqlLossOptions extends SacLossOptions {
    * The next value: minᵢ Qᵢ⁻ at one action of the actor (`sampled`, the default), the same less α·ℓ′ as in SAC (`soft`),
    * or minᵢ of the best of N actions (`max`).
    */
-  readonly backup?: (typeof BACKUPS)[number];
-  /** Weighs the penalty by a learned `multiplier`, which grows while the gap exceeds `threshold`. Default: none. */
-  readonly lagrange?: { readonly multiplier: Temperature; readonly threshold: number };
+  readonly backup?: 'sampled' | 'soft' | 'max';
+  /** Weighs the penalty by a learned `multiplier`, which grows while the gap exceeds `targetGap`. Default: none. */
+  readonly lagrange?: { readonly multiplier: Temperature; readonly targetGap: number };
   /** Train the actor on E[α·ℓ − log π(a|s)], to imitate the data, instead of on the critics. Default false. */
   readonly cloning?: boolean;
 }
@@ -69,8 +69,8 @@ export function cqlLoss(options: CqlLossOptions): Loss<TransitionBatch, CqlResul
   const backup = checkChoice(name, 'backup', options.backup ?? 'sampled', BACKUPS);
   const { lagrange } = options;
   if (lagrange) {
-    checkOptions(`${name}: lagrange`, lagrange, ['multiplier', 'threshold']);
-    checkNumber(name, 'lagrange.threshold', lagrange.threshold);
+    checkOptions(`${name}: lagrange`, lagrange, ['multiplier', 'targetGap']);
+    checkNumber(name, 'lagrange.targetGap', lagrange.targetGap);
   }
   const trains = {
     ...soft.trains,
@@ -87,7 +87,7 @@ export function cqlLoss(options: CqlLossOptions): Loss<TransitionBatch, CqlResul
 
   const penalties = (gaps: tf.Tensor[]): { penalty: tf.Tensor; multiplier?: tf.Tensor } => {
     if (!lagrange) return { penalty: tf.addN(gaps) };
-    const excess = tf.addN(gaps.map((gap) => tf.sub(gap, lagrange.threshold)));
+    const excess = tf.addN(gaps.map((gap) => tf.sub(gap, lagrange.targetGap)));
     const multiplier = clamp(tf.exp(lagrange.multiplier.logAlpha()), 0, MAX_MULTIPLIER);
     return {
       penalty: tf.mul(stopGradient(multiplier), excess),

@@ -20,7 +20,7 @@ const DISTANCES = {
 };
 
 /** How an error e is penalised: `l2` is e², `l1` is |e|, and `smoothL1` is e²/2 up to |e| = 1 and |e| − ½ beyond. */
-export type Distance = keyof typeof DISTANCES;
+export type Distance = 'l2' | 'l1' | 'smoothL1';
 
 /** The distance of each prediction from its target. */
 export function distanceOf(where: string, name: Distance): (prediction: tf.Tensor, target: tf.Tensor) => tf.Tensor {

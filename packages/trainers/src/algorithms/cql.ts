@@ -40,9 +40,7 @@ export const CQL: Recipe<CqlOptions> = {
     const actor = continuousActor(group);
     const { parts, updates } = sacParts(group, options, actor, setup.steps);
     const lagrange =
-      targetGap === null
-        ? undefined
-        : { multiplier: group.own('multiplier', learnedTemperature()), threshold: targetGap };
+      targetGap === null ? undefined : { multiplier: group.own('multiplier', learnedTemperature()), targetGap };
     const learningRate = scheduleOver(options.learningRate, setup.steps);
     const optimizers = [
       ...updates.optimizers,
