@@ -281,6 +281,12 @@ importers:
         specifier: ^2.9.1
         version: 2.9.1
     devDependencies:
+      '@rl/buffers':
+        specifier: workspace:^
+        version: link:../../packages/buffers
+      '@rl/nn':
+        specifier: workspace:^
+        version: link:../../packages/nn
       '@types/asciichart':
         specifier: ^1.5.8
         version: 1.5.8

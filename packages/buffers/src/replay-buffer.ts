@@ -189,7 +189,7 @@ export class ReplayBuffer<Batch = TensorDict, Sampled = Batch>
     const version = new StateReader('replayBuffer', state).value('version');
     if (version !== STATE_VERSION) {
       throw new UsageError(
-        `Saved state of replayBuffer has version ${version}, but this release reads ${STATE_VERSION}.`,
+        `Saved state of replayBuffer has version ${version}, but this release reads ${STATE_VERSION}. Upgrade rl.`,
       );
     }
     const saved = new StateReader('replayBuffer', state, ['version', 'bookkeeping', 'storage']);
