@@ -62,7 +62,7 @@ function importRules(name) {
 }
 
 export default tseslint.config(
-  { ignores: ['**/dist/', '**/.venv/', '.ci/tools/', 'runs/'] },
+  { ignores: ['**/dist/', '**/.venv/', '.ci/tools/', 'runs/', 'docs/api/', 'testing/formats/'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

@@ -17,7 +17,7 @@ export interface CollectingOptions<O extends Spec = Spec, A extends Spec = Spec>
   /** Iteration ends with the batch that reaches this many steps. Default: never. */
   readonly totalSteps?: number;
   /**
-   * Until this many steps are collected, actions come from {@link randomPolicy}, the policy is not called, and its
+   * Until this many steps are collected, actions come from `randomPolicy`, the policy is not called, and its
    * other outputs are recorded as zeros. Default 0.
    */
   readonly randomSteps?: number;
