@@ -7,9 +7,20 @@ import type { CompiledModel } from './model.js';
 const POSE = ['qpos', 'qvel', 'mocap_pos', 'mocap_quat'] as const;
 const INPUTS = [...POSE, 'act', 'ctrl', 'qfrc_applied', 'xfrc_applied'] as const;
 const DERIVED = [
-  ...(['xpos', 'xquat', 'xmat', 'xipos', 'geom_xpos', 'geom_xmat', 'site_xpos', 'site_xmat'] as const),
-  ...(['subtree_com', 'cinert', 'cvel', 'ten_length', 'sensordata'] as const),
-];
+  'xpos',
+  'xquat',
+  'xmat',
+  'xipos',
+  'geom_xpos',
+  'geom_xmat',
+  'site_xpos',
+  'site_xmat',
+  'subtree_com',
+  'cinert',
+  'cvel',
+  'ten_length',
+  'sensordata',
+] as const;
 const ARRAYS = [...INPUTS, ...DERIVED, 'qacc'] as const;
 
 /** An array of MuJoCo's `mjData` that a task may change. All are saved with the environment. */
