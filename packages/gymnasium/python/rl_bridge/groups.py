@@ -11,9 +11,9 @@ import numpy as np
 from gymnasium import spaces
 
 from rl_bridge.channel import Refusal
+from rl_bridge.masks import MASK, first_only, flat, has_mask, with_mask
 from rl_bridge.spaces import Codec, Layout, Options, codec
 
-MASK = "action_mask"
 NUMBER = re.compile(r"[_-]?\d+$")
 
 
@@ -62,17 +62,13 @@ class Group:
         view = shared_space(name, "observation space", {agent: env.observation_space(agent) for agent in agents})
         action = shared_space(name, "action space", {agent: env.action_space(agent) for agent in agents})
         self.is_record = isinstance(view, spaces.Dict)
-        self.has_own_mask = self.is_record and MASK in view.spaces
-        # For each choice of an action, a mask that allows only its first option.
+        self.has_own_mask = has_mask(view)
         self.first_only: np.ndarray | None = None
+        # Each agent's latest mask in this episode.
+        self.latest: dict[Any, np.ndarray] = {}
         if self.has_own_mask or any(MASK in infos.get(agent, {}) for agent in agents):
-            if not isinstance(action, spaces.Discrete | spaces.MultiDiscrete):
-                raise Refusal(f"{agents[0]} has an action_mask, which needs a Discrete or MultiDiscrete action.")
-            counts = np.ravel(action.n if isinstance(action, spaces.Discrete) else action.nvec)
-            self.first_only = np.concatenate([np.arange(count) == 0 for count in counts])
-            entries = view.spaces if self.is_record else {"observation": view}
-            kept = {key: space for key, space in entries.items() if key != MASK}
-            view = spaces.Dict(kept | {"actionMask": spaces.MultiBinary(self.first_only.size)})
+            self.first_only = first_only(agents[0], action)
+            view = with_mask(view.spaces if self.is_record else {"observation": view}, self.first_only.size)
         self.observation = codec(view, Options(False, max_length))
         self.action = codec(action, Options(True, max_length))
         self.absent = [
@@ -84,12 +80,13 @@ class Group:
         return {"count": len(self.agents), "observation": observation.describe(), "action": action.describe()}
 
     def encode(self, agent: Any, observation: Any, info: dict[str, Any], acts: bool) -> list[Any]:
-        """What an agent sees. One that will not act again gets a legal action, since its policy still chooses one."""
+        """What an agent sees. One that ends without a mask keeps its last, for a learner to bootstrap with."""
         if self.first_only is None:
             return self.observation.encode(observation)
         given = (observation if self.has_own_mask else info).get(MASK)
         if given is None and acts:
             raise Refusal(f"{agent} has no action_mask. Give it on every step, or on none.")
-        mask = self.first_only if given is None else np.hstack(given) if isinstance(given, tuple) else np.ravel(given)
+        if acts or (given is not None and flat(given).any()):
+            self.latest[agent] = flat(given).copy()
         entries = observation if self.is_record else {"observation": observation}
-        return self.observation.encode({**entries, "actionMask": mask if acts or mask.any() else self.first_only})
+        return self.observation.encode({**entries, "actionMask": self.latest.get(agent, self.first_only)})

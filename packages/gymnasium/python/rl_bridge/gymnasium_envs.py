@@ -11,6 +11,7 @@ from typing import Any
 import gymnasium
 
 from rl_bridge.channel import Refusal
+from rl_bridge.masks import observation_codec
 from rl_bridge.spaces import Layout, Options, codec
 
 Reply = tuple[Any, bytes]
@@ -39,7 +40,8 @@ class Instance:
         except (gymnasium.error.UnregisteredEnv, gymnasium.error.DeprecatedEnv) as error:
             raise Refusal(str(error)) from error
         self.time_limit = gymnasium.spec(self.env.unwrapped.spec.id).max_episode_steps  # type: ignore[union-attr]
-        self.observations = Layout(codec(self.env.observation_space, Options(False, max_length)), "observation")
+        seen = observation_codec(name, self.env.observation_space, self.env.action_space, Options(False, max_length))
+        self.observations = Layout(seen, "observation")
         self.actions = Layout(codec(self.env.action_space, Options(True, max_length)), "action")
 
 

@@ -56,8 +56,12 @@ class Instance:
         self.observations = Layout(record(seen | ({"state": self.state} if self.state else {}), dict), "observation")
         self.actions = Layout(record(done, dict), "action")
 
-    def pack(self, observations: Any, infos: Any, rewards: Any, terminated: bool, truncated: bool) -> bytes:
-        """The feedback, a float64 reward for each agent, and the observation."""
+    def pack(self, observations: Any, infos: Any, rewards: Any, terminated: bool, cut_off: set[Any]) -> bytes:
+        """The feedback, a float64 reward for each agent, and the observation.
+
+        An agent that leaves is absent at once, unless the episode terminates or is cut off with it. Otherwise a learner
+        would take its last observation for a state that it lives on in, and value the states that look like it by that.
+        """
         acting = set(self.env.agents)
         if missing := acting.difference(observations):
             raise Refusal(f"{min(map(str, missing))} is among env.agents, but has no observation.")
@@ -65,13 +69,13 @@ class Instance:
         for name, group in self.groups.items():
             seen[name] = [
                 group.encode(agent, observations[agent], infos.get(agent, {}), agent in acting)
-                if agent in observations
+                if agent in observations and (terminated or agent in acting or agent in cut_off)
                 else group.absent
                 for agent in group.agents
             ]
         agents = [agent for group in self.groups.values() for agent in group.agents]
         earned = np.array([np.asarray(rewards.get(agent, 0)).item() for agent in agents], "<f8")
-        return FEEDBACK.pack(earned.mean(), terminated, truncated) + earned.tobytes() + self.observations.pack(seen)
+        return FEEDBACK.pack(earned.mean(), terminated, bool(cut_off)) + earned.tobytes() + self.observations.pack(seen)
 
 
 class Handler:
@@ -95,7 +99,9 @@ class Handler:
     def reset(self, _: bytes, instance: int, seed: int | None) -> Reply:
         made = self.instances[instance]
         observations, infos = made.env.reset(seed=seed)
-        return None, made.pack(observations, infos, {}, False, False)
+        for group in made.groups.values():
+            group.latest.clear()
+        return None, made.pack(observations, infos, {}, False, set())
 
     def step(self, action: bytes, instance: int) -> Reply:
         """The episode ends when no agent is left. It was cut off if one of the last ones was, and did not terminate."""
@@ -109,8 +115,8 @@ class Handler:
             {agent: actions[agent] for agent in made.env.agents}
         )
         is_over = not made.env.agents
-        is_cut_off = any(flag and not terminations.get(agent) for agent, flag in truncations.items())
-        return None, made.pack(observations, infos, rewards, is_over and not is_cut_off, is_over and is_cut_off)
+        cut_off = {agent for agent, flag in truncations.items() if is_over and flag and not terminations.get(agent)}
+        return None, made.pack(observations, infos, rewards, is_over and not cut_off, cut_off)
 
     def close(self, _: bytes, instance: int) -> Reply:
         self.instances.pop(instance).env.close()

@@ -45,6 +45,12 @@ print([[*o.tolist(), float(r)] for o, r, *_ in (env.step(numpy.float32([t])) for
     expect(steps).toEqual(JSON.parse(execFileSync(PYTHON, ['-c', script], { encoding: 'utf8' })));
   });
 
+  test("an observation's action_mask becomes the mask that policies obey", () => {
+    using envs = batch(gymnasiumEnv('rl_test_envs:Masked-v0'));
+    expect(String(envs.definition.observation)).toBe('{ actionMask: binary [3], last: categorical(3) }');
+    expect(lists(envs.observation)).toEqual({ actionMask: [0, 1, 1], last: [0] });
+  });
+
   test('every standard space becomes a spec, and its values cross both ways', () => {
     expect(() => gymnasiumEnv('rl_test_envs:Echo-v0')).toThrow('as maxLength');
     const definition = gymnasiumEnv('rl_test_envs:Echo-v0', { maxLength: 2 });

@@ -76,11 +76,20 @@ describeWithPettingZoo('PettingZoo', () => {
     ];
     expect(step()).toMatchObject({ agentReward: { runner: [2, 3, 4] }, reward: [3], done: [0] });
     expect(step()).toMatchObject({
-      observation: { runner: { observation: [0, 3, 3], actionMask: [...idle, ...idle, ...free] } },
+      observation: { runner: { observation: [0, 0, 3], actionMask: [...idle, ...idle, ...free] } },
       agentReward: { runner: [0, 3, 4] },
       done: [0],
     });
     expect(step()).toMatchObject({ agentReward: { runner: [0, 0, 4] }, terminated: [+!cutOff], truncated: [+cutOff] });
+  });
+
+  test('at a time limit, only the agents that are cut off show a state to bootstrap from, with their last masks', () => {
+    using envs = batch(relay({ limit: 1 }));
+    expect(lists(envs.step({ runner: ndarray([[2, 3, 4]], { dtype: 'int32' }) }))).toMatchObject({
+      observation: { runner: { observation: [0, 2, 2], actionMask: [1, 0, 0, 0, 0, 0, 1, 1, 1, 1, 0, 1, 1, 1, 1] } },
+      terminated: [0],
+      truncated: [1],
+    });
   });
 
   test('the masks of several choices are joined, and the checker obeys them', async () => {

@@ -15,7 +15,7 @@ const isNames = (names: unknown): boolean =>
 
 /**
  * The definition of one of PettingZoo's parallel environments, with its global state and its masks if it has them. The
- * episode ends when no agent is left. Until then an agent that has left sees zeros and earns 0, and its action is dropped.
+ * episode ends when no agent is left. Until then an agent sees zeros from the step on which it leaves, earns 0, and its action is dropped.
  *
  * @param module - The Python module that has `parallel_env`.
  * @example

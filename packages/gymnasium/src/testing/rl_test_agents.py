@@ -13,11 +13,11 @@ from pettingzoo import ParallelEnv
 
 
 class Relay(ParallelEnv):
-    """Runner i sees the step, earns its action and leaves after step i + 1. Action 0 is never legal."""
+    """Runner i sees the step, earns its action and leaves after step i + 1 or `limit`. Action 0 is never legal."""
 
-    def __init__(self, masks: str = "info", cut_off: bool = False, odd: bool = False) -> None:
+    def __init__(self, masks: str = "info", cut_off: bool = False, odd: bool = False, limit: int = 3) -> None:
         self.possible_agents = ["runner_0", "runner_1", "runner_2"]
-        self.masks, self.cut_off, self.odd = masks, cut_off, odd
+        self.masks, self.cut_off, self.odd, self.limit = masks, cut_off, odd, limit
 
     def observation_space(self, agent: str) -> Any:
         view = spaces.Box(0, 9, (1,))
@@ -47,9 +47,13 @@ class Relay(ParallelEnv):
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Any]:
         acted, self.agents, self.steps = self.agents, self.agents[1:], self.steps + 1
         assert list(actions) == acted
+        if self.steps == self.limit:
+            self.agents = []
         observations, infos = self.show(acted)
         left, never = {agent: agent == acted[0] for agent in acted}, dict.fromkeys(acted, False)
         terminations, truncations = (never, left) if self.cut_off else (left, never)
+        if self.steps == self.limit < 3:
+            truncations = dict.fromkeys(acted, True)
         return observations, {agent: np.sum(actions[agent]) for agent in acted}, terminations, truncations, infos
 
 

@@ -100,6 +100,20 @@ class Counter(gymnasium.Env):
             time.sleep(1000)
 
 
+class Masked(gymnasium.Env):
+    """Shows its action, and allows any other."""
+
+    observation_space = spaces.Dict(last=spaces.Discrete(3), action_mask=spaces.Box(0, 1, (3,)))
+    action_space = spaces.Discrete(3)
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
+        return self.step(0)[0], {}
+
+    def step(self, action: Any) -> Step:
+        return {"last": action, "action_mask": (np.arange(3) != action).astype(np.float32)}, 0.0, False, False, {}
+
+
+gymnasium.register("Masked-v0", lambda **_: Masked())
 gymnasium.register("Echo-v0", lambda **_: Echo())
 gymnasium.register("Counter-v0", lambda **kwargs: Counter(**kwargs), max_episode_steps=10)
 gymnasium.register("NextStep-v0", lambda **_: gymnasium.wrappers.Autoreset(Counter()))
