@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { describeWithPettingZoo } from '../../../packages/gymnasium/src/testing/python.js';
+import { formatReturn } from './output.js';
 import { sandbox } from './testing/sandbox.js';
 
 const { folder, write, rl, json } = sandbox();
@@ -23,6 +24,13 @@ test('trains a game by self-play, with its settings, and evaluates it again', ()
   expect(JSON.parse(readFileSync(join(folder, out, 'run.json'), 'utf8')).config.selfPlay.poolSize).toBe(2);
   const counts = `${games.wins} won, ${games.draws} drawn and ${games.losses} lost`;
   expect(rl(`eval ${out} --runtime wasm`).stdout).toContain(counts);
+});
+
+test("shows each group's return, since among rivals their mean says little", () => {
+  const short = '--steps 128 --set episodes=2 --set stepsPerEnv=16 --set epochs=1 --runtime wasm';
+  const { out, groupReturns } = json(`train ippo Tag-v0 ${short}`);
+  const [chasers, evaders] = Object.values(groupReturns).map(formatReturn);
+  expect(rl(`eval ${out} --episodes 2 --runtime wasm`).stdout).toContain(`(chasers ${chasers}, evaders ${evaders})`);
 });
 
 describeWithPettingZoo('PettingZoo', () => {
