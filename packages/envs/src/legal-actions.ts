@@ -2,6 +2,7 @@ import { isNdArray, KEYS, UsageError } from '@rl/tensor';
 import type { LeafSpec, NdArray, Path, Rng, Spec, TypedArray } from '@rl/tensor';
 import { describeArray, entryAt, formatPath, formatShape, isRecord, leafSpecs } from '@rl/tensor/internal';
 import { leavesOf, sameShape, unravel } from '@rl/tensor/internal';
+import type { EnvDefinition } from './env.js';
 
 /** The choices that one agent makes in an array of this spec, and the axes that lead to an agent. */
 function choicesOf(spec: LeafSpec): { counts: readonly number[]; leading: readonly number[] } | undefined {
@@ -34,15 +35,21 @@ function maskedDrawer(spec: LeafSpec, mask: NdArray, key: Path): ActionDrawer['d
     throw new UsageError(`${name} needs a categorical or multiCategorical action, not ${spec}. Give it another name.`);
   }
   const { counts, leading } = choices;
+  const agentAxes = key.indexOf(KEYS.actionMask);
   const width = counts.reduce((sum, count) => sum + count, 0);
   if (mask.dtype !== 'bool' || !sameShape(mask.shape.slice(1), [...leading, width])) {
-    throw new UsageError(`${name} is ${describeArray(mask)}. Give it the spec binary({ shape: [${width}] }).`);
+    const [given, wanted] = [mask.shape.slice(1), [...leading, width]].map((shape) => shape.slice(agentAxes));
+    throw new UsageError(
+      `${name} is ${describeArray({ dtype: mask.dtype, shape: given })}. Give it the spec binary({ shape: ${formatShape(wanted)} }).`,
+    );
   }
   const refuse = (element: number): never => {
-    const agent = leading.length > 0 ? ` of agent ${unravel(Math.floor(element / counts.length), leading)}` : '';
+    const place = unravel(Math.floor(element / counts.length), leading);
+    const agent = agentAxes > 0 ? ` of agent ${place[0]}` : '';
+    const row = place.length > agentAxes ? ` in row ${formatShape(place.slice(agentAxes))}` : '';
     const choice = counts.length > 1 ? ` for choice ${element % counts.length} of ${formatShape(counts)}` : '';
     throw new UsageError(
-      `${name}${agent} allows no action${choice}. Every state that is not terminal needs a legal one.`,
+      `${name}${agent} allows no action${row}${choice}. Every state that is not terminal needs a legal one.`,
     );
   };
   return (rng, column, row) => {
@@ -90,4 +97,25 @@ export function actionDrawers(action: Spec, observation: unknown): ActionDrawer[
     const freely: ActionDrawer['draw'] = (rng, column, row) => spec.sampleInto(rng, column as never, row);
     return { path, spec, draw: found ? maskedDrawer(spec, found.mask, found.key) : freely };
   });
+}
+
+/** `actionMask`, and what other libraries call it. */
+const MASK_NAME = /^action_?masks?$/i;
+
+/** Refuses a mask that could not be obeyed, and one whose name or place would have it read as a mere input. */
+export function checkMasks({ observation, action, agents }: EnvDefinition): void {
+  const owners = agents ? Object.keys(agents).map((group) => [group]) : [[]];
+  for (const owner of owners) {
+    for (const [path] of leafSpecs(agents ? agents[owner[0]].observation : observation)) {
+      const depth = path.findIndex((key) => MASK_NAME.test(key));
+      if (depth < 0 || path[0] === KEYS.actionMask) continue;
+      const [found, wanted] = [path.slice(0, depth + 1), [KEYS.actionMask]].map((below) =>
+        formatPath([KEYS.observation, ...owner, ...below]),
+      );
+      throw new UsageError(
+        `${found} would not be obeyed: the mask of legal actions is ${wanted}. Move it there, or give it another name.`,
+      );
+    }
+  }
+  actionDrawers(action, observation.zeros([1]));
 }

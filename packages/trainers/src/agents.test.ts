@@ -161,6 +161,7 @@ test.each([
   ['dqn', { sharedWeights: false }, corridor, 'sharedWeights is for many agents'],
   ['maddpg', {}, rivals, /categorical\(4\) of the group a. These can: .*mappo/],
   ['qmix', {}, rivals, 'one team, but the environment has the groups a, b'],
+  ['mappo', { initialScale: 0.5 }, rivals, 'initialScale is for continuous actions'],
   ['bc', {}, rivals, 'cannot hold many agents'],
 ])('%s %j is refused before it starts', (name, options, env, message) => {
   expect(() => planRun({ algorithm: algorithmNamed(name, options), env })).toThrow(message);

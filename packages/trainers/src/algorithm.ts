@@ -32,6 +32,8 @@ export interface Recipe<Options extends NetworkOptions = NetworkOptions> {
   readonly needsAgents?: boolean;
   /** Whether they must be one team. */
   readonly needsOneGroup?: boolean;
+  /** Whether it learns from their global state, without the option `centralCritic`. */
+  readonly readsState?: boolean;
   /** Whether its workers go on while it learns. It then has some unless told otherwise. */
   readonly freeRunning?: boolean;
   /** The default length of a run. */

@@ -1,8 +1,8 @@
 import { beforeAll, expect, test } from '@jest/globals';
-import { defineEnv } from '@rl/envs';
+import { defineAgentsEnv, defineEnv } from '@rl/envs';
 import { defineNetwork, mlp } from '@rl/nn';
 import { useRuntime } from '@rl/runtime';
-import { binary, bounded, categorical, composite, unbounded } from '@rl/tensor';
+import { binary, bounded, categorical, composite, stacked, unbounded } from '@rl/tensor';
 import { ALGORITHMS, planRun, ppo, train } from './index.js';
 import masked from './testing/masked.mjs';
 import { smallRun } from './testing/small-runs.js';
@@ -47,10 +47,25 @@ test.each([
 
 test.each([
   [binary({ shape: [3] }), categorical(4), 'binary({ shape: [4] })'],
+  [binary({ shape: [4] }), stacked(categorical(4), 2), 'is bool [4]. Give it the spec binary({ shape: [2, 4] })'],
   [unbounded({ shape: [4] }), categorical(4), 'binary({ shape: [4] })'],
   [binary({ shape: [4] }), bounded({ shape: [4], low: 0, high: 1 }), 'needs a categorical or multiCategorical action'],
 ])('the mask %s is refused for the action %s', (actionMask, action, message) => {
   const [reset, observe, step] = [() => ({}), () => ({}), () => ({})];
   const env = defineEnv({ observation: composite({ actionMask }), action, reset, observe, step });
   expect(() => planRun({ algorithm: ppo(), env })).toThrow(message);
+});
+
+const flags = binary({ shape: [4] });
+
+test.each([
+  ['action_mask', composite({ action_mask: flags })],
+  ['move.actionMask', composite({ move: composite({ actionMask: flags }) })],
+])('a mask at %s, which would only be read, is refused', (place, observation) => {
+  const [action, reset, observe, step] = [composite({ move: categorical(4) }), () => ({}), () => ({}), () => ({})];
+  const alone = defineEnv({ observation, action, reset, observe, step });
+  const agents = { team: { count: 2, observation, action } };
+  const team = defineAgentsEnv({ agents, reset, observe: { team: observe }, step });
+  expect(() => planRun({ algorithm: ppo(), env: alone })).toThrow(`observation.${place} would not be obeyed`);
+  expect(() => planRun({ algorithm: ppo(), env: team })).toThrow(`observation.team.${place} would not be obeyed`);
 });

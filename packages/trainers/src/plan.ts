@@ -1,8 +1,8 @@
 import { checkShards } from '@rl/compiler/internal';
 import { isEnvDefinition, type EnvDefinition } from '@rl/envs';
-import { actionDrawers, checkTimeout, hasWorkers, packEnv } from '@rl/envs/internal';
+import { checkMasks, checkTimeout, hasWorkers, packEnv } from '@rl/envs/internal';
 import { UsageError } from '@rl/tensor';
-import { checkCount, checkNumber } from '@rl/tensor/internal';
+import { checkCount, checkNumber, leafSpecs } from '@rl/tensor/internal';
 import { actionKindOf, configure, defaultsOf, type Algorithm, type Recipe } from './algorithm.js';
 import { recipeOf, RECIPES } from './catalog.js';
 import { storedOptions } from './checkpoints/format.js';
@@ -88,6 +88,15 @@ function checkActions(recipe: Recipe, { action, name: group }: Members): void {
   throw new UsageError(`${recipe.name} cannot take the action space ${action}${whose}. ${advice}`);
 }
 
+/** The default passes, since a run's saved settings name every option. */
+function checkInitialScale(recipe: Recipe, { action }: EnvDefinition, { initialScale }: Algorithm['options']): void {
+  if (initialScale === undefined || initialScale === defaultsOf(recipe).initialScale) return;
+  if (leafSpecs(action).some(([, { dtype }]) => dtype === 'float32')) return;
+  throw new UsageError(
+    `${recipe.name}: initialScale is for continuous actions, but the action is ${action}. To explore more, raise entropyWeight.`,
+  );
+}
+
 function checkDataset({ name, offline }: Recipe, env: EnvDefinition, dataset: Recorded | undefined): void {
   if (offline && !dataset)
     throw new UsageError(
@@ -129,10 +138,10 @@ function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig 
   if (remote !== undefined) checkRemote(recipe, request);
   checkAgents(recipe, env, options);
   for (const members of membersOf(env)) checkActions(recipe, members);
-  actionDrawers(env.action, env.observation.zeros([1]));
+  checkMasks(env);
+  checkInitialScale(recipe, env, options);
   checkShards('train', request.shards);
   checkDataset(recipe, env, dataset);
-  checkImages(recipe.name, env, options);
   const preset = Object.entries(recipe.presets).find(([id]) => id === env.id)?.[1];
   const usual = {
     ...defaultsOf(recipe),
@@ -144,6 +153,7 @@ function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig 
     ? { ...defaultsOf(recipe), ...earlier }
     : { ...usual, ...(remote && remoteDefaults(recipe, usual)) };
   const settled: RunConfig['options'] = { ...chosen, ...options };
+  checkImages(recipe.name, env, options, Boolean(recipe.readsState || settled.centralCritic));
   const idle = [
     ...(env.agents ? [] : AGENT_OPTIONS),
     ...Object.entries(recipe.replaces ?? {}).flatMap(([key, others]) => (settled[key] ? (others as string[]) : [])),

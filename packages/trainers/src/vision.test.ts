@@ -191,3 +191,18 @@ test('settings for images are refused where they are wrong, or there is no image
   expect(() => planRun({ algorithm, env: corridor })).toThrow('imageEncoder is for uint8 images');
   await expect(train({ algorithm, env: lamp('discrete') })).rejects.toThrow('a window of 3×3 does not fit in the 2×2');
 });
+
+test('an encoder for nothing but the global state needs a network that reads that', () => {
+  const env = defineAgentsEnv({
+    agents: { team: { count: 2, observation: categorical(2), action: categorical(2) } },
+    state: bounded({ shape: [8, 8, 1], dtype: 'uint8', low: 0, high: 255 }),
+    reset: () => ({}),
+    observe: { team: () => 0, state: (_, out) => out },
+    step: () => ({ reward: 0, terminated: true }),
+  });
+  const plan = (name, more) => () =>
+    planRun({ algorithm: algorithmNamed(name, { imageEncoder: { outputs: 3 }, ...more }), env });
+  for (const name of ['ppo', 'ippo', 'vdn']) expect(plan(name)).toThrow('no central critic reads it');
+  for (const planned of [plan('mappo'), plan('qmix'), plan('ppo', { centralCritic: true })])
+    expect(planned().options.imageEncoder).toEqual({ outputs: 3 });
+});

@@ -28,13 +28,23 @@ export function imagesIn(observation: Spec): [Path, LeafSpec][] {
   return leafSpecs(observation).filter(([, spec]) => isImageSpec(spec));
 }
 
-/** Refuses settings for images where there are none. */
-export function checkImages(where: string, { observation, agents }: EnvDefinition, given: NetworkOptions): void {
+/** Refuses settings for images where no network reads any. */
+export function checkImages(
+  where: string,
+  { observation, agents }: EnvDefinition,
+  given: NetworkOptions,
+  readsState: boolean,
+): void {
   const state = observation.kind === 'composite' && observation.entries[KEYS.state];
   const seen = agents
-    ? [...Object.values(agents).map((group) => group.observation), ...(state ? [state] : [])]
+    ? [...Object.values(agents).map((group) => group.observation), ...(state && readsState ? [state] : [])]
     : [observation];
   if (Object.keys(given.imageEncoder ?? {}).length === 0 || seen.flatMap(imagesIn).length > 0) return;
+  if (state && imagesIn(state).length > 0) {
+    throw new UsageError(
+      `${where}: imageEncoder has no effect, since only the global state is an image, and no central critic reads it. Remove it.`,
+    );
+  }
   throw new UsageError(
     `${where}: imageEncoder is for uint8 images, but the observation is ${observation}. Remove it, or observe uint8.`,
   );

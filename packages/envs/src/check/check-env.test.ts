@@ -26,6 +26,23 @@ test('only legal actions are tried, and a state without one is an error', async 
   expect((await check(masked(4))).errors).toEqual([expect.stringContaining('allows no action')]);
 });
 
+test('a state that is only cut off needs a legal action too', async () => {
+  const ending = (terminates) => ({
+    observation: composite({ actionMask: binary({ shape: [2] }) }),
+    action: categorical(2),
+    maxSteps: 3,
+    observe: ({ n }: Counter) => ({ actionMask: [n < 3, false] }),
+    step: (state: Counter) => ({ reward: 1, terminated: ++state.n === 3 && terminates }),
+  });
+  expect((await check(ending(true))).errors).toEqual([]);
+  expect((await check(ending(false))).errors).toEqual([expect.stringMatching(/allows no action.*only truncated/)]);
+});
+
+test('a mask under another name is an error', async () => {
+  const { errors } = await check({ observation: composite({ action_mask: binary({ shape: [2] }) }) });
+  expect(errors).toEqual([expect.stringContaining('observation.action_mask would not be obeyed')]);
+});
+
 let clock = 0;
 const shared = { n: 0 };
 

@@ -1,6 +1,7 @@
 import { decodeState, encodeState, type State } from '@rl/tensor';
 import { checkCount, checkNumber, checkOptions, messageOf } from '@rl/tensor/internal';
 import { checkDefinition, copyOfDefinition, type EnvDefinition } from '../env.js';
+import { checkMasks } from '../legal-actions.js';
 import { Survey } from './survey.js';
 import { withTrial } from './trial.js';
 
@@ -115,6 +116,7 @@ export async function checkEnv(definition: EnvDefinition, options: CheckEnvOptio
   let survey: Survey | undefined;
   try {
     checkDefinition('checkEnv', definition);
+    checkMasks(definition);
     await withTrial(definition, seed, 1, async (trial) => {
       survey = new Survey(trial.envs);
       for (let step = 0; step < steps; step++) {

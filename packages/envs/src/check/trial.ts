@@ -1,5 +1,5 @@
-import { Rng, type Fields, type Infer, type NdArray, type Spec } from '@rl/tensor';
-import { bytesOf, entryAt, leavesOf } from '@rl/tensor/internal';
+import { Rng, UsageError, type Fields, type Infer, type NdArray, type Spec } from '@rl/tensor';
+import { bytesOf, entryAt, leavesOf, messageOf } from '@rl/tensor/internal';
 import { asyncBatchEnv, type AsyncBatchedEnv } from '../batch/batch-env.js';
 import type { EnvDefinition } from '../env.js';
 import { actionDrawers, type ActionDrawer } from '../legal-actions.js';
@@ -21,6 +21,7 @@ export class Trial {
   /** Takes step number `step`, counted from 0, and resets what has finished. */
   async advance(step: number): Promise<void> {
     await this.envs.step(this.actions(new Rng(this.seed).split('action', step)));
+    this.checkCutOff();
     await this.envs.resetFinished();
   }
 
@@ -41,6 +42,20 @@ export class Trial {
       if (this.fingerprint() !== expected[step]) return step + 1;
     }
     return undefined;
+  }
+
+  /** A learner values the state that a time limit cuts off by its legal actions, although none is taken there. */
+  private checkCutOff(): void {
+    const { definition, outcome } = this.envs;
+    if (!outcome.truncated.data[0] || outcome.terminated.data[0]) return;
+    try {
+      for (const { spec, draw } of actionDrawers(definition.action, outcome.observation))
+        draw(new Rng(0), spec.zeros().data, 0);
+    } catch (error) {
+      throw new UsageError(
+        `${messageOf(error)} This one is only truncated, as by maxSteps. If the task is over there, return terminated.`,
+      );
+    }
   }
 
   private actions(rng: Rng): Infer<Spec> {

@@ -20,7 +20,7 @@ export type Key = string | Path;
 
 /** The option that chooses what a transform works on. */
 export interface KeyOptions {
-  /** Entries of a composite observation. Default: every array but `actionMask`. */
+  /** Entries of a composite observation. Default: every array that is not, or not in, `actionMask`. */
   readonly keys?: readonly Key[];
 }
 
@@ -58,7 +58,7 @@ export function entriesOf(spec: Spec): Entry[] {
 
 /** The entries at or under `keys`, in their order. */
 export function choose(where: string, entries: readonly Entry[], keys: KeyOptions['keys']): Entry[] {
-  if (keys === undefined) return entries.filter(({ path }) => path.at(-1) !== KEYS.actionMask);
+  if (keys === undefined) return entries.filter(({ path }) => !path.includes(KEYS.actionMask));
   if (!Array.isArray(keys) || keys.length === 0)
     throw new UsageError(`${where}: keys must be a list of at least one key.`);
   const chosen = keys.flatMap((key: Key) => {

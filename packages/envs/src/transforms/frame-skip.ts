@@ -1,4 +1,4 @@
-import { UsageError, zeros, type NdArray } from '@rl/tensor';
+import { KEYS, UsageError, zeros, type NdArray } from '@rl/tensor';
 import { checkCount, checkOptions, statefulArrays } from '@rl/tensor/internal';
 import { isPromise, type Awaitable } from '../awaitable.js';
 import { mapEach, type KeyOptions } from './entries.js';
@@ -87,6 +87,11 @@ export function frameSkip(options: FrameSkipOptions): Transform {
   if (typeof pool !== 'boolean' && !Array.isArray(pool))
     throw new UsageError(`${NAME}: pool must be true, false or a list of keys.`);
   return travelling(import.meta.url, NAME, options, ({ observation, maxSteps }) => {
+    if (count > 1 && observation.kind === 'composite' && KEYS.actionMask in observation.entries) {
+      throw new UsageError(
+        `${NAME} would repeat an action after its actionMask has ruled it out. Repeat it in the environment's step instead.`,
+      );
+    }
     const map =
       pool === false
         ? undefined

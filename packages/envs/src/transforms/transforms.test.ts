@@ -157,6 +157,17 @@ describe('structure', () => {
     expect(seen(spec, value, picked)[1]).toMatchObject({ both: [1, 0, 0.5, -1], body: { cell: [3] } });
   });
 
+  test('the mask of a composite action is left alone too', () => {
+    const masked = composite({ speed: unbounded(), actionMask: composite({ gear: rl.binary({ shape: [2] }) }) });
+    const given = { speed: 0.5, actionMask: { gear: [1, 0] } };
+    for (const transform of [rl.concatenateObservation({ dtype: 'float32' }), rl.frameStack({ count: 2 })])
+      expect(seen(masked, given, transform)[0]).toContain('actionMask: { gear: binary [2] }');
+  });
+
+  test('a frame skip, which cannot obey a mask, refuses one', () => {
+    expect(() => seen(spec, value, rl.frameSkip({ count: 2 }))).toThrow('after its actionMask has ruled it out');
+  });
+
   test('a cast keeps a value on its bound inside, and an integer exact or refused', () => {
     const toFloat32 = rl.castObservation({ dtype: 'float32' });
     expect(seen(bounded({ low: [0], high: [0.7], dtype: 'float64' }), [0.7], toFloat32)[1]).toEqual([Math.fround(0.7)]);

@@ -19,7 +19,17 @@ export type MappoOptions = Omit<PpoOptions, 'centralCritic'>;
 function teamPpo(name: string, description: string, centralCritic: boolean): Recipe<MappoOptions> {
   const { centralCritic: _, ...settings } = PPO.settings;
   const build: Recipe<MappoOptions>['build'] = (setup, options) => PPO.build(setup, { ...options, centralCritic });
-  return { ...PPO, name, description, needsAgents: true, steps: 1_000_000, presets: TEAM_PPO_PRESETS, settings, build };
+  return {
+    ...PPO,
+    name,
+    description,
+    needsAgents: true,
+    readsState: centralCritic,
+    steps: 1_000_000,
+    presets: TEAM_PPO_PRESETS,
+    settings,
+    build,
+  };
 }
 
 export const MAPPO = teamPpo('mappo', 'PPO for many agents, with a critic that sees the whole world', true);
@@ -75,6 +85,7 @@ export const QMIX: Recipe<QmixOptions> = {
   ...VDN,
   name: 'qmix',
   description: "Q-learning for a team, whose value is a learned mix of its agents' values",
+  readsState: true,
   settings: { ...VDN.settings, mixerWidth: [32, count] },
   build(setup, options) {
     const { gamma, double, mixerWidth: width } = options;
