@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { beforeAll, expect, test } from '@jest/globals';
 import { useRuntime } from '@rl/runtime';
+import { describeWithGymnasium } from '../../../packages/gymnasium/src/testing/python.js';
 import { CASES } from './testing/formats/cases.mjs';
 import { copyFixture, KNOWN, listFixtures } from './testing/formats/fixtures.mjs';
 import { differences, plain } from './testing/formats/values.mjs';
@@ -26,7 +27,7 @@ test('every case has a fixture, also that of a new algorithm or environment', ()
   expect([...new Set(fixtures.map(([name]) => name))].sort()).toEqual(Object.keys(CASES).sort());
 });
 
-test.each(fixtures)('%s, as release %s stored it, opens whole', async (name, release) => {
+async function opensWhole(name, release) {
   const copy = copyOf(name, release);
   const known = JSON.parse(fs.readFileSync(join(copy, KNOWN), 'utf8'));
   const found = plain(await CASES[name].open(copy));
@@ -34,7 +35,12 @@ test.each(fixtures)('%s, as release %s stored it, opens whole', async (name, rel
     ...differences(found.held, known.held, 0, 'held'),
     ...differences(found.continued, known.continued, TOLERANCE, 'continued'),
   ]).toEqual([]);
-});
+}
+
+const OPENS = '%s, as release %s stored it, opens whole';
+const needsPython = ([name]) => name.startsWith('gymnasium');
+test.each(fixtures.filter((fixture) => !needsPython(fixture)))(OPENS, opensWhole);
+describeWithGymnasium('in Python', () => test.each(fixtures.filter(needsPython))(OPENS, opensWhole));
 
 test.each([
   ['state', 'state.safetensors', 'rl.state'],

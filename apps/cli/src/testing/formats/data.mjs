@@ -32,7 +32,7 @@ const STATE = {
 const state = {
   record(folder) {
     writeStateFile(join(folder, 'state.safetensors'), { state: STATE, spec: tensor.specToState(SPEC) });
-    return { held: { read: STATE, decoded: STATE, isSameSpec: true } };
+    return { held: { read: STATE, decoded: STATE, isSameSpec: true, words: String(SPEC) } };
   },
   open(folder) {
     const path = join(folder, 'state.safetensors');
@@ -42,6 +42,8 @@ const state = {
         read: read.state,
         decoded: decoded.state,
         isSameSpec: tensor.sameSpec(tensor.specFromState(read.spec), SPEC),
+        // A sweep stores its specs in these words, and compares them when it is resumed.
+        words: String(SPEC),
       },
     };
   },

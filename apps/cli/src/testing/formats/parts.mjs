@@ -1,6 +1,7 @@
 // The snapshots of generators, environments, collectors, networks and optimizers.
 import { collector, randomPolicy } from '@rl/collectors';
 import * as envs from '@rl/envs';
+import { gymnasiumEnv } from '@rl/gymnasium';
 import { MUJOCO_ENVS, mujocoEnv } from '@rl/mujoco';
 import * as nn from '@rl/nn';
 import { compile, tensorRng, toArrays, withGradients } from '@rl/runtime';
@@ -92,5 +93,7 @@ export const PART_CASES = {
   generators: snapshotCase(generators),
   networks: snapshotCase(networks),
   transforms: snapshotCase(transformed),
+  // Its observations are whole numbers, so they repeat on any processor.
+  gymnasium: snapshotCase(() => playing(gymnasiumEnv('FrozenLake-v1', { maxSteps: 5 }))),
   ...Object.fromEntries([...envCases(envs.BUILT_IN_ENVS, envs.builtInEnv), ...envCases(MUJOCO_ENVS, mujocoEnv)]),
 };
