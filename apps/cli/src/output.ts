@@ -30,12 +30,16 @@ export function formatReturn(value: number): string {
   return Math.abs(value) >= 10 ? value.toFixed(1) : String(Number(value.toPrecision(3)));
 }
 
-export function formatScore({ returnMean, returnStd, episodes, games, groupReturns = {} }: Score): string {
+export function formatScore({ returnMean, returnStd, episodes, games, groupReturns = {}, cutOff }: Score): string {
   if (games) {
     const [wins, draws, losses] = [games.wins, games.draws, games.losses].map(formatCount);
     return `${wins} won, ${draws} drawn and ${losses} lost against a random player, from both seats`;
   }
   const groups = Object.entries(groupReturns).map(([name, mean]) => `${name} ${formatReturn(mean)}`);
-  const whole = `return ${formatReturn(returnMean)} ± ${formatReturn(returnStd)} over ${formatCount(episodes)} deterministic episodes`;
-  return groups.length > 1 ? `${whole} (${groups.join(', ')})` : whole;
+  return [
+    `return ${formatReturn(returnMean)} ± ${formatReturn(returnStd)}`,
+    `over ${formatCount(episodes)} deterministic ${episodes === 1 ? 'episode' : 'episodes'}`,
+    ...(groups.length > 1 ? [`(${groups.join(', ')})`] : []),
+    ...(cutOff ? ['(cut off after a million steps without an end: give the environment a maxSteps)'] : []),
+  ].join(' ');
 }

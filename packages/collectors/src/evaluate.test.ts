@@ -35,11 +35,23 @@ test('repeats for one generator, and does not draw from it', async () => {
   expect(rng.saveState()).toEqual(before);
 });
 
-test('an endless episode is an error, unless a time limit ends it', async () => {
-  const env = counters(Infinity);
-  await expect(evaluate({ env, policy, episodes: 1, rng })).rejects.toThrow(
-    'Give the environment a time limit with maxSteps',
-  );
+test('an endless episode is cut off and ends the evaluation, unless a time limit ends it', async () => {
+  const env = counters(3, Infinity);
+  expect(await evaluate({ env, policy, episodes: 4, envs: 2, rng })).toMatchObject({
+    returns: [3, 1_000_000, 3],
+    lengthMean: 1_000_006 / 3,
+    episodes: 3,
+    cutOff: true,
+  });
   expect(env.open).toBe(0);
-  expect((await evaluate({ env: { ...env, maxSteps: 5 }, policy, episodes: 1, rng })).lengthMean).toBe(5);
+  const limited = await evaluate({ env: { ...env, maxSteps: 5 }, policy, episodes: 2, envs: 2, rng });
+  expect([limited.returns, limited.cutOff]).toEqual([[3, 5], undefined]);
+});
+
+test('a timer can stop the evaluation of an environment that never waits', async () => {
+  const [env, stop] = [counters(Infinity), new AbortController()];
+  setTimeout(() => stop.abort(new Error('enough')));
+  const long = { env: { ...env, maxSteps: 1_000_000 }, episodes: 20 };
+  await expect(evaluate({ ...long, policy, rng, signal: stop.signal })).rejects.toThrow('enough');
+  expect(env.open).toBe(0);
 });

@@ -1,9 +1,10 @@
 import { asyncBatchEnv, type EnvDefinition } from '@rl/envs';
 import { mapGroups } from '@rl/envs/internal';
-import { UsageError, type Rng, type Spec } from '@rl/tensor';
+import type { Rng, Spec } from '@rl/tensor';
 import { checkCount, checkOptions, checkRng } from '@rl/tensor/internal';
 import { Actor, checkEnvOption, checkPolicy } from './actor.js';
 import { GroupSums, type GroupReturns } from './group-returns.js';
+import { letEventsRun } from './let-events-run.js';
 import type { Policy } from './policy.js';
 
 /** Options of {@link evaluate}. */
@@ -16,7 +17,7 @@ export interface EvaluateOptions<O extends Spec, A extends Spec, Out> {
   readonly rng: Rng;
   /** How many instances step together. Default 1. */
   readonly envs?: number;
-  /** Checked after each step that had to be waited for. The call then rejects with its reason. */
+  /** Checked about ten times a second, and after each step that is waited for. The call then rejects with its reason. */
   readonly signal?: AbortSignal;
 }
 
@@ -31,17 +32,22 @@ export interface Evaluation {
   readonly episodes: number;
   /** Episode k is played by environment k modulo `envs`. */
   readonly returns: readonly number[];
+  /** Only if an episode was endless. `returns` then has that one as far as it came, and those that had ended. */
+  readonly cutOff?: true;
 }
 
 /** In an environment without a time limit, an episode of this many steps is taken to be endless. */
 const ENDLESS_STEPS = 1_000_000;
+const EVENTS_EVERY_MS = 100;
+/** Reading the clock costs as much as a simple step. */
+const CLOCK_EVERY_STEPS = 16;
 
 const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value) / values.length;
 
 /**
  * Plays whole episodes in new instances of an environment. Each instance has its share of the episodes fixed
  * beforehand, since taking the first ones to finish would favour short episodes. Without `maxSteps`, an episode that
- * reaches a million steps is an error.
+ * reaches a million steps is cut off there, and ends the evaluation.
  */
 export async function evaluate<O extends Spec, A extends Spec, Out>(
   options: EvaluateOptions<O, A, Out>,
@@ -50,46 +56,59 @@ export async function evaluate<O extends Spec, A extends Spec, Out>(
   const { env, policy, rng } = options;
   const episodes = checkCount('evaluate', 'episodes', options.episodes);
   const size = checkCount('evaluate', 'envs', options.envs ?? 1);
-  const returns = new Array<number>(episodes).fill(0);
+  const sums = new Array<number>(episodes).fill(0);
   const lengths = new Array<number>(episodes).fill(0);
   checkPolicy('evaluate', policy, checkEnvOption('evaluate', env).action);
   const envs = await asyncBatchEnv(env, { size, rng: checkRng('evaluate', rng) });
   const { outcome, position } = envs;
   const groups = env.agents && new GroupSums(envs);
   const byGroup: GroupReturns[] = [];
+  const ended: number[] = [];
+  let cutOff = false;
   try {
     const actor = new Actor(envs, policy.output, rng);
-    for (let remaining = episodes, policySteps = 0; remaining > 0; policySteps += size) {
+    let eventsAt = performance.now() + EVENTS_EVERY_MS;
+    for (let step = 0; ended.length < episodes && !cutOff; step++) {
       const resetting = envs.resetFinished();
       if (resetting) await resetting;
-      const stepping = actor.step(policy, policySteps);
+      const stepping = actor.step(policy, step * size);
       if (stepping) {
         await stepping;
         options.signal?.throwIfAborted();
       }
+      if (step % CLOCK_EVERY_STEPS === 0 && performance.now() >= eventsAt) {
+        await letEventsRun();
+        options.signal?.throwIfAborted();
+        eventsAt = performance.now() + EVENTS_EVERY_MS;
+      }
       for (let row = 0; row < size; row++) {
         const episode = position.episodeId.data[row] * size + row;
         if (episode >= episodes) continue;
-        returns[episode] += outcome.reward.data[row];
+        sums[episode] += outcome.reward.data[row];
         lengths[episode]++;
         groups?.add(row);
-        if (outcome.done.data[row] === 1) {
-          remaining--;
-          if (groups) byGroup[episode] = groups.take(row);
-        } else if (lengths[episode] >= ENDLESS_STEPS && env.maxSteps === undefined) {
-          throw new UsageError(
-            `evaluate: an episode of environment ${row} has not ended after ${ENDLESS_STEPS} steps. ` +
-              'Give the environment a time limit with maxSteps.',
-          );
+        if (outcome.done.data[row] === 0) {
+          if (lengths[episode] < ENDLESS_STEPS || env.maxSteps !== undefined) continue;
+          cutOff = true;
         }
+        ended.push(episode);
+        if (groups) byGroup[episode] = groups.take(row);
       }
     }
   } finally {
     await envs.close();
   }
+  const returns = ended.sort((a, b) => a - b).map((episode) => sums[episode]);
   const returnMean = mean(returns);
-  const returnStd = Math.sqrt(mean(returns.map((value) => (value - returnMean) ** 2)));
-  const evaluation = { returnMean, returnStd, lengthMean: mean(lengths), episodes, returns };
-  if (!env.agents) return evaluation;
-  return { ...evaluation, groupReturns: mapGroups(env.agents, (_, name) => mean(byGroup.map((each) => each[name]))) };
+  return {
+    returnMean,
+    returnStd: Math.sqrt(mean(returns.map((value) => (value - returnMean) ** 2))),
+    lengthMean: mean(ended.map((episode) => lengths[episode])),
+    episodes: ended.length,
+    returns,
+    ...(env.agents && {
+      groupReturns: mapGroups(env.agents, (_, name) => mean(ended.map((episode) => byGroup[episode][name]))),
+    }),
+    ...(cutOff && { cutOff }),
+  };
 }

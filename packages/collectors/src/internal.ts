@@ -2,6 +2,7 @@
 export { BatchFormat } from './batch-format.js';
 export { batchesOf, checkCollecting, COLLECTING_OPTIONS } from './collector.js';
 export { EpisodeQueue } from './episode-log.js';
+export { letEventsRun } from './let-events-run.js';
 export { InStep } from './workers/in-step.js';
 export { Snapshots } from './workers/snapshots.js';
 export { versionedSpec } from './workers/worker-collector.js';

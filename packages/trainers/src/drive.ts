@@ -1,3 +1,4 @@
+import { letEventsRun } from '@rl/collectors/internal';
 import { isPromise } from '@rl/envs/internal';
 import { NO_LEGAL_ACTION } from '@rl/nn/internal';
 import { GuardError } from '@rl/runtime';
@@ -59,18 +60,6 @@ async function playUntil(time: number, { loop, totalSteps, curve, monitor, check
   }
 }
 
-/** A timer would do, but waits at least a millisecond, and in a page four. */
-function pause(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resume) => {
-    port1.onmessage = () => {
-      port1.close();
-      resume();
-    };
-    port2.postMessage(null);
-  });
-}
-
 /** Runs a loop to its end, or until its monitor stops it. Returns the seconds that it took, without those of its watchers. */
 export async function drive(run: Run): Promise<number> {
   const { loop, totalSteps, monitor, checkpointer, signal } = run;
@@ -114,7 +103,7 @@ export async function drive(run: Run): Promise<number> {
       } finally {
         isReporting = false;
       }
-      if (!isOver) await pause();
+      if (!isOver) await letEventsRun();
       reportAt = performance.now() + REPORT_EVERY_MS;
     }
     await checkpointer?.betweenRounds(seconds(), signal, isOver);

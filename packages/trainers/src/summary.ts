@@ -25,6 +25,8 @@ export interface Score {
   /** For a game of two players: how the episodes ended, against a random player and from both seats in turn. */
   readonly games?: { readonly wins: number; readonly draws: number; readonly losses: number };
   readonly episodes: number;
+  /** Only if the environment has no `maxSteps` and an episode reached a million steps, which ended the evaluation. */
+  readonly cutOff?: true;
   /** SHA-256 of the policy's weights: their little-endian bytes, in the order of their names. */
   readonly weightsSha256: string;
   readonly runtime: string;

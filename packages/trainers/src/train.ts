@@ -136,7 +136,10 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
       onProgress,
     });
     const compileSeconds = setup.compileSeconds + (checkpointer?.earlier.compileSeconds ?? 0);
-    const [trained, score] = await conclude(setup, acting, env, { ...config, signal });
+    const [trained, score] = await conclude(setup, acting, env, { ...config, signal }).catch(async (error) => {
+      await checkpointer?.keepUnevaluated(trainSeconds);
+      throw error;
+    });
     const { name: runtime } = currentRuntime();
     const policy = trained as TrainedPolicy<O, A>;
     let act: ActingFunction<O, A> | undefined;

@@ -25,7 +25,7 @@ export interface ScoreOptions {
   readonly seed?: number;
   /** Default `auto`. */
   readonly runtime?: CompiledRuntimeName | 'auto';
-  /** Stops the evaluation of an environment that returns promises. */
+  /** Stops the evaluation, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal;
 }
 
@@ -43,20 +43,16 @@ export async function scoreWith(
   { episodes = 100, seed = 0, signal }: ScoreOptions,
 ): Promise<Score> {
   const rng = new Rng(seed).split('evaluation');
-  const { returnMean, returnStd, groupReturns, returns } = await evaluate({
-    env,
-    policy: acting,
-    episodes,
-    rng,
-    signal,
-  });
+  const evaluation = await evaluate({ env, policy: acting, episodes, rng, signal });
+  const { returnMean, returnStd, groupReturns, returns, cutOff } = evaluation;
   const ending = (reward: number): number => returns.filter((sum) => sum === reward).length;
   return {
     returnMean,
     returnStd,
     ...(groupReturns && { groupReturns }),
     ...(env.createAgainst && { games: { wins: ending(1), draws: ending(0), losses: ending(-1) } }),
-    episodes,
+    episodes: evaluation.episodes,
+    ...(cutOff && { cutOff }),
     weightsSha256: hashWeights(program),
     runtime: acting.runtime,
   };

@@ -81,6 +81,7 @@ export function readOutcome(value: unknown): Outcome {
     returnStd: saved.number('returnStd'),
     ...Object.fromEntries(breakdowns),
     episodes: saved.counter('episodes'),
+    ...((value as State).cutOff === true && { cutOff: true }),
     weightsSha256: saved.string('weightsSha256'),
     runtime: saved.string('runtime'),
     steps: saved.counter('steps'),

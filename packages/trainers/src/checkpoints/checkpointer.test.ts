@@ -93,6 +93,23 @@ test('a signal in the middle of a round lets the round finish, and saves it', as
   expect(memory.events).toMatchObject([{ kind: 'saved', steps: 32 }]);
 });
 
+test('a run whose evaluation fails is saved, and resuming it only evaluates', async () => {
+  const memory = memoryStore();
+  let isTrained = false;
+  const create = (rng) => {
+    if (isTrained) throw new Error('a fault of the game');
+    return PPO.env.create(rng);
+  };
+  const onProgress = ({ steps }) => void (isTrained = steps === PPO.steps);
+  const failing = train({ ...PPO, env: { ...PPO.env, create }, checkpoints: memory.options, onProgress });
+  await expect(failing).rejects.toThrow('a fault of the game');
+  expect(memory.events).toMatchObject([{ kind: 'saved', steps: 96 }, { message: expect.stringMatching(/is saved/) }]);
+  const { trainSeconds, compileSeconds, ...summary } = (await train(PPO)).summary;
+  const reports = jest.fn();
+  expect(await train({ ...PPO, checkpoints: memory.options, onProgress: reports })).toMatchObject({ summary });
+  expect(reports).not.toHaveBeenCalled();
+});
+
 test('workers that run free count on from the saved step', async () => {
   const run = { ...PPO, algorithm: impala({ hidden: [4], envs: 2, stepsPerEnv: 8 }), workers: 2 };
   const memory = await stoppedAt(48, run);

@@ -48,6 +48,7 @@ export class Checkpointer {
   /** By `performance.now()`. */
   dueAt = Infinity;
   private hasWarnedOfEnvs = false;
+  private savedSteps?: number;
 
   constructor(
     private readonly options: CheckpointOptions,
@@ -64,6 +65,7 @@ export class Checkpointer {
       curve.restoreState(saved.record('curve'));
       if (setup.source) await unlessAborted(setup.source.ready, signal);
       await setup.restoreState(saved.record('parts'));
+      this.savedSteps = loop.steps;
       tell(this.options, { kind: 'resumed', steps: loop.steps });
       this.warnOfEnvs('The environments start new episodes.');
       const [before, now] = [saved.string('runtime'), currentRuntime().name];
@@ -87,6 +89,15 @@ export class Checkpointer {
     if (!isOver) signal?.throwIfAborted();
   }
 
+  /** Saves a run that has trained to its end, but whose evaluation failed or was stopped. Resuming only evaluates. */
+  async keepUnevaluated(trainSeconds: number): Promise<void> {
+    const { loop, config } = this.run;
+    if (loop.steps < config.steps) return;
+    if (this.savedSteps !== loop.steps) await this.save(trainSeconds);
+    if (this.savedSteps === loop.steps)
+      this.warn('The evaluation did not finish. The training is saved, so resuming the run only evaluates it again.');
+  }
+
   private async save(trainSeconds: number): Promise<void> {
     const { config, env, setup, loop, curve } = this.run;
     const [{ steps }, start] = [loop, performance.now()];
@@ -103,6 +114,7 @@ export class Checkpointer {
     } catch (error) {
       return this.fail(`The checkpoint of step ${steps}`, error);
     }
+    this.savedSteps = steps;
     this.warnOfEnvs('If this run is resumed, its environments will start new episodes.');
     tell(this.options, { kind: 'saved', steps, seconds: (performance.now() - start) / 1000 });
   }
