@@ -39,6 +39,12 @@ test.each(BUILT_IN_ENVS.map(({ id }) => id))('a decoder shows what %s drew', asy
   expect(shown.disposal).toBe(1);
 });
 
+test('what a drawing clears is white', () => {
+  const video = gifRecorder();
+  video.add(picture((context) => (context.clearRect(0, 0, 2, 1), context.fillRect(1, 0, 1, 1))));
+  expect([...decode(video.finish())[0].pixels]).toEqual([255, 255, 255, 255, 0, 0, 0, 255]);
+});
+
 test('a picture of 4,096 colours stays close', () => {
   const video = gifRecorder();
   const paint = (context) => {

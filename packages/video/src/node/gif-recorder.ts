@@ -23,6 +23,15 @@ export interface GifRecorder {
 const TICKS = { perSecond: 100, least: 2, most: 65_535 };
 const KEEP_FRAME = 1;
 
+/** What a drawing has cleared, as a game's usually does first, would otherwise come out black. */
+function groundInWhite(context: SKRSContext2D): void {
+  context.save();
+  context.resetTransform();
+  Object.assign(context, { globalCompositeOperation: 'destination-over', globalAlpha: 1, fillStyle: '#fff' });
+  context.fillRect(0, 0, context.canvas.width, context.canvas.height);
+  context.restore();
+}
+
 /**
  * Turns drawings into an animated GIF, in memory.
  *
@@ -64,6 +73,7 @@ export function gifRecorder(): GifRecorder {
         );
       }
       drawing.draw(context);
+      groundInWhite(context);
       seconds += duration;
       const due = Math.round(seconds * TICKS.perSecond) - ticks;
       isPending = due < TICKS.least;
