@@ -54,3 +54,15 @@ export function codeOf({ task, method: { name, options, run }, seed }: Choice): 
     `const agent = await train({ env, algorithm, ${entries({ seed, ...run })} });`,
   ].join('\n');
 }
+
+/** A program that uses the task's downloaded policy. */
+export function usageOf({ observation, action }: Task): string {
+  return [
+    "import { createPolicy } from './policy.js';",
+    '',
+    'const policy = createPolicy();',
+    `// observation: ${observation}`,
+    'const action = policy.act(observation);',
+    `// action: ${action}`,
+  ].join('\n');
+}

@@ -72,6 +72,7 @@ function receive(report: Report): void {
   }
   const { steps, totalSteps, recentReturn } = report.progress;
   showProgress(report.progress);
+  if (steps >= totalSteps && phase === 'training') showStatus('Trained. Playing the test episodes…');
   if (recentReturn !== undefined) curve.add(steps, totalSteps, recentReturn);
   if (report.program) adopt(report.program, steps);
 }
@@ -103,12 +104,13 @@ ELEMENTS.form.addEventListener('submit', (event) => {
 
 ELEMENTS.form.addEventListener('change', () => {
   const { task, algorithm, seed } = ELEMENTS;
-  // An algorithm that the new task lacks falls back to its first, and an unusable seed to the one before.
-  const given = {
-    task: task.value,
-    algorithm: algorithm.value,
-    seed: String(seed.validity.valid ? seed.valueAsNumber : choice.seed),
-  };
+  // A slip in typing must not cost the run.
+  if (!seed.validity.valid) {
+    showChoice(choice);
+    return showStatus(`A seed is a whole number below a million, so this is still seed ${choice.seed}.`, 'bad');
+  }
+  // An algorithm that the new task lacks falls back to its first.
+  const given = { task: task.value, algorithm: algorithm.value, seed: String(seed.valueAsNumber) };
   prepare(choiceIn(new URLSearchParams(given)).choice);
   history.replaceState(null, '', `?${queryOf(choice)}`);
 });

@@ -96,6 +96,11 @@ describeIf(CHROMIUM !== undefined, NO_CHROMIUM, 'in Chromium', () => {
     const hasTfjs = () => '_tfengine' in globalThis;
     expect([await page.evaluate(hasTfjs), await page.workers()[0].evaluate(hasTfjs)]).toEqual([false, true]);
 
+    await page.getByLabel('Seed').fill('-1');
+    await page.getByLabel('Seed').blur();
+    expect(await page.getByRole('status').textContent()).toContain('still seed 0');
+    expect([await page.getByLabel('Seed').inputValue(), await steps()]).toEqual(['0', pausedAt]);
+
     await button('Resume').click();
     await button('Retrain').waitFor();
     const [, score] = /mean return is (\d+) over 100/.exec(await page.getByRole('status').textContent());

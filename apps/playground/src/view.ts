@@ -1,6 +1,6 @@
 import type { Frame } from '@rl/collectors';
 import type { Progress } from '@rl/trainers';
-import { codeOf, type Choice } from './choice.js';
+import { codeOf, usageOf, type Choice } from './choice.js';
 import { formatCount, formatReturn, formatShort } from './format.js';
 import { TASKS } from './tasks.js';
 
@@ -40,6 +40,7 @@ export function showChoice(choice: Choice): void {
   byId('good-score').hidden = task.good === undefined;
   write('goal', task.goal);
   write('training-code', codeOf(choice));
+  write('using-code', usageOf(task));
 }
 
 export function showPhase(phase: Phase): void {
