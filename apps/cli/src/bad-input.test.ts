@@ -20,6 +20,9 @@ write('shape.mjs', failing('[1, 2]'));
 write('huge.mjs', failing('[1e38]'));
 write('empty.ts', 'export const steps: number = 1;');
 write('broken.ts', 'export default {');
+write('page.ts', '\nexport const canvas = document.body;');
+write('styled.ts', "import './page.css';");
+write('page.css', 'body { margin: 0 }');
 write('blank.json', '{ "steps": null }');
 
 function expectFailure(command, wantedStatus, message) {
@@ -41,6 +44,8 @@ test.each([
   ['check-env missing.ts', 'no environment module'],
   ['check-env empty.ts', 'exports no environment'],
   ['check-env broken.ts', 'Cannot load'],
+  ['check-env page.ts', /document is not defined at .*page\.ts:2\. An environment runs in Node/],
+  ['check-env styled.ts', /page\.css\. An environment runs in Node/],
   ['check-env nan.mjs', 'to fix'],
   ['eval nowhere', 'holds no run'],
 ])('rl %s exits 2 and says why', (command, message) => expectFailure(command, 2, message));
@@ -50,9 +55,11 @@ test.each([
   ['nan', 2, /Environment 0 failed at step 3: observation\.speed.*NaN/],
   ['shape', 2, /Environment 0 failed at step 3: observation\.speed.*2/],
   ['huge', 1, /diverged at step \d+, update 1\. The (loss|gradient)/],
-])('the environment %s.mjs stops the run, which leaves no folder', (name, status, message) => {
+])('the environment %s.mjs stops the run, which leaves at most its log', (name, status, message) => {
   expectFailure(`train sac ${name}.mjs --runtime wasm --out ${name}`, status, message);
-  expect(existsSync(join(folder, name))).toBe(false);
+  // Only the run that diverges gets as far as its first log entry.
+  expect(existsSync(join(folder, name))).toBe(name === 'huge');
+  expect(existsSync(join(folder, name, 'run.json'))).toBe(false);
 });
 
 test('a folder that holds a run is never overwritten', () => {

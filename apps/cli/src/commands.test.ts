@@ -42,6 +42,33 @@ test("a user's module gets the command's own copy of the packages", () => {
   expect(stdout).toContain('is ready to train on');
 });
 
+test("a module's imports follow the paths of its tsconfig.json, and one that cannot be read is passed over", () => {
+  write('site/src/rules/corridor.ts', readFileSync(inRepository('apps/examples/corridor.ts')));
+  write('site/src/env.ts', "export { default } from '@/rules/corridor';");
+  write('site/tsconfig.json', '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } } // with a comment');
+  expect(rl('check-env site/src/env.ts').stdout).toMatch(/Time limit: 100 steps[^]*is ready/);
+  write('site/tsconfig.json', '{ "extends": "./absent.json" }');
+  expect(rl('check-env site/src/rules/corridor.ts').status).toBe(0);
+  expect(rl('check-env site/src/env.ts').stderr).toMatch(/Cannot find module '@\/rules.*passed over.*absent\.json/);
+});
+
+test('a game without a time limit, which the agent never loses, still gives a run', () => {
+  write(
+    'endless.ts',
+    `import { categorical, defineEnv } from '@rl/envs';
+    const [observation, action] = [categorical(2), categorical(2)];
+    const step = () => ({ reward: 1, terminated: false });
+    export default defineEnv({ observation, action, reset: () => ({}), observe: () => 0, step });`,
+  );
+  const { stdout } = rl(
+    'train ppo endless.ts --steps 64 --set stepsPerEnv=8 --set hidden=[2] --runtime wasm --out endless',
+  );
+  expect(stdout).toMatch(
+    /return 1000000.0 ± 0 over 1 deterministic episode \(cut off .* maxSteps\)\.\nSaved in endless/,
+  );
+  expect(readFileSync(join(folder, 'endless/report.html'), 'utf8')).toContain('<h1>ppo on endless.ts</h1>');
+});
+
 describe('a run from a config file', () => {
   let run;
   beforeAll(() => {

@@ -1,23 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
 import { BUILT_IN_ENVS, builtInEnv, isEnvDefinition, type EnvDefinition } from '@rl/envs';
 import { copyOfDefinition } from '@rl/envs/internal';
 import { MUJOCO_ENVS, mujocoEnv } from '@rl/mujoco';
 import { UsageError } from '@rl/tensor';
-import { messageOf, unknownName } from '@rl/tensor/internal';
-
-/** What a user's module may import without installing it. Subpaths come first, since an alias matches a prefix. */
-const PROVIDED = [
-  '@rl/tensor/node',
-  '@rl/tensor/internal',
-  '@rl/tensor',
-  '@rl/envs',
-  '@rl/mujoco/node',
-  '@rl/mujoco',
-  '@rl/gymnasium',
-  '@rl/scattering',
-];
+import { unknownName } from '@rl/tensor/internal';
+import { importUserModule } from './user-module.js';
 
 /** What the id of one of Gymnasium's environments starts with. */
 export const GYMNASIUM = 'gym:';
@@ -51,17 +39,6 @@ export function referenceFrom(directory: string, name: string): string {
   return isAbsolute(path) ? path : `./${path.split(sep).join('/')}`;
 }
 
-async function importModule(path: string): Promise<Record<string, unknown>> {
-  const { createJiti } = await import('jiti');
-  const { resolve: locate } = createRequire(import.meta.url);
-  const alias = Object.fromEntries(PROVIDED.map((name) => [name, locate(name)]));
-  try {
-    return await createJiti(import.meta.url, { alias, fsCache: false, interopDefault: false }).import(path);
-  } catch (cause) {
-    throw new UsageError(`Cannot load ${path}: ${messageOf(cause).split('\nRequire stack')[0]}`, { cause });
-  }
-}
-
 /** Asking for the specs starts Python, and a sweep asks for each configuration. */
 const bridged = new Map<string, EnvDefinition>();
 
@@ -88,7 +65,7 @@ export async function loadEnv(name: string, directory = '.'): Promise<EnvDefinit
   if (!isModulePath(name)) return envWithId(name);
   const path = resolve(directory, name);
   if (!existsSync(path) || !statSync(path).isFile()) throw new UsageError(`There is no environment module at ${path}.`);
-  const exported = await importModule(path);
+  const exported = await importUserModule(path);
   const chosen = [exported, exported?.default].find(isEnvDefinition);
   const found = chosen ? [chosen] : Object.values(exported ?? {}).filter(isEnvDefinition);
   const source = { module: import.meta.url, export: 'reloadEnv', options: { path } };

@@ -2,6 +2,7 @@
 export { checkGroups, mapGroups, specsOfGroups } from './agents/groups.js';
 export { isPromise, quietly } from './awaitable.js';
 export { columnSpecs } from './batch/columns.js';
+export { throwSite } from './batch/env-error.js';
 export { RowCopier } from './batch/row-copier.js';
 export { SerialBatch } from './batch/serial-batch.js';
 export { checkDrawing } from './drawing.js';

@@ -13,6 +13,12 @@ function specLines({ observation, action, agents }: EnvDefinition): string[] {
   return [...groups, `Global state: ${(observation as CompositeSpec).entries.state ?? 'none'}`];
 }
 
+/** Random play dies early in a game that a trained agent never loses, so no check can find that. */
+const timeLimitOf = ({ maxSteps }: EnvDefinition): string =>
+  maxSteps === undefined
+    ? 'none. If a good player could go on for ever, set maxSteps'
+    : `${formatCount(maxSteps)} steps`;
+
 export async function checkEnvCommand(name: string, flags: JsonFlag): Promise<void> {
   const env = await loadEnv(name);
   const findings = await checkEnv(env);
@@ -21,6 +27,7 @@ export async function checkEnvCommand(name: string, flags: JsonFlag): Promise<vo
   report(flags, findings, () =>
     [
       ...specLines(env),
+      `Time limit: ${timeLimitOf(env)}.`,
       `Random play: ${formatCount(steps)} steps, ${formatCount(episodes)} episodes${score}.`,
       ...warnings.map((warning) => `Warning: ${warning}`),
       ...errors.map((error) => `Error: ${error}`),

@@ -15,7 +15,7 @@ const FRAME = /^(?:\s+at (?:.*? \()?|[^\s@]*@)(.+?)(?:\?[^:]*)?:(\d+):\d+\)?$/;
 const LIBRARY = /^(node|data):|[\\/]node_modules[\\/]|[\\/](tensor|envs|collectors|mujoco|gymnasium)[\\/]dist[\\/]/;
 
 /** `file:line` of the innermost frame that is the user's own, since a command line prints no stack. */
-function throwSite(error: unknown): string | undefined {
+export function throwSite(error: unknown): string | undefined {
   for (const line of String((error as Error | undefined)?.stack).split('\n')) {
     const [, file, lineNumber] = FRAME.exec(line) ?? [];
     if (file !== undefined && !LIBRARY.test(file)) return `${file.replace(/^file:\/\//, '')}:${lineNumber}`;

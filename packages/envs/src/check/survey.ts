@@ -102,7 +102,7 @@ export class Survey {
       if (odd < 0) return [];
       return (
         `${elementName(extent, odd)} ranges from ${rounded(min[odd])} to ${rounded(max[odd])}. ` +
-        'Networks learn best from values near -1 to 1: rescale it, or train with observation normalisation.'
+        'Networks learn best from values near -1 to 1: rescale it, or train with normalizeObservation, as ppo does by default.'
       );
     });
   }

@@ -76,7 +76,9 @@ function tableOf(title: string, entries: object | undefined): string {
 
 /** One page with a run's curves, result and settings. It has no script, and loads nothing. */
 export function reportOf(rows: readonly Row[], { env, config, summary }: Reported): string {
-  const title = escaped([config?.algorithm ?? 'A run', env].filter(Boolean).join(' on '));
+  // A module is named from the run's folder, and the way up from there says nothing.
+  const task = env?.replace(/^(\.\.?\/)+/, '');
+  const title = escaped([config?.algorithm ?? 'A run', task].filter(Boolean).join(' on '));
   const end = rows.at(-1)?.steps ?? 0;
   const state = summary
     ? `A mean return of ${short(summary.returnMean)} over ${summary.episodes} episodes, after ${short(summary.steps)} steps.`
