@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { readCheckpointFile } from '../../../packages/trainers/src/node/checkpoint-file.js';
 import { describeWithServer } from '../../../testing/redis.js';
 import { startRl } from './testing/processes.js';
 import { sandbox } from './testing/sandbox.js';
@@ -9,12 +10,16 @@ const { folder, write, rl } = sandbox();
 const start = (command: string, env = {}) => startRl(folder, command.split(' '), env);
 const PASSWORD = 'hunter2';
 
-/** On its step number DIE it kills its process. On number PAUSE it waits for the file "go". */
-const corridor = (size = 1) => `
+/**
+ * It shows a mark of its actor, and then its count of steps. On its step number DIE it kills its process. On number
+ * PAUSE it waits for the file "go".
+ */
+const corridor = (size = 2) => `
   import { existsSync, writeFileSync, writeSync } from 'node:fs';
   import { bounded, categorical, defineEnv } from '@rl/envs';
 
   writeFileSync(import.meta.filename + '.imported', '');
+  const mark = Math.random();
   let steps = 0;
 
   export default defineEnv({
@@ -22,7 +27,7 @@ const corridor = (size = 1) => `
     action: categorical(2),
     maxSteps: 30,
     reset: () => ({ position: 0 }),
-    observe: (state) => Array(${size}).fill(state.position / 10),
+    observe: () => [mark, ...Array(${size - 1}).fill(steps / 4096)],
     async step(state, action) {
       if (++steps === Number(process.env.DIE)) process.kill(process.pid, 'SIGKILL');
       if (steps === Number(process.env.PAUSE)) {
@@ -37,6 +42,17 @@ const corridor = (size = 1) => `
 function contentsOf(run: string): string {
   const paths = readdirSync(join(folder, run), { recursive: true }).map((name) => join(folder, run, String(name)));
   return paths.map((path) => (statSync(path).isFile() ? readFileSync(path, 'latin1') : '')).join();
+}
+
+/** For each actor, the counts of the steps that a checkpoint's replay buffer holds. */
+function storedSteps(path: string): number[][] {
+  const { layout, table } = readCheckpointFile(join(folder, path)).parts.buffer.storage.contents;
+  const column = layout.findIndex((leaf) => String(leaf.path) === 'observation');
+  const values = table.pieces.flatMap((piece) => [...piece[column].data]);
+  const byMark = new Map<number, number[]>();
+  for (let i = 0; i < values.length; i += 2)
+    byMark.set(values[i], [...(byMark.get(values[i]) ?? []), 4096 * values[i + 1]]);
+  return [...byMark.values()];
 }
 
 describeWithServer('redis', 'rl train --redis', (startServer) => {
@@ -56,7 +72,7 @@ describeWithServer('redis', 'rl train --redis', (startServer) => {
     expect(logs + contentsOf(impala.out) + contentsOf(sac.out)).not.toContain(PASSWORD);
   }, 600_000);
 
-  test('a run outlives a worker, its learner and its server', async () => {
+  test('a run outlives workers, its learner and its server, and stores each batch whole and once', async () => {
     const server = await startServer({ password: PASSWORD });
     const link = `--redis ${server.url}`;
     write('here/corridor.ts', corridor());
@@ -73,19 +89,52 @@ describeWithServer('redis', 'rl train --redis', (startServer) => {
     expect(contentsOf('outlives')).not.toContain(PASSWORD);
     expect(rl('train --resume outlives')).toMatchObject({ status: 2, stderr: expect.stringContaining('--redis URL') });
 
-    const second = start(`train --resume outlives --checkpoint-seconds 60 --json ${link}`);
-    const worker = start(`worker there/corridor.mjs --runtime wasm ${link}`, { PAUSE: '610' });
+    const second = start(`train --resume outlives --checkpoint-seconds 600 ${link}`);
+    const worker = start(`worker there/corridor.mjs --runtime wasm ${link}`, { PAUSE: '610', DIE: '710' });
     await worker.said('paused');
     await server.kill();
     await second.said('Waiting up to 300 s');
     await server.start();
     write('go', '');
 
-    const run = await second.json();
-    expect(second.output.stderr).toMatch(/Going on from step (5[468]0|600)\./);
+    // No batch will come, and the learner saves what it has all the same.
+    await worker.ended;
+    const { stderr } = await second.kill('SIGTERM');
+    const [restored, saved] = [/Going on from step (\d+)\./, /step ([\d,]+) is saved/].map((form) =>
+      Number(form.exec(stderr)?.[1].replace(',', '')),
+    );
+    expect([580, 600]).toContain(restored);
+    const stored = storedSteps(`outlives/checkpoints/step-${saved}.checkpoint`);
+    const batches = stored.map((counts) => [...new Set(counts.map((count) => Math.floor(count / 20)))]);
+    stored.forEach((counts, actor) => {
+      const whole = batches[actor].flatMap((batch) => Array.from({ length: 20 }, (_, i) => 20 * batch + i));
+      // An actor's last two steps may still wait for the rest of their 3-step returns.
+      expect(counts).toEqual(whole.slice(0, Math.max(counts.length, whole.length - 2)));
+    });
+    expect([20 * batches[0].length, 20 * batches.flat().length]).toEqual([restored, saved]);
+    expect(batches.at(-1).at(-1)).toBeGreaterThanOrEqual(33);
+
+    const third = start(`train --resume outlives --checkpoint-seconds 600 --json ${link}`);
+    start(`worker there/corridor.mjs --runtime wasm ${link}`);
+    const run = await third.json();
     expect(run).toMatchObject({ steps: 2000, updates: 950, traffic: { malformed: 0, staleSteps: 0 } });
-    expect(run.traffic.actors).toBeGreaterThanOrEqual(2);
+    expect(run.traffic.actors).toBe(stored.length + 1);
   }, 300_000);
+
+  test('a learner that gives up on its server saves its steps, and says how to go on', async () => {
+    const server = await startServer();
+    write('given/corridor.ts', corridor());
+    const settings = '--runtime wasm --set stepsPerEnv=20 --set queueLength=1 --set serverTimeout=0.5 --out given/up';
+    const learner = start(`train dqn given/corridor.ts ${settings} --checkpoint-seconds 600 --redis ${server.url}`);
+    await start(`worker given/corridor.ts --runtime wasm --redis ${server.url}`, { DIE: '70' }).ended;
+    await server.kill();
+    expect(await learner.ended).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(
+        /Gave up .* step [46]0 is saved. Go on with: rl train --resume given\/up --redis URL/,
+      ),
+    });
+  });
 
   test('a worker runs only what its own command line names, and only with the same specs', async () => {
     const { url } = await startServer();
@@ -124,7 +173,11 @@ const UNUSED = `redis://:${PASSWORD}@127.0.0.1:0`;
 test.each([
   [`train ppo --redis ${UNUSED}`, 'ppo cannot use remote workers: it needs steps from its present weights'],
   ['train sac --set maxPolicyLag=5', 'maxPolicyLag has no effect without --redis'],
-  [`train sac ${UNUSED}`, '***@127.0.0.1'],
+  [`train sac ${UNUSED}`, 'goes only after --redis'],
+  [`train sac redis://:a/../${PASSWORD}@127.0.0.1:0`, 'goes only after --redis'],
+  [`sweep --out=${UNUSED}`, 'goes only after --redis'],
+  [`train ppo --redis=${UNUSED}`, 'ppo cannot use remote workers'],
+  [`wroker=${UNUSED}`, '***@127.0.0.1'],
   [`train sac --redi=${UNUSED}`, 'Did you mean --redis?'],
   ['worker', "required option '--redis <url>'"],
   [`worker --redis ${UNUSED} --actors 0`, 'actors must be a whole number'],

@@ -19,10 +19,19 @@ function withoutPasswords(text: string, argv: readonly string[]): string {
   return logins.reduce((rest, login) => rest.replaceAll(login, '***@'), text);
 }
 
+/** Anywhere else, a URL would be taken for a path or a setting, and its password would be shown or saved with that. */
+function refuseStrayUrl(argv: readonly string[]): void {
+  const isStray = (word: string, i: number): boolean =>
+    /rediss?:\/\//i.test(word) && !word.startsWith('--redis=') && argv[i - 1] !== '--redis';
+  if (argv.some(isStray))
+    throw new UsageError("A server's URL goes only after --redis, which train, sweep and worker take.");
+}
+
 /** Each command is loaded when it runs, so those that need no TensorFlow.js start at once. */
 function commands(argv: readonly string[]): Command {
   const rl = new Command('rl').description('Train and evaluate reinforcement-learning agents.').version(RELEASE);
   rl.exitOverride().showSuggestionAfterError(false);
+  rl.hook('preAction', () => refuseStrayUrl(argv));
 
   rl.command('train')
     .description('train an agent, evaluate it and save it')

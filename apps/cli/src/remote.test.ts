@@ -54,15 +54,15 @@ describeWithServer('redis', 'train with a remote collector', (startServer) => {
     ['maddpg', 'two groups of agents', tag, replay, 24],
   ])('%s with %s', async (name, _, env, options, updates) => {
     const [{ url }, controller] = [await startServer(), new AbortController()];
-    const log = (line) => /cannot|lost|Dropped/.test(line) && controller.abort(new Error(line));
+    const onMessage = (line) => /cannot|lost|Dropped/.test(line) && controller.abort(new Error(line));
     const { signal } = controller;
-    const serving = serveRuns({ url, envs: { env: () => env }, runtime: 'wasm', signal, log });
+    const serving = serveRuns({ url, envs: { env: () => env }, runtime: 'wasm', signal, onMessage });
     stop = () => (controller.abort(), serving);
 
     let batches;
     const { summary } = await train({
       ...{ algorithm: algorithmNamed(name, { hidden: [8], ...options }), env, steps: 256, episodes: 1, signal },
-      remote: (request) => (batches = redisCollector({ ...request, url, envName: 'env', queueLength: 1, log })),
+      remote: (request) => (batches = redisCollector({ ...request, url, envName: 'env', queueLength: 1, onMessage })),
     });
     expect(summary).toMatchObject({ steps: 256, updates });
     expect(batches.policyVersion).toBe(8);

@@ -64,8 +64,10 @@ export class CheckpointLog {
   };
 
   readonly rethrow = (error: unknown): never => {
-    if (!(error instanceof Interrupted) || this.steps === undefined) throw error;
+    if (!(error instanceof Error) || this.steps === undefined) throw error;
     const saved = `step ${formatCount(this.steps)} is saved. Go on with: rl train --resume ${this.directory}${this.isRemote ? ' --redis URL' : ''}`;
-    throw new Interrupted(error.signal, saved);
+    if (error instanceof Interrupted) throw new Interrupted(error.signal, saved);
+    if (error.name === 'ServerError') error.message += ` The run's ${saved}`;
+    throw error;
   };
 }

@@ -32,9 +32,11 @@ for (const kind of ['redis', 'valkey'] as const) {
       await server.start();
       rows.push(...(await later));
       expect(repeatsIn(rows)).toBe(0);
+      const times = rows.map(({ time, count }) => [time, count % 4]);
+      expect(times).toEqual(rows.map(({ count }, i) => [count % 6, i % 4]));
       expect(batches.steps).toBe(35 * 8);
       expect(rows.at(-1)).toMatchObject({ version: 1, action: 7 });
-      expect(batches.traffic.repeated).toBeGreaterThanOrEqual(saves ? 4 : 0);
+      if (saves) expect(batches.traffic.repeated).toBeGreaterThanOrEqual(4);
       await Promise.all([batches.lines, worker.lines].map((lines) => lineWith(lines, 'is back')));
       expect([...batches.lines, ...worker.lines].join()).not.toContain('hunter2');
     });

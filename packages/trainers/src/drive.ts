@@ -84,7 +84,12 @@ export async function drive(run: Run): Promise<number> {
 
   while (!isOver) {
     signal?.throwIfAborted();
-    await playUntil(Math.min(reportAt, checkpointer?.dueAt ?? Infinity), run);
+    try {
+      await playUntil(Math.min(reportAt, checkpointer?.dueAt ?? Infinity), run);
+    } catch (error) {
+      await checkpointer?.afterBrokenRound(seconds());
+      throw error;
+    }
     const [progress, isLogged] = [progressOf(run, seconds()), loop.steps >= monitor.dueAt];
     isOver = loop.steps >= totalSteps;
     if (isLogged) {

@@ -24,7 +24,10 @@ export interface RemoteRequest {
 export type RemoteCollector = Stateful &
   Pick<WorkerCollector, 'steps' | 'setWeights' | 'nextBatch' | 'takeEpisodes' | 'close'>;
 
-/** Makes the collector of a run whose actors run free on other machines. The run closes it. */
+/**
+ * Makes the collector of a run whose actors run free on other machines. The run closes it, perhaps twice. A
+ * batch that is awaited then must never come, and `saveState` must still work.
+ */
 export type Remote = (request: RemoteRequest) => RemoteCollector;
 
 /** Each batch is a message and a snapshot of the weights, which single steps would not be worth. */

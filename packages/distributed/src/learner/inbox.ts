@@ -104,6 +104,7 @@ export class Inbox {
         await sleep(RETRY_MS);
         continue;
       }
+      if (this.closing) continue;
       if (failingSince !== undefined) options.log(`${server.label} is back.`);
       failingSince = undefined;
       const entry = this.unread.shift();

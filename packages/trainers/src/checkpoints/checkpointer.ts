@@ -47,8 +47,8 @@ export class Checkpointer {
   earlier = { trainSeconds: 0, compileSeconds: 0 };
   /** By `performance.now()`. */
   dueAt = Infinity;
+  private savedSteps = 0;
   private hasWarnedOfEnvs = false;
-  private savedSteps?: number;
 
   constructor(
     private readonly options: CheckpointOptions,
@@ -96,6 +96,14 @@ export class Checkpointer {
     if (this.savedSteps !== loop.steps) await this.save(trainSeconds);
     if (this.savedSteps === loop.steps)
       this.warn('The evaluation did not finish. The training is saved, so resuming the run only evaluates it again.');
+  }
+
+  /** After a round that did not end: saves the run if all that it lacked was a batch from other machines. */
+  async afterBrokenRound(trainSeconds: number): Promise<void> {
+    const { setup, loop } = this.run;
+    if (!(await setup.source?.abandon()) || loop.steps === this.savedSteps) return;
+    await this.offer();
+    await this.save(trainSeconds);
   }
 
   private async save(trainSeconds: number): Promise<void> {

@@ -18,6 +18,8 @@ export interface Opened extends Source {
   saveState?(): Awaitable<State>;
   restoreState?(state: State): Awaitable<void>;
   close(): Awaitable<void>;
+  /** See {@link ResumableSource.abandon}. */
+  abandon?(): Promise<boolean>;
 }
 
 /** `call()`, or `recover` of what it throws or rejects with. It gives a promise only if one of them does. */
@@ -88,6 +90,14 @@ export class ResumableSource implements Source {
 
   close(): Awaitable<void> {
     return this.opened.close();
+  }
+
+  /**
+   * Ends a wait for other machines, which may last for ever. True if a batch was awaited and now never comes, so that
+   * the run is as it was before that round, and can be saved.
+   */
+  async abandon(): Promise<boolean> {
+    return (await this.opened.abandon?.()) ?? false;
   }
 
   private async restart(earlierSteps: number, reason: string | undefined): Promise<void> {

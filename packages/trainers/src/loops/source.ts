@@ -45,12 +45,17 @@ function onWorkers(setup: Setup, acting: Acting, { freeRunning, ...sizes }: Coll
   const options = { ...sizes, env, workers, workerTimeout, program, runtime: runtime as CompiledRuntimeName };
   const saveable = openRemote?.({ ...sizes, program }) ?? (freeRunning ? undefined : inStepCollector(options));
   const source = saveable ?? freeRunningCollector(options);
+  let isAwaited = false;
   return {
     ...(saveable && { saveState: () => saveable.saveState(), restoreState: (state) => saveable.restoreState(state) }),
     close: () => source.close(),
-    nextBatch(into) {
+    ...(openRemote && { abandon: () => source.close().then(() => isAwaited) }),
+    async nextBatch(into) {
       source.setWeights(toArrays(variables));
-      return source.nextBatch(into as never) as Promise<TensorDict<Collected>>;
+      isAwaited = true;
+      const batch = await source.nextBatch(into as never);
+      isAwaited = false;
+      return batch as TensorDict<Collected>;
     },
     takeEpisodes: () => source.takeEpisodes(),
     get steps() {
