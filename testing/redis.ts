@@ -23,6 +23,8 @@ export interface TestServer {
   readonly port: number;
   /** Ends it as a crash would. It keeps only what a SAVE has written. */
   kill(): Promise<void>;
+  /** Leaves its connections open and silent, as a broken network would. */
+  freeze(): void;
   /** Starts it again, on the same port. */
   start(): Promise<void>;
 }
@@ -71,7 +73,7 @@ async function launch(program: string, options: ServerOptions, cleanUps: (() => 
   const kill = async (): Promise<void> => void (child.kill('SIGKILL') && (await once(child, 'close')));
   cleanUps.push(() => kill().then(() => rmSync(folder, { recursive: true })));
   await start();
-  return { url: url.href, port, kill, start };
+  return { url: url.href, port, kill, start, freeze: () => void child.kill('SIGSTOP') };
 }
 
 /** A `describe` whose tests start servers on loopback. Each server ends with its test. */

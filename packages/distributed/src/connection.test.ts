@@ -5,6 +5,7 @@ import { afterEach, describe, expect, test } from '@jest/globals';
 import { describeWithServer } from '../../../testing/redis.js';
 import { connect } from './connection.js';
 import { serverAt } from './server.js';
+import { learnerOn, take, workerOn } from './testing/cluster.js';
 
 const SECRET = 'hunter2/?#%@:';
 
@@ -73,10 +74,12 @@ for (const kind of ['redis', 'valkey'] as const) {
       expect(wrong + absent).not.toContain('hunter');
     });
 
-    test('logs in as a user', async () => {
-      const settings = ['--user', 'ann', 'on', '>hunter4', '~rl:*', '+@all'];
+    test("collects as a user with no more than the manual's rights", async () => {
+      const settings = ['--user', 'ann', 'on', '>hunter4', '~rl:*', '+@all', '-@dangerous'];
       const { port } = await startServer({ password: SECRET, settings });
-      expect(await ping(`redis://ann:hunter4@127.0.0.1:${port}`)).toBe('PONG');
+      const url = `redis://ann:hunter4@127.0.0.1:${port}`;
+      workerOn(url);
+      expect(await take(learnerOn(url), 2)).toHaveLength(16);
     });
 
     test('over TLS, trusts only the given authority', async () => {

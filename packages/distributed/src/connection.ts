@@ -1,11 +1,13 @@
 import { UsageError } from '@rl/tensor';
-import { Redis, type RedisOptions } from 'ioredis';
+import { Redis } from 'ioredis';
 import { printable } from './printable.js';
 import type { Server } from './server.js';
 
 const CONNECT_MS = 5000;
 /** A server that leaves a command unanswered for so long counts as lost. */
 const SILENCE_MS = 30_000;
+/** The same for a command that has been told to stop. */
+const LEAVING_MS = 3000;
 export const RETRY_MS = 250;
 
 /** The server cannot be reached, or does not do what it is asked. The message holds no password. */
@@ -28,10 +30,8 @@ function failureOf(server: Server, error: unknown): Error {
 /**
  * Opens a connection, or fails within 5 s. One that is lost later comes back by itself, and its commands fail in the
  * meantime. End it with `disconnect()`.
- *
- * @param overrides - For a client that wants its commands to wait instead, as BullMQ does.
  */
-export async function connect(server: Server, overrides: RedisOptions = {}): Promise<Redis> {
+export async function connect(server: Server): Promise<Redis> {
   const redis = new Redis({
     ...server.options(),
     lazyConnect: true,
@@ -41,16 +41,23 @@ export async function connect(server: Server, overrides: RedisOptions = {}): Pro
     retryStrategy: () => RETRY_MS,
     maxRetriesPerRequest: 0,
     enableOfflineQueue: false,
+    // That check needs INFO, which many users of a server are denied.
+    enableReadyCheck: false,
     autoResendUnfulfilledCommands: false,
-    ...(overrides as object),
   });
+  // BullMQ makes copies, and stops listening to one before it has fallen silent.
+  const duplicate = redis.duplicate.bind(redis);
+  redis.duplicate = ((options) => duplicate(options).on('error', () => {})) as typeof duplicate;
   let timer: NodeJS.Timeout | undefined;
   try {
     await new Promise((resolve, reject) => {
       timer = setTimeout(() => reject(new Error(`it did not answer within ${CONNECT_MS / 1000} s`)), CONNECT_MS);
       // The listener stays: without one, ioredis prints every error.
       redis.on('error', reject);
-      redis.connect().then(resolve, reject);
+      redis
+        .connect()
+        .then(() => redis.ping())
+        .then(resolve, reject);
     });
     return redis;
   } catch (error) {
@@ -61,8 +68,31 @@ export async function connect(server: Server, overrides: RedisOptions = {}): Pro
   }
 }
 
+/**
+ * Once the signal comes, ends a connection whose server is silent, so that tidying up there cannot hold up the end.
+ *
+ * @returns What ends the connection in any case.
+ */
+export function hangUpOn(signal: AbortSignal, redis: Redis): () => void {
+  let timer: NodeJS.Timeout | undefined;
+  const hangUp = (): void => {
+    signal.removeEventListener('abort', probe);
+    clearTimeout(timer);
+    redis.disconnect();
+  };
+  const probe = (): void => {
+    timer = setTimeout(hangUp, LEAVING_MS);
+    const spare = (): void => clearTimeout(timer);
+    redis.ping().then(spare, spare);
+  };
+  signal.addEventListener('abort', probe);
+  return hangUp;
+}
+
+/** Whether the server has answered with this error, as opposed to not at all. */
+export const isRefusal = (error: unknown): boolean => (error as Error).name === 'ReplyError';
+
 /** Why a command failed, for a log. */
 export function troubleOf(server: Server, error: unknown): string {
-  const isRefusal = (error as Error).name === 'ReplyError';
-  return isRefusal ? printable(server.explain(error)).replace(/\.$/, '') : 'the connection is lost';
+  return isRefusal(error) ? printable(server.explain(error)).replace(/\.$/, '') : 'the connection is lost';
 }

@@ -1,13 +1,14 @@
 import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { serverAt } from '@rl/distributed/internal';
 import { serveTrials } from '@rl/distributed/internal/sweeps';
+import { messageOf } from '@rl/tensor/internal';
 import { loadRun } from '@rl/trainers/node';
 import { loadEnv } from '../load-env.js';
 import { RELEASE } from '../release.js';
 import { servedNames } from '../served-envs.js';
-import { readAssignment, writeReport } from './messages.js';
+import { readAssignment, writeReport, type Assignment } from './messages.js';
 import { runTrial, threadsEach } from './run-trial.js';
 
 interface Service {
@@ -18,16 +19,28 @@ interface Service {
   readonly signal: AbortSignal;
 }
 
+/** It names the machine, since that may be what is wrong. */
+const failure = (message: string): unknown =>
+  writeReport({ outcome: { status: 'failed', message: `On ${hostname()}: ${message}` } });
+
 /** The part of `rl worker` that runs the trials of sweeps, each in a process and a temporary folder of its own. */
 export async function serveSweeps({ url, named, jobs, signal }: Service): Promise<void> {
   const ownNames = servedNames(named);
   async function run(envName: string, sent: unknown, stop: AbortSignal): Promise<unknown> {
-    const { settings, trialTimeout } = readAssignment(sent);
+    let assignment: Assignment;
+    try {
+      assignment = readAssignment(sent);
+    } catch (error) {
+      // No other worker could do better.
+      return failure(messageOf(error));
+    }
+    const { settings, trialTimeout } = assignment;
     const scratch = mkdtempSync(join(tmpdir(), 'rl-trial-'));
     try {
       const [env, out] = [ownNames.get(envName), join(scratch, 'run')];
       const order = { settings: { ...settings, env }, out, threads: threadsEach(jobs), isForeign: true };
       const outcome = await runTrial(order, stop, trialTimeout);
+      if (outcome.status === 'failed') return failure(outcome.message);
       return writeReport({ outcome, run: outcome.status === 'finished' ? loadRun(out) : undefined });
     } finally {
       rmSync(scratch, { recursive: true, force: true });

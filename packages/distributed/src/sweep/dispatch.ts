@@ -1,6 +1,6 @@
 import { Queue, Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { connect, ServerError, troubleOf } from '../connection.js';
+import { connect, hangUpOn, ServerError, troubleOf } from '../connection.js';
 import { printable } from '../printable.js';
 import { KEPT_NOTES } from '../protocol/keys.js';
 import { rest } from '../rest.js';
@@ -144,8 +144,9 @@ class Dispatcher<Result> {
 export async function dispatchTrials<Result>(options: DispatchOptions<Result>): Promise<number> {
   const { server, signal, log } = options;
   const redis = await connect(server);
+  const hangUp = hangUpOn(signal, redis);
   const dispatcher = new Dispatcher(redis, options);
-  const tolerating = outageLog(server, log);
+  const tolerating = outageLog(server, (message) => signal.aborted || log(message));
   let forget = false;
   try {
     try {
@@ -168,6 +169,6 @@ export async function dispatchTrials<Result>(options: DispatchOptions<Result>): 
     return dispatcher.dropped;
   } finally {
     await dispatcher.close(forget);
-    redis.disconnect();
+    hangUp();
   }
 }

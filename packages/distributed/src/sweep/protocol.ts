@@ -1,6 +1,7 @@
 import type { EnvDefinition } from '@rl/envs';
 import { UsageError, type State } from '@rl/tensor';
 import { StateReader } from '@rl/tensor/internal';
+import type { QueueOptions, WorkerOptions } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { checkSame, envOutline, readOutline } from '../protocol/offer.js';
 import type { Means } from '../worker/assignment.js';
@@ -33,8 +34,9 @@ export function sweepKeys(id: string): { readonly offer: string; readonly notes:
 }
 
 /** For BullMQ, whose queue is named by the sweep's id. Its commands fail while the server is away, as all others do. */
-export function queueOptions(connection: Redis): { connection: Redis; prefix: string } {
-  return { connection, prefix: 'rl:trials' };
+export function queueOptions(connection: Redis): QueueOptions & WorkerOptions {
+  // Its check of the version needs INFO, which many users of a server are denied.
+  return { connection, prefix: 'rl:trials', skipWaitingForReady: true, skipVersionCheck: true };
 }
 
 /** What the workers of a sweep must share with it. */

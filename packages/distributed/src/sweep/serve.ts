@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { hostname } from 'node:os';
 import { Worker, type Job } from 'bullmq';
 import type { Redis } from 'ioredis';
-import { connect } from '../connection.js';
+import { connect, hangUpOn, isRefusal, troubleOf } from '../connection.js';
 import { printable } from '../printable.js';
-import { KEPT_NOTES } from '../protocol/keys.js';
+import { leaveNote } from '../protocol/notes.js';
 import { rest } from '../rest.js';
 import type { Server } from '../server.js';
 import type { Means } from '../worker/assignment.js';
@@ -13,6 +12,8 @@ import { acceptOffer, isSweepId, OFFER_MS, POLL_MS, queueOptions, sweepKeys, SWE
 
 /** A lock is renewed this many times in its lease, so that a few renewals may fail. */
 const RENEWALS = 10;
+/** How long a worker that could not run a trial leaves the next ones to others. */
+const PAUSE_SECONDS = { first: 1, most: 60 };
 
 /** Options of {@link serveTrials}. */
 export interface ServeTrialsOptions {
@@ -24,7 +25,8 @@ export interface ServeTrialsOptions {
   readonly jobs: number;
   /**
    * Runs a trial and gives its result, as JSON. It must leave this thread's event loop free, or the trial's lock lapses
-   * and another worker runs it too. `trial` is whatever the server held. If it rejects, the worker counts as lost.
+   * and another worker runs it too. `trial` is whatever the server held. If it rejects, the fault counts as this
+   * worker's, and the trial goes back to the queue.
    */
   run(envName: string, trial: unknown, signal: AbortSignal): Promise<unknown>;
   /** Ends the service. The trials that are running go back to their queues. */
@@ -43,6 +45,8 @@ class TrialServer {
   private readonly known = new Map<string, { readonly offer: string; readonly served?: Served }>();
   /** The sweep that has waited longest comes first. */
   private turns: Served[] = [];
+  private pause = PAUSE_SECONDS.first;
+  private complaint?: string;
 
   constructor(
     private readonly redis: Redis,
@@ -69,7 +73,7 @@ class TrialServer {
       this.turns = this.turns.toSorted((a, b) => Number(a === sweep) - Number(b === sweep));
       // BullMQ leaves it to the next worker to end a job that has stalled too often.
       if (job.deferredFailure) await job.moveToFailed(new Error(job.deferredFailure), token, false);
-      else await this.run(sweep, job, token);
+      else await this.run(sweep, job, token).catch((error: unknown) => this.stepBack(sweep, job, token, error));
       return true;
     }
     return false;
@@ -79,8 +83,27 @@ class TrialServer {
     for (const id of this.known.keys()) await this.leave(id);
   }
 
+  /** Logs what the server refuses. That it is away is for the sweep to tell. */
+  readonly complain = (error: unknown): false => {
+    const { server, log } = this.options;
+    const why = troubleOf(server, error);
+    if (isRefusal(error) && why !== this.complaint)
+      log(`${server.label} refuses work on sweeps: ${(this.complaint = why)}.`);
+    return false;
+  };
+
+  /** A worker that fails at once would otherwise take every trial from those that are busy, and lose them all. */
+  private async stepBack({ id }: Served, job: Job, token: string, error: unknown): Promise<void> {
+    const [{ signal, server }, { pause }] = [this.options, this];
+    this.pause = Math.min(2 * pause, PAUSE_SECONDS.most);
+    await this.tell(id, `could not run ${job.name}, and takes no trial for ${pause} s: ${server.explain(error)}`);
+    await job.moveToWait(token);
+    await rest(1000 * pause, signal);
+  }
+
+  /** Rejects only if this worker cannot run the trial. */
   private async run({ id, envName, leaseMs }: Served, job: Job, token: string): Promise<void> {
-    const { run, signal, server } = this.options;
+    const { run, signal } = this.options;
     const log = (what: string): void => this.options.log(printable(`Sweep ${id}: ${job.name} ${what}`));
     const stop = new AbortController();
     const abort = (): void => stop.abort();
@@ -96,19 +119,17 @@ class TrialServer {
       signal.throwIfAborted();
       log('starts.');
       const result = await run(envName, job.data, stop.signal);
-      const deliver = (): Promise<boolean> =>
-        job.moveToCompleted(result, token, false).then(
-          () => true,
-          () => false,
-        );
+      this.pause = PAUSE_SECONDS.first;
+      const deliver = (): Promise<boolean> => job.moveToCompleted(result, token, false).then(() => true, this.complain);
       while (!(await deliver())) {
         await rest(POLL_MS, stop.signal);
         stop.signal.throwIfAborted();
       }
       log('has ended.');
     } catch (error) {
-      if (signal.aborted) await job.moveToWait(token);
-      else log(stop.signal.aborted ? 'was taken back.' : `could not run: ${server.explain(error)}`);
+      if (signal.aborted) await job.moveToWait(token).catch(this.complain);
+      else if (stop.signal.aborted) log('was taken back.');
+      else throw error;
     } finally {
       clearInterval(renewing);
       signal.removeEventListener('abort', abort);
@@ -121,14 +142,8 @@ class TrialServer {
     try {
       terms = await acceptOffer(offer, options.release, options.envs);
     } catch (error) {
-      const [{ notes }, refusal] = [
-        sweepKeys(id),
-        `cannot serve the sweep: ${printable(options.server.explain(error))}`,
-      ];
-      const note = `The worker ${process.pid} on ${hostname()} ${refusal}`;
-      await redis.pipeline().rpush(notes, note).ltrim(notes, -KEPT_NOTES, -1).pexpire(notes, OFFER_MS).exec();
       this.known.set(id, { offer });
-      return options.log(`Sweep ${id}: this worker ${refusal}`);
+      return this.tell(id, `cannot serve the sweep: ${options.server.explain(error)}`);
     }
     const queue = new Worker(id, null, { ...queueOptions(redis), lockDuration: terms.leaseMs }).on('error', () => {});
     const served = { ...terms, id, queue };
@@ -136,6 +151,12 @@ class TrialServer {
     this.turns = [served, ...this.turns];
     // One whose start has failed never works again, so the next poll makes another.
     queue.waitUntilReady().catch(() => (this.known.get(id)?.served === served ? this.leave(id) : undefined));
+  }
+
+  /** Tells both this worker's log and the sweep's. */
+  private async tell(id: string, message: string): Promise<void> {
+    await leaveNote(this.redis, sweepKeys(id).notes, message, OFFER_MS);
+    this.options.log(`Sweep ${id}: this worker ${printable(message)}`);
   }
 
   /** Takes no more of a sweep's trials. Those that are running go on, on the connection that all share. */
@@ -154,10 +175,11 @@ class TrialServer {
 export async function serveTrials(options: ServeTrialsOptions): Promise<void> {
   const { server, jobs, signal } = options;
   const redis = await connect(server);
+  const hangUp = hangUpOn(signal, redis);
   const service = new TrialServer(redis, options);
   setMaxListeners(0, signal);
   const repeat = async (work: () => Promise<unknown>): Promise<void> => {
-    while (!signal.aborted) if (!(await work().catch(() => false))) await rest(POLL_MS, signal);
+    while (!signal.aborted) if (!(await work().catch(service.complain))) await rest(POLL_MS, signal);
   };
   try {
     await Promise.all([
@@ -166,6 +188,6 @@ export async function serveTrials(options: ServeTrialsOptions): Promise<void> {
     ]);
   } finally {
     await service.close();
-    redis.disconnect();
+    hangUp();
   }
 }

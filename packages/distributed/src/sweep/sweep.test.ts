@@ -4,6 +4,7 @@ import { builtInEnv } from '@rl/envs';
 import { describeWithServer } from '../../../../testing/redis.js';
 import { connect } from '../connection.js';
 import { serverAt } from '../server.js';
+import { eventually as until, lineWith } from '../testing/cluster.js';
 import { dispatchTrials } from './dispatch.js';
 import { MOST_RESULT_BYTES, sweepKeys, SWEEPS } from './protocol.js';
 import { serveTrials } from './serve.js';
@@ -12,10 +13,6 @@ const pole = builtInEnv('CartPole-v1');
 const ID = '0123456789abcdef';
 const cleanUps = [];
 afterEach(() => Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp())));
-
-async function until(isSo) {
-  while (!(await isSo())) await sleep(10);
-}
 
 const square = async (_, { x }) => x * x;
 const never = (signal) => new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
@@ -36,7 +33,7 @@ function worker({ url }, options = {}) {
 function sweep({ url }, xs, options = {}) {
   const records = [];
   const usual = {
-    ...{ server: serverAt(url), id: ID, release: '1', envName: 'pole', env: pole, leaseMs: 1000 },
+    ...{ server: serverAt(url), id: ID, release: '1', envName: 'pole', env: pole, leaseMs: 60_000 },
     trials: new Map(xs.map((x) => [`x${x}`, { x }])),
     read: (sent) => (typeof sent === 'number' ? sent : JSON.parse('{')),
     record: (name, delivery) => records.push([name, delivery.result ?? delivery.lost]),
@@ -46,6 +43,11 @@ function sweep({ url }, xs, options = {}) {
 }
 
 const squares = (...xs) => xs.map((x) => [`x${x}`, x * x]);
+
+/** For tests that wait until a lock is missed, which takes a tenth of the lease. */
+const SHORT_LEASE = { leaseMs: 8000 };
+/** As if a trial's worker had not been heard from for a whole lease. */
+const cutOff = (redis, x) => redis.del(`rl:trials:${ID}:x${x}:lock`);
 
 async function clientOf({ url }) {
   const redis = await connect(serverAt(url));
@@ -65,12 +67,13 @@ describeWithServer('redis', 'a sweep', (startServer) => {
   test('never mixes with another that has the same names, and leaves no key', async () => {
     const server = await startServer();
     let [busy, most] = [0, 0];
-    const run = async (envName, { x }) => (
-      (most = Math.max(most, ++busy)),
-      await sleep(300),
-      busy--,
-      envName.length * x
-    );
+    const run = async (envName, { x }) => {
+      most = Math.max(most, ++busy);
+      await until(() => most > 1);
+      await sleep(100);
+      busy--;
+      return envName.length * x;
+    };
     const serving = worker(server, {
       jobs: 2,
       run,
@@ -89,27 +92,61 @@ describeWithServer('redis', 'a sweep', (startServer) => {
       2,
     ]);
     await sleep(600);
+    await serving.stop();
     expect([await (await clientOf(server)).keys('*'), serving.lines.length]).toEqual([[], 10]);
   });
 
   test('runs a trial once that lasts longer than its lease', async () => {
     const server = await startServer();
     let runs = 0;
-    worker(server, { jobs: 2, run: async () => (runs++, await sleep(5000), 7) });
-    expect([await sweep(server, [1], { leaseMs: 3000 }).results(), runs]).toEqual([[['x1', 7]], 1]);
+    worker(server, { jobs: 2, run: async () => (runs++, await sleep(8000), 7) });
+    expect([await sweep(server, [1], { leaseMs: 6000 }).results(), runs]).toEqual([[['x1', 7]], 1]);
   });
 
   test('gives the trial of a lost worker to another, and gives up one that loses every worker', async () => {
     const server = await startServer();
-    const runs = [];
-    const run = async (_, { x }) => {
+    const [redis, runs] = [await clientOf(server), []];
+    const run = async (_, { x }, signal) => {
       runs.push(x);
-      if (x === 3 || runs.length === 1) throw new Error('gone');
-      return x * x;
+      if (x !== 3 && runs.length > 1) return x * x;
+      return Promise.all([never(signal), cutOff(redis, x)]);
     };
     worker(server, { run });
-    expect(await sweep(server, [1, 2, 3]).results()).toEqual([...squares(1, 2), ['x3', 'It lost its worker 3 times.']]);
-    expect(runs.filter((x) => x === 3)).toHaveLength(3);
+    const results = await sweep(server, [1, 2, 3], SHORT_LEASE).results();
+    expect(results).toEqual([...squares(1, 2), ['x3', 'It lost its worker 3 times.']]);
+    expect(runs.toSorted()).toEqual([1, 1, 2, 3, 3, 3]);
+  });
+
+  test('loses no trial to a worker that cannot run any, and hears why', async () => {
+    const server = await startServer();
+    const broken = worker(server, { run: () => Promise.reject(new Error('no room')) });
+    // With this lease, only a trial that is handed back runs again.
+    const started = sweep(server, [1, 2, 3], { leaseMs: 3_600_000 });
+    await lineWith(started.lines, 'could not run x1, and takes no trial for 2 s: no room');
+    worker(server);
+    expect(await started.results()).toEqual(squares(1, 2, 3));
+    expect(broken.lines[1]).toBe(`Sweep ${ID}: this worker could not run x1, and takes no trial for 1 s: no room`);
+  });
+
+  test('and its worker stop although the server has fallen silent', async () => {
+    const server = await startServer();
+    const [serving, started] = [worker(server, { run: (...[, , signal]) => never(signal) }), sweep(server, [1])];
+    await until(() => serving.lines.length > 0);
+    server.freeze();
+    // A silent server otherwise counts as lost after 30 s.
+    const ends = await Promise.race([Promise.all([serving.stop(), started.stop()]), sleep(25_000, [], { ref: false })]);
+    expect(ends).toEqual([undefined, 'Error: stopped']);
+    expect(started.lines.at(-1)).toContain("The sweep's jobs may be left on");
+  });
+
+  test("needs no more than the manual's rights, and a worker with fewer says so", async () => {
+    const user = (name, denied) => ['--user', name, 'on', '>hunter2', '~rl:*', '+@all', '-@dangerous', ...denied];
+    const { port } = await startServer({ settings: [...user('ann', []), ...user('bob', ['-@scripting'])] });
+    const [ann, bob] = ['ann', 'bob'].map((name) => ({ url: `redis://${name}:hunter2@127.0.0.1:${port}` }));
+    const [denied, started] = [worker(bob), sweep(ann, [3])];
+    expect(await lineWith(denied.lines, 'refuses work on sweeps')).toContain('NOPERM');
+    worker(ann);
+    expect(await started.results()).toEqual(squares(3));
   });
 
   test('takes one result of a trial that two workers finish', async () => {
@@ -119,10 +156,9 @@ describeWithServer('redis', 'a sweep', (startServer) => {
       jobs: 2,
       run: (_, { x }) => new Promise((answer) => (x === 1 ? answers.push(answer) : answer(0))),
     });
-    const started = sweep(server, [1]);
+    const started = sweep(server, [1], SHORT_LEASE);
     await until(() => answers.length === 1);
-    // As if the first worker had been cut off for a whole lease.
-    await redis.del(`rl:trials:${ID}:x1:lock`);
+    await cutOff(redis, 1);
     await until(() => answers.length === 2);
     answers.forEach((answer, i) => answer(10 + i));
     expect(await started.results()).toEqual([['x1', 11]]);
@@ -144,7 +180,7 @@ describeWithServer('redis', 'a sweep', (startServer) => {
     const serving = worker(server, {
       run: (_, { x }, signal) => (x === 1 || isBack ? square(_, { x }) : never(signal)),
     });
-    const started = sweep(server, [1, 2, 3]);
+    const started = sweep(server, [1, 2, 3], SHORT_LEASE);
     await until(() => started.records.length === 1 && serving.lines.length === 3);
     await server.kill();
     await until(() => started.lines.some((line) => line.includes('the connection is lost')));
@@ -165,7 +201,8 @@ describeWithServer('redis', 'a sweep', (startServer) => {
     const record = () => {
       throw new Error('no room');
     };
-    await expect(sweep(server, [2, 1], { record, leaseMs: 10_000 }).done).rejects.toThrow('no room');
+    await expect(sweep(server, [2, 1], { record }).done).rejects.toThrow('no room');
+    await until(() => answers.length > 0);
     await sleep(600);
     answers[0](4);
     expect([await sweep(server, [2, 1]).results(), runs.toSorted()]).toEqual([squares(1, 2), [1, 2]]);
@@ -174,7 +211,7 @@ describeWithServer('redis', 'a sweep', (startServer) => {
   test('that is stopped stops its trials', async () => {
     const server = await startServer();
     const serving = worker(server, { run: (...[, , signal]) => never(signal) });
-    const started = sweep(server, [1, 2]);
+    const started = sweep(server, [1, 2], SHORT_LEASE);
     await until(() => serving.lines.length > 0);
     expect(await started.stop()).toBe('Error: stopped');
     await until(() => serving.lines.length > 1);
@@ -188,7 +225,7 @@ describeWithServer('redis', 'a sweep', (startServer) => {
     const server = await startServer();
     const sent = { 1: ['text', 'x'.repeat(MOST_RESULT_BYTES), 1], 2: [{}, null, []] };
     worker(server, { run: async (_, { x }) => sent[x].shift() });
-    const started = sweep(server, [1, 2], { leaseMs: 10_000 });
+    const started = sweep(server, [1, 2]);
     expect(await started.results()).toEqual([
       ['x1', 1],
       ['x2', expect.stringContaining('dropped 3 times')],
@@ -213,10 +250,10 @@ describeWithServer('redis', 'a sweep', (startServer) => {
   ])('tells both sides why a worker is refused, and leaves the trials to others (%#)', async (options, why) => {
     const server = await startServer();
     const [other, started] = [worker(server, options), sweep(server, [5])];
-    await until(() => started.lines.length > 0);
+    const told = await lineWith(started.lines, 'The worker');
     worker(server);
     expect(await started.results()).toEqual(squares(5));
-    for (const { lines } of [other, started]) expect(lines[0]).toMatch(why);
+    for (const line of [other.lines[0], told]) expect(line).toMatch(why);
     expect(other.lines).toHaveLength(1);
   });
 

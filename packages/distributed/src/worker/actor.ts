@@ -5,7 +5,7 @@ import { transport } from '@rl/envs/internal';
 import type { NdArray, TensorDict, TypedArray } from '@rl/tensor';
 import { cloneArray, messageOf } from '@rl/tensor/internal';
 import type { Redis } from 'ioredis';
-import { connect, RETRY_MS } from '../connection.js';
+import { connect, isRefusal, RETRY_MS } from '../connection.js';
 import { unpackArrays } from '../protocol/arrays.js';
 import type { RunKeys } from '../protocol/keys.js';
 import type { Fields } from '../protocol/message.js';
@@ -105,8 +105,7 @@ class Actor {
         if (answer !== null) return answer;
       } catch (error) {
         const why = server.explain(error);
-        if ((error as Error).name === 'ReplyError' && why !== this.complaint)
-          tell(`was refused by the server: ${(this.complaint = why)}`);
+        if (isRefusal(error) && why !== this.complaint) tell(`was refused by the server: ${(this.complaint = why)}`);
       }
       await sleep(RETRY_MS, undefined, { signal });
     }

@@ -1,5 +1,4 @@
 import { setMaxListeners } from 'node:events';
-import { hostname } from 'node:os';
 import type { CompiledRuntimeName } from '@rl/compiler';
 import { openTarget } from '@rl/compiler/internal';
 import type { Awaitable, EnvDefinition } from '@rl/envs';
@@ -10,7 +9,8 @@ import type { Redis } from 'ioredis';
 import { connect, ServerError, troubleOf } from '../connection.js';
 import { outageLog } from '../outages.js';
 import { printable } from '../printable.js';
-import { isRunId, KEPT_NOTES, keysOf, LEASE_MS, RUNS } from '../protocol/keys.js';
+import { isRunId, keysOf, LEASE_MS, RUNS } from '../protocol/keys.js';
+import { leaveNote } from '../protocol/notes.js';
 import { rest } from '../rest.js';
 import { serverAt, type Server } from '../server.js';
 import { runActor, type Post } from './actor.js';
@@ -117,11 +117,8 @@ class Worker {
   }
 
   private tell(id: string, message: string): void {
-    const { notes } = keysOf(id);
     this.options.log(`Run ${id}: this worker ${message}`);
-    const note = `The worker ${process.pid} on ${hostname()} ${message}`;
-    const commands = this.redis.pipeline().rpush(notes, note).ltrim(notes, -KEPT_NOTES, -1).pexpire(notes, LEASE_MS);
-    commands.exec().catch(() => {});
+    void leaveNote(this.redis, keysOf(id).notes, message, LEASE_MS);
   }
 }
 
