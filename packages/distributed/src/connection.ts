@@ -15,6 +15,9 @@ export class ServerError extends Error {
   override name = 'ServerError';
 }
 
+/** By server: what it answered to the latest attempt to connect again, if it refused that. */
+const refusedLogins = new WeakMap<Server, unknown>();
+
 function failureOf(server: Server, error: unknown): Error {
   const why = server.explain(error).trim().replace(/\.$/, '') || (error as NodeJS.ErrnoException).code;
   if (/^(WRONGPASS|NOAUTH)/.test(String(why))) {
@@ -59,7 +62,9 @@ export async function connect(server: Server): Promise<Redis> {
         .then(() => redis.ping())
         .then(resolve, reject);
     });
-    return redis;
+    return redis
+      .on('error', (error) => isRefusal(error) && refusedLogins.set(server, error))
+      .on('ready', () => refusedLogins.delete(server));
   } catch (error) {
     redis.disconnect();
     throw failureOf(server, error);
@@ -94,5 +99,6 @@ export const isRefusal = (error: unknown): boolean => (error as Error).name === 
 
 /** Why a command failed, for a log. */
 export function troubleOf(server: Server, error: unknown): string {
-  return isRefusal(error) ? printable(server.explain(error)).replace(/\.$/, '') : 'the connection is lost';
+  const refusal = isRefusal(error) ? error : refusedLogins.get(server);
+  return refusal ? printable(server.explain(refusal)).replace(/\.$/, '') : 'the connection is lost';
 }

@@ -84,6 +84,17 @@ describeWithServer('redis', 'failures', (startServer) => {
     await failure;
   });
 
+  test('both sides say so when the password has changed during a run', async () => {
+    const { url } = await startServer({ password: 'hunter2' });
+    const [batches, worker, { redis }] = [learnerOn(url, { serverTimeout: 5 }), workerOn(url), await clientOn(url)];
+    await take(batches, 1);
+    await redis.config('SET', 'requirepass', 'another');
+    await redis.client('KILL', 'TYPE', 'normal');
+    await expect(take(batches, 20)).rejects.toThrow(/Gave up on .*WRONGPASS/);
+    await lineWith(worker.lines, 'WRONGPASS');
+    expect([...batches.lines, ...worker.lines].join()).not.toContain('hunter2');
+  });
+
   test('a server that forbids the keys fails the start of both sides', async () => {
     const { url } = await startServer({ settings: ['--user', 'default', 'on', 'nopass', '~other:*', '+@all'] });
     await expect(learnerOn(url).nextBatch()).rejects.toThrow(/Cannot start the run on .*NOPERM/);
