@@ -14,6 +14,7 @@ test.each([
   ['UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le')],
   ['quoted numbers', TEXT.replace(/100_000|3e-4/g, "'$&'")],
   ['a line for editors', JSON.stringify({ $schema: './config.schema.json', ...SETTINGS })],
+  ['JSON with comments', `// it's mine\n${JSON.stringify(SETTINGS, null, 2).replace(',', ',// "a": 1,')}`],
   ['no-break spaces', TEXT.replaceAll(' ', '\u00a0')],
 ])('reads %s', (_, content) => {
   expect(read(content)).toEqual(SETTINGS);
@@ -33,8 +34,14 @@ test.each([
   ['seed: *nothing', 'nothing'],
   ['a: &a [*a]', 'nested more than 8 deep'],
   ['- steps', 'settings by name'],
+  ['```yaml\nsteps: 5\n```', 'config.yaml:1: this is the fence of a Markdown code block'],
 ])('refuses %j', (content, message) => {
   expect(() => read(content)).toThrow(message);
+});
+
+test('two slashes in a text start no comment', () => {
+  expect(read('{ "out": "a //b\\" //c" // d\n}')).toEqual({ out: 'a //b" //c' });
+  expect(read('out: //server/runs')).toEqual({ out: '//server/runs' });
 });
 
 test('words are read in any case, and flags as people write them', () => {

@@ -32,11 +32,19 @@ function decode(bytes: Buffer): string {
   return text.replace(/(?<=^|[:,])[ \u00a0]+/gm, (spaces) => ' '.repeat(spaces.length));
 }
 
+/** JSON as editors' own settings are written, with its `//` comments turned into YAML's. */
+function withYamlComments(text: string): string {
+  if (!/^\s*(\{|\/\/)/.test(text)) return text;
+  return text.replace(/"(?:\\.|[^"\\\n])*"?|'[^'\n]*'|(?<=^|[\s,{[])(\/\/.*)/gm, (all, comment?: string) =>
+    comment === undefined ? all : ' #',
+  );
+}
+
 /** Reads a YAML or JSON file of settings. */
 export function readConfig(path: string): Settings {
   let parsed: Parsed;
   try {
-    parsed = parseYaml(decode(readWithinLimit(path)));
+    parsed = parseYaml(withYamlComments(decode(readWithinLimit(path))));
   } catch (cause) {
     const where = cause instanceof LineError ? `${path}:${cause.line}` : `Cannot read the config file ${path}`;
     throw new UsageError(`${where}: ${messageOf(cause)}`, { cause });

@@ -31,22 +31,23 @@ async function holdInWrite(pid, run) {
 }
 
 describe.each([
-  ['ppo', `ppo CartPole-v1 --steps 24000 --set envs=2 --set stepsPerEnv=4 --set epochs=1 ${COMMON}`, 'SIGINT'],
-  [
-    'sac',
-    `sac Pendulum-v1 --steps 3000 --set prioritized={} --set warmupSteps=20 --set bufferSize=100 ${COMMON}`,
-    'SIGTERM',
-  ],
-])('%s', (name, settings, signal) => {
-  test(`ends with the weights of an unbroken run after ${signal} and ${KILLS} times SIGKILL`, async () => {
+  ['ppo', `ppo CartPole-v1 --steps 24000 --set envs=2 --set stepsPerEnv=4 --set epochs=1 ${COMMON}`],
+  ['sac', `sac Pendulum-v1 --steps 3000 --set prioritized={} --set warmupSteps=20 --set bufferSize=100 ${COMMON}`],
+])('%s', (name, settings) => {
+  test(`ends with the weights of an unbroken run after SIGINT, SIGTERM and ${KILLS} times SIGKILL`, async () => {
     const { weightsSha256, steps, updates, returnMean } = json(`train ${settings} --out ${name}-whole`);
-    const first = start(`train ${settings} --out ${name} --checkpoint-seconds 0`);
-    await until(() => savedSteps(name) > 30);
-    const { status, stderr } = await first.kill(signal);
-    expect(status).toBe(1);
-    expect(stderr).toContain(
-      `Stopped by ${signal}; step ${savedSteps(name).toLocaleString('en-US')} is saved. Go on with: rl train --resume ${name}`,
-    );
+    for (const [signal, command] of [
+      ['SIGINT', `train ${settings} --out ${name} --checkpoint-seconds 0`],
+      ['SIGTERM', `train --resume ${name}`],
+    ]) {
+      const [before, child] = [savedSteps(name), start(command)];
+      await until(() => savedSteps(name) > before + 30);
+      const { status, stderr } = await child.kill(signal);
+      expect(status).toBe(1);
+      expect(stderr).toContain(
+        `Stopped by ${signal}; step ${savedSteps(name).toLocaleString('en-US')} is saved. Go on with: rl train --resume ${name}`,
+      );
+    }
 
     const rng = new Rng(0);
     for (let kill = 0; kill < KILLS; kill++) {
@@ -64,11 +65,11 @@ describe.each([
     expect(last.stderr).toContain(`${damaged} is damaged`);
     expect(JSON.parse(last.stdout)).toMatchObject({ weightsSha256, steps, updates, returnMean });
     if (name === 'ppo') expect(json('train --resume moved/ppo')).toEqual(JSON.parse(last.stdout));
-    expect(readdirSync(join(folder, 'moved', name)).sort()).toEqual([
-      'best.safetensors',
-      'policy.safetensors',
-      'run.json',
-    ]);
+    const [broken, whole] = [join('moved', name), `${name}-whole`].map((run) =>
+      readdirSync(join(folder, run)).map((file) => file.replace(/tfevents.*/, '')),
+    );
+    expect(broken.sort()).toEqual(whole.sort());
+    expect(broken).not.toContain('checkpoints');
   }, 600_000);
 });
 

@@ -109,6 +109,8 @@ class Reader {
 
 /** @param path - The keys of the setting, if the text is the value of one. */
 export function parseYaml(text: string, path: readonly string[] = []): Parsed {
+  const fence = text.split('\n').findIndex((line) => line.startsWith('```'));
+  if (fence >= 0) throw new LineError(fence + 1, 'this is the fence of a Markdown code block. Remove it.');
   checkDepth(text);
   const counter = new LineCounter();
   const document = parseDocument(text, { lineCounter: counter, uniqueKeys: false, prettyErrors: false });

@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from '@jest/globals';
+import { beforeEach, describe, expect, test } from '@jest/globals';
 import * as tf from '@tensorflow/tfjs-core';
 import { defineAgentsEnv } from '@rl/envs';
 import { defineNetwork, mlp } from '@rl/nn';
@@ -14,7 +14,7 @@ import { smallRun } from './testing/small-runs.js';
 import { corridor } from './testing/tasks.js';
 import vault from './testing/vault.mjs';
 
-beforeAll(() => useRuntime('wasm'));
+beforeEach(() => useRuntime('wasm'));
 
 /** A game of one step, in which every agent sees the same. */
 function oneStep(counts, action, rewardOf) {
@@ -123,12 +123,9 @@ test("maddpg's critic sees the others' stored actions, and next what their targe
     state: tf.tensor([[-1, -2]]),
   };
   const action = { a: tf.tensor([1, 2, 3, 4], [1, 2, 2]), b: tf.tensor([5, 6], [1, 1, 2]) };
-  expect(context.of({ observation, action }).arraySync()[0].map(String)).toEqual([
-    '-1,-2,0,0,3,4,5,6',
-    '-1,-2,1,2,0,0,5,6',
-  ]);
-  expect(context.of({ observation }).arraySync()[0].map(String)).toEqual(['-1,-2,0,0,7,7,8,8', '-1,-2,7,7,0,0,8,8']);
-  await useRuntime('wasm');
+  const seen = (step) => context.of(step).features.arraySync()[0].map(String);
+  expect(seen({ observation, action })).toEqual(['-1,-2,0,0,3,4,5,6', '-1,-2,1,2,0,0,5,6']);
+  expect(seen({ observation })).toEqual(['-1,-2,0,0,7,7,8,8', '-1,-2,7,7,0,0,8,8']);
 });
 
 test.each([
