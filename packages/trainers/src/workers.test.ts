@@ -9,16 +9,21 @@ import { recipeOf } from './catalog.js';
 import { algorithmNamed, ALGORITHMS, bc, impala, planRun, ppo, sac, train } from './index.js';
 import { Setup } from './setup.js';
 import drift from './testing/drift.mjs';
+import mixed from './testing/mixed.mjs';
 import { corridor, echo } from './testing/tasks.js';
 
 const SMALL = { hidden: [4], envs: 3, stepsPerEnv: 4, batchSize: 6, epochs: 1, warmupSteps: 20, updatesPerStep: 0.5 };
 const DRIFTING = { exploration: 'ornstein-uhlenbeck', sigma: { from: 0.5, to: 0 } };
 
 function request(name, more = {}, slow = false) {
-  const { defaults, actions } = ALGORITHMS.find((listing) => listing.name === name);
+  const { defaults, actions, needsAgents } = ALGORITHMS.find((listing) => listing.name === name);
   const small = Object.entries({ ...SMALL, critics: 2, normalizeObservation: true }).filter(([key]) => key in defaults);
   const algorithm = algorithmNamed(name, { ...Object.fromEntries(small), ...more });
-  return { algorithm, env: drift({ discrete: !actions.includes('bounded'), slow }), steps: 120, episodes: 2 };
+  const discrete = !actions.includes('bounded');
+  const env = needsAgents
+    ? mixed({ groups: { a: 2 }, ...(!discrete && { action: 'bounded' }) })
+    : drift({ discrete, slow });
+  return { algorithm, env, steps: 120, episodes: 2 };
 }
 const hashOf = async (run, workers) => (await train({ ...run, workers })).summary.weightsSha256;
 

@@ -103,7 +103,8 @@ function inProcess(script) {
   const cwd = fileURLToPath(new URL('../..', import.meta.url));
   const imports = `import * as rl from '@rl/collectors'; import { builtInEnv, Rng } from '@rl/envs';
     const options = { env: builtInEnv('CartPole-v1'), envs: 4, stepsPerEnv: 250, rng: new Rng(0) };`;
-  const flags = ['--expose-gc', '--input-type=module', '--eval', imports + script];
+  // Each thread's young generation would otherwise grow by some 10 MB, at a moment of its own.
+  const flags = ['--expose-gc', '--max-semi-space-size=1', '--input-type=module', '--eval', imports + script];
   return execFileSync(process.execPath, flags, { cwd, encoding: 'utf8', timeout: 100_000 });
 }
 

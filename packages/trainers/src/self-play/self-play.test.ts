@@ -88,7 +88,8 @@ test.each([
   const middle = saved[saved.length >> 1];
   expect(decodeState(middle).parts.pastPolicies.added).toBeGreaterThan(3);
   expect(await hashOf({ ...options, checkpoints: checkpoints(middle) })).toBe(whole);
-  await expect(hashOf({ algorithm, checkpoints: checkpoints(middle) })).rejects.toThrow('selfPlay was');
+  const other = { algorithm, selfPlay: { poolSize: 4 }, checkpoints: checkpoints(middle) };
+  await expect(hashOf(other)).rejects.toThrow('selfPlay.poolSize was 3 and is now 4');
 });
 
 // The game throws at an illegal move of either player.
