@@ -33,7 +33,7 @@ test("a user's module gets the command's own copy of the packages", () => {
   write(
     'same.ts',
     `import { builtInEnv } from '@rl/envs';
-    console.log('shared:', builtInEnv === (globalThis as any).own);
+    console.log('shared:', builtInEnv === (globalThis as { own?: unknown }).own);
     export default builtInEnv('CartPole-v1');`,
   );
   const own = pathToFileURL(inRepository('packages/envs/dist/index.js')).href;
