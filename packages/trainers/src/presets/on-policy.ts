@@ -19,7 +19,7 @@ export const PPO_PRESETS: Record<string, Preset<PpoOptions>> = {
     options: { envs: 16, stepsPerEnv: 16, batchSize: 64, epochs: 4, lambda: 0.98, learningRate: 3e-4 },
   },
   'Catch-v0': {
-    steps: 150_000,
+    steps: 400_000,
     options: {
       activation: 'relu',
       envs: 16,
