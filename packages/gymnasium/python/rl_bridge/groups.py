@@ -8,10 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
 
 from rl_bridge.channel import Refusal
-from rl_bridge.masks import MASK, first_only, flat, has_mask, with_mask
+from rl_bridge.masks import View
 from rl_bridge.spaces import Codec, Layout, Options, codec
 
 NUMBER = re.compile(r"[_-]?\d+$")
@@ -55,38 +54,22 @@ def stacked(one: Codec, count: int) -> Codec:
 
 
 class Group:
-    """Agents with the same spaces. A mask, from an observation or an info, becomes the entry `actionMask`."""
+    """Agents with the same spaces. `masks` are those that came beside their first observations."""
 
-    def __init__(self, name: str, agents: list[Any], env: Any, infos: dict[Any, Any], max_length: int | None) -> None:
+    def __init__(self, name: str, agents: list[Any], env: Any, masks: dict[Any, Any], max_length: int | None) -> None:
         self.agents = agents
-        view = shared_space(name, "observation space", {agent: env.observation_space(agent) for agent in agents})
+        space = shared_space(name, "observation space", {agent: env.observation_space(agent) for agent in agents})
         action = shared_space(name, "action space", {agent: env.action_space(agent) for agent in agents})
-        self.is_record = isinstance(view, spaces.Dict)
-        self.has_own_mask = has_mask(view)
-        self.first_only: np.ndarray | None = None
-        # Each agent's latest mask in this episode.
-        self.latest: dict[Any, np.ndarray] = {}
-        if self.has_own_mask or any(MASK in infos.get(agent, {}) for agent in agents):
-            self.first_only = first_only(agents[0], action)
-            view = with_mask(view.spaces if self.is_record else {"observation": view}, self.first_only.size)
-        self.observation = codec(view, Options(False, max_length))
+        self.view = View(agents[0], space, action, any(agent in masks for agent in agents), Options(False, max_length))
+        self.observation = self.view.codec
         self.action = codec(action, Options(True, max_length))
         self.absent = [
-            self.first_only if leaf.path == ("actionMask",) else leaf.blank() for leaf in self.observation.leaves
+            self.view.first_only if leaf.path == ("actionMask",) else leaf.blank() for leaf in self.observation.leaves
         ]
 
     def describe(self) -> dict[str, Any]:
         observation, action = Layout(self.observation, "observation"), Layout(self.action, "action")
         return {"count": len(self.agents), "observation": observation.describe(), "action": action.describe()}
 
-    def encode(self, agent: Any, observation: Any, info: dict[str, Any], acts: bool) -> list[Any]:
-        """What an agent sees. One that ends without a mask keeps its last, for a learner to bootstrap with."""
-        if self.first_only is None:
-            return self.observation.encode(observation)
-        given = (observation if self.has_own_mask else info).get(MASK)
-        if given is None and acts:
-            raise Refusal(f"{agent} has no action_mask. Give it on every step, or on none.")
-        if acts or (given is not None and flat(given).any()):
-            self.latest[agent] = flat(given).copy()
-        entries = observation if self.is_record else {"observation": observation}
-        return self.observation.encode({**entries, "actionMask": self.latest.get(agent, self.first_only)})
+    def encode(self, agent: Any, observation: Any, outer_mask: Any, acts: bool) -> list[Any]:
+        return self.observation.encode(self.view.show(agent, observation, outer_mask, acts))

@@ -11,7 +11,7 @@ from typing import Any
 import gymnasium
 
 from rl_bridge.channel import Refusal
-from rl_bridge.masks import observation_codec
+from rl_bridge.masks import MASK, View, can_be_masked, has_mask
 from rl_bridge.spaces import Layout, Options, codec
 
 Reply = tuple[Any, bytes]
@@ -28,7 +28,9 @@ def register_atari(is_needed: bool) -> None:
 
 
 class Instance:
-    def __init__(self, env_id: str, kwargs: dict[str, Any], max_length: int | None) -> None:
+    def __init__(
+        self, env_id: str, kwargs: dict[str, Any], max_length: int | None, find_mask: bool, has_outer_mask: bool | None
+    ) -> None:
         module, _, name = env_id.rpartition(":")
         if module:
             importlib.import_module(module)
@@ -40,9 +42,28 @@ class Instance:
         except (gymnasium.error.UnregisteredEnv, gymnasium.error.DeprecatedEnv) as error:
             raise Refusal(str(error)) from error
         self.time_limit = gymnasium.spec(self.env.unwrapped.spec.id).max_episode_steps  # type: ignore[union-attr]
-        seen = observation_codec(name, self.env.observation_space, self.env.action_space, Options(False, max_length))
-        self.observations = Layout(seen, "observation")
-        self.actions = Layout(codec(self.env.action_space, Options(True, max_length)), "action")
+        space, action = self.env.observation_space, self.env.action_space
+        self.name = name
+        self.find_mask = find_mask and can_be_masked(action) and not has_mask(space)
+        # The method that sb3-contrib's MaskablePPO calls.
+        self.ask_mask = None
+        with contextlib.suppress(AttributeError):
+            self.ask_mask = self.env.get_wrapper_attr("action_masks")
+        if has_outer_mask is None:
+            # Only a reset shows whether there is one. That may be slow, so later instances are told.
+            has_outer_mask = self.find_mask and self.outer_mask(self.env.reset(seed=0)[1]) is not None
+        self.has_outer_mask = has_outer_mask
+        self.view = View(name, space, action, has_outer_mask, Options(False, max_length))
+        self.observations = Layout(self.view.codec, "observation")
+        self.actions = Layout(codec(action, Options(True, max_length)), "action")
+
+    def outer_mask(self, info: dict[str, Any], may_ask: bool = True) -> Any:
+        if not self.find_mask:
+            return None
+        return self.ask_mask() if MASK not in info and may_ask and callable(self.ask_mask) else info.get(MASK)
+
+    def pack(self, observation: Any, outer_mask: Any, acts: bool) -> bytes:
+        return self.observations.pack(self.view.show(self.name, observation, outer_mask, acts))
 
 
 class Handler:
@@ -53,25 +74,38 @@ class Handler:
         register_atari(is_needed=False)
         return sorted(gymnasium.registry), b""
 
-    def make(self, _: bytes, instance: int, env_id: str, kwargs: dict[str, Any], max_length: int | None) -> Reply:
-        made = self.instances[instance] = Instance(env_id, kwargs, max_length)
+    def make(
+        self,
+        _: bytes,
+        instance: int,
+        env_id: str,
+        kwargs: dict[str, Any],
+        max_length: int | None,
+        find_mask: bool,
+        has_outer_mask: bool | None = None,
+    ) -> Reply:
+        made = self.instances[instance] = Instance(env_id, kwargs, max_length, find_mask, has_outer_mask)
         layouts = {"observation": made.observations.describe(), "action": made.actions.describe()}
-        return layouts | {"maxSteps": made.time_limit}, b""
+        return layouts | {"maxSteps": made.time_limit, "found": {"has_outer_mask": made.has_outer_mask}}, b""
 
     def reset(self, _: bytes, instance: int, seed: int | None) -> Reply:
         made = self.instances[instance]
-        observation, _info = made.env.reset(seed=seed)
-        return None, FEEDBACK.pack(0, False, False) + made.observations.pack(observation)
+        observation, info = made.env.reset(seed=seed)
+        return None, FEEDBACK.pack(0, False, False) + made.pack(observation, made.outer_mask(info), acts=True)
 
     def step(self, action: bytes, instance: int) -> Reply:
         """The Node side resets after every ending, so an environment that resets on the following step never does."""
         made = self.instances[instance]
         observation, reward, terminated, truncated, info = made.env.step(made.actions.unpack(action))
-        if terminated or truncated:
-            # One that resets within the same step returns the new episode's observation, and the real one in `info`.
-            observation = info.get("final_obs", info.get("final_observation", observation))
+        is_over, final = terminated or truncated, info.get("final_obs", info.get("final_observation"))
+        if is_over and final is not None:
+            # One that resets within the same step shows the new episode, and keeps the real ending in `info`.
+            observation, mask = final, made.outer_mask(info.get("final_info") or {}, may_ask=False)
+        else:
+            # Nothing is bootstrapped from a terminal state, and a game may be unable to list the moves there.
+            mask = made.outer_mask(info, may_ask=not terminated)
         reward = reward.item() if hasattr(reward, "item") else float(reward)
-        return None, FEEDBACK.pack(reward, terminated, truncated) + made.observations.pack(observation)
+        return None, FEEDBACK.pack(reward, terminated, truncated) + made.pack(observation, mask, acts=not is_over)
 
     def close(self, _: bytes, instance: int) -> Reply:
         self.instances.pop(instance).env.close()

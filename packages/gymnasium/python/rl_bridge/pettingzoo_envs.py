@@ -13,6 +13,7 @@ import numpy as np
 from rl_bridge.channel import Refusal
 from rl_bridge.groups import Group, group_agents, stacked
 from rl_bridge.gymnasium_envs import FEEDBACK, Reply
+from rl_bridge.masks import MASK
 from rl_bridge.spaces import Layout, Options, codec, record
 
 
@@ -43,12 +44,12 @@ def state_space_of(env: Any) -> Any:
 
 
 class Instance:
-    def __init__(self, env: Any, chosen: dict[str, list[str]] | None, max_length: int | None) -> None:
-        self.env = env
+    def __init__(self, env: Any, chosen: dict[str, list[str]] | None, max_length: int | None, find_mask: bool) -> None:
+        self.env, self.find_mask = env, find_mask
         # Only a reset shows whether there are masks among the infos, and a state.
         _observations, infos = env.reset(seed=0)
-        members = group_agents(env.possible_agents, chosen)
-        self.groups = {name: Group(name, agents, env, infos, max_length) for name, agents in members.items()}
+        members, masks = group_agents(env.possible_agents, chosen), self.masks_in(infos)
+        self.groups = {name: Group(name, agents, env, masks, max_length) for name, agents in members.items()}
         space = state_space_of(env)
         self.state = None if space is None else codec(space, Options(False, max_length))
         seen = {name: stacked(group.observation, len(group.agents)) for name, group in self.groups.items()}
@@ -56,19 +57,24 @@ class Instance:
         self.observations = Layout(record(seen | ({"state": self.state} if self.state else {}), dict), "observation")
         self.actions = Layout(record(done, dict), "action")
 
+    def masks_in(self, infos: Any) -> dict[Any, Any]:
+        if not self.find_mask:
+            return {}
+        return {agent: infos[agent][MASK] for agent in self.env.possible_agents if MASK in infos.get(agent, {})}
+
     def pack(self, observations: Any, infos: Any, rewards: Any, terminated: bool, cut_off: set[Any]) -> bytes:
         """The feedback, a float64 reward for each agent, and the observation.
 
         An agent that leaves is absent at once, unless the episode terminates or is cut off with it. Otherwise a learner
         would take its last observation for a state that it lives on in, and value the states that look like it by that.
         """
-        acting = set(self.env.agents)
+        acting, masks = set(self.env.agents), self.masks_in(infos)
         if missing := acting.difference(observations):
             raise Refusal(f"{min(map(str, missing))} is among env.agents, but has no observation.")
         seen: dict[str, Any] = {"state": self.env.state()} if self.state else {}
         for name, group in self.groups.items():
             seen[name] = [
-                group.encode(agent, observations[agent], infos.get(agent, {}), agent in acting)
+                group.encode(agent, observations[agent], masks.get(agent), agent in acting)
                 if agent in observations and (terminated or agent in acting or agent in cut_off)
                 else group.absent
                 for agent in group.agents
@@ -89,9 +95,10 @@ class Handler:
         env_id: str,
         kwargs: dict[str, Any],
         max_length: int | None,
+        find_mask: bool,
         groups: dict[str, list[str]] | None,
     ) -> Reply:
-        made = self.instances[instance] = Instance(open_env(env_id, kwargs), groups, max_length)
+        made = self.instances[instance] = Instance(open_env(env_id, kwargs), groups, max_length, find_mask)
         layouts = {"observation": made.observations.describe(), "action": made.actions.describe()}
         described = [{"name": name} | group.describe() for name, group in made.groups.items()]
         return layouts | {"maxSteps": None, "groups": described}, b""
@@ -100,7 +107,7 @@ class Handler:
         made = self.instances[instance]
         observations, infos = made.env.reset(seed=seed)
         for group in made.groups.values():
-            group.latest.clear()
+            group.view.latest.clear()
         return None, made.pack(observations, infos, {}, False, set())
 
     def step(self, action: bytes, instance: int) -> Reply:

@@ -24,6 +24,7 @@ test('wrong options are refused before Python starts', () => {
   expect(refusal({ pythonTimeout: 0 })).toThrow('above 0');
   expect(refusal({ kwargs: { g: NaN } })).toThrow('kwargs must be');
   expect(refusal({ kwargs: { max_episode_steps: 5 } })).toThrow('maxSteps');
+  expect(refusal({ findMask: 'no' })).toThrow('findMask must be true or false');
   expect(() => gymnasiumEnv('')).toThrow('give an id');
 });
 
@@ -49,6 +50,33 @@ print([[*o.tolist(), float(r)] for o, r, *_ in (env.step(numpy.float32([t])) for
     using envs = batch(gymnasiumEnv('rl_test_envs:Masked-v0'));
     expect(String(envs.definition.observation)).toBe('{ actionMask: binary [3], last: categorical(3) }');
     expect(lists(envs.observation)).toEqual({ actionMask: [0, 1, 1], last: [0] });
+  });
+
+  const ladder = (masks, options = {}) => gymnasiumEnv('rl_test_envs:Ladder-v0', { kwargs: { masks }, ...options });
+
+  test.each([
+    ['info', [0, 0, 1]],
+    ['method', [0, 0, 1]],
+    ['same-step', [0, 0, 1]],
+    ['live', [0, 1, 0]],
+  ])('a mask outside the observation (%s) joins it, and a cut-off episode ends with %j', (masks, last) => {
+    using envs = batch(ladder(masks));
+    expect(lists(envs.observation)).toEqual({ actionMask: [1, 0, 0], observation: [0] });
+    // The reward counts the resets: looking for the mask costs this instance none.
+    expect(play(envs, 2)).toMatchObject([
+      { observation: { actionMask: [0, 1, 0], observation: [1] }, reward: [1] },
+      { observation: { actionMask: last, observation: [2] }, reward: [1], truncated: [1] },
+    ]);
+  });
+
+  test.each([
+    ['early', 'Ladder-v0 has no action_mask'],
+    ['late', 'had none after its first reset'],
+  ])('a mask that is only given %s is refused, unless findMask is off', (masks, message) => {
+    using envs = batch(ladder(masks));
+    expect(() => play(envs, 1)).toThrow(message);
+    using plain = batch(ladder(masks, { findMask: false }));
+    expect(play(plain, 2)).toMatchObject([{ observation: [1] }, { observation: [2] }]);
   });
 
   test('every standard space becomes a spec, and its values cross both ways', () => {

@@ -11,6 +11,8 @@ export interface Description {
   readonly observation: readonly Leaf[];
   readonly action: readonly Leaf[];
   readonly maxSteps: number | null;
+  /** Further arguments of `make`, which spare later instances the work of finding them out. */
+  readonly found?: object;
   /** With many agents: the leaves of one agent of each group. */
   readonly groups?: readonly (Pick<Description, 'observation' | 'action'> & { name: string; count: number })[];
 }

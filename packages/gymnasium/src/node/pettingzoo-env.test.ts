@@ -92,6 +92,11 @@ describeWithPettingZoo('PettingZoo', () => {
     });
   });
 
+  test('findMask: false leaves the masks of the infos out', () => {
+    using envs = batch(pettingZooEnv('rl_test_agents', { findMask: false }));
+    expect(String(envs.definition.observation)).toBe('{ runner: bounded float32 [3, 1] from 0 to 9 }');
+  });
+
   test('the masks of several choices are joined, and the checker obeys them', async () => {
     const env = relay({ masks: 'several' });
     expect(String(env.observation)).toBe(

@@ -18,6 +18,11 @@ export interface GymnasiumEnvOptions extends PythonOptions {
   readonly maxSteps?: number;
   /** The most items of a `Sequence` space, and the most nodes and edges of a `Graph`. Those spaces need it. */
   readonly maxLength?: number;
+  /**
+   * Obeys a mask of legal actions that is not in the observation: `action_mask` in the info, or for Gymnasium the method
+   * `action_masks()`. The observation then becomes a record with `actionMask`. Default true.
+   */
+  readonly findMask?: boolean;
   /** Gives each instance a process of its own, for a simulator with global state. Default: one for each thread. */
   readonly isolate?: boolean;
 }
@@ -48,14 +53,17 @@ export function checkPythonEnv<T extends GymnasiumEnvOptions>(
   options: T,
   more: readonly (keyof T & string)[] = [],
 ): void {
-  checkOptions(where, options, [...PYTHON_OPTIONS, 'kwargs', 'maxSteps', 'maxLength', 'isolate', ...more]);
-  const { kwargs = {}, isolate = false } = options;
+  checkOptions(where, options, [...PYTHON_OPTIONS, 'kwargs', 'maxSteps', 'maxLength', 'findMask', 'isolate', ...more]);
+  const { kwargs = {} } = options;
   if (!isRecord(kwargs) || !isJson(kwargs)) {
     throw new UsageError(
       `${where}: kwargs must be a record of finite numbers, text, booleans, null, lists and records.`,
     );
   }
-  if (typeof isolate !== 'boolean') throw new UsageError(`${where}: isolate must be true or false.`);
+  for (const name of ['findMask', 'isolate'] as const) {
+    if (options[name] !== undefined && typeof options[name] !== 'boolean')
+      throw new UsageError(`${where}: ${name} must be true or false.`);
+  }
   for (const name of ['maxSteps', 'maxLength'] as const) {
     if (options[name] !== undefined) checkCount(where, name, options[name]);
   }
@@ -82,7 +90,8 @@ export function pythonEnv(given: Recipe): EnvDefinition<Spec, Spec, Env> {
   const recipe = structuredClone(given);
   const { id, options } = recipe;
   const host = new Host(recipe.family, options, options.isolate ?? false);
-  const args = { env_id: id, kwargs: options.kwargs ?? {}, max_length: options.maxLength ?? null, ...recipe.more };
+  const { kwargs = {}, maxLength = null, findMask = true } = options;
+  const args = { env_id: id, kwargs, max_length: maxLength, find_mask: findMask, ...recipe.more };
   let { description } = recipe;
   if (description === undefined) {
     const sample = host.make<Description>(args);
@@ -90,14 +99,14 @@ export function pythonEnv(given: Recipe): EnvDefinition<Spec, Spec, Env> {
     description = sample.description;
   }
   const spaces = ({ observation, action }: Description): string => JSON.stringify([observation, action]);
-  const expected = spaces(description);
+  const [expected, { found }] = [spaces(description), description];
   return {
     id,
     ...specsOf(id, description),
     maxSteps: options.maxSteps ?? description.maxSteps ?? undefined,
     source: { module: import.meta.url, export: 'pythonEnv', options: { ...recipe, description } },
     create(rng) {
-      const remote = host.make<Description>(args);
+      const remote = host.make<Description>({ ...args, ...found });
       if (spaces(remote.description) === expected) return new GymnasiumInstance(id, remote, rng);
       remote.close();
       throw new UsageError(`Two instances of ${id} have different spaces. Make them the same for every instance.`);

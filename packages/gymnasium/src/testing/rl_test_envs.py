@@ -113,6 +113,33 @@ class Masked(gymnasium.Env):
         return {"last": action, "action_mask": (np.arange(3) != action).astype(np.float32)}, 0.0, False, False, {}
 
 
+class Ladder(gymnasium.Env):
+    """Counts to 2, where it is cut off. Only the count is legal, and `masks` says how it tells that."""
+
+    observation_space = action_space = spaces.Discrete(3)
+
+    def __init__(self, masks: str) -> None:
+        self.masks, self.count, self.resets = masks, 0, 0
+        if masks == "method":
+            self.action_masks = lambda: [action == self.count for action in range(3)]
+
+    def info(self) -> dict[str, Any]:
+        counts = {"early": [0], "late": [1], "live": [0, 1], "method": []}.get(self.masks, [0, 1, 2])
+        return {"action_mask": np.arange(3) == self.count} if self.count in counts else {}
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
+        self.count, self.resets = 0, self.resets + 1
+        return 0, self.info()
+
+    def step(self, action: Any) -> Step:
+        self.count += 1
+        if self.masks == "same-step" and self.count == 2:
+            ending = {"final_obs": 2, "final_info": self.info()}
+            return 0, self.resets, False, True, ending | self.reset()[1]
+        return self.count, self.resets, False, self.count == 2, self.info()
+
+
+gymnasium.register("Ladder-v0", lambda **kwargs: Ladder(**kwargs))
 gymnasium.register("Masked-v0", lambda **_: Masked())
 gymnasium.register("Echo-v0", lambda **_: Echo())
 gymnasium.register("Counter-v0", lambda **kwargs: Counter(**kwargs), max_episode_steps=10)
