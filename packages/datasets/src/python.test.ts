@@ -51,6 +51,18 @@ describeIf(hasMinari, 'RL_PYTHON lacks minari[hdf5]', 'with the real packages', 
     for (const dataset of [cartpole, mixed]) dataset.close();
   });
 
+  test('an action_mask becomes the mask that policies obey', async () => {
+    const [path, { values }] = [join(theirs, 'masked-v0'), written['masked-v0']];
+    const dataset = await openDataset(path);
+    dataset.close();
+    expect(`${dataset.observation}`).toBe('{ actionMask: binary [6], place: categorical(4) }');
+    expect(await readAll(path, 2)).toMatchObject({
+      'observation.actionMask': values['observation.action_mask'],
+      'next.observation.actionMask': values['next.observation.action_mask'],
+      'observation.place': [0, 1, 2],
+    });
+  });
+
   test.each(['d4rl.hdf5', 'plain.npz', 'compressed.npz'])('%s, written by h5py or NumPy', async (name) => {
     expect(await readAll(join(theirs, name), 3)).toMatchObject({
       observation: [0, -1, 1, -2, 2, -3, 3, -4, 5, -6],

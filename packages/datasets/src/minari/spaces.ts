@@ -1,6 +1,6 @@
-import { binary, bounded, categorical, composite, multiCategorical, unbounded, UsageError } from '@rl/tensor';
+import { binary, bounded, categorical, composite, KEYS, multiCategorical, unbounded, UsageError } from '@rl/tensor';
 import type { LeafSpec, Path, Shape, Spec } from '@rl/tensor';
-import { checkShape, isRecord, sizeOf } from '@rl/tensor/internal';
+import { checkShape, isRecord, sameShape, sizeOf } from '@rl/tensor/internal';
 import { ELEMENT_TYPES, isElementType } from '../stored-array.js';
 
 /** One array of a Gymnasium space. */
@@ -37,6 +37,23 @@ export function readSpace(space: unknown, path: Path = [], key = ''): Space {
   if (parts.length === 0) throw new UsageError(`it has an empty ${space.type}.`);
   const spec = composite(Object.fromEntries(parts.map(([name, part]) => [name, part.spec])));
   return { spec, leaves: parts.flatMap(([, part]) => part.leaves) };
+}
+
+/** Python's `action_mask` becomes `actionMask`, if it has a flag for each option of the action. */
+export function withActionMask(observation: Space, { spec: action }: Space): Space {
+  const { spec, leaves } = observation;
+  const found = leaves.find(({ path }) => path.length === 1 && path[0] === 'action_mask');
+  const counts =
+    action.kind === 'categorical' ? [action.count] : action.kind === 'multiCategorical' ? action.counts : [];
+  const shape = [counts.reduce((sum, count) => sum + count, 0)];
+  if (!found || spec.kind !== 'composite' || KEYS.actionMask in spec.entries || !sameShape(found.spec.shape, shape))
+    return observation;
+  const mask = { key: found.key, path: [KEYS.actionMask], spec: binary({ shape }) };
+  const { action_mask: _, ...others } = spec.entries;
+  return {
+    spec: composite({ [KEYS.actionMask]: mask.spec, ...others }),
+    leaves: [mask, ...leaves.filter((leaf) => leaf !== found)],
+  };
 }
 
 function leafSpec(space: Record<string, unknown>): LeafSpec {

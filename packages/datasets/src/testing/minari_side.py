@@ -49,7 +49,13 @@ def write_minari() -> None:
     }
     image_values = {key: random.integers(0, 256, (4, *shape), np.uint8) for key, shape in shapes.items()}
     image_values["blank"][:] = 9  # Images whose encodings have one length are stored as a matrix.
-    for name, space, observations in [("mixed-v0", mixed, mixed_values), ("images-v0", images, image_values)]:
+    masked = spaces.Dict(action_mask=spaces.Box(0, 1, (6,), np.int8), place=spaces.Discrete(4))
+    masked_values = {"action_mask": random.integers(0, 2, (4, 6), np.int8), "place": np.arange(4)}
+    for name, space, observations in [
+        ("mixed-v0", mixed, mixed_values),
+        ("images-v0", images, image_values),
+        ("masked-v0", masked, masked_values),
+    ]:
         episode = EpisodeBuffer(
             observations=observations,
             actions=np.array([[0, 3], [1, 0], [1, 2]]),

@@ -4,7 +4,7 @@ import { UsageError, type NdArray, type Shape, type TensorDict } from '@rl/tenso
 import { checkNumber, formatShape, isRecord, messageOf, sameShape } from '@rl/tensor/internal';
 import { rowMaker, type DatasetRows, type Source } from '../../dataset.js';
 import { MAIN_FILE, METADATA_FILE, parsePythonJson } from '../../minari/metadata.js';
-import { readSpace, type Space } from '../../minari/spaces.js';
+import { readSpace, withActionMask, type Space } from '../../minari/spaces.js';
 import type { StoredArray } from '../../stored-array.js';
 import { scalarReader, ValuesReader, type Part } from '../../values-reader.js';
 import { damaged } from '../damaged.js';
@@ -76,9 +76,10 @@ function readMetadata(path: string): Metadata {
   };
   const count = (key: string): number => checkNumber(path, key, metadata[key], { min: 0, integer: true });
   const envId = metadata.env_spec ? parsed('env_spec', (spec) => (spec as { id?: unknown }).id) : metadata.env_id;
+  const [observation, action] = ['observation_space', 'action_space'].map((key) => parsed(key, readSpace));
   return {
-    observation: parsed('observation_space', readSpace),
-    action: parsed('action_space', readSpace),
+    observation: withActionMask(observation, action),
+    action,
     steps: count('total_steps'),
     episodes: count('total_episodes'),
     envId: typeof envId === 'string' ? envId : undefined,
