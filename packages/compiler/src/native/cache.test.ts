@@ -1,6 +1,7 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { afterEach, beforeEach, expect, jest, test } from '@jest/globals';
 import { cachedLibrary } from './cache.js';
 
@@ -41,4 +42,22 @@ test('a build that fails leaves nothing behind', () => {
   };
   expect(() => cachedLibrary(folder, toolchain, 'a')).toThrow('it crashed');
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test('a build deletes the libraries and drafts that have not been used for 30 days, and no other file', () => {
+  const earlier = join(folder, 'earlier');
+  const [, used, recent] = ['a', 'b', 'c'].map((source) => basename(cachedLibrary(earlier, toolchain, source)));
+  cpSync(earlier, folder, { recursive: true });
+  rmSync(earlier, { recursive: true });
+  const [draft, ...foreign] = [`${randomUUID()}.so`, 'libgame.so', `${'0'.repeat(64)}.sha256`];
+  for (const name of [draft, ...foreign]) writeFileSync(join(folder, name), '');
+  for (const name of readdirSync(folder)) {
+    const time = new Date(Date.now() - (name === recent ? 29 : 31) * 24 * 3600 * 1000);
+    utimesSync(join(folder, name), time, time);
+  }
+  cachedLibrary(folder, toolchain, 'b');
+  const fresh = basename(cachedLibrary(folder, toolchain, 'd'));
+  const kept = [used, recent, fresh].flatMap((name) => [name, name.replace(/\w+$/, 'sha256')]);
+  expect(readdirSync(folder).sort()).toEqual([...kept, ...foreign].sort());
+  expect(toolchain.build).toHaveBeenCalledTimes(4);
 });

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { messageOf } from '@rl/tensor/internal';
@@ -7,6 +7,11 @@ import { Unavailable } from '../target.js';
 import type { Toolchain } from './toolchain.js';
 
 const EXTENSION = process.platform === 'win32' ? 'dll' : process.platform === 'darwin' ? 'dylib' : 'so';
+
+const KEPT_MS = 30 * 24 * 3600 * 1000;
+/** The folder may be the user's choice, so nothing goes but a library or a draft, by the names that they get here. */
+const OWN_FILE = /^(?:([0-9a-f]{64})|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.(?:so|dylib|dll|cubin)$/;
+const swept = new Set<string>();
 
 const sha256 = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex');
 
@@ -34,8 +39,26 @@ export function openCache(): string {
   return directory;
 }
 
-function isIntact(library: string, checksum: string): boolean {
+/** Deletes what has not been used for a month, and the drafts that killed processes left that long ago. */
+function sweep(directory: string): void {
+  swept.add(directory);
+  for (const name of readdirSync(directory)) {
+    const [own, stem] = OWN_FILE.exec(name) ?? [];
+    try {
+      if (!own || Date.now() - statSync(join(directory, name)).mtimeMs < KEPT_MS) continue;
+      rmSync(join(directory, name));
+      if (stem) rmSync(join(directory, `${stem}.sha256`));
+    } catch {
+      // Another process was faster, or has the library open on Windows.
+    }
+  }
+}
+
+/** Whether a library is there and whole. Its time of change becomes that of this use, to within a day. */
+function claim(library: string, checksum: string): boolean {
   try {
+    const now = new Date();
+    if (now.getTime() - statSync(library).mtimeMs > KEPT_MS / 30) utimesSync(library, now, now);
     return readFileSync(checksum, 'utf8') === sha256(readFileSync(library));
   } catch {
     return false;
@@ -51,10 +74,11 @@ export function cachedLibrary(
 ): string {
   const stem = join(directory, sha256(`${toolchain.identity}\n${source}`));
   const [library, checksum] = [`${stem}.${extension}`, `${stem}.sha256`];
-  if (isIntact(library, checksum)) return library;
+  if (claim(library, checksum)) return library;
   const draft = join(directory, `${randomUUID()}.${extension}`);
   try {
     mkdirSync(directory, { recursive: true, mode: 0o700 });
+    if (!swept.has(directory)) sweep(directory);
     toolchain.build(source, draft);
     const digest = sha256(readFileSync(draft));
     renameSync(draft, library);
