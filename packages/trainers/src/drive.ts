@@ -64,7 +64,7 @@ async function playUntil(time: number, { loop, totalSteps, curve, monitor, check
 export async function drive(run: Run): Promise<number> {
   const { loop, totalSteps, monitor, checkpointer, signal } = run;
   let start = performance.now() - 1000 * (checkpointer?.earlier.trainSeconds ?? 0);
-  let [isReporting, isOver] = [false, loop.steps >= totalSteps];
+  let [isReporting, isOver] = [false, loop.steps >= totalSteps || checkpointer?.stoppedEarly === true];
   let reportAt = performance.now() + REPORT_EVERY_MS;
   const seconds = (): number => (performance.now() - start) / 1000;
   const offTheClock = async <T>(waiting: Promise<T>): Promise<T> => {

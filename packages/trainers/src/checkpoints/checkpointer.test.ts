@@ -93,21 +93,34 @@ test('a signal in the middle of a round lets the round finish, and saves it', as
   expect(memory.events).toMatchObject([{ kind: 'saved', steps: 32 }]);
 });
 
-test('a run whose evaluation fails is saved, and resuming it only evaluates', async () => {
+test.each([
+  [96, PPO],
+  [48, { ...PPO, logEvery: 48, stopWhen: () => true }],
+])('a run that ends at step %d and fails its evaluation is saved, and resuming only evaluates', async (end, run) => {
   const memory = memoryStore();
   let isTrained = false;
   const create = (rng) => {
     if (isTrained) throw new Error('a fault of the game');
-    return PPO.env.create(rng);
+    return run.env.create(rng);
   };
-  const onProgress = ({ steps }) => void (isTrained = steps === PPO.steps);
-  const failing = train({ ...PPO, env: { ...PPO.env, create }, checkpoints: memory.options, onProgress });
+  const onProgress = ({ steps }) => void (isTrained = steps === end);
+  const failing = train({ ...run, env: { ...run.env, create }, checkpoints: memory.options, onProgress });
   await expect(failing).rejects.toThrow('a fault of the game');
-  expect(memory.events).toMatchObject([{ kind: 'saved', steps: 96 }, { message: expect.stringMatching(/is saved/) }]);
-  const { trainSeconds, compileSeconds, ...summary } = (await train(PPO)).summary;
+  expect(memory.events).toMatchObject([{ kind: 'saved', steps: end }, { message: expect.stringMatching(/is saved/) }]);
+  const { trainSeconds, compileSeconds, ...summary } = (await train(run)).summary;
   const reports = jest.fn();
-  expect(await train({ ...PPO, checkpoints: memory.options, onProgress: reports })).toMatchObject({ summary });
+  expect(await train({ ...run, checkpoints: memory.options, onProgress: reports })).toMatchObject({ summary });
   expect(reports).not.toHaveBeenCalled();
+});
+
+test('a signal at the step of an early stop saves the run, which then trains no further', async () => {
+  const run = { ...PPO, logEvery: 48, stopWhen: () => true };
+  const [memory, controller] = [memoryStore(), new AbortController()];
+  const onProgress = ({ steps }) => void (steps === 48 && controller.abort(new Error('enough')));
+  const { summary } = await train({ ...run, checkpoints: memory.options, onProgress, signal: controller.signal });
+  expect(memory.events).toMatchObject([{ kind: 'saved', steps: 48 }]);
+  const resumed = await train({ ...run, checkpoints: memory.options });
+  expect(resumed.summary).toMatchObject({ steps: 48, weightsSha256: summary.weightsSha256 });
 });
 
 test('workers that run free count on from the saved step', async () => {

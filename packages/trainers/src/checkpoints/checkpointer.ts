@@ -47,6 +47,8 @@ export class Checkpointer {
   earlier = { trainSeconds: 0, compileSeconds: 0 };
   /** By `performance.now()`. */
   dueAt = Infinity;
+  /** Whether `stopWhen` has ended the training, here or in an earlier process. */
+  stoppedEarly = false;
   private savedSteps = 0;
   private hasWarnedOfEnvs = false;
 
@@ -62,6 +64,7 @@ export class Checkpointer {
       checkHeader(checkpoint, config, env);
       const saved = new StateReader('the checkpoint', checkpoint);
       this.earlier = { trainSeconds: saved.number('trainSeconds'), compileSeconds: saved.number('compileSeconds') };
+      this.stoppedEarly = checkpoint.stoppedEarly === true;
       curve.restoreState(saved.record('curve'));
       if (setup.source) await unlessAborted(setup.source.ready, signal);
       await setup.restoreState(saved.record('parts'));
@@ -77,10 +80,8 @@ export class Checkpointer {
   /** Saves if that is due or the signal has come, and then throws the signal's reason. */
   async betweenRounds(trainSeconds: number, signal: AbortSignal | undefined, isOver: boolean): Promise<void> {
     const start = performance.now();
-    // A run that has stopped early is not saved, since it would go on when resumed.
-    const isDue = signal?.aborted
-      ? !isOver || this.run.loop.steps >= this.run.config.steps
-      : start >= this.dueAt && !isOver;
+    this.stoppedEarly = isOver && this.run.loop.steps < this.run.config.steps;
+    const isDue = signal?.aborted || (start >= this.dueAt && !isOver);
     if (isDue || isOver) await this.offer();
     if (isDue) {
       await this.save(trainSeconds);
@@ -91,8 +92,7 @@ export class Checkpointer {
 
   /** Saves a run that has trained to its end, but whose evaluation failed or was stopped. Resuming only evaluates. */
   async keepUnevaluated(trainSeconds: number): Promise<void> {
-    const { loop, config } = this.run;
-    if (loop.steps < config.steps) return;
+    const { loop } = this.run;
     if (this.savedSteps !== loop.steps) await this.save(trainSeconds);
     if (this.savedSteps === loop.steps)
       this.warn('The evaluation did not finish. The training is saved, so resuming the run only evaluates it again.');
@@ -113,6 +113,7 @@ export class Checkpointer {
       await this.options.store.save({
         ...headerOf(config, env),
         steps,
+        ...(this.stoppedEarly && { stoppedEarly: true }),
         runtime: currentRuntime().name,
         trainSeconds,
         compileSeconds: this.earlier.compileSeconds + setup.compileSeconds,
