@@ -6,5 +6,5 @@ export { isImageSpec } from './networks/image-encoder.js';
 export { ACTIVATIONS } from './networks/mlp.js';
 export { periodically } from './networks/targets.js';
 export { advance, counter, moduleOf, variableFrom } from './variables.js';
-export { actionMaskOf, NO_LEGAL_ACTION, onlyLegal } from './masks.js';
+export { actionMaskOf, onlyLegal } from './masks.js';
 export { mapTensors, zipTensors } from './tensor-trees.js';

@@ -1,12 +1,9 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { guard, withoutGradients } from '@rl/runtime';
 import { KEYS, UsageError } from '@rl/tensor';
+import { NO_LEGAL_ACTION } from '@rl/tensor/internal';
 import { checkShapeIs } from './distributions/distribution.js';
 import type { NetworkInput } from './networks/network.js';
-
-/** What the `GuardError` of {@link onlyLegal} says. */
-export const NO_LEGAL_ACTION =
-  'A row of the action mask allows no action. Every state that is not terminal needs a legal one.';
 
 /** The `actionMask` of an observation, if it has one: bool `[...batch, actions]`, true for each legal action. */
 export function actionMaskOf(observation: NetworkInput): tf.Tensor | undefined {

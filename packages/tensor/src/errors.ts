@@ -10,3 +10,7 @@ export class UsageError extends Error {
 export function messageOf(error: unknown): string {
   return typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
 }
+
+/** What the guard of a masked policy says. Saved programs hold this text, and it is how their failure is recognised. */
+export const NO_LEGAL_ACTION =
+  'A row of the action mask allows no action. Every state that is not terminal needs a legal one.';

@@ -1,12 +1,11 @@
 import { letEventsRun } from '@rl/collectors/internal';
 import { isPromise } from '@rl/envs/internal';
-import { NO_LEGAL_ACTION } from '@rl/nn/internal';
 import { GuardError } from '@rl/runtime';
 import { UsageError, type NdArray, type Spec } from '@rl/tensor';
-import { messageOf } from '@rl/tensor/internal';
 import { unlessAborted } from './abort.js';
 import type { Checkpointer } from './checkpoints/checkpointer.js';
 import type { Curve } from './curve.js';
+import { blameEmptyMask } from './empty-mask.js';
 import type { Loop } from './loops/loop.js';
 import type { Monitor } from './monitor.js';
 import type { Progress } from './summary.js';
@@ -50,8 +49,7 @@ async function playUntil(time: number, { loop, totalSteps, curve, monitor, check
       curve.add(loop.takeEpisodes());
     } while (loop.steps < Math.min(totalSteps, monitor.dueAt) && performance.now() < time && !signal?.aborted);
   } catch (error) {
-    // That is the environment's fault, whether this thread found it or a worker.
-    if (messageOf(error).includes(NO_LEGAL_ACTION)) throw new UsageError(messageOf(error), { cause: error });
+    blameEmptyMask(error);
     if (!(error instanceof GuardError)) throw error;
     const advice = 'Lower learningRate, or scale the rewards and observations down.';
     throw new GuardError(

@@ -3,7 +3,7 @@ import { defineAgentsEnv, defineEnv } from '@rl/envs';
 import { defineNetwork, mlp } from '@rl/nn';
 import { useRuntime } from '@rl/runtime';
 import { binary, bounded, categorical, composite, stacked, unbounded } from '@rl/tensor';
-import { ALGORITHMS, planRun, ppo, train } from './index.js';
+import { ALGORITHMS, planRun, ppo, scorePolicy, train } from './index.js';
 import masked from './testing/masked.mjs';
 import { smallRun } from './testing/small-runs.js';
 
@@ -43,6 +43,12 @@ test.each([
 ])('%s on %d workers blames a state without a legal action on the mask', async (name, workers) => {
   const failure = { name: 'UsageError', message: expect.stringMatching(/allows no action.*legal one\.$/) };
   await expect(train({ ...request(name, {}, masked({ stuck: true })), workers })).rejects.toMatchObject(failure);
+});
+
+test('an evaluation blames a state without a legal action on the mask', async () => {
+  const { policy } = await train(request('ppo', {}, masked({})));
+  const failure = { name: 'UsageError', message: expect.stringContaining('allows no action') };
+  await expect(scorePolicy(policy, masked({ stuck: true }))).rejects.toMatchObject(failure);
 });
 
 test.each([

@@ -5,6 +5,7 @@ import type { ActionOf, EnvDefinition, ObservationOf } from '@rl/envs';
 import { composite, isNdArray, KEYS, ndarray, Rng, sameSpec, UsageError, zeros } from '@rl/tensor';
 import type { Fields, NdArray, NestedValues, Path, Spec } from '@rl/tensor';
 import { bytesOf, checkOptions, entryAt, formatPath } from '@rl/tensor/internal';
+import { blameEmptyMask } from './empty-mask.js';
 import type { Score } from './summary.js';
 
 /* Using a trained policy. Nothing here loads TensorFlow.js. */
@@ -43,7 +44,10 @@ export async function scoreWith(
   { episodes = 100, seed = 0, signal }: ScoreOptions,
 ): Promise<Score> {
   const rng = new Rng(seed).split('evaluation');
-  const evaluation = await evaluate({ env, policy: acting, episodes, rng, signal });
+  const evaluation = await evaluate({ env, policy: acting, episodes, rng, signal }).catch((error: unknown) => {
+    blameEmptyMask(error);
+    throw error;
+  });
   const { returnMean, returnStd, groupReturns, returns, cutOff } = evaluation;
   const ending = (reward: number): number => returns.filter((sum) => sum === reward).length;
   return {
