@@ -3,6 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript';
+import { CONFIG_VERSION } from '../apps/cli/dist/config.js';
 import { ALGORITHMS } from '../packages/trainers/dist/index.js';
 
 const inRepository = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -65,6 +66,7 @@ function referenceTo(name, schema) {
 
 const run = {
   $schema: { type: 'string' },
+  version: { description: "The format's version. Default 1.", enum: [CONFIG_VERSION, String(CONFIG_VERSION)] },
   ...propertiesOf(checker.getDeclaredTypeOfSymbol(exported(cli, 'RunSettings'))),
 };
 run.algorithm.enum = ALGORITHMS.flatMap(({ name }) => [name, name.toUpperCase()]);

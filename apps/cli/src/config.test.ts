@@ -14,6 +14,7 @@ test.each([
   ['UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le')],
   ['quoted numbers', TEXT.replace(/100_000|3e-4/g, "'$&'")],
   ['a line for editors', JSON.stringify({ $schema: './config.schema.json', ...SETTINGS })],
+  ['a version', `version: 1\n${TEXT}`],
   ['JSON with comments', `// it's mine\n${JSON.stringify(SETTINGS, null, 2).replace(',', ',// "a": 1,')}`],
   ['no-break spaces', TEXT.replaceAll(' ', '\u00a0')],
 ])('reads %s', (_, content) => {
@@ -33,6 +34,8 @@ test.each([
   ['seed: !!binary AAAA', 'has no use in settings'],
   ['seed: *nothing', 'nothing'],
   ['a: &a [*a]', 'nested more than 8 deep'],
+  ['steps: 5\nversion: 2', 'config.yaml:2: the file has format version 2, but this release reads 1. Upgrade rl.'],
+  ['version: 0.1.0', 'version "0.1.0", but this release reads 1. Correct the entry'],
   ['- steps', 'settings by name'],
   ['```yaml\nsteps: 5\n```', 'config.yaml:1: this is the fence of a Markdown code block'],
 ])('refuses %j', (content, message) => {

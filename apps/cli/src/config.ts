@@ -6,6 +6,9 @@ import { LIMITS, LineError, parseYaml, TEXT_KEYS, type Parsed } from './yaml.js'
 /** Settings by name: those of the run, such as `steps`, beside the algorithm's options. */
 export type Settings = Record<string, unknown>;
 
+/** The format of config files. A file without a `version` has the first, in every release. */
+export const CONFIG_VERSION = 1;
+
 const linesByFile = new Map<string, Parsed['lines']>();
 
 /** A pipe or a device has no size to look at first. */
@@ -51,9 +54,14 @@ export function readConfig(path: string): Settings {
   }
   if (!isRecord(parsed.value)) throw new UsageError(`${path} must hold settings by name, such as "steps: 100000".`);
   linesByFile.set(path, parsed.lines);
-  // That entry is for editors.
-  const { $schema: _, ...settings } = parsed.value;
-  return settings;
+  // `$schema` is for editors.
+  const { $schema: _, version = 1, ...settings } = parsed.value;
+  if (version === CONFIG_VERSION) return settings;
+  const isNewer = Number.isInteger(version) && (version as number) > CONFIG_VERSION;
+  throw new UsageError(
+    `${placeOf(path, 'version', '')}: the file has format version ${JSON.stringify(version)}, but this release reads ` +
+      `${CONFIG_VERSION}. ${isNewer ? 'Upgrade rl.' : 'Correct the entry, or remove it.'}`,
+  );
 }
 
 /** Where a file that has been read has a setting, as `path:line`: at the part of it that a message names, if any. */
