@@ -13,7 +13,7 @@ const app = await Application.bootstrap({
   readme: 'none',
   disableSources: true,
   excludeExternals: true,
-  // The build has checked the types.
+  // `pnpm typecheck` checks the types.
   skipErrorChecking: true,
   // The reports in api/ list the types that are used but not exported.
   validation: { invalidLink: true, notExported: false },
