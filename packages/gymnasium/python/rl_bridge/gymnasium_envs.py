@@ -29,7 +29,12 @@ def register_atari(is_needed: bool) -> None:
 
 class Instance:
     def __init__(
-        self, env_id: str, kwargs: dict[str, Any], max_length: int | None, find_mask: bool, has_outer_mask: bool | None
+        self,
+        env_id: str,
+        kwargs: dict[str, Any],
+        max_length: int | None,
+        find_mask: bool,
+        has_outer_mask: bool | None = None,
     ) -> None:
         module, _, name = env_id.rpartition(":")
         if module:
@@ -74,17 +79,8 @@ class Handler:
         register_atari(is_needed=False)
         return sorted(gymnasium.registry), b""
 
-    def make(
-        self,
-        _: bytes,
-        instance: int,
-        env_id: str,
-        kwargs: dict[str, Any],
-        max_length: int | None,
-        find_mask: bool,
-        has_outer_mask: bool | None = None,
-    ) -> Reply:
-        made = self.instances[instance] = Instance(env_id, kwargs, max_length, find_mask, has_outer_mask)
+    def make(self, _: bytes, instance: int, **arguments: Any) -> Reply:
+        made = self.instances[instance] = Instance(**arguments)
         layouts = {"observation": made.observations.describe(), "action": made.actions.describe()}
         return layouts | {"maxSteps": made.time_limit, "found": {"has_outer_mask": made.has_outer_mask}}, b""
 
