@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { UsageError } from '@rl/tensor';
-import { isRecord, messageOf } from '@rl/tensor/internal';
+import { checkFormatVersion, isRecord, messageOf } from '@rl/tensor/internal';
 import { LIMITS, LineError, parseYaml, TEXT_KEYS, type Parsed } from './yaml.js';
 
 /** Settings by name: those of the run, such as `steps`, beside the algorithm's options. */
@@ -56,12 +56,10 @@ export function readConfig(path: string): Settings {
   linesByFile.set(path, parsed.lines);
   // `$schema` is for editors.
   const { $schema: _, version = 1, ...settings } = parsed.value;
-  if (version === CONFIG_VERSION) return settings;
   const isNewer = Number.isInteger(version) && (version as number) > CONFIG_VERSION;
-  throw new UsageError(
-    `${placeOf(path, 'version', '')}: the file has format version ${JSON.stringify(version)}, but this release reads ` +
-      `${CONFIG_VERSION}. ${isNewer ? 'Upgrade rl.' : 'Correct the entry, or remove it.'}`,
-  );
+  const advice = isNewer ? undefined : 'Correct the entry, or remove it.';
+  checkFormatVersion(`${placeOf(path, 'version', '')}: the file`, version, CONFIG_VERSION, advice);
+  return settings;
 }
 
 /** Where a file that has been read has a setting, as `path:line`: at the part of it that a message names, if any. */

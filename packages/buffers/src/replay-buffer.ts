@@ -1,6 +1,13 @@
 import { isNdArray, UsageError } from '@rl/tensor';
 import type { NdArray, Rng, SaveOptions, State, Stateful, TensorDict } from '@rl/tensor';
-import { checkCount, checkOptions, checkRng, statefulGroup, StateReader } from '@rl/tensor/internal';
+import {
+  checkCount,
+  checkFormatVersion,
+  checkOptions,
+  checkRng,
+  statefulGroup,
+  StateReader,
+} from '@rl/tensor/internal';
 import { Ledger } from './ledger.js';
 import { checkInto, sampleOf, type Sample, type SampleOptions } from './sample.js';
 import type { DrawnSlots, PriorityReport, Sampler } from './samplers/sampler.js';
@@ -187,11 +194,7 @@ export class ReplayBuffer<Batch = TensorDict, Sampled = Batch>
 
   restoreState(state: State): void {
     const version = new StateReader('replayBuffer', state).value('version');
-    if (version !== STATE_VERSION) {
-      throw new UsageError(
-        `Saved state of replayBuffer has version ${version}, but this release reads ${STATE_VERSION}. Upgrade rl.`,
-      );
-    }
+    checkFormatVersion('Saved state of replayBuffer', version, STATE_VERSION);
     const saved = new StateReader('replayBuffer', state, ['version', 'bookkeeping', 'storage']);
     this.exclusively('restoreState', () => {
       // The storage goes last and checks before it writes, so undoing a refusal never needs a copy of the items.

@@ -1,5 +1,13 @@
 import { isNdArray, TensorDict, UsageError, zeros, type Fields, type NdArray, type Path, type State } from '@rl/tensor';
-import { checkOptions, describeArray, dtypeOfData, entryAt, formatPath, isRecord } from '@rl/tensor/internal';
+import {
+  checkFormatVersion,
+  checkOptions,
+  describeArray,
+  dtypeOfData,
+  entryAt,
+  formatPath,
+  isRecord,
+} from '@rl/tensor/internal';
 import { sameShape, sizeOf, treeFrom, unknownName } from '@rl/tensor/internal';
 import { executableOn, storageOn } from './executable.js';
 import type { Graph, InputType, ValueType } from './graph/graph.js';
@@ -57,12 +65,7 @@ export function checkProgram(data: State): Program {
     throw new UsageError(`The program is damaged: ${why}.`);
   };
   if (!isRecord(data) || data.format !== PROGRAM_FORMAT) damaged(`its format is not "${PROGRAM_FORMAT}"`);
-  if (data.version !== PROGRAM_VERSION) {
-    const version = JSON.stringify(data.version);
-    throw new UsageError(
-      `The program has format version ${version}, but this release reads ${PROGRAM_VERSION}. Upgrade rl.`,
-    );
-  }
+  checkFormatVersion('The program', data.version, PROGRAM_VERSION);
   const program = data as Program;
   const [graph, { weights }] = [graphOf(program), program];
   validateGraph(graph);

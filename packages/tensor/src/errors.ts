@@ -11,6 +11,14 @@ export function messageOf(error: unknown): string {
   return typeof error === 'object' && error !== null && 'message' in error ? String(error.message) : String(error);
 }
 
+/** Refuses stored data whose version is not the one that this release reads. `name` starts the message. */
+export function checkFormatVersion(name: string, found: unknown, known: number, advice = 'Upgrade rl.'): void {
+  if (found === known) return;
+  throw new UsageError(
+    `${name} has format version ${JSON.stringify(found)}, but this release reads ${known}. ${advice}`,
+  );
+}
+
 /** What the guard of a masked policy says. Saved programs hold this text, and it is how their failure is recognised. */
 export const NO_LEGAL_ACTION =
   'A row of the action mask allows no action. Every state that is not terminal needs a legal one.';

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { UsageError } from '@rl/tensor';
-import { isRecord, messageOf } from '@rl/tensor/internal';
+import { checkFormatVersion, isRecord, messageOf } from '@rl/tensor/internal';
 import { lockFolder, type FolderLock } from '@rl/trainers/internal/node';
 import { isModulePath, referenceFrom } from '../load-env.js';
 import { readOutcome, trialsOf, type Outcome, type Result, type SweepPlan, type Trial } from './trials.js';
@@ -40,8 +40,7 @@ function readManifest(directory: string): SweepPlan & { id: string } {
   if (!isRecord(manifest) || manifest.format !== FORMAT)
     throw new UsageError(`${path} does not describe a sweep of rl.`);
   const { version, id, env, specs, seeds, configurations } = manifest;
-  if (version !== VERSION)
-    throw new UsageError(`${path} has format version ${version}, but this release reads ${VERSION}. Upgrade rl.`);
+  checkFormatVersion(path, version, VERSION);
   const isListOf = (list: unknown, fits: (entry: unknown) => boolean): boolean =>
     Array.isArray(list) && list.length > 0 && list.every(fits);
   const isWhole =

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { UsageError, type State } from '@rl/tensor';
-import { isRecord, messageOf } from '@rl/tensor/internal';
+import { checkFormatVersion, isRecord, messageOf } from '@rl/tensor/internal';
 import { writing } from './data-file.js';
 
 const FORMAT = 'rl.buffer';
@@ -58,9 +58,7 @@ export class Folder {
     if (!saved) throw new UsageError(`onDisk: there is no buffer to resume, since ${file} does not exist.`);
     const { format, version, ...manifest } = saved;
     if (format !== FORMAT) throw new UsageError(`${file} is not the manifest of a replay buffer.`);
-    if (version !== VERSION) {
-      throw new UsageError(`${file} has format version ${version}, but this release reads ${VERSION}. Upgrade rl.`);
-    }
+    checkFormatVersion(file, version, VERSION);
     return new Folder(path, manifest);
   }
 

@@ -1,5 +1,5 @@
 import { bytesPerElement } from '../dtype.js';
-import { UsageError } from '../errors.js';
+import { checkFormatVersion, UsageError } from '../errors.js';
 import { describeArray, isNdArray, type NdArray } from '../ndarray.js';
 import { sizeOf } from '../shape.js';
 import { formatPath, isRecord, type Path } from '../tree.js';
@@ -69,11 +69,7 @@ export function stateFromSource(source: ByteSource, name: string): State {
     damaged('it has no readable manifest');
   }
   if (!isRecord(manifest) || manifest.format !== FORMAT) return damaged('its manifest is of another format');
-  if (manifest.version !== VERSION) {
-    throw new UsageError(
-      `${name} has format version ${JSON.stringify(manifest.version)}, but this release reads ${VERSION}. Upgrade rl.`,
-    );
-  }
+  checkFormatVersion(name, manifest.version, VERSION);
   const unpack = (value: unknown, depth: number): StateValue => {
     if (depth > MAX_DEPTH) damaged('its manifest is nested too deeply');
     if (Array.isArray(value)) return value.map((entry) => unpack(entry, depth + 1));

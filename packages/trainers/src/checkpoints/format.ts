@@ -1,6 +1,6 @@
 import type { EnvDefinition } from '@rl/envs';
 import { sameSpec, specFromState, specToState, UsageError, type State } from '@rl/tensor';
-import { isRecord, messageOf, StateReader } from '@rl/tensor/internal';
+import { checkFormatVersion, isRecord, messageOf, StateReader } from '@rl/tensor/internal';
 import type { RunConfig } from '../summary.js';
 
 /* What a checkpoint says about itself. Nothing here loads TensorFlow.js. */
@@ -8,12 +8,6 @@ import type { RunConfig } from '../summary.js';
 export const FORMAT = 'rl.checkpoint';
 export const VERSION = 1;
 const FUNCTION = '(function)';
-
-/** Refuses a checkpoint of another release. */
-export function checkVersion(name: string, version: unknown): void {
-  if (version === VERSION) return;
-  throw new UsageError(`${name} has format version ${version}, but this release reads ${VERSION}. Upgrade rl.`);
-}
 
 /** JSON in which the order of keys does not matter. */
 function spell(value: unknown): string {
@@ -42,7 +36,7 @@ export function headerOf(config: RunConfig, env: EnvDefinition): State {
 /** The resolved settings of a checkpoint's run. One of another format is refused. */
 export function configOf(checkpoint: State): RunConfig {
   if (checkpoint?.format !== FORMAT) throw new UsageError('train: what the store gave is not a checkpoint of rl.');
-  checkVersion('The checkpoint', checkpoint.version);
+  checkFormatVersion('The checkpoint', checkpoint.version, VERSION);
   const text = new StateReader('the checkpoint', checkpoint).string('config');
   try {
     const config = JSON.parse(text) as RunConfig;

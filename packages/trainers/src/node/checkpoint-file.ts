@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { decodeState, encodeState, isNdArray, UsageError, zeros } from '@rl/tensor';
 import type { DType, NdArray, Shape, State, StateValue } from '@rl/tensor';
-import { bytesOf, isRecord, messageOf } from '@rl/tensor/internal';
-import { checkVersion, FORMAT, VERSION } from '../checkpoints/format.js';
+import { bytesOf, checkFormatVersion, isRecord, messageOf } from '@rl/tensor/internal';
+import { FORMAT, VERSION } from '../checkpoints/format.js';
 import { replaceFile } from './replace-file.js';
 
 /*
@@ -99,7 +99,7 @@ export function readCheckpointFile(path: string): State {
     if (code === 'EIO') throw new DamagedFile(`${path} is damaged: ${messageOf(cause)}.`, { cause });
     throw new UsageError(`Cannot read ${path}: ${messageOf(cause)}`, { cause });
   }
-  checkVersion(path, verified.version);
+  checkFormatVersion(path, verified.version, VERSION);
   const end = verified.end - POSITION_BYTES;
   const start = Number(readInto(Buffer.alloc(POSITION_BYTES), path, end).readBigUInt64LE());
   const refuse = (): never => {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkProgram } from '@rl/compiler';
 import { specFromState, specToState, UsageError, type State } from '@rl/tensor';
-import { isRecord, messageOf, StateReader } from '@rl/tensor/internal';
+import { checkFormatVersion, isRecord, messageOf, StateReader } from '@rl/tensor/internal';
 import { readStateFile, writeStateFile } from '@rl/tensor/node';
 import type { CurvePoint, RunConfig, RunSummary } from '../summary.js';
 import type { TrainedPolicy } from '../trained-policy.js';
@@ -57,11 +57,7 @@ export function readManifest(directory: string): Partial<Omit<SavedRun, 'policy'
     throw new UsageError(`${path} cannot be read: ${messageOf(cause)}`, { cause });
   }
   if (!isRecord(manifest) || manifest.format !== FORMAT) throw new UsageError(`${path} does not describe a run of rl.`);
-  if (manifest.version !== VERSION) {
-    throw new UsageError(
-      `${path} has format version ${manifest.version}, but this release reads ${VERSION}. Upgrade rl.`,
-    );
-  }
+  checkFormatVersion(path, manifest.version, VERSION);
   const { env, config, settings, summary, curve } = manifest;
   const hasPlan = isRecord(config) && isRecord(config.options) && isRecord(settings ?? {});
   const isWhole =
