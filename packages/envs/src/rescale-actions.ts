@@ -32,7 +32,7 @@ const scaleToUnit: Scaling = ({ low, high, size }, from, to) => {
 };
 
 export function unitSpec(spec: Spec): Spec {
-  if (isScalable(spec)) return bounded({ shape: spec.shape, dtype: spec.dtype, low: -1, high: 1 });
+  if (isScalable(spec)) return bounded({ shape: spec.shape, dtype: spec.dtype, low: -1, high: 1, layout: spec.layout });
   if (spec.kind !== 'composite') return spec;
   return composite(Object.fromEntries(Object.entries(spec.entries).map(([key, entry]) => [key, unitSpec(entry)])));
 }

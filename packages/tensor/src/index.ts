@@ -14,6 +14,7 @@ export type { Shape } from './shape.js';
 export { actionKind, actionSize, type ActionKind } from './specs/action.js';
 export { binary, categorical, multiCategorical } from './specs/discrete.js';
 export type { BinarySpec, CategoricalSpec, MultiCategoricalSpec } from './specs/discrete.js';
+export type { Layout, LayoutOptions } from './specs/layout.js';
 export { bounded, unbounded } from './specs/numeric.js';
 export type { BoundedOptions, BoundedSpec, NumericDType, UnboundedOptions, UnboundedSpec } from './specs/numeric.js';
 export { composite, type CompositeSpec, type Infer, type LeafSpec, type Spec, type SpecEntries } from './specs/spec.js';

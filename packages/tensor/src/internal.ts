@@ -11,6 +11,7 @@ export { defaultValues, helpTexts, withDefaultValues } from './schema/option-set
 export { checkShape, formatShape, isShape, sameShape, sizeOf, startsWith, stridesOf, unravel } from './shape.js';
 export { actionMaskShape, categoryCounts, elementCategoryCounts, encodedSize } from './specs/categories.js';
 export { isSpec, leafSpecs } from './specs/spec.js';
+export { allowedValues, withLayout } from './specs/stored.js';
 export { statefulArrays } from './state/arrays.js';
 export { statefulGroup, StateReader } from './state/reader.js';
 export { joinPieces, readSafetensors, safetensorsPieces, sourceOf, type ForeignDTypes } from './state/safetensors.js';

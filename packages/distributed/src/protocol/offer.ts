@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { checkProgram, type Program } from '@rl/compiler';
 import type { EnvDefinition } from '@rl/envs';
 import { checkTimeout } from '@rl/envs/internal';
-import { composite, decodeState, encodeState, specToState, UsageError, type Spec, type State } from '@rl/tensor';
-import { formatPath, leafSpecs, StateReader } from '@rl/tensor/internal';
+import { composite, decodeState, encodeState, UsageError, type Spec, type State } from '@rl/tensor';
+import { allowedValues, formatPath, leafSpecs, StateReader } from '@rl/tensor/internal';
 
 /** A spec, leaf by leaf. A worker only compares it with its own, and builds nothing from it. */
 export type Outline = Readonly<Record<string, { readonly text: string; readonly digest: string }>>;
@@ -29,7 +29,9 @@ export type Offer = {
 export function outlineOf(spec: Spec): Outline {
   const leaves = leafSpecs(spec).map(([path, leaf]) => {
     // JSON would write both infinities as null.
-    const exact = JSON.stringify(specToState(leaf), (_, value) => (typeof value === 'number' ? String(value) : value));
+    const exact = JSON.stringify(allowedValues(leaf), (_, value) =>
+      typeof value === 'number' ? String(value) : value,
+    );
     return [formatPath(path), { text: String(leaf), digest: createHash('sha256').update(exact).digest('base64') }];
   });
   return Object.fromEntries(leaves) as Outline;

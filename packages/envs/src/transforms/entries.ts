@@ -7,9 +7,11 @@ import {
   isFloat,
   isSpec,
   leafSpecs,
+  sameShape,
   statefulGroup,
   treeFrom,
   unknownName,
+  withLayout,
 } from '@rl/tensor/internal';
 import type { Moment, ObservationMap } from './observation-stage.js';
 import type { Arrays } from './transform.js';
@@ -135,6 +137,11 @@ export interface Replacement {
   create(from: NdArray, to: NdArray): Omit<RunningEntry, 'output'>;
 }
 
+/** An array that keeps its shape keeps its layout, unless it is given another. */
+function inheritLayout({ layout, shape }: LeafSpec, spec: LeafSpec): LeafSpec {
+  return layout && !spec.layout && sameShape(shape, spec.shape) ? withLayout(spec, layout) : spec;
+}
+
 /** The map that replaces each chosen array. `replace` gets its spec, and the start of a message about it. */
 export function mapEach(
   where: string,
@@ -152,7 +159,7 @@ export function mapEach(
       const output = replacement.spec.zeros();
       return { output, ...replacement.create(entry.create(input).output, output) };
     };
-    return { path, spec: replacement.spec, create };
+    return { path, spec: inheritLayout(entry.spec, replacement.spec), create };
   });
   return mapOf(where, replaced);
 }

@@ -11,7 +11,7 @@ import {
   type LeafSpec,
   type TypedArray,
 } from '@rl/tensor';
-import { isFloat, statefulArrays } from '@rl/tensor/internal';
+import { isFloat, statefulArrays, withLayout } from '@rl/tensor/internal';
 import { MAX_STEPS } from '../option-schemas.js';
 import {
   boundsOf,
@@ -153,6 +153,13 @@ function stackedSpec(leaf: LeafSpec, count: number, withZeros: boolean): LeafSpe
   return bounded({ shape, dtype: leaf.dtype, low: repeat(low), high: repeat(high) });
 }
 
+/** The frames of a board that has no channels become its channels. */
+function framesSpec(leaf: LeafSpec, count: number, withZeros: boolean): LeafSpec {
+  const spec = stackedSpec(leaf, count, withZeros);
+  if (leaf.layout === 'board' && leaf.shape.length === 2) return withLayout(spec, 'channels-first');
+  return leaf.layout === 'numbers' ? withLayout(spec, 'numbers') : spec;
+}
+
 const STACK_OPTIONS = {
   count: schema.count,
   padding: option(schema.oneOf(['first', 'zeros']), 'first'),
@@ -166,7 +173,7 @@ export function frameStack(options: FrameStackOptions): Transform {
   const withZeros = padding === 'zeros';
   return travelling(import.meta.url, name, options, ({ observation }) => {
     const map = mapEach(name, observation, keys, (leaf) => ({
-      spec: stackedSpec(leaf, count, withZeros),
+      spec: framesSpec(leaf, count, withZeros),
       create: (frame, stack) => ({
         run({ stepCount }) {
           if (stepCount > 0) stack.data.copyWithin(0, leaf.size);

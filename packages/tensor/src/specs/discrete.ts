@@ -2,6 +2,7 @@ import { UsageError } from '../errors.js';
 import { checkNumber, checkOptions } from '../options.js';
 import type { Rng } from '../rng.js';
 import { formatShape, type Shape } from '../shape.js';
+import type { Layout, LayoutOptions } from './layout.js';
 import { ArraySpec } from './leaf.js';
 
 const COUNT = { min: 1, below: 2 ** 31, integer: true };
@@ -32,8 +33,8 @@ export class CategoricalSpec extends IndexSpec<'int32'> {
   readonly kind = 'categorical';
   readonly count: number;
 
-  constructor(count: number, shape: Shape = []) {
-    super('categorical', shape, 'int32');
+  constructor(count: number, shape: Shape = [], layout?: Layout) {
+    super('categorical', shape, 'int32', layout);
     this.count = checkNumber('categorical', 'the number of categories', count, COUNT);
   }
 
@@ -54,9 +55,9 @@ export class MultiCategoricalSpec extends IndexSpec<'int32'> {
   readonly kind = 'multiCategorical';
   readonly counts: readonly number[];
 
-  constructor(counts: readonly number[], leading: Shape = []) {
+  constructor(counts: readonly number[], leading: Shape = [], layout?: Layout) {
     if (!Array.isArray(counts)) throw new UsageError('multiCategorical: give a list of counts, such as [3, 2].');
-    super('multiCategorical', [...leading, counts.length], 'int32');
+    super('multiCategorical', [...leading, counts.length], 'int32', layout);
     this.counts = counts.map((count) => checkNumber('multiCategorical', 'each count', count, COUNT));
   }
 
@@ -73,8 +74,8 @@ export class MultiCategoricalSpec extends IndexSpec<'int32'> {
 export class BinarySpec extends IndexSpec<'bool'> {
   readonly kind = 'binary';
 
-  constructor(shape: Shape) {
-    super('binary', shape, 'bool');
+  constructor(shape: Shape, layout?: Layout) {
+    super('binary', shape, 'bool', layout);
   }
 
   protected countAt(): number {
@@ -87,17 +88,19 @@ export class BinarySpec extends IndexSpec<'bool'> {
 }
 
 /** A discrete value with `count` categories, such as left, stay or right: `categorical(3)`. */
-export function categorical(count: number): CategoricalSpec {
-  return new CategoricalSpec(count);
+export function categorical(count: number, options: LayoutOptions = {}): CategoricalSpec {
+  checkOptions('categorical', options, ['layout']);
+  return new CategoricalSpec(count, [], options.layout);
 }
 
 /** Several discrete values at once, each with its own count: `multiCategorical([3, 2])`. */
-export function multiCategorical(counts: readonly number[]): MultiCategoricalSpec {
-  return new MultiCategoricalSpec(counts);
+export function multiCategorical(counts: readonly number[], options: LayoutOptions = {}): MultiCategoricalSpec {
+  checkOptions('multiCategorical', options, ['layout']);
+  return new MultiCategoricalSpec(counts, [], options.layout);
 }
 
 /** Flags, such as buttons or legal moves: `binary({ shape: [9] })`. The default shape is `[]`. */
-export function binary(options: { readonly shape?: Shape } = {}): BinarySpec {
-  checkOptions('binary', options, ['shape']);
-  return new BinarySpec(options.shape ?? []);
+export function binary(options: { readonly shape?: Shape } & LayoutOptions = {}): BinarySpec {
+  checkOptions('binary', options, ['shape', 'layout']);
+  return new BinarySpec(options.shape ?? [], options.layout);
 }

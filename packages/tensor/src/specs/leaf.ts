@@ -4,6 +4,7 @@ import { describeArray, isNdArray, zeros, type NdArray } from '../ndarray.js';
 import type { Rng } from '../rng.js';
 import { checkShape, formatShape, sameShape, sizeOf, unravel, type Shape } from '../shape.js';
 import { formatPath, type Path } from '../tree.js';
+import { checkLayout, type Layout } from './layout.js';
 
 /** Room for a 4K picture in four channels. A bounded spec keeps two bounds for each element. */
 const MOST_ELEMENTS = 2 ** 25;
@@ -25,11 +26,14 @@ export abstract class ArraySpec<D extends DType = DType> {
   readonly dtype: D;
   /** The number of elements in one value. */
   readonly size: number;
+  /** What the axes mean, if that was given. It does not change which values are allowed. */
+  readonly layout: Layout | undefined;
 
-  protected constructor(where: string, shape: Shape, dtype: D) {
+  protected constructor(where: string, shape: Shape, dtype: D, layout: Layout | undefined) {
     this.shape = [...checkShape(where, shape)];
     this.dtype = dtype;
     this.size = checkSpecSize(where, shape);
+    this.layout = checkLayout(where, layout, shape);
   }
 
   /** Whether one element may have this value. */

@@ -4,6 +4,7 @@ import { describeArray, ndarray, type NestedValues } from '../ndarray.js';
 import { checkChoice, checkOptions } from '../options.js';
 import type { Rng } from '../rng.js';
 import { formatShape, sameShape, type Shape } from '../shape.js';
+import type { LayoutOptions } from './layout.js';
 import { ArraySpec } from './leaf.js';
 
 /** The dtypes of quantities. */
@@ -28,7 +29,7 @@ function representable(dtype: NumericDType, value: number): number {
 }
 
 /** Options of {@link bounded}. */
-export interface BoundedOptions<D extends NumericDType> {
+export interface BoundedOptions<D extends NumericDType> extends LayoutOptions {
   /** Inclusive; one number for all elements, or one for each. A float's bound may be infinite. */
   readonly low: NestedValues;
   readonly high: NestedValues;
@@ -46,13 +47,18 @@ export class BoundedSpec<D extends NumericDType = NumericDType> extends ArraySpe
   readonly high: readonly number[];
 
   constructor(options: BoundedOptions<D>) {
-    checkOptions('bounded', options, ['low', 'high', 'shape', 'dtype']);
+    checkOptions('bounded', options, ['low', 'high', 'shape', 'dtype', 'layout']);
     const dtype = checkDType('bounded', options.dtype);
     if (options.low === undefined || options.high === undefined) {
       throw new UsageError('bounded: give both low and high, or use unbounded().');
     }
     const bounds = [options.low, options.high].map((bound) => ndarray(bound, { dtype }));
-    super('bounded', options.shape ?? (bounds[0].shape.length > 0 ? bounds[0] : bounds[1]).shape, dtype);
+    super(
+      'bounded',
+      options.shape ?? (bounds[0].shape.length > 0 ? bounds[0] : bounds[1]).shape,
+      dtype,
+      options.layout,
+    );
     [this.low, this.high] = bounds.map(({ shape, data }) => {
       if (shape.length === 0) return new Array<number>(this.size).fill(data[0]);
       if (sameShape(shape, this.shape) || sameShape(shape, [this.size])) return Array.from(data);
@@ -98,7 +104,7 @@ export class BoundedSpec<D extends NumericDType = NumericDType> extends ArraySpe
 }
 
 /** Options of {@link unbounded}. */
-export interface UnboundedOptions<D extends NumericDType> {
+export interface UnboundedOptions<D extends NumericDType> extends LayoutOptions {
   /** Default `[]`, a single number. */
   readonly shape?: Shape;
   /** Default float32. */
@@ -110,8 +116,8 @@ export class UnboundedSpec<D extends NumericDType = NumericDType> extends ArrayS
   readonly kind = 'unbounded';
 
   constructor(options: UnboundedOptions<D>) {
-    checkOptions('unbounded', options, ['shape', 'dtype']);
-    super('unbounded', options.shape ?? [], checkDType('unbounded', options.dtype));
+    checkOptions('unbounded', options, ['shape', 'dtype', 'layout']);
+    super('unbounded', options.shape ?? [], checkDType('unbounded', options.dtype), options.layout);
   }
 
   allows(value: number): boolean {

@@ -3,8 +3,9 @@ import { StateReader } from '../state/reader.js';
 import type { State } from '../state/state.js';
 import { checkShape, type Shape } from '../shape.js';
 import { binary, CategoricalSpec, MultiCategoricalSpec } from './discrete.js';
+import type { Layout } from './layout.js';
 import { bounded, unbounded, type NumericDType } from './numeric.js';
-import { composite, leafSpecs, type Spec } from './spec.js';
+import { composite, leafSpecs, type LeafSpec, type Spec } from './spec.js';
 
 const compact = (bound: readonly number[]): number | readonly number[] =>
   bound.length > 0 && bound.every((value) => value === bound[0]) ? bound[0] : bound;
@@ -12,8 +13,8 @@ const compact = (bound: readonly number[]): number | readonly number[] =>
 /** Discrete specs are stored with the axes that `stacked` gave them, if it gave any. */
 const stackOf = (stack: Shape): State => (stack.length > 0 ? { stack } : {});
 
-/** A spec as plain data, for a file or another thread. */
-export function specToState(spec: Spec): State {
+/** The values that a spec allows, as plain data. */
+export function allowedValues(spec: LeafSpec): State {
   switch (spec.kind) {
     case 'bounded':
       return {
@@ -31,11 +32,14 @@ export function specToState(spec: Spec): State {
       return { kind: spec.kind, counts: spec.counts, ...stackOf(spec.shape.slice(0, -1)) };
     case 'binary':
       return { kind: spec.kind, shape: spec.shape };
-    case 'composite': {
-      const entries = Object.entries(spec.entries).map(([key, entry]) => [key, specToState(entry)]);
-      return { kind: spec.kind, entries: Object.fromEntries(entries) as State };
-    }
   }
+}
+
+/** A spec as plain data, for a file or another thread. */
+export function specToState(spec: Spec): State {
+  if (spec.kind !== 'composite') return { ...allowedValues(spec), ...(spec.layout && { layout: spec.layout }) };
+  const entries = Object.entries(spec.entries).map(([key, entry]) => [key, specToState(entry)]);
+  return { kind: spec.kind, entries: Object.fromEntries(entries) as State };
 }
 
 /** The inverse of {@link specToState}. Data that is not a spec is refused. */
@@ -43,11 +47,12 @@ export function specFromState(state: State): Spec {
   const saved = new StateReader('spec', state);
   const { kind: _, ...options } = state as { kind: string; shape: number[]; dtype: NumericDType; low: 0; high: 0 };
   const stack = (): Shape => ('stack' in state ? checkShape('spec', saved.list('stack') as Shape) : []);
+  const { layout } = state as { layout?: Layout };
   const readers = {
     bounded: () => bounded(options),
     unbounded: () => unbounded(options),
-    categorical: () => new CategoricalSpec(saved.number('count'), stack()),
-    multiCategorical: () => new MultiCategoricalSpec(saved.list('counts') as number[], stack()),
+    categorical: () => new CategoricalSpec(saved.number('count'), stack(), layout),
+    multiCategorical: () => new MultiCategoricalSpec(saved.list('counts') as number[], stack(), layout),
     binary: () => binary(options),
     composite: () => {
       const entries = Object.entries(saved.record('entries'));
@@ -57,12 +62,17 @@ export function specFromState(state: State): Spec {
   return readers[checkChoice('spec', 'kind', saved.string('kind'), Object.keys(readers) as Spec['kind'][])]();
 }
 
-/** Whether two specs allow the same values. The order of a composite's keys does not matter. */
+/** A spec that allows the same values, and has this layout. */
+export function withLayout(spec: LeafSpec, layout: Layout): LeafSpec {
+  return specFromState({ ...allowedValues(spec), layout }) as LeafSpec;
+}
+
+/** Whether two specs allow the same values. Neither layouts nor the order of a composite's keys matter. */
 export function sameSpec(a: Spec, b: Spec): boolean {
   const describe = (spec: Spec): string =>
     leafSpecs(spec)
       .map(([path, leaf]) =>
-        JSON.stringify([path, specToState(leaf)], (_, value) => (typeof value === 'number' ? String(value) : value)),
+        JSON.stringify([path, allowedValues(leaf)], (_, value) => (typeof value === 'number' ? String(value) : value)),
       )
       .sort()
       .join();
