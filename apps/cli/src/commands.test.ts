@@ -22,7 +22,7 @@ test('with no C compiler, rl train alone learns CartPole and says once that it u
 
 test('a TypeScript environment outside the checkout is learned, and its run can move with it', () => {
   write('game/corridor.ts', readFileSync(inRepository('apps/examples/corridor.ts')));
-  const { returnMean } = json('train ppo game/corridor.ts --steps 20000 --runtime wasm --out game/run');
+  const { returnMean } = json('train game/corridor.ts --steps 20000 --runtime wasm --out game/run');
   // The three starting points are 8, 9 and 10 steps from the goal.
   expect(returnMean).toBeGreaterThan(-10);
   renameSync(join(folder, 'game'), join(folder, 'moved'));
@@ -39,7 +39,7 @@ test("a user's module gets the command's own copy of the packages", () => {
   const own = pathToFileURL(inRepository('packages/envs/dist/index.js')).href;
   const { stdout } = rl('check-env same.ts', preloading(`globalThis.own = (await import('${own}')).builtInEnv;`));
   expect(stdout).toContain('shared: true');
-  expect(stdout).toContain('is ready to train on');
+  expect(stdout).toContain('is ready to train on. Next: rl train same.ts');
 });
 
 test("a module's imports follow the paths of its tsconfig.json, and one that cannot be read is passed over", () => {

@@ -1,19 +1,20 @@
 import { isEnvDefinition } from '@rl/envs';
 import { UsageError } from '@rl/tensor';
-import { isRecord, SettingError } from '@rl/tensor/internal';
+import { SettingError } from '@rl/tensor/internal';
 import { algorithmNamed, type Algorithm, type AlgorithmFactory } from '@rl/trainers';
 import { is } from 'valibot';
 import type { Settings } from './config.js';
 import { isEnvId, isModuleFile, isModulePath } from './load-env.js';
 import { namesModule } from './named-modules.js';
-import { importUserModule, isAlgorithmExport } from './user-module.js';
+import { importUserModule, isAlgorithmDefinition, isAlgorithmExport } from './user-module.js';
 
 const ADVICE = "Write: export default defineAlgorithm({ … }), with defineAlgorithm from '@rl/trainers'.";
 
-const misplaced = (name: string): string => `The algorithm comes before the environment, as in: rl train ppo ${name}`;
+const misplaced = (name: string): string =>
+  `The algorithm comes before the environment, or is left out, as in: rl train ${name}`;
 
 function whyNoAlgorithm(path: string, exported: readonly unknown[]): string {
-  if (exported.some((value) => isRecord(value) && 'loop' in value && 'build' in value))
+  if (exported.some(isAlgorithmDefinition))
     return `${path} exports the definition of an algorithm, but not the algorithm. ${ADVICE}`;
   if (exported.some(isEnvDefinition)) return `${path} exports an environment. ${misplaced(path)}`;
   const other = exported.some((value) => typeof value === 'function')

@@ -64,7 +64,7 @@ function commands(argv: readonly string[]): Command {
 
   rl.command('train')
     .description('train an agent, evaluate it and save it')
-    .argument('[algorithm]', 'one of "rl algorithms", or the path of a module that exports one (default: ppo)')
+    .argument('[algorithm]', 'one of "rl algorithms", or the path of a module that exports one; may be left out')
     .argument('[env]', `${ENV_HELP} (default: one that suits the algorithm)`)
     .option('--steps <n>', "environment steps; offline, updates (default: the preset's)", parseNumber)
     .option('--dataset <path>', 'what an offline algorithm learns from: a Minari folder, or an HDF5 or .npz file')

@@ -214,7 +214,7 @@ test.each([
   [`${TRAIN} --set evaluation.every=5 --set evaluation.env=Pendulum-v1`, SOFT_Q, 'must have the specs of env'],
   ['train bad.ts Pendulum-v1', SOFT_Q, /soft-q .*discrete/],
   ['train bad.ts', SOFT_Q, 'soft-q has no presets, so it has no default environment'],
-  ['train bad.ts', WALK, 'The algorithm comes before the environment, as in: rl train ppo bad.ts'],
+  ['train bad.ts ppo', WALK, 'The algorithm comes before the environment, or is left out, as in: rl train bad.ts'],
   ['train ppo bad.ts', SOFT_Q, 'exports an algorithm. That goes first'],
   ['train ppo --set network=bad.ts', 'export const net = 1;', 'exports no function for network'],
   ['train ppo walk.ts --set evaluation.every=5 --set evaluation.env.lenght=9', '', 'Did you mean "length"?'],

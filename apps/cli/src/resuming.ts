@@ -39,7 +39,7 @@ export function planOf(directory: string, config: RunPlan['config'], envName: st
 /** Refuses a flag that a new run or sweep would ignore. */
 export function checkStartable({ env, module, trust, config }: TrustFlags & { readonly config?: string }): void {
   if (env !== undefined)
-    throw new UsageError('--env is for --resume. Give the environment after the algorithm, as in: ppo ./game.ts');
+    throw new UsageError('--env is for --resume. Give the environment as an argument, as in: rl train ./game.ts');
   if (module !== undefined) throw new UsageError('--module has no effect without --resume.');
   if (trust && config === undefined) throw new UsageError('--trust has no effect without --resume or --config.');
 }

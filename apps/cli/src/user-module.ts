@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { throwSite, unlessStuck } from '@rl/envs/internal';
 import { UsageError } from '@rl/tensor';
-import { messageOf } from '@rl/tensor/internal';
+import { isRecord, messageOf } from '@rl/tensor/internal';
 
 /** The library's entries that a user's module may import without installing them, as `@rl/NAME` or `rl/NAME`. */
 const PROVIDED = [
@@ -47,6 +47,10 @@ export function isAlgorithmExport(value: unknown): boolean {
   const { factory = value } = Object(value) as { factory?: unknown };
   return typeof factory === 'function' && 'definition' in factory && 'schemas' in factory;
 }
+
+/** Whether it is what `defineAlgorithm` takes, which a module may export by mistake. */
+export const isAlgorithmDefinition = (value: unknown): boolean =>
+  isRecord(value) && 'loop' in value && 'build' in value;
 
 function aliases(): Record<string, string> {
   const locate = (name: string): string => fileURLToPath(import.meta.resolve(name));

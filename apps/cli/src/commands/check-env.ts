@@ -3,6 +3,7 @@ import { UsageError, type CompositeSpec } from '@rl/tensor';
 import { assignedEnvOptions } from '../assignments.js';
 import { loadEnv } from '../load-env.js';
 import { formatCount, formatReturn, report, type JsonFlag } from '../output.js';
+import { commandLine } from '../shell.js';
 
 function specLines({ observation, action, agents }: EnvDefinition): string[] {
   if (!agents) return [`Observation: ${observation}`, `Action: ${action}`];
@@ -28,6 +29,7 @@ export async function checkEnvCommand(
   const findings = await checkEnv(env);
   const { errors, warnings, steps, episodes, returnMean } = findings;
   const score = returnMean === null ? '' : `, mean return ${formatReturn(returnMean)}`;
+  const sets = (flags.set ?? []).flatMap((assignment) => ['--set', assignment]);
   report(flags, findings, () =>
     [
       ...specLines(env),
@@ -35,7 +37,7 @@ export async function checkEnvCommand(
       `Random play: ${formatCount(steps)} steps, ${formatCount(episodes)} episodes${score}.`,
       ...warnings.map((warning) => `Warning: ${warning}`),
       ...errors.map((error) => `Error: ${error}`),
-      ...(errors.length === 0 ? [`${name} is ready to train on.`] : []),
+      ...(errors.length === 0 ? [`${name} is ready to train on. Next: ${commandLine(['train', name, ...sets])}`] : []),
     ].join('\n'),
   );
   if (errors.length > 0)

@@ -1,8 +1,8 @@
-import type { Traffic } from '@rl/distributed';
 import { useRuntime } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { planRun, train } from '@rl/trainers';
-import { claimRunFolder, loadRun, loadRunPlan, type RunFolder, type SavedRun } from '@rl/trainers/node';
+import { claimRunFolder, loadRun, loadRunPlan, type RunFolder } from '@rl/trainers/node';
+import { readArguments } from '../arguments.js';
 import type { SettingFlags } from '../config-file.js';
 import type { Settings } from '../config.js';
 import { envOptionsIn, withEnvOptions } from '../env-options.js';
@@ -10,14 +10,14 @@ import { interruptible } from '../interrupted.js';
 import { labelOf } from '../load-env.js';
 import { codeIn, namesModule } from '../named-modules.js';
 import { claimNewFolder } from '../new-folder.js';
-import { formatActionTrial, formatCount, formatInfo, formatScore, report, type JsonFlag } from '../output.js';
-import { drawCurve, evaluationLines, progressLine } from '../progress.js';
-import { formatTraffic } from '../remote.js';
+import { formatCount, type JsonFlag } from '../output.js';
+import { evaluationLines, progressLine } from '../progress.js';
 import { readRequest } from '../request.js';
 import { checkConfigIsReplaceable, resolvedConfigWriter } from '../resolved-config.js';
 import { CheckpointLog, checkStartable, planOf, settingsToResume } from '../resuming.js';
 import { describeSettings } from '../sweep/describe.js';
 import type { Order } from '../sweep/run-trial.js';
+import { reportRun } from '../train/result.js';
 import { checkTrusted, trustedEnv, trustOwnRun, type TrustFlags } from '../trust.js';
 
 interface TrainFlags extends JsonFlag, SettingFlags, TrustFlags {
@@ -39,21 +39,6 @@ function describeWorkers(used: number, allowed = used): string {
   return `Collecting on ${used} of the ${allowed} workers allowed, as each takes whole environments. For more, raise envs.`;
 }
 
-function reportRun({ summary, curve }: SavedRun, directory: string, flags: JsonFlag, traffic?: Traffic): void {
-  report(flags, { ...summary, traffic, out: directory }, () =>
-    [
-      ...(summary.warning === undefined ? [] : [`\n${summary.warning}`]),
-      `\n${drawCurve(curve, summary.steps)}\n`,
-      `Trained in ${summary.trainSeconds.toFixed(1)} s, of which ${summary.compileSeconds.toFixed(1)} s compiling: ${formatCount(summary.updates)} updates.`,
-      ...(traffic ? [formatTraffic(traffic)] : []),
-      ...(summary.actionTrial ? [formatActionTrial(summary.actions, summary.actionTrial)] : []),
-      `Evaluation: ${formatScore(summary)}.`,
-      ...formatInfo(summary),
-      `Saved in ${directory}; report.html there has the curves.`,
-    ].join('\n'),
-  );
-}
-
 /** The settings to go on with, once it is known that the user has chosen the code in them. */
 function trusted(directory: string, stored: Settings, flags: TrustFlags, trial?: Pick<Order, 'settings'>): Settings {
   if (trial) {
@@ -70,14 +55,12 @@ function trusted(directory: string, stored: Settings, flags: TrustFlags, trial?:
 
 /** @param trial - For a trial of a sweep, whose settings stand for a config file. */
 export async function trainCommand(
-  algorithm: string | undefined,
-  env: string | undefined,
+  first: string | undefined,
+  second: string | undefined,
   flags: TrainFlags,
   trial?: Pick<Order, 'settings' | 'isForeign'>,
 ): Promise<void> {
   const given = {
-    algorithm,
-    env,
     dataset: flags.dataset,
     steps: flags.steps,
     seed: flags.seed,
@@ -92,7 +75,7 @@ export async function trainCommand(
   if (resume === undefined) checkStartable(flags);
   let earlier = trial?.settings;
   if (resume !== undefined) {
-    const stored = settingsToResume(resume, { algorithm, ...flags });
+    const stored = settingsToResume(resume, { algorithm: first, ...flags });
     if (loadRunPlan(resume).isFinished) {
       if (flags.actions !== undefined)
         throw new UsageError(
@@ -111,7 +94,7 @@ export async function trainCommand(
     checkpointSeconds,
     asked,
     ...request
-  } = await readRequest(given, flags, earlier);
+  } = await readRequest({ ...(await readArguments(first, second)), ...given }, flags, earlier);
   using dataset = request.dataset;
   const config = planRun(request);
   await link?.check();

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { UsageError } from '@rl/tensor';
 import { checkNumber, isRecord, type SettingError } from '@rl/tensor/internal';
 import { planRun } from '@rl/trainers';
+import { readArguments } from '../arguments.js';
 import { checkAssignments, namesEnv, parseAssignment, type Assignment } from '../assignments.js';
 import { fromFile } from '../config-file.js';
 import { defined, parseValue, type Settings } from '../config.js';
@@ -162,12 +163,12 @@ function checkDifferent(configurations: readonly Configuration[]): void {
 
 /** Settles and checks every configuration, so that a mistake shows before the first trial and not in the last. */
 export async function planSweep(
-  algorithm: string | undefined,
-  env: string | undefined,
+  first: string | undefined,
+  second: string | undefined,
   flags: PlanFlags,
 ): Promise<SweepPlan> {
   const { config, steps, dataset, runtime } = flags;
-  const given = defined({ algorithm, env, steps, dataset, runtime });
+  const given = defined({ ...(await readArguments(first, second)), steps, dataset, runtime });
   const file = fromFile(given, flags);
   // If the algorithm has `samples` too, only the flag --samples and a file with `vary` set the sweep's.
   const isShared = await hasSamplesOption(given, file, flags);
