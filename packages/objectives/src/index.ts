@@ -15,6 +15,7 @@ export type {
   VtraceOptions,
 } from './estimators/estimators.js';
 export { oneStepLater, withNStepReturns } from './estimators/n-step.js';
+export { qLambda, type ActionTrajectories } from './estimators/q-lambda.js';
 export { klPenalty, type KlPenalty, type KlPenaltyOptions } from './losses/ppo.js';
 export { a2cLoss, reinforceLoss } from './losses/a2c.js';
 export { c51Loss, type C51LossOptions } from './losses/c51.js';
@@ -33,6 +34,7 @@ export {
 export { iqlLoss, type IqlLossOptions } from './losses/iql.js';
 export { ppoKlLoss, ppoLoss } from './losses/ppo.js';
 export type { PpoBatch, PpoKlBatch, PpoKlLossOptions, PpoLossOptions } from './losses/ppo.js';
+export { pqnLoss, type PqnBatch, type PqnLossOptions, type PqnResult } from './losses/pqn.js';
 export { qmixLoss, type QmixLossOptions, type TeamBatch } from './losses/qmix.js';
 export { redqLoss, type RedqLossOptions } from './losses/redq.js';
 export { SAC_OPTIONS, sacLoss, type SacLossOptions, type SoftLossOptions, type SoftResult } from './losses/sac.js';

@@ -11,6 +11,7 @@ export { impala } from './algorithms/impala.js';
 export { iql } from './algorithms/iql.js';
 export { ippo, mappo } from './algorithms/mappo.js';
 export { ppo } from './algorithms/ppo.js';
+export { pqn } from './algorithms/pqn.js';
 export { qmix, vdn } from './algorithms/qmix.js';
 export { redq } from './algorithms/redq.js';
 export { sac } from './algorithms/sac.js';

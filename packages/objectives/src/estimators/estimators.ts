@@ -30,7 +30,7 @@ export type Estimate = {
 };
 
 const OPTIONS = { gamma: discountSchema, timeAxis: schema.optional(schema.number({ integer: true })) };
-const LAMBDA_OPTIONS = { ...OPTIONS, lambda: schema.fraction };
+export const LAMBDA_OPTIONS = { ...OPTIONS, lambda: schema.fraction };
 const VTRACE_OPTIONS = { ...OPTIONS, maxRho: option(schema.nonNegative, 1), maxTrace: option(schema.nonNegative, 1) };
 
 /** Checks the shapes of an estimator's arguments, and returns the axis of time. */
@@ -68,19 +68,28 @@ export function gae(steps: Trajectories, options: LambdaOptions): Estimate {
   });
 }
 
+/** The λ-return of steps whose shapes have been checked. */
+export function lambdaTarget(
+  steps: Omit<Trajectories, 'value'>,
+  gamma: Discount,
+  lambda: number,
+  axis: number,
+): tf.Tensor {
+  const { reward, terminated, done } = steps;
+  // A last step has no later return to mix with, so all the weight goes to its next value.
+  const nextValue =
+    lambda === 0
+      ? steps.nextValue
+      : tf.where(lastSteps(done, axis), steps.nextValue, tf.mul(steps.nextValue, 1 - lambda));
+  const term = tdTarget({ reward, terminated, nextValue, gamma });
+  return lambda === 0 ? term : accumulateBackwards(term, times(gamma, lambda), done, axis);
+}
+
 function lambdaReturn(where: string, steps: Trajectories, options: EstimatorOptions, lambda: number): Estimate {
   const axis = checkSteps(where, steps, options);
-  const { reward, value, terminated, done } = steps;
-  const { gamma } = options;
   return tf.tidy(() => {
-    // A last step has no later return to mix with, so all the weight goes to its next value.
-    const nextValue =
-      lambda === 0
-        ? steps.nextValue
-        : tf.where(lastSteps(done, axis), steps.nextValue, tf.mul(steps.nextValue, 1 - lambda));
-    const term = tdTarget({ reward, terminated, nextValue, gamma });
-    const valueTarget = lambda === 0 ? term : accumulateBackwards(term, times(gamma, lambda), done, axis);
-    return { advantage: tf.sub(valueTarget, value), valueTarget };
+    const valueTarget = lambdaTarget(steps, options.gamma, lambda, axis);
+    return { advantage: tf.sub(valueTarget, steps.value), valueTarget };
   });
 }
 

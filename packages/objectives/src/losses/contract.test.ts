@@ -63,6 +63,7 @@ const OPTIONS = {
   td3BcLoss: (n) => OPTIONS.td3Loss(n),
   iqlLoss: (n) => ({ actor: n.squashed(), ...n.withTarget('critics', n.twins(ACTIONS, 1)), value: n.on(0, 1) }),
   cloningLoss: (n) => ({ actor: n.squashed() }),
+  pqnLoss: (n) => ({ critic: n.on(0, ACTIONS) }),
   a2cLoss: (n) => n.onPolicy(),
   reinforceLoss: (n) => n.onPolicy(),
   ppoLoss: (n) => n.onPolicy(),
@@ -79,7 +80,7 @@ function lossOf(name, more = {}, parts = networks(false)) {
 function batchOf(name, rows = 5) {
   const rng = new Rng(2);
   const normal = (size) => unbounded({ shape: [size] }).sample(rng, [5]);
-  const action = /dqn|discrete|c51/.test(name) ? categorical(ACTIONS) : bounded({ shape: [ACTIONS], low: -1, high: 1 });
+  const action = /qn|discrete|c51/.test(name) ? categorical(ACTIONS) : bounded({ shape: [ACTIONS], low: -1, high: 1 });
   const terminated = ndarray([[0], [1], [0], [0], [1]], { dtype: 'bool' });
   const fields = {
     observation: normal(4),

@@ -153,6 +153,7 @@ describe('training', () => {
     ['ippo', { memory: MEMORY, sharedWeights: false }],
     ['impala', {}],
     ['reinforce', {}],
+    ['pqn', { memory: MEMORY }],
     ['rainbow', {}],
     ['discrete-sac', {}],
     ['qmix', { nSteps: 2, prioritized: {} }],

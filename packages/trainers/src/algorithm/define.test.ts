@@ -5,7 +5,7 @@ import { adam, greedyActor, hardUpdate, mlp, softUpdate, tanhNormalActor } from 
 import { actionValue, dqnLoss, learnedTemperature, sacLoss, weightedMean } from '@rl/objectives';
 import { useRuntime } from '@rl/runtime';
 import { decodeState, encodeState, option, Rng, schema, UsageError } from '@rl/tensor';
-import { defineAlgorithm, planRun, ppo, train } from '../index.js';
+import { defineAlgorithm, planRun, ppo, pqn, train } from '../index.js';
 import mixed from '../testing/mixed.mjs';
 import shifts from '../testing/shifts.mjs';
 import { corridor, echo } from '../testing/tasks.js';
@@ -259,6 +259,20 @@ describe('before any step, a run refuses', () => {
     // Only the check of the observation's precision has made an instance.
     expect(steps).toBeLessThanOrEqual(1);
     expect(tf.memory().numTensors).toBe(tensors);
+  });
+
+  test.each([
+    ['an actor that neither samples nor explores', { exploration: undefined }, 'or have an exploration'],
+    ['two ways to estimate', { estimator: () => ({}) }, 'both estimator and actionTargets'],
+    ['the old policy of an actor that gives actions', { withOldPolicy: true }, 'gives a distribution'],
+    ['a loss of advantages that nothing estimates', { loss: (batch) => tf.mean(batch.advantage) }, 'trial batch'],
+  ])('on-policy, %s', async (_, change, message) => {
+    function build(task, options) {
+      const parts = pqn.definition.build(task, options);
+      task.keep('spare', parts.exploration);
+      return { ...parts, ...change };
+    }
+    await expect(run(defineAlgorithm({ ...pqn.definition, build })())).rejects.toThrow(message);
   });
 
   test('a loss that learns from absent agents', async () => {

@@ -33,7 +33,11 @@ const ON_POLICY = {
   ),
   batchSize: option(orNull(count), 256, 'The steps of one update, or null for all that were collected.'),
   gamma,
-  lambda: option(fraction, 0.95, "GAE's λ. Lower trusts the critic more, and higher trusts the rewards more."),
+  lambda: option(
+    fraction,
+    0.95,
+    'The λ of the returns. Lower trusts the critic more, and higher trusts the rewards more.',
+  ),
   normalizeReward: option(boolean, true, 'Divide rewards by the running standard deviation of the discounted return.'),
   memory: option(memorySchema(false), null, MEMORY),
   ...AGENT_OPTIONS,

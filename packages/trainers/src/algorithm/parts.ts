@@ -1,7 +1,7 @@
 import type * as tf from '@tensorflow/tfjs-core';
 import type { ReplayBuffer, ReplayBufferOptions } from '@rl/buffers';
 import type { Actor, Distribution, Ensemble, Exploration, Network, Optimizer, PolicyFunction } from '@rl/nn';
-import type { Estimate, LossResult, Trajectories } from '@rl/objectives';
+import type { ActionTrajectories, Estimate, LossResult, Trajectories } from '@rl/objectives';
 import type { TensorRng, Tensors } from '@rl/runtime';
 import { schema, type OptionSet, type TensorDict } from '@rl/tensor';
 import { isRecord } from '@rl/tensor/internal';
@@ -15,8 +15,9 @@ export type OnPolicyRows = {
   readonly observation: EncodedObservation;
   /** int32 `[batch]` if discrete, float32 `[batch, actionSize]` if continuous, and otherwise as its spec says. */
   readonly action: Tensors;
-  /** The action's log-probability, and the critic's value, when the step was collected. */
+  /** The action's log-probability when the step was collected. There is none with `exploration`. */
   readonly actionLogProb: tf.Tensor;
+  /** The critic's value at that time. Like `advantage`, it is not there with `actionTargets`. */
   readonly stateValue: tf.Tensor;
   readonly advantage: tf.Tensor;
   readonly valueTarget: tf.Tensor;
@@ -63,11 +64,14 @@ export interface LearnerParts<Batch> extends NamedUpdates {
   readonly delayed?: NamedUpdates & { readonly period: number };
 }
 
-/** What `build` returns for the on-policy loop. */
-export interface OnPolicyParts extends LearnerParts<OnPolicyRows> {
-  readonly actor: Actor<Distribution<Tensors>>;
-  /** Gives the value of a state, `[batch, 1]`. */
+/** What `build` returns for the on-policy loop. `Policy` is the type of its actor. */
+export interface OnPolicyParts<Policy = Actor<Distribution<Tensors>>> extends LearnerParts<OnPolicyRows> {
+  /** Gives a distribution over actions, or with `exploration` the action itself. */
+  readonly actor: Policy;
+  /** Gives the value of a state, `[batch, 1]`, or with `actionTargets` that of each discrete action. */
   readonly critic: Network;
+  /** Perturbs the actor's actions while collecting, as `epsilonGreedy` does. */
+  readonly exploration?: Exploration;
   /** Whether the loss reads `oldPolicy`. */
   readonly withOldPolicy?: boolean;
   /**
@@ -79,6 +83,8 @@ export interface OnPolicyParts extends LearnerParts<OnPolicyRows> {
     steps: Trajectories,
     logProbs: () => Record<'logProb' | 'actionLogProb', tf.Tensor>,
   ) => Estimate;
+  /** For a critic of discrete actions, in place of an estimator: gives each step's `valueTarget`, as `qLambda` does. */
+  readonly actionTargets?: (steps: ActionTrajectories) => tf.Tensor;
 }
 
 /** What `build` returns for the offline loop. */
@@ -107,7 +113,7 @@ export interface OffPolicyParts extends OfflineParts {
 
 /** What `build` returns for each loop. */
 export interface LoopParts {
-  readonly 'on-policy': OnPolicyParts;
+  readonly 'on-policy': OnPolicyParts<Actor<Distribution<Tensors>> | Network>;
   readonly 'off-policy': OffPolicyParts;
   readonly offline: OfflineParts;
 }
@@ -121,6 +127,7 @@ const allHave = (method: string, example: string): OptionSet[string] =>
     `a record by name, such as ${example}`,
   );
 const network = has('apply', 'a network, such as task.network() makes');
+const exploration = optional(has('perturb', 'an exploration, such as epsilonGreedy() makes'));
 const UPDATES = {
   optimizers: allHave('step', '{ critic: adam({ critic }, { learningRate }) }'),
   after: optional(allHave('update', '{ target: softUpdate(critic, target, { tau }) }')),
@@ -140,10 +147,17 @@ const OFFLINE = {
 };
 
 export const PART_SCHEMAS: Record<LoopName, OptionSet> = {
-  'on-policy': { ...LEARNER, critic: network, withOldPolicy: optional(boolean), estimator: optional(callback()) },
+  'on-policy': {
+    ...LEARNER,
+    critic: network,
+    exploration,
+    withOldPolicy: optional(boolean),
+    estimator: optional(callback()),
+    actionTargets: optional(callback()),
+  },
   'off-policy': {
     ...OFFLINE,
-    exploration: optional(has('perturb', 'an exploration, such as epsilonGreedy() makes')),
+    exploration,
     exploringPolicy: optional(callback()),
     targetActor: optional(network),
   },

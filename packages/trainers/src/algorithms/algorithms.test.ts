@@ -40,6 +40,7 @@ const TOYS = {
   reinforce: [corridor, 40_000, { hidden: [32], stepsPerEnv: 100 }],
   ppo: [echo, 100_000, { hidden: [32], gamma: 0.5, klTarget: 0.01 }],
   dqn: [corridor, 4000, DISCRETE],
+  pqn: [corridor, 20_000, { ...SMALL, gamma: 0.9, envs: 8 }],
   c51: [corridor, 4000, { ...DISCRETE, support }],
   rainbow: [corridor, 4000, { ...DISCRETE, support }],
   'discrete-sac': [corridor, 4000, DISCRETE],

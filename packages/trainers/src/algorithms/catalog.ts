@@ -11,6 +11,7 @@ import { impala } from './impala.js';
 import { iql } from './iql.js';
 import { ippo, mappo } from './mappo.js';
 import { ppo } from './ppo.js';
+import { pqn } from './pqn.js';
 import { qmix, vdn } from './qmix.js';
 import { redq } from './redq.js';
 import { sac } from './sac.js';
@@ -19,7 +20,7 @@ import { td3, td3Bc } from './td3.js';
 /** The built-in algorithms, in the order in which they are listed. */
 export const BUILT_IN: readonly AlgorithmFactory[] = [
   ...[ppo, a2c, reinforce, impala],
-  ...[dqn, c51, rainbow, discreteSac],
+  ...[dqn, pqn, c51, rainbow, discreteSac],
   ...[sac, td3, ddpg, redq, crossq],
   ...[mappo, ippo, maddpg, qmix, vdn],
   ...[cql, discreteCql, iql, td3Bc, bc],

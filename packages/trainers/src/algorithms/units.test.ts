@@ -38,7 +38,7 @@ test.each(ALGORITHMS.map((listing) => [listing.name, listing]))(
   '%s learns the same weights in other units',
   async (name, listing) => {
     // An on-policy run collects its first batch before it has any statistics of observations.
-    const isOnPolicy = 'entropyWeight' in listing.defaults;
+    const isOnPolicy = 'epochs' in listing.defaults || 'entropyWeight' in listing.defaults;
     const run = (units) => train({ ...smallRun(name, steering(listing, units)), episodes: 2, actions: 'greedy' });
     const plain = await run({});
     for (const factor of [2 ** -20, 2 ** 20]) {

@@ -1,12 +1,12 @@
-import * as tf from '@tensorflow/tfjs-core';
 import { policy, type Actor, type Network } from '@rl/nn';
 import { UsageError } from '@rl/tensor';
-import { jointPolicy, type GroupPolicy } from '../agents/acting.js';
+import { jointPolicy } from '../agents/acting.js';
 import { actionContext } from '../agents/central.js';
 import type { AlgorithmDefinition } from '../algorithm/define.js';
 import type { LoopOptions } from '../algorithm/options.js';
 import type { OffPolicyParts } from '../algorithm/parts.js';
 import { memorySettings } from '../model/memory.js';
+import { exploringPolicy, withHeldSchedule } from './exploring.js';
 import { GroupTask } from './group-task.js';
 import { collectingRounds, joinResults, stepsInRounds, type Loop, type LoopContext } from './loop.js';
 import { replayTrainer } from './replay-trainer.js';
@@ -34,15 +34,6 @@ function sequenceShape(options: Options, capacity: number): SequenceShape | unde
   );
 }
 
-function exploringPolicy(name: string, parts: OffPolicyParts, options: Options): GroupPolicy {
-  const { actor, exploration, exploringPolicy: own } = parts;
-  if (own && exploration)
-    throw new UsageError(`${name}: build returns both exploration and exploringPolicy. Keep one.`);
-  if (options.memory && exploration?.stateSize)
-    throw new UsageError(`${name}: exploration that drifts does not combine with memory. Remove one of them.`);
-  return { policy: own ?? policy(actor as Actor, 'random', exploration), memorySize: exploration?.stateSize };
-}
-
 function targetActor(name: string, parts: OffPolicyParts): Network {
   if (parts.targetActor) return parts.targetActor;
   throw new UsageError(`${name}: with centralCritic, build must return a targetActor.`);
@@ -67,7 +58,6 @@ export function offPolicyLoop(run: LoopContext, definition: AlgorithmDefinition<
   const [first] = replays;
   const collecting = jointPolicy(agents, (i) => exploringPolicy(definition.name, built[i], options));
   const source = openSource(run, collecting, { envs, stepsPerEnv, randomSteps: warmupSteps });
-  const stepsSoFar = ({ shape }: tf.Tensor): tf.Tensor => tf.fill(shape, Math.max(source.steps - warmupSteps, 0));
   return {
     ...collectingRounds(source, (batch) => {
       for (const trainer of trainers) trainer.store(batch);
@@ -78,8 +68,7 @@ export function offPolicyLoop(run: LoopContext, definition: AlgorithmDefinition<
     updates: () => first.updates.value,
     latest: () => joinResults(agents.groups, replays),
     greedy: jointPolicy(agents, (i) => ({ policy: policy(built[i].actor as Actor, 'deterministic') })),
-    // Exploration stays where its schedule is now.
-    sampling: { ...collecting, act: (input) => collecting.act({ ...input, policySteps: stepsSoFar(input.isFirst) }) },
+    sampling: withHeldSchedule(collecting, () => Math.max(source.steps - warmupSteps, 0)),
     predictors: trainers,
   };
 }

@@ -1,10 +1,10 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { asSequences, eachMinibatch } from '@rl/buffers/internal';
 import type { Collected } from '@rl/collectors';
-import { policy, type PolicyMode } from '@rl/nn';
+import { actionMask, policy, type Actor, type Distribution } from '@rl/nn';
 import { gae, type LossResult } from '@rl/objectives';
-import { compile, type AsArrays } from '@rl/runtime';
-import { UsageError, zeros, type NdArray, type TensorDict } from '@rl/tensor';
+import { compile, type AsArrays, type Tensors } from '@rl/runtime';
+import { actionKind, UsageError, zeros, type NdArray, type TensorDict } from '@rl/tensor';
 import { jointPolicy, type Acting } from '../agents/acting.js';
 import { stateContext } from '../agents/central.js';
 import type { Group } from '../agents/group.js';
@@ -14,8 +14,9 @@ import { forEachAgent, groupColumns, groupSteps, lossRows } from '../agents/rows
 import type { RowOptions, StoredSteps, StoredTransitions } from '../agents/rows.js';
 import type { AlgorithmDefinition } from '../algorithm/define.js';
 import type { LoopOptions } from '../algorithm/options.js';
-import type { OnPolicyParts, OnPolicyRows } from '../algorithm/parts.js';
+import type { LoopParts, OnPolicyRows } from '../algorithm/parts.js';
 import { memorySettings } from '../model/memory.js';
+import { exploringPolicy, withHeldSchedule } from './exploring.js';
 import { groupLearner } from './group-learner.js';
 import { GroupTask } from './group-task.js';
 import { collectingRounds, joinResults, stepsInRounds, UpdateCount, type Loop, type LoopContext } from './loop.js';
@@ -25,10 +26,11 @@ import { openSource } from './source.js';
 
 type Definition = AlgorithmDefinition<'on-policy'>;
 type Options = LoopOptions<'on-policy'>;
+type Parts = LoopParts['on-policy'];
 
 /** What is estimated for each step of a group, once a batch is whole. */
-type Estimates = Omit<OnPolicyRows, 'observation' | 'action' | 'valid'>;
-type Rollout = StoredTransitions & Record<'actionLogProb' | 'done', tf.Tensor>;
+type Estimates = Partial<Omit<OnPolicyRows, 'observation' | 'action' | 'valid'>>;
+type Rollout = StoredTransitions & { readonly done: tf.Tensor; readonly actionLogProb?: tf.Tensor };
 type Minibatch = StoredSteps & Estimates;
 
 const SEQUENCE_LENGTH = 32;
@@ -56,36 +58,54 @@ function totalUpdates(steps: number, options: Options): number {
   return (stepsInRounds(steps, options) / rows) * options.epochs * minibatches;
 }
 
+function distribution({ actor }: Parts, observation: OnPolicyRows['observation']): Distribution<Tensors> {
+  const output = actor.apply(observation);
+  if (!(output instanceof tf.Tensor)) return output;
+  throw new UsageError('withOldPolicy needs an actor that gives a distribution, as task.actor() does.');
+}
+
 /** What a group's loss needs beside the collected steps. */
 export function estimate(
   group: Group,
   { gamma, lambda, context }: Pick<Options, 'gamma' | 'lambda'> & Pick<RowOptions, 'context'>,
-  parts: OnPolicyParts,
+  parts: Parts,
   batch: Rollout,
 ): Estimates {
-  const { actor, critic, estimator = (steps) => gae(steps, { gamma, lambda, timeAxis: 1 }) } = parts;
+  const { critic, actionTargets, estimator = (steps) => gae(steps, { gamma, lambda, timeAxis: 1 }) } = parts;
   const { observation, action, next } = groupSteps(group, batch, { context });
-  const value = critic.apply(observation);
-  const nextValue = critic.apply(next.observation);
-  const actionLogProb = groupColumns(group, batch.actionLogProb, 1);
-  const logProbs = (): Record<'logProb' | 'actionLogProb', tf.Tensor> => ({
-    actionLogProb,
-    logProb: tf.expandDims(actor.apply(observation).logProb(action), -1),
-  });
+  const actionLogProb = batch.actionLogProb && groupColumns(group, batch.actionLogProb, 1);
   const stays = presence(group, batch.next.observation);
   const allDone = forEachAgent(group, batch.done);
   const done = stays ? tf.logicalOr(allDone, tf.logicalNot(stays)) : allDone;
-  return {
-    actionLogProb,
-    stateValue: value,
-    oldPolicy: parts.withOldPolicy ? actor.apply(observation).parameters() : {},
-    ...estimator({ ...next, done, value, nextValue }, logProbs),
+  const collected = {
+    ...(actionLogProb && { actionLogProb }),
+    oldPolicy: parts.withOldPolicy ? distribution(parts, observation).parameters() : {},
   };
+  if (actionTargets) {
+    const nextActionValues = critic.apply(next.observation);
+    const nextActionMask = actionMask(next.observation);
+    return { ...collected, valueTarget: actionTargets({ ...next, done, nextActionValues, nextActionMask }) };
+  }
+  const value = critic.apply(observation);
+  const nextValue = critic.apply(next.observation);
+  const logProbs = (): Record<'logProb' | 'actionLogProb', tf.Tensor> => {
+    if (!actionLogProb) throw new UsageError('With exploration, actions have no log-probability for the estimator.');
+    return { actionLogProb, logProb: tf.expandDims(distribution(parts, observation).logProb(action), -1) };
+  };
+  return { ...collected, stateValue: value, ...estimator({ ...next, done, value, nextValue }, logProbs) };
+}
+
+/** Refuses parts that do not go together. */
+function checkParts(name: string, { action }: Group, parts: Parts): void {
+  if (parts.actionTargets && parts.estimator)
+    throw new UsageError(`${name}: build returns both estimator and actionTargets. Keep one.`);
+  if (parts.actionTargets && actionKind(action) !== 'discrete')
+    throw new UsageError(`${name}: actionTargets is for discrete actions, but the action is ${action}.`);
 }
 
 /** One group's share of the loop. */
 interface GroupTrainer extends Predictor {
-  readonly actor: OnPolicyParts['actor'];
+  readonly parts: Parts;
   latest?: AsArrays<LossResult>;
   /** Makes all the updates from one batch. */
   learn(batch: TensorDict<Collected>, onUpdate: () => void): void;
@@ -96,24 +116,31 @@ function groupTrainer(run: LoopContext, definition: Definition, options: Options
   const context = options.centralCritic ? stateContext(agents, group) : undefined;
   const task = new GroupTask(group, { agents, definition, steps, updates: totalUpdates(steps, options) });
   const parts = task.adopt(() => definition.build(task, options));
-  const predictor = { actor: parts.actor, stateCritic: parts.critic, context };
+  checkParts(definition.name, group, parts);
+  const critic = parts.actionTargets ? { actionCritic: parts.critic } : { stateCritic: parts.critic };
+  const predictor = { actor: parts.actor, ...critic, context };
   const length = sequenceLength(options);
 
   const learner = groupLearner<Minibatch, OnPolicyRows>(run, group, parts, {
     where: `The loss of ${definition.name}`,
-    toBatch: (minibatch) => lossRows(group, minibatch, { context }),
+    toBatch: (minibatch) => lossRows(group, minibatch, { context }) as OnPolicyRows,
     example(rows) {
       const { next, ...example } = exampleSteps(agents, rows, group.memory && length);
       const scalars = zeros(next.reward.shape.toSpliced(-1, 0, ...(group.name === undefined ? [] : [group.count])));
-      const estimated = { actionLogProb: scalars, stateValue: scalars, advantage: scalars, valueTarget: scalars };
-      return { ...example, ...estimated, oldPolicy: {} };
+      return {
+        ...example,
+        ...(!parts.exploration && { actionLogProb: scalars }),
+        ...(!parts.actionTargets && { stateValue: scalars, advantage: scalars }),
+        valueTarget: scalars,
+        oldPolicy: {},
+      };
     },
     prepare(batch) {
-      if (!predict(group, predictor, batch).logProbability)
+      if (!predict(group, predictor, batch).logProbability && !parts.exploration)
         throw new UsageError(
-          `${definition.name}: on-policy, the actor must give a distribution, as task.actor() does.`,
+          `${definition.name}: on-policy, the actor must give a distribution, as task.actor() does, or have an exploration.`,
         );
-      return parts.withOldPolicy ? { ...batch, oldPolicy: parts.actor.apply(batch.observation).parameters() } : batch;
+      return parts.withOldPolicy ? { ...batch, oldPolicy: distribution(parts, batch.observation).parameters() } : batch;
     },
   });
   const scaler = options.normalizeReward ? new ReturnScaler(group, options) : undefined;
@@ -124,6 +151,7 @@ function groupTrainer(run: LoopContext, definition: Definition, options: Options
 
   const trainer: GroupTrainer = {
     ...predictor,
+    parts,
     rewardScale: () => scaler?.deviation ?? 1,
     learn(collected, onUpdate) {
       const batch = collected as TensorDict<Collected & Record<'actionLogProb' | 'recurrentState', NdArray>>;
@@ -131,7 +159,12 @@ function groupTrainer(run: LoopContext, definition: Definition, options: Options
         ? batch.select('observation', 'action', 'isFirst', 'recurrentState')
         : batch.select('observation', 'action');
       const { actionLogProb, next } = batch.fields;
-      const rollout = { ...own.fields, actionLogProb, done: next.done, next: scaler?.scale(batch) ?? next };
+      const rollout = {
+        ...own.fields,
+        ...(actionLogProb && { actionLogProb }),
+        done: next.done,
+        next: scaler?.scale(batch) ?? next,
+      };
       const all = own.with((estimates = estimator(rollout, estimates)));
       const rows = group.memory ? asSequences(all, length) : all.reshape([-1]);
       eachMinibatch(rows, minibatchSize(options), options.epochs, shuffling, (minibatch) => {
@@ -149,14 +182,19 @@ function groupTrainer(run: LoopContext, definition: Definition, options: Options
 export function onPolicyLoop(run: LoopContext, definition: Definition, options: Options): Loop {
   const { agents } = run;
   const trainers = agents.groups.map((group) => groupTrainer(run, definition, options, group));
-  const acting = (mode: PolicyMode, withLogProb = false): Acting =>
-    jointPolicy(agents, (i) => ({ policy: policy(trainers[i].actor, mode) }), withLogProb);
+  const explores = trainers.some(({ parts }) => parts.exploration);
+  if (explores && !trainers.every(({ parts }) => parts.exploration))
+    throw new UsageError(
+      `${definition.name}: on-policy, build must return an exploration for every group or for none.`,
+    );
+  const exploring = (withLogProb: boolean): Acting =>
+    jointPolicy(agents, (i) => exploringPolicy(definition.name, trainers[i].parts, options), withLogProb);
   const collecting = {
     envs: options.envs,
     stepsPerEnv: options.stepsPerEnv,
     freeRunning: definition.supports.policyLag,
   };
-  const source = openSource(run, acting('random', true), collecting);
+  const source = openSource(run, exploring(!explores), collecting);
   const updates = run.parts.keep('updates', new UpdateCount());
   return {
     ...collectingRounds(source, (batch) => {
@@ -166,8 +204,8 @@ export function onPolicyLoop(run: LoopContext, definition: Definition, options: 
     }),
     updates: () => updates.value,
     latest: () => joinResults(agents.groups, trainers),
-    greedy: acting('deterministic'),
-    sampling: acting('random'),
+    greedy: jointPolicy(agents, (i) => ({ policy: policy(trainers[i].actor as Actor, 'deterministic') })),
+    sampling: explores ? withHeldSchedule(exploring(false), () => source.steps) : exploring(false),
     predictors: trainers,
   };
 }
