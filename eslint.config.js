@@ -16,6 +16,7 @@ const BUILDS_ON = {
   export: ['compiler'],
   mujoco: ['envs'],
   gymnasium: ['envs'],
+  games: ['envs'],
   scattering: ['envs'],
   video: ['envs'],
   objectives: ['nn'],

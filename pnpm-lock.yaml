@@ -199,6 +199,9 @@ importers:
       '@rl/export':
         specifier: workspace:^
         version: link:../../packages/export
+      '@rl/games':
+        specifier: workspace:^
+        version: link:../../packages/games
       '@rl/gymnasium':
         specifier: workspace:^
         version: link:../../packages/gymnasium
@@ -262,6 +265,9 @@ importers:
       '@rl/export':
         specifier: workspace:^
         version: link:../../packages/export
+      '@rl/games':
+        specifier: workspace:^
+        version: link:../../packages/games
       '@rl/gymnasium':
         specifier: workspace:^
         version: link:../../packages/gymnasium
@@ -592,6 +598,15 @@ importers:
       '@tensorflow/tfjs-layers':
         specifier: 'catalog:'
         version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+
+  packages/games:
+    dependencies:
+      '@rl/envs':
+        specifier: workspace:^
+        version: link:../envs
+      '@rl/tensor':
+        specifier: workspace:^
+        version: link:../tensor
 
   packages/gymnasium:
     dependencies:

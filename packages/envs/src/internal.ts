@@ -8,7 +8,7 @@ export { RowCopier } from './batch/row-copier.js';
 export { SerialBatch } from './batch/serial-batch.js';
 export { precisionProblem } from './check/precision.js';
 export { ENV_OPTIONS } from './define-env.js';
-export { clear, COLORS, line, PICTURE } from './drawings/pen.js';
+export { box, clear, COLORS, disc, line, PICTURE, type Point } from './drawings/pen.js';
 export { checkDefinition, copyOfDefinition } from './env.js';
 export { RANDOM_OPPONENT } from './games/opponent.js';
 export { MAX_INFO_NAME_LENGTH, MAX_INFO_NAMES } from './info.js';
