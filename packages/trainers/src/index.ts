@@ -36,4 +36,5 @@ export type { EvaluationOptions, LogEntry, Logger, MonitorOptions } from './run/
 export { planRun } from './run/plan.js';
 export type { RunRequest } from './run/request.js';
 export type { ActionTrial, CurvePoint, Progress, RunConfig, RunSummary, SelfPlayOptions } from './run/summary.js';
+export type { Finding, FindingKind } from './run/verdict/finding.js';
 export { train, type Agent, type TrainOptions } from './run/train.js';

@@ -1,4 +1,5 @@
 import type { ActionMode, Score } from '../policy/score.js';
+import type { Finding } from './verdict/finding.js';
 
 /** Whom the agent faces while it learns a game of two players. */
 export interface SelfPlayOptions {
@@ -38,6 +39,8 @@ export interface RunConfig {
 export interface RunSummary extends Score {
   /** Only if the policy is not clearly better than random play: a sentence that says so, and the likeliest cause. */
   readonly warning?: string;
+  /** What held the run back, in the order to read. Runs of release 0.1.0 have none. */
+  readonly findings?: readonly Finding[];
   /** The mean return of random play. Runs of release 0.1.0 have none. */
   readonly randomReturnMean?: number;
   /** Only if the run chose its `actions`. */
