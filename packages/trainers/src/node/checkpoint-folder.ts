@@ -61,7 +61,7 @@ export class CheckpointFolder {
 
   save(checkpoint: Checkpoint): void {
     withFiles(`make ${this.directory}`, () => fs.mkdirSync(this.directory, { recursive: true }));
-    writeCheckpointFile(join(this.directory, `step-${checkpoint.steps}.checkpoint`), checkpoint);
+    writeCheckpointFile(this.pathAt(checkpoint.steps), checkpoint);
     this.keepLatest(KEPT);
   }
 
@@ -72,15 +72,26 @@ export class CheckpointFolder {
     });
   }
 
-  /** Deletes the checkpoints as far as it can, and the folder unless it holds something else. */
-  clear(): void {
+  /**
+   * Deletes the checkpoints as far as it can, and the folder unless it holds something else.
+   *
+   * @param keptSteps - The step of one that stays.
+   */
+  clear(keptSteps?: number): void {
     this.removeDrafts();
-    this.keepLatest(0);
+    ignoringFileErrors(() => {
+      const kept = keptSteps === undefined ? undefined : this.pathAt(keptSteps);
+      for (const path of this.latestFirst()) if (path !== kept) fs.unlinkSync(path);
+    });
     ignoringFileErrors(() => {
       for (const path of this.pathsEndingIn(DAMAGED)) fs.unlinkSync(path);
       // On Windows, rmdir would also remove a link to a folder.
       if (lstatIfPresent(this.directory)?.isDirectory()) fs.rmdirSync(this.directory);
     });
+  }
+
+  private pathAt(steps: number): string {
+    return join(this.directory, `step-${steps}.checkpoint`);
   }
 
   private removeDrafts(): void {

@@ -40,10 +40,20 @@ export interface BestPolicy {
   readonly recentReturn: number;
 }
 
-export function writeManifest(directory: string, { env, config, settings, summary, curve }: Partial<SavedRun>): void {
+/** What `run.json` holds. A run that has not finished has no summary, and may have no plan. */
+export interface Manifest extends Partial<Omit<SavedRun, 'policy'>> {
+  /** While a finished run is being made longer: the plan for that. The rest still describes the finished run. */
+  readonly longer?: Pick<RunPlan, 'config' | 'settings'>;
+}
+
+export function manifestText({ env, config, settings, longer, summary, curve }: Manifest): string {
   const replacer = (_: string, value: unknown): unknown => (typeof value === 'function' ? '(function)' : value);
-  const text = JSON.stringify({ format: FORMAT, version: VERSION, env, config, settings, summary, curve }, replacer, 2);
-  replaceFile(join(directory, MANIFEST), `${text}\n`);
+  const entries = { format: FORMAT, version: VERSION, env, config, settings, longer, summary, curve };
+  return `${JSON.stringify(entries, replacer, 2)}\n`;
+}
+
+export function writeManifest(directory: string, manifest: Manifest): void {
+  replaceFile(join(directory, MANIFEST), manifestText(manifest));
 }
 
 /** Whether a file starts as those of {@link writeManifest} do. */
@@ -51,8 +61,11 @@ export function isManifest(path: string): boolean {
   return startsLike(path, /^\{\s*"format": ?"rl\.run"/);
 }
 
-/** A run that has not finished has no summary, and may have no plan. */
-export function readManifest(directory: string): Partial<Omit<SavedRun, 'policy'>> {
+function isPlan(value: unknown): boolean {
+  return isRecord(value) && isRecord(value.config) && isRecord(value.config.options) && isRecord(value.settings ?? {});
+}
+
+export function readManifest(directory: string): Manifest {
   const path = join(directory, MANIFEST);
   if (!lstatIfPresent(path))
     throw new UsageError(`${directory} holds no run: it has no ${MANIFEST}. Give a folder that rl train saved.`);
@@ -65,13 +78,13 @@ export function readManifest(directory: string): Partial<Omit<SavedRun, 'policy'
   }
   if (!isRecord(manifest) || manifest.format !== FORMAT) throw new UsageError(`${path} does not describe a run of rl.`);
   checkFormatVersion(path, manifest.version, VERSION);
-  const { env, config, settings, summary, curve } = manifest;
-  const hasPlan = isRecord(config) && isRecord(config.options) && isRecord(settings ?? {});
+  const { env, config, settings, longer, summary, curve } = manifest;
+  const hasPlan = isPlan(manifest) && (longer === undefined || isPlan(longer));
   const isWhole =
     summary === undefined ? hasPlan || config === undefined : hasPlan && isRecord(summary) && Array.isArray(curve);
   if (!isWhole || !['string', 'undefined'].includes(typeof env))
     throw new UsageError(`${path} is damaged: it needs a config and, once finished, a summary and a curve.`);
-  const stored = { env, config, settings, summary, curve } as Partial<SavedRun>;
+  const stored = { env, config, settings, longer, summary, curve } as Manifest;
   if (manifest.version !== 1) return stored;
   return {
     ...stored,
@@ -104,19 +117,20 @@ export function holdsRun(directory: string): boolean {
   return [MANIFEST, POLICY].some((name) => lstatIfPresent(join(directory, name)));
 }
 
-/** How the run in a folder was started, and whether it has finished. */
+/** How the run in a folder was started, and whether it has finished. One that is being made longer has not. */
 export function loadRunPlan(directory: string): RunPlan & { readonly isFinished: boolean } {
-  const { env, config, settings, summary } = readManifest(directory);
+  const { longer, ...manifest } = readManifest(directory);
+  const { env, config, settings, summary } = { ...manifest, ...longer };
   if (config === undefined)
     throw new UsageError(
       `The run in ${directory} did not record its settings. Go on with the program that started it.`,
     );
-  return { env, config, settings, isFinished: summary !== undefined };
+  return { env, config, settings, isFinished: summary !== undefined && longer === undefined };
 }
 
-/** Opens what {@link saveRun} or `rl train` saved. It needs no TensorFlow.js. */
+/** Opens what {@link saveRun} or `rl train` saved, also while that run is being made longer. It needs no TensorFlow.js. */
 export function loadRun(directory: string): SavedRun {
-  const manifest = readManifest(directory);
+  const { longer: _, ...manifest } = readManifest(directory);
   if (manifest.summary === undefined) {
     const advice = manifest.config ? ` Go on with: rl train --resume ${directory}` : '';
     const best = lstatIfPresent(join(directory, BEST))

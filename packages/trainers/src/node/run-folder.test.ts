@@ -156,6 +156,43 @@ test('a resumed run records where its environment has moved', () => {
   }
 });
 
+test('a finished run keeps its result while it is made longer, and only a run that goes on from it replaces that', () => {
+  const directory = fresh();
+  const first = claimRunFolder(directory);
+  for (const steps of [1, agent.summary.steps]) first.checkpoints.save({ steps });
+  first.save(agent);
+  const checkpoints = () => readdirSync(join(directory, 'checkpoints'));
+  expect(checkpoints()).toEqual([`step-${agent.summary.steps}.checkpoint`]);
+
+  const longer = { ...agent, config: { ...agent.config, steps: 999 }, summary: { ...agent.summary, steps: 999 } };
+  function goOn() {
+    const folder = claimRunFolder(directory, { resume: true });
+    expect(() => folder.logger.start({ config: longer.config, steps: 0 })).toThrow('never overwritten');
+    folder.logger.start({ config: longer.config, steps: folder.checkpoints.load(console.warn).steps });
+    return folder;
+  }
+  const stopped = goOn();
+  for (const steps of [500, 600]) stopped.checkpoints.save({ steps });
+  stopped.close();
+  expect(loadRun(directory)).toMatchObject({ config: agent.config, summary: agent.summary });
+  expect(loadRunPlan(directory)).toMatchObject({ config: longer.config, isFinished: false });
+
+  const unrelated = claimRunFolder(directory, { resume: true });
+  expect(() => unrelated.save(longer)).toThrow('The trained policy is safe in');
+  unrelated.close();
+  expect(loadRun(directory).summary).toEqual(agent.summary);
+
+  const last = goOn();
+  last.checkpoints.save({ steps: 999 });
+  last.save(longer);
+  expect(loadRunPlan(directory)).toMatchObject({ config: longer.config, isFinished: true });
+  expect([loadRun(directory).summary.steps, checkpoints()]).toEqual([999, ['step-999.checkpoint']]);
+});
+
+test('a finished run without a checkpoint is not resumed', () => {
+  expect(() => claimRunFolder(saved(), { resume: true })).toThrow('no checkpoint to go on from');
+});
+
 const edit = (change) => (path) =>
   writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path)), ...change }));
 

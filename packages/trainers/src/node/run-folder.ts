@@ -10,7 +10,8 @@ import { CheckpointFolder } from './checkpoint-folder.js';
 import { isLogName, LogFiles } from './logs/log-files.js';
 import { rescue } from './rescue.js';
 import { BEST, isManifest, loadBestPolicy, MANIFEST, POLICY, readManifest } from './run-files.js';
-import { writeManifest, writePolicy, writeRun, type RunPlan, type SavedRun } from './run-files.js';
+import { manifestText, writeManifest, writePolicy, writeRun } from './run-files.js';
+import type { Manifest, RunPlan, SavedRun } from './run-files.js';
 
 /** A folder that is reserved for one run, which only this process may write. */
 export interface RunFolder extends Disposable {
@@ -20,8 +21,8 @@ export interface RunFolder extends Disposable {
   /** For `train`. It writes the log as JSON Lines, CSV and TensorBoard events, and an HTML report. */
   readonly logger: Logger;
   /**
-   * Saves the finished run, deletes its checkpoints and gives the folder up. If the folder cannot be written, it saves
-   * the run in another, and throws an error that names that one.
+   * Saves the finished run, deletes all checkpoints but that of its last step, and gives the folder up. If the folder
+   * cannot be written, it saves the run in another, and throws an error that names that one.
    */
   save(run: SavedRun): void;
   /** Gives the folder up. A new run that has no checkpoint or policy yet leaves only its log. It may be called twice. */
@@ -30,17 +31,22 @@ export interface RunFolder extends Disposable {
 
 /** Options of {@link claimRunFolder}. */
 export interface ClaimOptions {
-  /** Whether the folder may hold a run that has not finished, to go on with. Default false. */
+  /**
+   * Whether the folder may hold a run, to go on with. A finished one keeps its result until the longer run is saved.
+   * Default false.
+   */
   readonly resume?: boolean;
-  /** How a new run is started, for `loadRunPlan` and `rl train --resume`. A resumed run takes only its `env`. */
+  /** How the run is started, for `loadRunPlan` and `rl train --resume`. A resumed run takes its `env` and `settings`. */
   readonly plan?: RunPlan;
+  /** Whether the finished run keeps its last checkpoint, without which it cannot be made longer. Default true. */
+  readonly keepCheckpoint?: boolean;
   /** Told if the log cannot be written, which never ends a run. Default: `console.warn`. */
   readonly onWarning?: (message: string) => void;
 }
 
 interface Terms extends Omit<ClaimOptions, 'resume'> {
   /** The run that the folder may hold already. */
-  readonly takes: 'none' | 'unfinished' | 'any';
+  readonly takes: 'none' | 'resumable' | 'any';
   /** Whether the log's names must be free too. */
   readonly logs: boolean;
 }
@@ -48,26 +54,31 @@ interface Terms extends Omit<ClaimOptions, 'resume'> {
 const ADVICE = 'Move it, or choose another folder.';
 
 /** The run that a folder holds, if any. It throws if that, or any other file, is in the way. */
-function earlierRunIn(directory: string, takes: Terms['takes']): ReturnType<typeof readManifest> | undefined {
+function earlierRunIn(directory: string, takes: Terms['takes'], files: CheckpointFolder): Manifest | undefined {
   const manifest = join(directory, MANIFEST);
   if (!lstatIfPresent(manifest)) {
     // Without a manifest, a policy is one that somebody has put here to keep.
     for (const name of [POLICY, BEST]) checkReplaceable(join(directory, name), () => false, ADVICE);
     return undefined;
   }
-  if (takes === 'none') checkReplaceable(manifest, isManifest, ADVICE);
-  const earlier = takes === 'none' ? undefined : readManifest(directory);
-  if (!earlier || (takes === 'unfinished' && earlier.summary !== undefined)) {
-    const advice = earlier ? '' : ', or go on with an unfinished run by --resume';
+  if (takes === 'none') {
+    checkReplaceable(manifest, isManifest, ADVICE);
     throw new UsageError(
-      `${directory} already holds a run, which is never overwritten. Choose another folder${advice}.`,
+      `${directory} already holds a run, which is never overwritten. Choose another folder, or go on with it by --resume.`,
+    );
+  }
+  const earlier = readManifest(directory);
+  if (takes === 'resumable' && earlier.summary !== undefined && files.isEmpty) {
+    throw new UsageError(
+      `${directory} holds a finished run, which is never overwritten, and no checkpoint to go on from. ` +
+        'Start a new run from its weights, with --from.',
     );
   }
   for (const name of [POLICY, BEST]) checkReplaceable(join(directory, name), isStateFile, 'Move it.');
   return earlier;
 }
 
-function storeIn(directory: string, files: CheckpointFolder, lock: FolderLock): CheckpointStore {
+function storeIn(directory: string, files: CheckpointFolder, lock: FolderLock, onLoad: () => void): CheckpointStore {
   let highest = -Infinity;
   return {
     load(warn) {
@@ -79,7 +90,9 @@ function storeIn(directory: string, files: CheckpointFolder, lock: FolderLock): 
         if (error instanceof FileError || codeOf((error as Error).cause) !== undefined) throw error;
         warn(`${messageOf(error)} The next policy will replace it.`);
       }
-      return files.load(warn);
+      const checkpoint = files.load(warn);
+      if (checkpoint) onLoad();
+      return checkpoint;
     },
     save(checkpoint) {
       lock.check();
@@ -94,7 +107,15 @@ function storeIn(directory: string, files: CheckpointFolder, lock: FolderLock): 
   };
 }
 
-function reserve(directory: string, { takes, logs, plan: given, onWarning = console.warn }: Terms): RunFolder {
+/** The manifest of a run that goes on with this plan. */
+function continued(earlier: Manifest, { env, config, settings }: Partial<RunPlan>): Manifest {
+  if (earlier.summary === undefined) return { ...earlier, env, config, settings };
+  const isSame = manifestText({ config }) === manifestText({ config: earlier.config });
+  return isSame ? { ...earlier, env, settings, longer: undefined } : { ...earlier, env, longer: { config: config!, settings } };
+}
+
+function reserve(directory: string, terms: Terms): RunFolder {
+  const { takes, logs, plan: given, keepCheckpoint = true, onWarning = console.warn } = terms;
   const claiming = <T>(action: () => T): T =>
     withGivenPath(`save the run in ${directory}`, 'Choose another folder.', action);
   const files = new CheckpointFolder(join(directory, 'checkpoints'));
@@ -104,8 +125,9 @@ function reserve(directory: string, { takes, logs, plan: given, onWarning = cons
   let plan: Partial<RunPlan> = given ?? {};
   /** Whether the manifest is this call's own, and nothing has been trained to its end. */
   let isNew = false;
-  /** Whether a resumed run has another module or mode of acting. That is stored once its checkpoint has been accepted. */
-  let isChanged = false;
+  let earlier: Manifest | undefined;
+  /** Whether the folder holds a finished run that this one has not gone on from. */
+  let isAnothers = false;
 
   const close = (): void => {
     if (lock.isHeld) {
@@ -124,27 +146,31 @@ function reserve(directory: string, { takes, logs, plan: given, onWarning = cons
 
   try {
     claiming(() => {
-      const earlier = earlierRunIn(directory, takes);
+      earlier = earlierRunIn(directory, takes, files);
       files.checkUsable(earlier === undefined);
       if (logs) log.checkReplaceable(earlier ? 'Move it.' : ADVICE);
       removeDrafts(directory, (name) => [MANIFEST, POLICY, BEST].includes(name) || isLogName(name));
       isNew = earlier === undefined;
       if (!earlier) return writeManifest(directory, plan);
-      const actions = given?.config.actions ?? earlier.config?.actions;
-      plan = {
-        ...earlier,
-        env: given?.env ?? earlier.env,
-        config: earlier.config && { ...earlier.config, actions: actions! },
-      };
-      isChanged = plan.env !== earlier.env || actions !== earlier.config?.actions;
+      const { config, settings } = earlier.longer ?? earlier;
+      plan = { config, env: given?.env ?? earlier.env, settings: given?.settings ?? settings };
+      isAnothers = takes === 'resumable' && earlier.summary !== undefined;
     });
   } catch (error) {
     close();
     throw error;
   }
 
+  function checkGoesOn(): void {
+    if (isAnothers)
+      throw new UsageError(
+        `${directory} holds a finished run, which is never overwritten. To make it longer, give train the folder's checkpoints.`,
+      );
+  }
+
   function write(run: SavedRun): void {
     lock.check();
+    checkGoesOn();
     checkReplaceable(join(directory, POLICY), isStateFile, '');
     writeRun(directory, run);
   }
@@ -162,10 +188,14 @@ function reserve(directory: string, { takes, logs, plan: given, onWarning = cons
 
   return {
     directory,
-    checkpoints: storeIn(directory, files, lock),
+    checkpoints: storeIn(directory, files, lock, () => (isAnothers = false)),
     logger: {
       start(run) {
-        if (isChanged) ignoringFileErrors(() => writeManifest(directory, plan));
+        checkGoesOn();
+        // Only now has the checkpoint been accepted, and with it any new module, budget or mode of acting.
+        const manifest = earlier?.config && continued(earlier, { ...plan, config: run.config });
+        if (manifest && manifestText(manifest) !== manifestText(earlier!))
+          ignoringFileErrors(() => writeManifest(directory, manifest));
         log.start(run);
       },
       log(entry) {
@@ -183,7 +213,7 @@ function reserve(directory: string, { takes, logs, plan: given, onWarning = cons
       }
       if (wasNew) log.removeUnlessWritten();
       log.finish(finished);
-      files.clear();
+      files.clear(keepCheckpoint ? finished.summary.steps : undefined);
       lock.release();
     },
     close,
@@ -200,15 +230,15 @@ function reserve(directory: string, { takes, logs, plan: given, onWarning = cons
  * folder.save(await train({ algorithm: ppo(), env, checkpoints: { store: folder.checkpoints } }));
  */
 export function claimRunFolder(directory: string, options: ClaimOptions = {}): RunFolder {
-  checkOptions('claimRunFolder', options, ['resume', 'plan', 'onWarning']);
+  checkOptions('claimRunFolder', options, ['resume', 'plan', 'keepCheckpoint', 'onWarning']);
   const { resume, ...terms } = options;
-  return reserve(directory, { ...terms, takes: resume === true ? 'unfinished' : 'none', logs: true });
+  return reserve(directory, { ...terms, takes: resume === true ? 'resumable' : 'none', logs: true });
 }
 
 function saveIn(directory: string, run: SavedRun, takes: Terms['takes']): void {
   let folder: RunFolder;
   try {
-    folder = reserve(directory, { takes, logs: false });
+    folder = reserve(directory, { takes, logs: false, keepCheckpoint: false });
   } catch (error) {
     throw error instanceof FileError ? rescue(directory, run, error) : error;
   }
