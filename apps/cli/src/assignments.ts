@@ -42,6 +42,20 @@ function assigned(current: unknown, [key, ...below]: readonly string[], value: u
   return { ...record, [key]: assigned(record[key], below, value) };
 }
 
+/** The keys of `inputs` have dots of their own, as `observation.board` has. Null removes one, so its array is read as numbers. */
+function assignedInputs(current: unknown, keys: readonly string[], value: unknown): unknown {
+  if (keys.length === 0) return value;
+  const inputs = isRecord(current) ? current : {};
+  const nameOfLength = (length: number): string => keys.slice(0, length).join('.');
+  const known = keys.findLastIndex((_, i) => Object.hasOwn(inputs, nameOfLength(i + 1))) + 1;
+  const isWhole = value === null || isRecord(value) || keys.length === 1;
+  const length = known || (isWhole ? keys.length : keys.length - 1);
+  const name = nameOfLength(length);
+  if (value !== null || length < keys.length) return assigned(inputs, [name, ...keys.slice(length)], value);
+  const { [name]: _, ...others } = inputs;
+  return others;
+}
+
 /** @param usual - What a part is set on, where the settings lack the whole. */
 export function applyAssignments(start: Settings, assignments: readonly Assignment[], usual: Settings = {}): Settings {
   return assignments.reduce((settings, assignment) => {
@@ -49,7 +63,8 @@ export function applyAssignments(start: Settings, assignments: readonly Assignme
     if (key === 'env' && !namesEnv(assignment))
       return withEnvOptions(settings, assigned(envOptionsIn(settings), below, assignment.value) as Settings);
     if (key === 'evaluation') return { ...settings, evaluation: assignedEvaluation(settings.evaluation, assignment) };
-    return { ...settings, [key]: assigned(settings[key] ?? usual[key], below, assignment.value) };
+    const assign = key === 'inputs' ? assignedInputs : assigned;
+    return { ...settings, [key]: assign(settings[key] ?? usual[key], below, assignment.value) };
   }, start);
 }
 

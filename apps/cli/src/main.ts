@@ -2,6 +2,7 @@ import { UsageError } from '@rl/tensor';
 import { messageOf, nearest } from '@rl/tensor/internal';
 import { Command, CommanderError, InvalidArgumentError } from 'commander';
 import { Interrupted } from './interrupted.js';
+import { isMistake } from './mistake.js';
 import { RELEASE } from './release.js';
 import { commandLine } from './shell.js';
 import { UntrustedError } from './untrusted-error.js';
@@ -211,10 +212,8 @@ export async function main(argv: readonly string[]): Promise<number> {
       error.message += `\nIf it is yours, or you have read it and trust it, run: ${commandLine([...argv, '--trust'])}`;
     // By name, since a user's module may bring its own copy of the packages.
     const name = (error as Error | undefined)?.name;
-    const cause = name === 'WorkerError' ? (error as Error).cause : error;
-    const isMistake = cause instanceof UsageError || name === 'UsageError';
-    const isExplained = isMistake || EXPLAINED_ERRORS.includes(name) || error instanceof Interrupted;
+    const isExplained = isMistake(error) || EXPLAINED_ERRORS.includes(name) || error instanceof Interrupted;
     console.error(isExplained ? `error: ${withoutPasswords(messageOf(error), argv)}` : error);
-    return isMistake ? 2 : 1;
+    return isMistake(error) ? 2 : 1;
   }
 }

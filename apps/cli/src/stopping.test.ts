@@ -166,7 +166,7 @@ test.each([
 
 test("so is one in a sweep's trial, which fails", async () => {
   const { status, stderr } = await start(sweep('hung-sweep'), 'never step 41').ended;
-  expect([status, stderr]).toEqual([1, expect.stringContaining('step waits for a promise that never settles')]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining('step waits for a promise that never settles')]);
 });
 
 test('so is one that a module awaits', async () => {

@@ -139,11 +139,14 @@ export function parseYaml(text: string, path: readonly string[] = []): Parsed {
 export function stringifyYaml(settings: Readonly<Record<string, unknown>>): string {
   const document = new Document(settings, { aliasDuplicateObjects: false });
   visit(document, {
+    Seq(_, node) {
+      node.flow = node.items.every(isScalar);
+    },
     Scalar(place, node) {
       if (place === 'key' || typeof node.value !== 'string') return;
       const text = node.value.trim();
       if (valueIn(text) !== undefined || ambiguityOf(text)) node.tag = TEXT_TAG;
     },
   });
-  return document.toString();
+  return document.toString({ flowCollectionPadding: false });
 }

@@ -101,7 +101,7 @@ testOnPosix(
 test('a trial that fails or takes too long is reported, and runs again on request', async () => {
   write('broken', '');
   const first = rl(`${SWEEP} --seeds 1 --set trialTimeout=1e6 --out failing`);
-  expect([first.status, first.stdout]).toEqual([1, expect.stringMatching(/config1-seed0 failed: .*boom/)]);
+  expect([first.status, first.stdout]).toEqual([2, expect.stringMatching(/config1-seed0 failed: .*boom/)]);
   expect(first.stderr).toContain('1 trial failed. To run those again: rl sweep --resume failing --retry');
   rmSync(join(folder, 'broken'));
 

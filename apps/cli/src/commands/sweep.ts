@@ -109,11 +109,12 @@ function conclude({ directory, plan, results }: SweepFolder, flags: JsonFlag): v
     { ranking, trials: results, out: directory },
     () => `\n${formatRanking(ranking, results)}\n\nSaved in ${directory}`,
   );
-  const failed = results.filter(({ status }) => status === 'failed').length;
-  if (failed > 0)
-    throw new SweepError(
-      `${counted(failed, 'trial')} failed. To run those again: ${commandLine(['sweep', '--resume', directory, '--retry'])}`,
-    );
+  const failed = results.filter(({ status }) => status === 'failed');
+  if (failed.length > 0) {
+    const retry = commandLine(['sweep', '--resume', directory, '--retry']);
+    const message = `${counted(failed.length, 'trial')} failed. To run those again: ${retry}`;
+    throw failed.every((result) => 'isMistake' in result) ? new UsageError(message) : new SweepError(message);
+  }
   if (ranking[0].finished === 0) throw new SweepError('Every trial diverged.');
 }
 

@@ -10,6 +10,7 @@ import { RELEASE } from '../release.js';
 import { servedEnvs, servedNames, withServedModules } from '../served-envs.js';
 import { readAssignment, writeReport, type Assignment } from './messages.js';
 import { runTrial, threadsEach } from './run-trial.js';
+import type { Failure } from './trials.js';
 
 interface Service {
   readonly url: string;
@@ -20,8 +21,8 @@ interface Service {
 }
 
 /** It names the machine, since that may be what is wrong. */
-const failure = (message: string): unknown =>
-  writeReport({ outcome: { status: 'failed', message: `On ${hostname()}: ${message}` } });
+const failure = (outcome: Omit<Failure, 'status'>): unknown =>
+  writeReport({ outcome: { ...outcome, status: 'failed', message: `On ${hostname()}: ${outcome.message}` } });
 
 /** The part of `rl worker` that runs the trials of sweeps, each in a process and a temporary folder of its own. */
 export async function serveSweeps({ url, named, jobs, signal }: Service): Promise<void> {
@@ -33,14 +34,14 @@ export async function serveSweeps({ url, named, jobs, signal }: Service): Promis
       assignment = readAssignment(sent);
       settings = withServedModules(assignment.settings, ownNames.get(envName)!, ownNames);
     } catch (error) {
-      return failure(messageOf(error));
+      return failure({ message: messageOf(error) });
     }
     const scratch = mkdtempSync(join(tmpdir(), 'rl-trial-'));
     try {
       const out = join(scratch, 'run');
       const order = { settings, out, threads: threadsEach(jobs), isForeign: true };
       const outcome = await runTrial(order, stop, assignment.trialTimeout);
-      if (outcome.status === 'failed') return failure(outcome.message);
+      if (outcome.status === 'failed') return failure(outcome);
       return writeReport({ outcome, run: outcome.status === 'finished' ? loadRun(out) : undefined });
     } finally {
       rmSync(scratch, { recursive: true, force: true });

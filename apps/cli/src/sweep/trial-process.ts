@@ -7,6 +7,7 @@ import { lockFolder } from '@rl/tensor/internal/node';
 import { holdsRun } from '@rl/trainers/internal/node';
 import { trainCommand } from '../commands/train.js';
 import { Interrupted } from '../interrupted.js';
+import { isMistake } from '../mistake.js';
 import { RUN_KEYS } from '../settings-schema.js';
 import type { Order, Reply } from './run-trial.js';
 
@@ -60,7 +61,8 @@ async function obey({ settings, out, threads, isForeign }: Order): Promise<Reply
   } catch (error) {
     console.error(error);
     if (error instanceof Interrupted) return { status: 'stopped' };
-    return { status: (error as Error)?.name === 'GuardError' ? 'diverged' : 'failed', message: messageOf(error) };
+    const status = (error as Error)?.name === 'GuardError' ? 'diverged' : 'failed';
+    return { status, message: messageOf(error), ...(isMistake(error) && { isMistake: true }) };
   }
 }
 

@@ -36,7 +36,12 @@ export interface Trial {
 }
 
 /** A trial that has no score. It has diverged if a loss or a gradient was not finite. */
-export type Failure = { readonly status: 'diverged' | 'failed'; readonly message: string };
+export type Failure = {
+  readonly status: 'diverged' | 'failed';
+  readonly message: string;
+  /** Only if the cause is wrong usage or input. */
+  readonly isMistake?: true;
+};
 
 /** How a trial ended. */
 export type Outcome = ({ readonly status: 'finished' } & RunSummary) | Failure;
@@ -88,7 +93,8 @@ const LATER_NUMBERS = ['lengthMean', 'randomReturnMean'] satisfies (keyof RunSum
 export function readOutcome(value: unknown): Outcome {
   const saved = new StateReader('a trial', value as State);
   const status = checkChoice('A trial', 'status', saved.string('status'), ['finished', 'diverged', 'failed']);
-  if (status !== 'finished') return { status, message: saved.string('message') };
+  if (status !== 'finished')
+    return { status, message: saved.string('message'), ...((value as State).isMistake === true && { isMistake: true }) };
   const breakdowns = BREAKDOWNS.filter((key) => key in (value as State)).map((key) => {
     const numbers = Object.entries(saved.record(key)).map(([name, entry]) => [
       name,
