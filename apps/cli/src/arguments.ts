@@ -3,7 +3,8 @@ import { isEnvDefinition } from '@rl/envs';
 import { UsageError } from '@rl/tensor';
 import { nearest } from '@rl/tensor/internal';
 import { ALGORITHMS } from '@rl/trainers';
-import { isEnvId, isModuleFile, isModulePath, LISTED_ENVS } from './load-env.js';
+import { isAlgorithmName } from './load-algorithm.js';
+import { isEnvId, isModuleFile, isModulePath, listedIds } from './load-env.js';
 import { importUserModule, isAlgorithmExport, isAlgorithmDefinition } from './user-module.js';
 
 /** What the arguments of `rl train` or `rl sweep` name. */
@@ -39,10 +40,9 @@ function withExtension(name: string): string | undefined {
 
 async function kindOf(name: string): Promise<keyof Arguments> {
   if (isModulePath(name)) return moduleKind(name);
-  const algorithms = ALGORITHMS.map((algorithm) => algorithm.name);
-  if (algorithms.includes(name.toLowerCase())) return 'algorithm';
-  if (isEnvId(name)) return 'env';
-  const known = [...algorithms, ...LISTED_ENVS.map(({ id }) => id)];
+  if (isAlgorithmName(name)) return 'algorithm';
+  if (await isEnvId(name)) return 'env';
+  const known = [...ALGORITHMS.map((algorithm) => algorithm.name), ...(await listedIds())];
   const advice = withExtension(name) ?? ` Did you mean "${nearest(name, known)}"?`;
   throw new UsageError(
     `${JSON.stringify(name)} is neither an algorithm nor an environment.${advice} ` +

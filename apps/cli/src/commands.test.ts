@@ -129,8 +129,15 @@ test.each([
   expect(json(['train', '--config', config, ...cheaply]).updates).toBe(updates);
 });
 
+test('a game of the suite opens by its id, with its options', () => {
+  expect(rl('check-env Breakout-MinAtar --set env.maxSteps=7').stdout).toMatch(
+    /Time limit: 7 steps[^]*Next: rl train Breakout-MinAtar --set env.maxSteps=7/,
+  );
+  expect(rl('train mines').stderr).toContain('Did you mean "Mines-v0"?');
+});
+
 test('the listings are JSON on request', () => {
-  expect(json('envs').map(({ id }) => id)).toContain('Acrobot-v1');
+  expect(json('envs').map(({ id }) => id)).toEqual(expect.arrayContaining(['Acrobot-v1', 'Mines-v0']));
   expect(json('algorithms').map(({ name }) => name)).toEqual(expect.arrayContaining(['ppo', 'sac']));
   expect(json('doctor').runtimes).toContainEqual(expect.objectContaining({ name: 'wasm', works: true }));
 });

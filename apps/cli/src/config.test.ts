@@ -100,3 +100,18 @@ test('an assignment replaces one part of a setting', () => {
   expect(() => parseAssignment('gamma')).toThrow('KEY=VALUE');
   expect(() => parseAssignment('gamma= ')).toThrow('it is empty');
 });
+
+test('inputs, whose keys hold dots, survives a file and --set', () => {
+  const board = { as: 'board', codes: [[0, 0.5, 1e-7]], player: { row: { array: 'observation.cell', index: 0 } } };
+  const inputs = { 'observation.cell': board, 'observation.env': { as: 'list' } };
+  expect(read(stringifyYaml({ inputs }))).toEqual({ inputs });
+  const after = (...set) => applyAssignments({}, set.map(parseAssignment), { inputs }).inputs;
+  expect(after('inputs.observation.env=null', 'inputs.observation.cell.player.row.index=1')).toEqual({
+    'observation.cell': { ...board, player: { row: { array: 'observation.cell', index: 1 } } },
+  });
+  expect(after('inputs.observation.a={as: list}', 'inputs.observation.b.as=list')).toEqual({
+    ...inputs,
+    'observation.a': { as: 'list' },
+    'observation.b': { as: 'list' },
+  });
+});

@@ -1,7 +1,7 @@
 import { isEnvDefinition } from '@rl/envs';
 import { UsageError } from '@rl/tensor';
 import { SettingError } from '@rl/tensor/internal';
-import { algorithmNamed, type Algorithm, type AlgorithmFactory } from '@rl/trainers';
+import { algorithmNamed, ALGORITHMS, type Algorithm, type AlgorithmFactory } from '@rl/trainers';
 import { is } from 'valibot';
 import type { Settings } from './config.js';
 import { isEnvId, isModuleFile, isModulePath } from './load-env.js';
@@ -12,6 +12,10 @@ const ADVICE = "Write: export default defineAlgorithm({ … }), with defineAlgor
 
 const misplaced = (name: string): string =>
   `The algorithm comes before the environment, or is left out, as in: rl train ${name}`;
+
+/** Whether a name is that of a built-in algorithm, in any case. */
+export const isAlgorithmName = (name: string): boolean =>
+  ALGORITHMS.some((listed) => listed.name === name.toLowerCase());
 
 function whyNoAlgorithm(path: string, exported: readonly unknown[]): string {
   if (exported.some(isAlgorithmDefinition))
@@ -28,8 +32,10 @@ function whyNoAlgorithm(path: string, exported: readonly unknown[]): string {
  * runs the module, so a name from a folder must be trusted first.
  */
 export async function loadAlgorithm(name: string): Promise<Algorithm> {
-  if (isEnvId(name)) throw new UsageError(misplaced(name));
-  if (!isModulePath(name)) return algorithmNamed(name.toLowerCase());
+  if (!isModulePath(name)) {
+    if (!isAlgorithmName(name) && (await isEnvId(name))) throw new UsageError(misplaced(name));
+    return algorithmNamed(name.toLowerCase());
+  }
   if (!isModuleFile(name)) throw new UsageError(`There is no algorithm module at ${name}.`);
   const exported = await importUserModule(name, 'algorithm');
   const defaults: unknown[] = [exported, exported?.default];

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
-import { BUILT_IN_ENVS, builtInEnv, isEnvDefinition, type EnvDefinition } from '@rl/envs';
+import { BUILT_IN_ENVS, builtInEnv, isEnvDefinition, type EnvDefinition, type EnvListing } from '@rl/envs';
 import { copyOfDefinition } from '@rl/envs/internal';
 import { MUJOCO_ENVS, mujocoEnv } from '@rl/mujoco';
 import { SettingError, unknownName } from '@rl/tensor/internal';
@@ -17,13 +17,32 @@ export const PETTINGZOO = 'pettingzoo:';
 
 export const isInPython = (name: string): boolean => name.startsWith(GYMNASIUM) || name.startsWith(PETTINGZOO);
 
-/** The environments that need no Python and no module. Listing them loads no simulator. */
-export const LISTED_ENVS = [...BUILT_IN_ENVS, ...MUJOCO_ENVS];
+type ListedEnv = Omit<EnvListing, 'id'> & { readonly id: string };
+
+const CORE_ENVS = [...BUILT_IN_ENVS, ...MUJOCO_ENVS];
+
+const isCoreId = (name: string): boolean => CORE_ENVS.some(({ id }) => id === name);
+
+/** The environments that need no Python and no module. Listing them loads the games, but no simulator. */
+export async function listedEnvs(): Promise<ListedEnv[]> {
+  const { GAMES } = await import('@rl/games');
+  const games = GAMES.map(({ id, description, observation, action, maxSteps }) => ({
+    id,
+    description,
+    observation,
+    action,
+    maxSteps,
+  }));
+  return [...BUILT_IN_ENVS, ...games, ...MUJOCO_ENVS];
+}
+
+export const listedIds = async (): Promise<string[]> => (await listedEnvs()).map(({ id }) => id);
+
+export const isListedId = async (name: string): Promise<boolean> =>
+  isCoreId(name) || (await listedIds()).includes(name);
 
 /** Whether a name is an environment's id, as opposed to a path or a mistake. */
-export function isEnvId(name: string): boolean {
-  return isInPython(name) || LISTED_ENVS.some(({ id }) => id === name);
-}
+export const isEnvId = async (name: string): Promise<boolean> => isInPython(name) || isListedId(name);
 
 export function isModulePath(name: string): boolean {
   return !isInPython(name) && /\.[cm]?[jt]sx?$|[\\/]/.test(name);
@@ -66,15 +85,12 @@ async function envInPython(id: string, options: Settings): Promise<EnvDefinition
 }
 
 async function envWithId(id: string, options: Settings): Promise<EnvDefinition> {
-  if (!isEnvId(id)) {
-    const unknown = unknownName(
-      'environment',
-      id,
-      LISTED_ENVS.map((env) => env.id),
-    );
+  if (isInPython(id)) return envInPython(id, options);
+  if (!(await isListedId(id))) {
+    const unknown = unknownName('environment', id, await listedIds());
     throw new SettingError('env', `${unknown} For one of Gymnasium's, write ${GYMNASIUM}${id}.`);
   }
-  if (isInPython(id)) return envInPython(id, options);
+  if (!isCoreId(id)) return (await import('@rl/games')).gameEnv(id, options);
   const other = Object.keys(options).find((name) => name !== 'maxSteps');
   if (other !== undefined)
     throw new SettingError(`env.${other}`, `${id} has no option env.${other}. Its only one is env.maxSteps.`);

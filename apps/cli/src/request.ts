@@ -9,7 +9,7 @@ import { fromFile, type SettingFlags } from './config-file.js';
 import { defined, type Settings } from './config.js';
 import { canonicalJson, envOptionsIn, isEnvOption, withEnvOptions } from './env-options.js';
 import { loadAlgorithm, withOptions } from './load-algorithm.js';
-import { LISTED_ENVS, loadEnv } from './load-env.js';
+import { isListedId, loadEnv } from './load-env.js';
 import { lineOfMistake } from './mistake-line.js';
 import { evaluationEnv } from './named-modules.js';
 import { linkTo, type Link } from './remote.js';
@@ -120,7 +120,7 @@ async function settle({ given, assignments, redis }: CommandLine, file: Settings
     const why = 'a run that learns from a dataset plays no episodes. Set evaluation.every';
     throw new SettingError('stopAtReturn', `stopAtReturn would have no effect, since ${why}.`);
   }
-  const recordedIn = LISTED_ENVS.find(({ id }) => id === dataset?.envId)?.id;
+  const recordedIn = dataset?.envId && (await isListedId(dataset.envId)) ? dataset.envId : undefined;
   const envName = (run.env as string | undefined) ?? recordedIn ?? Object.keys(presets).at(0);
   if (envName === undefined)
     throw new UsageError(

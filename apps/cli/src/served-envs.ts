@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import type { EnvDefinition } from '@rl/envs';
 import { UsageError } from '@rl/tensor';
 import type { Settings } from './config.js';
-import { importEnv, isModuleFile, isModulePath, labelOf, LISTED_ENVS, loadEnv } from './load-env.js';
+import { importEnv, isModuleFile, isModulePath, labelOf, listedIds, loadEnv } from './load-env.js';
 import { codeIn, mapModules } from './named-modules.js';
 import { importUserModule, isAlgorithmExport } from './user-module.js';
 
@@ -17,8 +17,8 @@ export function sharedName(name: string): string {
  *
  * @returns What to give `loadEnv` for each.
  */
-export function servedNames(named: readonly string[]): Map<string, string> {
-  const served = new Map<string, string>(LISTED_ENVS.map(({ id }) => [id, id]));
+export async function servedNames(named: readonly string[]): Promise<Map<string, string>> {
+  const served = new Map<string, string>((await listedIds()).map((id) => [id, id]));
   for (const name of named) {
     const other = served.get(sharedName(name)) ?? name;
     if (other !== name) throw new UsageError(`${other} and ${name} have one file name, by which runs know them.`);
@@ -28,8 +28,10 @@ export function servedNames(named: readonly string[]): Map<string, string> {
 }
 
 /** What makes each of the {@link servedNames} from the options of a run or a sweep. */
-export function servedEnvs(named: readonly string[]): Map<string, (options: Settings) => Promise<EnvDefinition>> {
-  return new Map([...servedNames(named)].map(([shared, name]) => [shared, (options) => loadEnv(name, options)]));
+export function servedEnvs(
+  names: ReadonlyMap<string, string>,
+): Map<string, (options: Settings) => Promise<EnvDefinition>> {
+  return new Map([...names].map(([shared, name]) => [shared, (options) => loadEnv(name, options)]));
 }
 
 /** Shows a mistake in what the command line names at once. A module's function may need options, so it is not called. */

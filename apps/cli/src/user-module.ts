@@ -11,6 +11,7 @@ const PROVIDED = [
   '@rl/tensor/internal',
   '@rl/tensor',
   '@rl/envs',
+  '@rl/games',
   '@rl/mujoco/node',
   '@rl/mujoco',
   '@rl/gymnasium',

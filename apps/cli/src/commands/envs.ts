@@ -1,7 +1,7 @@
 import type { AgentGroups } from '@rl/envs';
 import { mapGroups } from '@rl/envs/internal';
 import type { Spec } from '@rl/tensor';
-import { GYMNASIUM, LISTED_ENVS, PETTINGZOO } from '../load-env.js';
+import { GYMNASIUM, listedEnvs, PETTINGZOO } from '../load-env.js';
 import { report, table, type JsonFlag } from '../output.js';
 
 async function listGymnasium(flags: JsonFlag): Promise<void> {
@@ -19,7 +19,7 @@ function printed({
 
 export async function envsCommand(flags: JsonFlag & { readonly gym?: boolean }): Promise<void> {
   if (flags.gym) return listGymnasium(flags);
-  const envs = LISTED_ENVS.map((env) => {
+  const envs = (await listedEnvs()).map((env) => {
     const { agents } = env as { agents?: AgentGroups };
     return {
       ...env,

@@ -2,7 +2,7 @@ import type { CompiledRuntimeName } from '@rl/compiler';
 import { serveRuns } from '@rl/distributed';
 import { checkNumber } from '@rl/tensor/internal';
 import { interruptible } from '../interrupted.js';
-import { checkServed, servedEnvs } from '../served-envs.js';
+import { checkServed, servedEnvs, servedNames } from '../served-envs.js';
 import { serveSweeps } from '../sweep/serve.js';
 
 interface WorkerFlags {
@@ -17,7 +17,7 @@ export async function workerCommand(
   { redis: url, jobs = 1, actors, runtime }: WorkerFlags,
 ): Promise<void> {
   checkNumber('worker', '--jobs', jobs, { min: 0, max: 1024, integer: true });
-  const envs = Object.fromEntries(servedEnvs(named));
+  const envs = Object.fromEntries(servedEnvs(await servedNames(named)));
   await checkServed(named);
   await interruptible(async (interruption) => {
     // Each service runs until the signal comes, and one that fails ends the other.

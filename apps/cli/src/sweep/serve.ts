@@ -26,7 +26,7 @@ const failure = (outcome: Omit<Failure, 'status'>): unknown =>
 
 /** The part of `rl worker` that runs the trials of sweeps, each in a process and a temporary folder of its own. */
 export async function serveSweeps({ url, named, jobs, signal }: Service): Promise<void> {
-  const ownNames = servedNames(named);
+  const ownNames = await servedNames(named);
   async function run(envName: string, sent: unknown, stop: AbortSignal): Promise<unknown> {
     let assignment: Assignment;
     let settings: Settings;
@@ -47,6 +47,6 @@ export async function serveSweeps({ url, named, jobs, signal }: Service): Promis
       rmSync(scratch, { recursive: true, force: true });
     }
   }
-  const envs = servedEnvs(named);
+  const envs = servedEnvs(ownNames);
   return serveTrials({ server: serverAt(url), release: RELEASE, envs, jobs, run, signal, log: console.error });
 }

@@ -94,7 +94,11 @@ export function readOutcome(value: unknown): Outcome {
   const saved = new StateReader('a trial', value as State);
   const status = checkChoice('A trial', 'status', saved.string('status'), ['finished', 'diverged', 'failed']);
   if (status !== 'finished')
-    return { status, message: saved.string('message'), ...((value as State).isMistake === true && { isMistake: true }) };
+    return {
+      status,
+      message: saved.string('message'),
+      ...((value as State).isMistake === true && { isMistake: true }),
+    };
   const breakdowns = BREAKDOWNS.filter((key) => key in (value as State)).map((key) => {
     const numbers = Object.entries(saved.record(key)).map(([name, entry]) => [
       name,

@@ -111,7 +111,9 @@ function storeIn(directory: string, files: CheckpointFolder, lock: FolderLock, o
 function continued(earlier: Manifest, { env, config, settings }: Partial<RunPlan>): Manifest {
   if (earlier.summary === undefined) return { ...earlier, env, config, settings };
   const isSame = manifestText({ config }) === manifestText({ config: earlier.config });
-  return isSame ? { ...earlier, env, settings, longer: undefined } : { ...earlier, env, longer: { config: config!, settings } };
+  return isSame
+    ? { ...earlier, env, settings, longer: undefined }
+    : { ...earlier, env, longer: { config: config!, settings } };
 }
 
 function reserve(directory: string, terms: Terms): RunFolder {
