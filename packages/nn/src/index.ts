@@ -39,7 +39,7 @@ export {
   type ImageEncoderOptions,
   type ImageLayer,
 } from './networks/image-encoder.js';
-export { orthogonal, uniformFanIn, type Initializer, type LayerShape } from './networks/initializers.js';
+export { heUniform, orthogonal, uniformFanIn, type Initializer, type LayerShape } from './networks/initializers.js';
 export { qmixMixer, vdnMixer, type QmixMixerOptions } from './networks/mixers.js';
 export { mlp, type MlpOptions } from './networks/mlp.js';
 export { asEnsemble, asNetwork, defineNetwork, ensemble, ensembleSchema, networkSchema } from './networks/network.js';

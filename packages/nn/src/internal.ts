@@ -1,5 +1,5 @@
 // Shared between the @rl packages. Not public: any release may change it.
-export { isImageSpec } from './networks/image-encoder.js';
+export { channelOrder, isImageSpec } from './networks/image-encoder.js';
 export { joinInput } from './networks/network.js';
 export { withVarianceFloor } from './networks/observation-encoder.js';
 export { periodically } from './networks/targets.js';

@@ -24,13 +24,14 @@ export {
   type NetworkBuilder,
   type NetworkRequest,
 } from './model/custom-network.js';
-export type { ImageOptions } from './model/feature-extractor.js';
+export type { BoardInput, Entry, Inputs, ListInput } from './model/inputs/settings.js';
 export type { Cell, MemoryOptions } from './model/memory.js';
-export type { EncodedObservation, Preprocessed } from './model/preprocessor.js';
+export type { EncodedObservation, ImageOptions, Preprocessed } from './model/preprocessor.js';
 export * from './policy.js';
 export { algorithmNamed, ALGORITHMS } from './run/built-in.js';
 export type { Candidate, Checkpoint, CheckpointEvent } from './run/checkpoints/store.js';
 export type { CheckpointOptions, CheckpointStore } from './run/checkpoints/store.js';
+export { chooseSettings, type ChoiceRequest, type Choices, type Reason } from './run/choose/choose.js';
 export type { LiveRun } from './run/drive.js';
 export type { EvaluationOptions, LogEntry, Logger, MonitorOptions } from './run/monitor.js';
 export { planRun } from './run/plan.js';

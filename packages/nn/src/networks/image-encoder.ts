@@ -77,7 +77,7 @@ export function isImageSpec(spec: Spec): boolean {
 }
 
 /** The two axes that make a square are the height and the width. Without a square, the channels are the shorter end. */
-function channelOrder([first, middle, last]: Shape): 'first' | 'last' {
+export function channelOrder([first, middle, last]: Shape): 'first' | 'last' {
   if (first === middle || middle === last) return first === middle ? 'last' : 'first';
   return first < last ? 'first' : 'last';
 }

@@ -19,6 +19,15 @@ export function uniformFanIn(): Initializer {
   };
 }
 
+/** A kernel uniform within ±√(6/inputs), and no bias: a relu layer then keeps the size of its input. He et al. 2015. */
+export function heUniform(): Initializer {
+  return ({ inputs, outputs }, rng) => {
+    const limit = Math.sqrt(6 / inputs);
+    const kernel = Float32Array.from({ length: inputs * outputs }, () => rng.uniform(-limit, limit));
+    return { kernel, bias: new Float32Array(outputs) };
+  };
+}
+
 /** The option that chooses a layer's initializer. */
 export const initializerOption = option(schema.callback<Initializer>(), uniformFanIn());
 

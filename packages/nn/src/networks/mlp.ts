@@ -5,6 +5,7 @@ import { ACTIVATION_FUNCTIONS, activationOption, type Activation } from './activ
 import { dense } from './dense.js';
 import { initializerOption, type Initializer } from './initializers.js';
 import { asNetwork, defineNetwork, joinInput, type Network, type NetworkLike } from './network.js';
+import { layerNorm } from './normalization.js';
 
 /** Options of {@link mlp}. */
 export interface MlpOptions {
@@ -24,6 +25,8 @@ export interface MlpOptions {
   readonly noise?: number;
   /** Makes a layer, such as `batchRenorm`, to put before each dense one. Default: none. */
   readonly normalization?: (size: number) => NetworkLike;
+  /** Normalises each hidden layer ahead of its activation, with `layerNorm`. Default false. */
+  readonly layerNorm?: boolean;
   /** The first weights are drawn from it. */
   readonly rng: Rng;
 }
@@ -36,6 +39,7 @@ const OPTIONS = {
   initializer: initializerOption,
   noise: schema.optional(schema.positive),
   normalization: schema.optional(schema.callback<(size: number) => NetworkLike>()),
+  layerNorm: option(schema.boolean, false),
   rng: schema.rng,
 };
 
@@ -50,8 +54,13 @@ export function mlp(options: MlpOptions): Network {
     return dense(shape, initializer(shape, rng), noise);
   });
   const norms = normalization ? layers.map((_, l) => asNetwork(normalization(sizes[l]))) : [];
+  const layerNorms = settings.layerNorm ? hidden.map((size) => layerNorm({ size })) : [];
   return defineNetwork({
-    parts: Object.fromEntries([...layers.entries(), ...norms.map((norm, l) => [`norm${l}`, norm])]),
+    parts: Object.fromEntries([
+      ...layers.entries(),
+      ...norms.map((norm, l) => [`norm${l}`, norm]),
+      ...layerNorms.map((norm, l) => [`layerNorm${l}`, norm]),
+    ]),
     apply: (input, mode) =>
       tf.tidy(() => {
         const x = joinInput(input);
@@ -60,7 +69,7 @@ export function mlp(options: MlpOptions): Network {
         }
         const output = layers.reduce(
           (h, layer, l) => {
-            const active = l === 0 ? h : activate(h);
+            const active = l === 0 ? h : activate(layerNorms[l - 1]?.apply(h) ?? h);
             return layer.apply(norms[l]?.apply(active, mode) ?? active, mode);
           },
           tf.reshape(x, [-1, sizes[0]]),

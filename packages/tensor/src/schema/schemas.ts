@@ -65,6 +65,11 @@ export function list<T>(entry: Schema<T>, example: string): Schema<readonly T[]>
   return v.array(entry, `must be a list, such as ${example}`) as Schema<readonly T[]>;
 }
 
+/** A record with any keys, whose values are all of one schema. */
+export function dictionary<T>(value: Schema<T>): Schema<Readonly<Record<string, T>>> {
+  return v.record(v.string(), value, 'must be a record') as Schema<Readonly<Record<string, T>>>;
+}
+
 /** The values of a record, in which an entry that may be undefined may also be left out. */
 export type RecordValues<Values> = {
   readonly [K in keyof Values as undefined extends Values[K] ? never : K]: Values[K];

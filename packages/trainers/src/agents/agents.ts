@@ -21,7 +21,7 @@ export class Agents {
   ) {
     this.groups = groupMembers(env).map((members) => new Group(members, options, run));
     const state = options.readsState && env.observation.kind === 'composite' && env.observation.entries[KEYS.state];
-    if (state) this.state = new Preprocessor(run.parts.within(KEYS.state), state, options);
+    if (state) this.state = new Preprocessor(run.parts.within(KEYS.state), state, options, KEYS.state);
   }
 
   /** Makes the first batch fit to be learned from, before any has been observed. */

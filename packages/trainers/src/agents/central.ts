@@ -30,9 +30,9 @@ export function globalStateSpec({ groups, state }: Agents, withActions = false):
   const actions = withActions ? total(({ actionSize }) => actionSize) : 0;
   return {
     size: (state?.size ?? total(({ preprocessor }) => preprocessor.size)) + actions,
-    images:
-      state?.images ??
-      groups.flatMap(({ count, preprocessor }) => preprocessor.images.map(({ spec }) => ({ spec, count }))),
+    arrays:
+      state?.arrays ??
+      groups.flatMap(({ count, preprocessor }) => preprocessor.arrays.map(({ reader }) => ({ reader, count }))),
   };
 }
 
@@ -40,9 +40,9 @@ export function globalStateSpec({ groups, state }: Agents, withActions = false):
 export function globalState({ groups, state }: Agents, observation: Tensors): Preprocessed {
   if (state) return state.apply((observation as Record<string, Tensors>)[KEYS.state]);
   const seen = groups.map((group) => group.preprocessor.apply(group.pick(observation)));
-  const images = seen.flatMap((own) => Object.values(own.images ?? {}));
+  const arrays = seen.flatMap((own) => Object.values(own.arrays ?? {}));
   const features = sideBySide(seen.map((own, i) => zeroIfAbsent(groups[i], observation, own.features)));
-  return { features, ...(images.length > 0 && { images: { ...images } }) };
+  return { features, ...(arrays.length > 0 && { arrays: { ...arrays } }) };
 }
 
 const toEachAgent = ({ count }: Group, state: Preprocessed): Preprocessed =>

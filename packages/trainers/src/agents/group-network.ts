@@ -1,10 +1,11 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { mlp, narrow, rebatched, type MlpOptions, type Network, type NetworkInput } from '@rl/nn';
+import { defineNetwork, mlp, narrow, rebatched, type MlpOptions, type Network, type NetworkInput } from '@rl/nn';
 import { joinInput } from '@rl/nn/internal';
 import { KEYS, UsageError, type Rng } from '@rl/tensor';
 import { formatPath } from '@rl/tensor/internal';
 import { customNetwork, type InputPart } from '../model/custom-network.js';
 import { including, type FeatureExtractor } from '../model/feature-extractor.js';
+import { placeOutputs } from '../model/inputs/place-outputs.js';
 import { inputParts } from '../model/per-agent.js';
 import type { EncodedObservation } from '../model/preprocessor.js';
 import type { Group } from './group.js';
@@ -49,13 +50,15 @@ function besideRaw({ preprocessor, idSize, memory }: Group, { features }: Encode
 /** A network on a group's encoded observations: the user's, or else an MLP. */
 export function groupNetwork(group: Group, request: Request): Network {
   const { role, rng, outputs, extractor, contextExtractor, initializer, noise, normalization } = request;
-  const { hidden, activation, network: build } = group.options;
+  const { hidden, activation, layerNorm, network: build } = group.options;
   const layout = rowLayout(group, request);
   const inputs = layout.reduce((sum, { size }) => sum + size, 0);
   const agent = { ...(group.name !== undefined && { group: group.name }), observation: group.observation };
   const body = build
     ? customNetwork(build, { role, ...agent, action: group.action, inputs, layout, outputs, rng })
-    : mlp({ inputs, outputs, rng, hidden, activation, initializer, noise, normalization });
+    : mlp({ inputs, outputs, rng, hidden, activation, layerNorm, initializer, noise, normalization });
+  const places = build ? undefined : extractor?.places;
+  const head = places && placeOutputs(places, { inputs: extractor!.size, outputs, actions: group.actionSize, rng });
   const apply: Network['apply'] = (input: NetworkInput, mode) => {
     const [observation, ...extra] = inputParts(input);
     if (!observation.features)
@@ -66,7 +69,10 @@ export function groupNetwork(group: Group, request: Request): Network {
       ? besideRaw(group, observation)
       : [extractor?.apply(observation) ?? observation.features];
     const seen = contextExtractor ? [...own, contextExtractor.apply(observation.context!)] : own;
-    if (!build?.readsRaw) return body.apply(extra.length > 0 ? [joinInput(seen), ...extra] : joinInput(seen), mode);
+    if (!build?.readsRaw) {
+      const output = body.apply(extra.length > 0 ? [joinInput(seen), ...extra] : joinInput(seen), mode);
+      return head ? tf.add(output, head.apply([places.apply(observation), own[0]])) : output;
+    }
     // The user's layers get exactly one batch axis.
     const batch = observation.features.shape.slice(0, -1);
     const raw = rebatched(observation.raw!, batch.length);
@@ -77,5 +83,5 @@ export function groupNetwork(group: Group, request: Request): Network {
     ...(extractor && { vision: extractor }),
     ...(contextExtractor && { contextVision: contextExtractor }),
   };
-  return including({ ...body, apply }, shared);
+  return including(head ? defineNetwork({ parts: { body, head }, apply }) : { ...body, apply }, shared);
 }

@@ -62,7 +62,7 @@ export class Group implements Members {
     this.actionSize = actionSize(this.action);
     this.isContinuous = ['bounded', 'unbounded'].includes(actionKind(this.action)!);
     this.idSize = this.count > 1 && options.sharedWeights !== false ? this.count : 0;
-    this.preprocessor = new Preprocessor(this.parts, this.observation, options);
+    this.preprocessor = new Preprocessor(this.parts, this.observation, options, this.name);
     const memory = memorySettings(options);
     if (!memory) return;
     const copies = this.copies('memory', 0, (rng, i) => recurrentMemory(memory, this.extractor('memory', i), rng));
@@ -94,9 +94,9 @@ export class Group implements Members {
   /** The feature extractor of one reader and set of weights. By default it takes an agent's own observation. */
   extractor(reader: string, copy = 0, input?: PreprocessedSpec): FeatureExtractor {
     const name = `${reader}Vision${copy}`;
-    const spec = input ?? { images: this.preprocessor.images, size: this.preprocessor.size + this.idSize };
-    const make = (): FeatureExtractor => featureExtractor(spec, this.options.imageEncoder, this.rng.split(name));
-    return spec.images.length > 0 ? this.parts.once(name, make) : make();
+    const spec = input ?? { arrays: this.preprocessor.arrays, size: this.preprocessor.size + this.idSize };
+    const make = (): FeatureExtractor => featureExtractor(spec, this.rng.split(name));
+    return spec.arrays.length > 0 ? this.parts.once(name, make) : make();
   }
 
   /** Makes something for each set of weights: one that the agents share, or one for each. */

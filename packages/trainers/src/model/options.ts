@@ -1,8 +1,9 @@
 import { ACTIVATIONS, type Activation } from '@rl/nn';
 import { option, schema, type OptionValues, type Schema } from '@rl/tensor';
 import type { NetworkBuilder } from './custom-network.js';
-import type { ImageOptions } from './feature-extractor.js';
+import { inputsSchema } from './inputs/settings.js';
 import type { Cell, MemoryOptions } from './memory.js';
+import type { ImageOptions } from './preprocessor.js';
 
 const { boolean, count, countOrZero, either, list, oneOf, optional, orNull, record } = schema;
 
@@ -18,8 +19,10 @@ const images: Schema<ImageOptions> = record({
 export const NETWORK_OPTIONS = {
   hidden: option(list(count, '[64, 64]'), [64, 64], 'The width of each hidden layer.'),
   activation: option(oneOf<Activation>(ACTIVATIONS), 'relu', 'The activation function of the hidden layers.'),
+  layerNorm: option(boolean, false, 'Normalise each hidden layer ahead of its activation.'),
   normalizeObservation: option(boolean, true, 'Standardise observations. The statistics become part of the policy.'),
   imageEncoder: option(orNull(images), {}, 'The convolutions that read uint8 images, or null to flatten the images.'),
+  inputs: option(orNull(inputsSchema), null, 'Which arrays are boards or lists, or null to find out by random play.'),
   network: option(orNull(schema.callback<NetworkBuilder>()), null, 'Builds each network in place of the MLP.'),
 };
 

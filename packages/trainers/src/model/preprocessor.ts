@@ -1,18 +1,26 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { RunningMoments } from '@rl/envs';
-import { observationEncoder, type ObservationEncoder } from '@rl/nn';
+import { heUniform, imageEncoder, narrow, type ImageEncoderOptions, type ObservationEncoder } from '@rl/nn';
 import { isImageSpec } from '@rl/nn/internal';
 import type { Tensors } from '@rl/runtime';
 import { composite, KEYS, type LeafSpec, type NdArray, type Path, type Spec } from '@rl/tensor';
-import { entryAt, formatPath, leafSpecs } from '@rl/tensor/internal';
+import { leafSpecs } from '@rl/tensor/internal';
+import { ObservedArrays, type ObservedArray } from './inputs/arrays.js';
+import { BoardReader } from './inputs/board.js';
+import { ListReader } from './inputs/list.js';
+import type { ArrayReader } from './inputs/reader.js';
+import type { Inputs } from './inputs/settings.js';
 import type { PartRegistry } from './registry.js';
+import { RowEncoder } from './row-encoder.js';
 
-/** An observation as a row of features, beside the images that no layer has read yet. */
+/** The layers that read each image. What is left out is chosen from the image's spec. */
+export type ImageOptions = Pick<ImageEncoderOptions, 'layers' | 'outputs' | 'channels'>;
+
+/** An observation as a row of features, beside the images, boards and lists that no layer has read yet. */
 export type Preprocessed = {
   /** `[...batch, size]`: standardised numbers, and categories in one-hot form. */
   readonly features: tf.Tensor;
-  /** By their number among the observation's images. */
-  readonly images?: Readonly<Record<number, tf.Tensor>>;
+  /** By their number among the observation's images, boards and lists. */
+  readonly arrays?: Readonly<Record<number, tf.Tensor>>;
 };
 
 /** What a {@link Preprocessed} observation holds. */
@@ -20,7 +28,7 @@ export interface PreprocessedSpec {
   /** The length of a row of `features`. */
   readonly size: number;
   /** `count` is how many of one kind there are in a step, along an axis of agents. */
-  readonly images: readonly { readonly spec: LeafSpec; readonly count: number }[];
+  readonly arrays: readonly { readonly reader: ArrayReader; readonly count: number }[];
 }
 
 /** An observation as a run's losses and policies get it. Pass it whole to the networks of the task. */
@@ -34,84 +42,115 @@ export type EncodedObservation = Preprocessed & {
   readonly context?: Preprocessed;
 };
 
-/** The sizes of input that a network can learn from as they are. */
-const USABLE = { least: 1e-3, most: 10 };
+/** The options that decide how an observation is read. */
+interface ReadingOptions {
+  readonly normalizeObservation: boolean;
+  readonly imageEncoder: ImageOptions | null;
+  readonly inputs: Inputs | null;
+}
+
+/** Each thing of a list is read beside at most this many of the plain numbers. */
+const MOST_CONTEXT = 16;
 
 /** The arrays of an observation that count as images. */
 export function imagesIn(observation: Spec): [Path, LeafSpec][] {
   return leafSpecs(observation).filter(([, spec]) => isImageSpec(spec));
 }
 
-/** What is left of a spec without its images, if anything is. */
-function withoutImages(spec: Spec): Spec | undefined {
-  if (spec.kind !== 'composite') return isImageSpec(spec) ? undefined : spec;
+/** What is left of a spec without some of its arrays, if anything is. */
+function without(spec: Spec, paths: readonly Path[]): Spec | undefined {
+  if (spec.kind !== 'composite') return paths.length > 0 ? undefined : spec;
+  const within = (key: string): Path[] => paths.filter(([first]) => first === key).map((path) => path.slice(1));
   const left = Object.entries(spec.entries)
-    .map(([key, entry]) => [key, withoutImages(entry)])
+    .map(([key, entry]) => [key, without(entry, within(key))])
     .filter(([, entry]) => entry);
   return left.length > 0 ? composite(Object.fromEntries(left)) : undefined;
 }
 
-/** Turns observations of one spec into images and rows of features, and keeps the statistics that standardise those. */
-export class Preprocessor implements PreprocessedSpec {
-  readonly images: readonly (PreprocessedSpec['images'][number] & { readonly path: Path })[];
-  /** Absent if there is nothing but images. */
-  private readonly encoder?: ObservationEncoder;
-  private readonly moments: RunningMoments[];
+function imageReader(image: ObservedArray, options: ImageOptions): ArrayReader {
+  return {
+    takes: [image],
+    prepare: (observation) => image.tensor(observation),
+    // With smaller weights, little of a mostly black image is left after a few layers.
+    encoder: (rng) => imageEncoder(image.spec, { ...options, initializer: heUniform(), rng }),
+  };
+}
 
-  constructor(
-    parts: PartRegistry,
-    observation: Spec,
-    options: { normalizeObservation: boolean; imageEncoder: object | null },
-  ) {
-    const { normalizeObservation: normalize, imageEncoder } = options;
-    this.images = (imageEncoder ? imagesIn(observation) : []).map(([path, spec]) => ({ path, spec, count: 1 }));
-    const rest = this.images.length > 0 ? withoutImages(observation) : observation;
-    this.encoder = rest && parts.keep('encoder', observationEncoder(rest, { normalize }));
-    this.moments = (this.encoder?.normalized ?? []).map(({ path, spec }) =>
-      parts.keep(`moments/${formatPath([KEYS.observation, ...path])}`, new RunningMoments(spec.shape)),
-    );
+/** Turns observations of one spec into {@link Preprocessed} ones, and keeps the statistics that standardise those. */
+export class Preprocessor implements PreprocessedSpec {
+  readonly arrays: PreprocessedSpec['arrays'];
+  /** Absent if there are no plain numbers. */
+  private readonly numbers?: RowEncoder;
+  private readonly observed: ObservedArrays;
+
+  /** @param owner - The group of agents, or the global state, that the observation belongs to. */
+  constructor(parts: PartRegistry, observation: Spec, options: ReadingOptions, owner?: string) {
+    const { normalizeObservation: normalize, imageEncoder: imageOptions, inputs } = options;
+    const arrays = (this.observed = new ObservedArrays(observation, owner));
+    const contextSize = (): number => this.context.reduce((sum, { size }) => sum + size, 0);
+    const readers = arrays.all.flatMap(({ name }): ArrayReader[] => {
+      const input = inputs?.[name];
+      if (!input) return [];
+      const run = { arrays, parts: parts.within(name), normalize, contextSize };
+      return [input.as === 'board' ? new BoardReader(name, input, run) : new ListReader(name, input, run)];
+    });
+    const left = (): ObservedArray[] =>
+      arrays.all.filter((array) => !readers.some(({ takes }) => takes.includes(array)));
+    for (const array of left())
+      if (imageOptions && isImageSpec(array.spec)) readers.push(imageReader(array, imageOptions));
+    this.arrays = readers.map((reader) => ({ reader, count: 1 }));
+    const taken = readers.flatMap(({ takes }) => takes.map(({ path }) => path));
+    const rest = taken.length > 0 ? without(observation, taken) : observation;
+    this.numbers = rest && new RowEncoder(parts, rest, normalize);
   }
 
   /** The length of a row. */
   get size(): number {
-    return this.encoder?.size ?? 0;
+    return this.numbers?.encoder.size ?? 0;
   }
 
   /** Where each array of the observation lies in a row. */
   get layout(): ObservationEncoder['layout'] {
-    return this.encoder?.layout ?? [];
+    return this.numbers?.encoder.layout ?? [];
+  }
+
+  /** The short arrays of a row, which are likely to describe the player. */
+  private get context(): ObservationEncoder['layout'] {
+    let total = 0;
+    return this.layout.filter(({ path, size }) => {
+      const isTaken = path[0] !== KEYS.actionMask && total + size <= MOST_CONTEXT;
+      if (isTaken) total += size;
+      return isTaken;
+    });
   }
 
   apply(observation: Tensors): EncodedObservation {
     const actionMask = observation instanceof tf.Tensor ? undefined : observation[KEYS.actionMask];
-    const images = this.images.map(({ path }) => entryAt(observation, path) as tf.Tensor);
     const features =
-      this.encoder?.apply(observation) ?? tf.zeros([...images[0].shape.slice(0, -this.images[0].spec.shape.length), 0]);
-    return { features, ...(images.length > 0 && { images: { ...images } }), ...(actionMask && { actionMask }) };
+      this.numbers?.encoder.apply(observation) ?? tf.zeros([...this.observed.all[0].batchShape(observation), 0]);
+    if (this.arrays.length === 0) return { features, ...(actionMask && { actionMask }) };
+    const short = this.context.map(({ start, size }) => narrow(features, features.rank - 1, start, size));
+    const context = short.length > 0 ? tf.concat(short, -1) : undefined;
+    const arrays = this.arrays.map(({ reader }) => reader.prepare(observation, context));
+    return { features, arrays: { ...arrays }, ...(actionMask && { actionMask }) };
   }
 
-  /**
-   * For the first batch, which was collected before there were statistics. An array that is far from mean 0 and variance
-   * 1 would be learned from as clipped or as blank, so it is standardised by this batch instead.
-   */
+  /** Makes the first batch fit to be learned from, before any has been observed. */
   prime(observation: unknown): void {
-    for (const { path, spec } of this.encoder?.normalized ?? []) {
-      const moments = new RunningMoments(spec.shape);
-      moments.update(entryAt(observation, path) as NdArray);
-      const isOffScale = moments.variance.data.some(
-        (variance, i) =>
-          moments.mean.data[i] ** 2 + variance > USABLE.most ** 2 || (variance > 0 && variance < USABLE.least ** 2),
-      );
-      if (isOffScale) this.encoder!.setMoments(path, moments);
-    }
+    this.numbers?.prime(observation);
+    for (const [encoder, rows] of this.measured(observation)) encoder.prime(rows);
   }
 
   /** Merges a batch of observations into the statistics. */
   observe(observation: unknown): void {
-    this.encoder?.noteChoices(observation);
-    this.encoder?.normalized.forEach(({ path }, i) => {
-      this.moments[i].update(entryAt(observation, path) as NdArray);
-      this.encoder!.setMoments(path, this.moments[i]);
-    });
+    this.numbers?.observe(observation);
+    for (const [encoder, rows] of this.measured(observation)) encoder.observe(rows);
+  }
+
+  private measured(observation: unknown): (readonly [RowEncoder, NdArray])[] {
+    return this.arrays
+      .flatMap(({ reader: { statistics } }) => statistics ?? [])
+      .map(({ encoder, rowsIn }) => [encoder, rowsIn(observation)] as const)
+      .filter(([, rows]) => rows.data.length > 0);
   }
 }

@@ -2,10 +2,9 @@ import type { LeafSpec, Spec } from '@rl/tensor';
 import { bytesPerElement, encodedSize, leafSpecs } from '@rl/tensor/internal';
 import { groupMembers, type Members } from '../agents/group.js';
 import { BUILT_IN } from '../algorithms/catalog.js';
-import type { ImageOptions } from '../model/feature-extractor.js';
 import { memorySettings, memorySizes } from '../model/memory.js';
 import type { ModelOptions } from '../model/options.js';
-import { imagesIn } from '../model/preprocessor.js';
+import { imagesIn, type ImageOptions } from '../model/preprocessor.js';
 import type { RunRequest } from './request.js';
 import type { RunConfig } from './summary.js';
 

@@ -1,0 +1,112 @@
+import { isFilled } from '../../model/inputs/list.js';
+import type { ListInput } from '../../model/inputs/settings.js';
+import { entriesIn, plainEntries, type Coordinate } from './entries.js';
+import { best, CONTROLLED, type Sample } from './sample.js';
+import type { Things } from './things.js';
+
+/*
+ * Finds which columns of a list are positions, and which numbers of the observation are the player's. Games end and pay
+ * when things touch the player, so with the right ones the nearest thing is much nearer at such steps than at others.
+ */
+
+/** Columns, and the player's coordinate for each. Without `player`, the positions are relative already. */
+interface Pairing {
+  readonly position: readonly number[];
+  readonly player?: readonly Coordinate[];
+}
+
+/** The steps of each kind that are measured, and the fewest events that count as evidence. */
+const STEPS = { most: 200, least: 5 };
+/** Evidence is how much nearer the nearest thing is at events, as a logarithm. */
+const CLEAR_EVIDENCE = 0.35;
+/** Positions are looked for in the first columns only. */
+const MOST_COLUMNS = 8;
+
+const thinned = (steps: readonly number[]): number[] => {
+  const every = Math.ceil(steps.length / STEPS.most);
+  return steps.filter((_, i) => i % every === 0);
+};
+
+/** The mean logarithm of the distance to the nearest thing, with its standard error. Steps without things do not count. */
+function nearness(
+  things: Things,
+  { position, player }: Pairing,
+  observation: unknown,
+  steps: readonly number[],
+): number[] {
+  const { array, slots, columns, padding, deviations } = things;
+  const values = array.values(observation);
+  const readers = player?.map(({ reader }) => reader(observation));
+  const firstSlot = player?.[0].entry.array === array.name ? 1 : 0;
+  const logs = steps.flatMap((step) => {
+    let nearest = Infinity;
+    for (let slot = firstSlot; slot < slots; slot++) {
+      const at = (step * slots + slot) * columns;
+      if (!isFilled(values, at, columns, padding)) continue;
+      let square = 0;
+      position.forEach((c, i) => (square += ((values[at + c] - (readers?.[i](step) ?? 0)) / deviations[c]) ** 2));
+      nearest = Math.min(nearest, square);
+    }
+    return nearest < Infinity ? [Math.log(Math.sqrt(nearest) + 0.05)] : [];
+  });
+  const mean = logs.reduce((a, b) => a + b, 0) / logs.length;
+  const variance = logs.reduce((sum, x) => sum + (x - mean) ** 2, 0) / logs.length;
+  return logs.length < STEPS.least ? [NaN, NaN] : [mean, Math.sqrt(variance / logs.length)];
+}
+
+/** Whether a number that moves could be in the units of a column. */
+function isInRange(things: Things, column: number, { reader }: Coordinate, sample: Sample): boolean {
+  const read = reader(sample.observation);
+  const values = thinned(Array.from({ length: sample.steps }, (_, step) => step)).map(read);
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const [mean, deviation] = [things.means[column], things.deviations[column]];
+  return high - low > 0.1 * deviation && Math.max(mean - low, high - mean) < 4 * deviation;
+}
+
+/** Pairs of neighbouring columns come before single ones, and a player's numbers before none. */
+function pairings(things: Things, sample: Sample): Pairing[] {
+  const columns = Array.from({ length: Math.min(things.columns, MOST_COLUMNS) }, (_, column) => column).filter(
+    (column) => things.deviations[column] > 0,
+  );
+  const firstRow = entriesIn(things.array, Math.min(things.columns, MOST_COLUMNS));
+  const plain = plainEntries(sample);
+  const isPlayerFirst =
+    plain.length === 0 &&
+    firstRow.some(({ reader }) => {
+      const control = sample.control((observation) => {
+        const read = reader(observation);
+        return (step) => [read(step)];
+      });
+      return control > CONTROLLED;
+    });
+  const numbers = isPlayerFirst ? firstRow : plain;
+  const fitting = numbers.map((number) => columns.filter((column) => isInRange(things, column, number, sample)));
+  const matched = (axes: number): Pairing[] =>
+    numbers.flatMap((_, i) =>
+      fitting[i]
+        .filter((column) => axes === 1 || fitting[i + 1]?.includes(column + 1))
+        .map((column) => ({ position: [column, column + 1].slice(0, axes), player: numbers.slice(i, i + axes) })),
+    );
+  const centred = columns.filter((column) => Math.abs(things.means[column]) < things.deviations[column]);
+  const relative = centred.filter((column) => centred.includes(column + 1));
+  return [...matched(2), ...matched(1), ...relative.map((column) => ({ position: [column, column + 1] }))];
+}
+
+export function listPlayer(things: Things, sample: Sample): Pick<ListInput, 'position' | 'player'> {
+  const candidates = pairings(things, sample);
+  const events = sample.events().map(thinned);
+  const usual = thinned(Array.from({ length: sample.steps }, (_, step) => step));
+  const evidence = (pairing: Pairing): number => {
+    const [far] = nearness(things, pairing, sample.observation, usual);
+    const gains = events.map((steps) => {
+      const [near, error] = nearness(things, pairing, sample.observation, steps);
+      return far - near - error || 0;
+    });
+    return Math.max(...gains);
+  };
+  const found = best(candidates, evidence, CLEAR_EVIDENCE) ?? candidates.at(0);
+  return {
+    ...(found && { position: found.position }),
+    ...(found?.player && { player: found.player.map(({ entry }) => entry) }),
+  };
+}
