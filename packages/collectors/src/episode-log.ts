@@ -1,4 +1,5 @@
 import type { AsyncBatchedEnv, EnvDefinition, EpisodeInfo } from '@rl/envs';
+import { SerialBatch } from '@rl/envs/internal';
 import { ndarray, zeros, type NdArray, type State, type Stateful } from '@rl/tensor';
 import { statefulArrays, statefulGroup, StateReader } from '@rl/tensor/internal';
 import { readInfoTable, saveInfoTable } from './episode-info.js';
@@ -12,6 +13,8 @@ export interface Episode {
   readonly groupReturns?: GroupReturns;
   /** Only if its steps reported any `info`: `NAME.sum` and `NAME.last` for each name. */
   readonly info?: EpisodeInfo;
+  /** Only while collecting from an environment with a `successReturn`: the difficulty at which it began. */
+  readonly difficulty?: number;
   /** Its number of steps. */
   readonly length: number;
   /** The collector's `steps`, over all environments, when it ended. */
@@ -53,29 +56,33 @@ export class EpisodeQueue implements Stateful {
       ndarray(Float64Array.from(episodes, (episode) => episode.groupReturns![name])),
     ]);
     const info = saveInfoTable(episodes);
+    const difficulties = Float64Array.from(episodes.flatMap(({ difficulty }) => difficulty ?? []));
     return {
       ...Object.fromEntries(columns),
       ...(groups && { groupReturns: Object.fromEntries(groups) }),
       ...(info && { info }),
+      ...(difficulties.length > 0 && { difficulty: ndarray(difficulties) }),
     };
   }
 
   restoreState(state: State): void {
     const { groups } = this;
-    const hasInfo = state?.info !== undefined;
-    const keys = [...COLUMNS, ...(groups ? ['groupReturns'] : []), ...(hasInfo ? ['info'] : [])];
+    const optional = ['info', 'difficulty'].filter((key) => state?.[key] !== undefined);
+    const keys = [...COLUMNS, ...(groups ? ['groupReturns'] : []), ...optional];
     const saved = new StateReader('the episode log', state, keys);
     const { shape } = saved.array('return', 'float64');
     const [returns, lengths, ends, streams] = COLUMNS.map((key) => saved.array(key, 'float64', shape).data);
     const byGroup = groups && new StateReader('the episode log', saved.record('groupReturns'), groups);
     const columns = groups?.map((name) => [name, byGroup!.array(name, 'float64', shape).data] as const);
-    const infos = hasInfo ? readInfoTable(saved.record('info'), returns.length) : [];
+    const difficulties = optional.includes('difficulty') && saved.array('difficulty', 'float64', shape).data;
+    const infos = optional.includes('info') ? readInfoTable(saved.record('info'), returns.length) : [];
     this.episodes = Array.from(returns, (sum, i) => ({
       return: sum,
       length: lengths[i],
       endStep: ends[i],
       streamId: streams[i],
       ...(columns && { groupReturns: Object.fromEntries(columns.map(([name, data]) => [name, data[i]])) }),
+      ...(difficulties && { difficulty: difficulties[i] }),
       ...(infos[i] && { info: infos[i] }),
     }));
   }
@@ -116,6 +123,8 @@ export class EpisodeLog implements Stateful {
       const length = position.stepCount.data[row];
       let episode: Episode = { return: running[row], length, endStep, streamId: position.streamId.data[row] };
       if (groups) episode = { ...episode, groupReturns: groups.take(row) };
+      const difficulty = this.envs instanceof SerialBatch ? this.envs.episodeDifficulty(row) : undefined;
+      if (difficulty !== undefined) episode = { ...episode, difficulty };
       const info = this.envs.episodeInfo(row);
       this.finished.add(info ? { ...episode, info } : episode);
       running[row] = 0;

@@ -23,6 +23,8 @@ const OPTIONS = { ...COLLECTING_OPTIONS, policy: POLICY };
 export interface LocalCollector<F = Collected> extends Collector<F>, Stateful, Disposable {
   /** `nextBatch` for environments that return no promise. Given `into`, only the end of an episode allocates. */
   collect(into?: TensorDict<F>): TensorDict<F>;
+  /** For an environment with a `successReturn`: the difficulty, from 0 to 1, of the episodes that begin in later batches. */
+  setDifficulty(difficulty: number): void;
 }
 
 export class SerialCollector<F> implements LocalCollector<F> {
@@ -66,6 +68,10 @@ export class SerialCollector<F> implements LocalCollector<F> {
 
   takeEpisodes(): Episode[] {
     return this.stepper.episodes.finished.take();
+  }
+
+  setDifficulty(difficulty: number): void {
+    this.envs.setDifficulty(difficulty);
   }
 
   saveState(): State {

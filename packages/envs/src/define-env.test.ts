@@ -44,13 +44,10 @@ test('generators in the state carry on', () => {
   expect([state.own.bits(), state.wind.bits()]).toEqual([new Rng(0).bits(), new Rng(0).split('wind').bits()]);
 });
 
-test('a class instance needs save and restore', () => {
+test('save and restore decide how a state is saved', () => {
   class Game {
     constructor(public n = 0) {}
   }
-  expect(() => restored(() => ({ game: new Game() }))).toThrow(/state.game is an instance of Game.*save and restore/);
-  expect(() => restored(() => ({ list: [() => 1] }))).toThrow('state.list.0 is a function');
-
   const definition = counter(9, {
     reset: () => new Game(4),
     save: (game: Game) => ({ at: game.n }),

@@ -7,6 +7,7 @@ import type { Awaitable } from './awaitable.js';
 import type { Drawing } from './drawing.js';
 import type { Opponent } from './games/opponent.js';
 import type { Info } from './info.js';
+import type { EasyToHard } from './parameters.js';
 
 /**
  * An observation as an environment may give it: a number, a list (flat in row-major order, or nested), a typed array or
@@ -61,6 +62,14 @@ export interface StepResult<O extends Spec = Spec> extends Feedback {
   readonly agentTruncated?: { readonly [group: string]: ArrayLike<boolean | number> };
 }
 
+/** How hard an instance is, from 0 (easy) to 1 (hard). It is part of the saved state. */
+export interface Difficulty {
+  /** That of the present episode. */
+  readonly current: number;
+  /** That of later episodes. It starts at 1. */
+  next: number;
+}
+
 /**
  * One running environment. It never resets itself and knows no time limit: `batchEnv` does both. Whatever it returns
  * is valid until its next call, so it may reuse the memory. Its saved state includes its generator's. One that talks to
@@ -69,6 +78,8 @@ export interface StepResult<O extends Spec = Spec> extends Feedback {
 export interface AsyncEnv<O extends Spec = Spec, A extends Spec = Spec> extends Stateful {
   /** Its picture, if it has one. */
   readonly drawing?: Drawing;
+  /** Only if its definition has a `successReturn`. A wrapper passes on the same object. */
+  readonly difficulty?: Difficulty;
   /** Starts an episode and returns its first observation. */
   reset(): Awaitable<ObservationOf<O>>;
   /** Applies an action. The action's arrays are lent until the result is there. */
@@ -112,6 +123,8 @@ export interface EnvDefinition<O extends Spec = Spec, A extends Spec = Spec, Ins
   readonly agents?: AgentGroups;
   /** An episode is truncated on this step. Without it, only the environment ends episodes. */
   readonly maxSteps?: number;
+  /** Only if its instances have a `difficulty`: the return from which an episode counts as a success. */
+  readonly successReturn?: number | EasyToHard;
   /** Where a worker finds this definition. One that wraps another needs its own, or none. */
   readonly source?: ModuleExport;
   /** Makes an instance that shares nothing with any other, and draws all its randomness from `rng`. */
@@ -137,7 +150,7 @@ export function checkDefinition(where: string, value: unknown): void {
 
 /** All of a definition but its `source`, for one that wraps it. A spread would miss the members of a class. */
 export function copyOfDefinition<O extends Spec, A extends Spec>(definition: EnvDefinition<O, A>): EnvDefinition<O, A> {
-  const { id, observation, action, agents, maxSteps } = definition;
+  const { id, observation, action, agents, maxSteps, successReturn } = definition;
   const create = definition.create.bind(definition);
   const createAgainst = definition.createAgainst?.bind(definition);
   return {
@@ -146,6 +159,7 @@ export function copyOfDefinition<O extends Spec, A extends Spec>(definition: Env
     action,
     ...(agents && { agents }),
     maxSteps,
+    ...(successReturn !== undefined && { successReturn }),
     create,
     ...(createAgainst && { createAgainst }),
   };

@@ -9,12 +9,14 @@ export type { AsyncBatchedEnv, AsyncBatchEnvOptions, BatchedEnv, BatchEnvOptions
 export { EnvError } from './batch/env-error.js';
 export { BUILT_IN_ENVS, builtInEnv, type BuiltInEnvId, type BuiltInEnvOptions, type EnvListing } from './built-in.js';
 export { checkEnv, type CheckEnvOptions, type EnvReport } from './check/check-env.js';
-export { defineEnv, type DefineEnvOptions, type ObservationBuffer } from './define-env.js';
+export { defineEnv } from './define-env.js';
+export { atDifficulty } from './difficulty.js';
 export type { Drawing, DrawingContext, DrawingOptions } from './drawing.js';
 export { isEnvDefinition } from './env.js';
 export type {
   ActionOf,
   AsyncEnv,
+  Difficulty,
   Env,
   EnvDefinition,
   Feedback,
@@ -28,6 +30,8 @@ export type { GameObservation, Opponent } from './games/opponent.js';
 export type { EpisodeInfo, Info } from './info.js';
 export { RewardScaler, type RewardScalerOptions } from './normalization/reward-scaler.js';
 export { RunningMoments } from './normalization/running-moments.js';
+export type { EasyToHard, Parameter, ParameterRange } from './parameters.js';
+export type { DefineEnvOptions, ObservationBuffer, SharedRules } from './rules.js';
 export { fromUnitActions, rescaleActions, toUnitActions } from './rescale-actions.js';
 export { envFromSource } from './source.js';
 export { stepMdp, type StepMdpOptions } from './step-mdp.js';

@@ -82,6 +82,7 @@ export function rescaleActions<O extends Spec, A extends Spec>(definition: EnvDe
       const convert = actionConverter(action);
       return {
         drawing: env.drawing,
+        difficulty: env.difficulty,
         reset: () => env.reset(),
         step: (unit) => env.step(convert(unit) as ActionOf<A>),
         saveState: () => env.saveState(),

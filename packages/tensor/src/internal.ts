@@ -6,7 +6,7 @@ export { asWords, gatherBytes, gatherRows, gatherWords } from './gather.js';
 export { cloneArray, describeArray } from './ndarray.js';
 export { checkChoice, checkCount, checkNumber, checkOptions, nearest, unknownName, type Range } from './options.js';
 export { SettingError } from './options.js';
-export { checkRng } from './rng.js';
+export { checkRng, wordsOfRng } from './rng.js';
 export { defaultValues, helpTexts, withDefaultValues } from './schema/option-set.js';
 export { checkShape, formatShape, isShape, sameShape, sizeOf, startsWith, stridesOf, unravel } from './shape.js';
 export { actionMaskShape, categoryCounts, elementCategoryCounts, encodedSize } from './specs/categories.js';

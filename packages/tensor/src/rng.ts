@@ -123,6 +123,11 @@ export class Rng implements Stateful {
   }
 }
 
+/** A generator's own memory, for reading its state where `saveState` would allocate too much. */
+export function wordsOfRng(rng: Rng): Readonly<Int32Array> {
+  return rng['words'];
+}
+
 /** Whether a value is a generator, also one made by another copy of this package. */
 export function isRng(value: unknown): value is Rng {
   return typeof (value as Rng | undefined)?.bits === 'function';

@@ -37,7 +37,7 @@ export interface Snapshot {
 }
 
 /** Asks for one batch. A list is quicker to send than a record. */
-export type Order = readonly [slot: number, steps: number, snapshot?: Snapshot];
+export type Order = readonly [slot: number, steps: number, snapshot?: Snapshot, difficulty?: number];
 
 /** Says that the batch is in its slot. Memory that is not shared comes with it. */
 export type Receipt = readonly [episodes: Episode[], memory?: ArrayBuffer];
@@ -79,8 +79,9 @@ export async function openCollector({ setup, pulse }: { setup: Setup; pulse: () 
 
   const service = {
     ready: () => source.ready,
-    collect([slot, steps, snapshot]: Order): Awaitable<Receipt> {
+    collect([slot, steps, snapshot, difficulty]: Order): Awaitable<Receipt> {
       if (snapshot) adopt(snapshot);
+      if (difficulty !== undefined) source.setDifficulty(difficulty);
       source.stepper.steps = steps;
       const batch = source.nextBatch(batches[slot]);
       return isPromise(batch) ? batch.then(() => receiptFor(slot)) : receiptFor(slot);

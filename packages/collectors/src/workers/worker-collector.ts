@@ -3,6 +3,7 @@ import { graphOf } from '@rl/compiler/internal';
 import type { ModuleExport } from '@rl/envs';
 import {
   blockLayout,
+  checkDifficulty,
   checkedLater,
   checkExport,
   fieldsIn,
@@ -49,6 +50,8 @@ export interface WorkerCollector<F = Versioned> extends Collector<F> {
    * order, so every batch that is ordered from now on uses it, from its first step to its last.
    */
   setWeights(weights: Readonly<Record<string, NdArray>>): number;
+  /** For an environment with a `successReturn`: the difficulty, from 0 to 1, of the episodes that begin in batches ordered later. */
+  setDifficulty(difficulty: number): void;
   nextBatch(into?: TensorDict<F>): Promise<TensorDict<F>>;
   /**
    * Has each worker also write the batches that are ordered from now on to a buffer, before it hands them over.
@@ -123,6 +126,7 @@ export abstract class OnWorkers<F> implements WorkerCollector<F> {
   protected hasBuffer = false;
   protected closed = false;
   private readonly format: BatchFormat;
+  private difficulty: number | undefined;
   private busy = false;
 
   constructor(where: string, options: WorkerCollectorOptions, { transport, slotsEach, shares }: Arrangement) {
@@ -164,6 +168,10 @@ export abstract class OnWorkers<F> implements WorkerCollector<F> {
     return this.policyVersion;
   }
 
+  setDifficulty(difficulty: number): void {
+    this.difficulty = checkDifficulty('setDifficulty', this.settings.env, difficulty);
+  }
+
   nextBatch(into?: TensorDict<F>): Promise<TensorDict<F>> {
     return this.exclusively('nextBatch', async () => {
       const [batch, arrays] = into === undefined ? this.format.allocate<F>() : [into, this.format.arraysOf(into)];
@@ -201,7 +209,7 @@ export abstract class OnWorkers<F> implements WorkerCollector<F> {
 
   /** Has a worker fill a slot, counting on from `steps`. */
   protected order(slot: Slot, steps: number, onFilled: (episodes: Episode[]) => void): void {
-    const order: Order = [slot.index, steps, this.snapshots.dueTo(slot.worker)];
+    const order: Order = [slot.index, steps, this.snapshots.dueTo(slot.worker), this.difficulty];
     this.pool.post(slot.worker, 'collect', order, ([episodes, memory]: Receipt) => {
       if (memory) new Uint8Array(slot.memory).set(new Uint8Array(memory));
       onFilled(episodes);

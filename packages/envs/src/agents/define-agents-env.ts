@@ -2,8 +2,9 @@ import { KEYS, schema, UsageError } from '@rl/tensor';
 import type { BinarySpec, CompositeSpec, Fields, Rng, Spec, Stacked } from '@rl/tensor';
 import { checkOptions, isRecord, isSpec } from '@rl/tensor/internal';
 import { isPromise, type Awaitable } from '../awaitable.js';
-import { checkFeedback, checkRules, DefinedEnv, RULE_OPTIONS } from '../define-env.js';
-import type { DefineEnvOptions, ObservationBuffer } from '../define-env.js';
+import { checkRules, RULE_OPTIONS } from '../define-env.js';
+import { checkFeedback, DefinedEnv } from '../defined-env.js';
+import type { ObservationBuffer, SharedRules } from '../rules.js';
 import type { ActionOf, AsyncEnv, Env, EnvDefinition, Feedback, ObservationOf, StepResult } from '../env.js';
 import { checkedLater } from '../option-schemas.js';
 import { describeValue, ValueProblem } from '../value-problem.js';
@@ -57,7 +58,7 @@ export interface DefineAgentsEnvOptions<
   Saved = unknown,
   F extends Awaitable<AgentsFeedback<G>> = AgentsFeedback<G>,
   P extends string = never,
-> extends Omit<DefineEnvOptions<Spec, Spec, S, Saved>, 'observation' | 'action' | 'observe' | 'step'> {
+> extends SharedRules<S, Saved> {
   /** For each group, its number of agents and the specs of one of them. */
   readonly agents: G;
   /** The spec of a view of the whole world, which central critics learn from and no agent sees. Default: none. */
@@ -86,7 +87,9 @@ export interface DefineAgentsEnvOptions<
 }
 
 /** The options, once they are checked. */
-interface Rules extends Omit<DefineEnvOptions<Spec, Spec, object>, 'observe' | 'step'> {
+interface Rules extends SharedRules<object, unknown> {
+  readonly observation: Spec;
+  readonly action: Spec;
   readonly agents: AgentGroups;
   readonly state?: Spec;
   readonly present?: PresenceRules;
@@ -175,7 +178,7 @@ function instantiate(rules: Rules, rng: Rng): AsyncEnv {
     return rules.reset(rng);
   }
   const ofAgents = { agentReward, ...(roster && { agentTruncated: roster.truncated }) };
-  return new DefinedEnv({ ...rules, reset, observe: jointObserver(rules, roster), step }, rng, ofAgents);
+  return new DefinedEnv({ ...rules, reset, observe: jointObserver(rules, roster), step }, rng, { ofAgents });
 }
 
 const isFunctions = (value: unknown): boolean =>

@@ -1,6 +1,6 @@
 import { KEYS, type Fields, type NdArray, type Spec } from '@rl/tensor';
 import { observationWriter } from '../batch/observation-writer.js';
-import { bufferFor } from '../define-env.js';
+import { bufferFor } from '../defined-env.js';
 import { mapGroups, type AgentGroups } from './groups.js';
 import type { Roster } from './roster.js';
 

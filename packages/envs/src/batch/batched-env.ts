@@ -43,6 +43,8 @@ export interface AsyncBatchedEnv<O extends Spec = Spec, A extends Spec = Spec> e
   episodeInfo(row: number): EpisodeInfo | undefined;
   /** Starts a new episode in the environments that are done, and only in those. Call it before the next `step`. */
   resetFinished(): Awaitable<void>;
+  /** For an environment with a `successReturn`: the difficulty of the episodes that begin from now on, from 0 to 1. */
+  setDifficulty(difficulty: number): Awaitable<void>;
   saveState(): Awaitable<State>;
   /** Continues exactly from a snapshot of a batch with the same options. Any other is refused. */
   restoreState(state: State): Awaitable<void>;
@@ -55,6 +57,7 @@ export interface BatchedEnv<O extends Spec = Spec, A extends Spec = Spec>
   extends AsyncBatchedEnv<O, A>, Stateful, Disposable {
   step(action: Infer<A>): Outcome<Infer<O>>;
   resetFinished(): void;
+  setDifficulty(difficulty: number): void;
   saveState(): State;
   restoreState(state: State): void;
   close(): void;

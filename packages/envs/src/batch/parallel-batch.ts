@@ -2,6 +2,7 @@ import { composite, KEYS } from '@rl/tensor';
 import type { Fields, Infer, NdArray, Outcome, Path, Spec, State, StepPosition, TypedArray } from '@rl/tensor';
 import { entryAt, leavesOf, StateReader } from '@rl/tensor/internal';
 import { isPromise, quietly, type Awaitable } from '../awaitable.js';
+import { checkDifficulty } from '../difficulty.js';
 import type { EnvDefinition } from '../env.js';
 import type { EpisodeInfo } from '../info.js';
 import { packEnv, unpackEnv, type PackedEnv } from '../source.js';
@@ -72,6 +73,7 @@ export async function openShare({ setup }: { setup: Setup }): Promise<Service> {
       if (method) await service[method]();
       return [copiesOf(rows.columns), endedInfo()];
     },
+    setDifficulty: (difficulty: number) => batch.setDifficulty(difficulty),
     saveState: () => batch.saveState(),
     restoreState: (state: State) => batch.restoreState(state),
     close: () => batch.close(),
@@ -132,6 +134,11 @@ export class ParallelBatch<O extends Spec, A extends Spec> implements AsyncBatch
   resetFinished(): Awaitable<void> {
     if (this.status === 'ready') return undefined;
     return this.exclusively('resetFinished', () => this.advance('resetFinished'));
+  }
+
+  async setDifficulty(difficulty: number): Promise<void> {
+    checkDifficulty('setDifficulty', this.definition, difficulty);
+    await this.exclusively('setDifficulty', () => this.pool.all('setDifficulty', () => difficulty, true));
   }
 
   async saveState(): Promise<State> {

@@ -5,6 +5,7 @@ import { AgentEndingWriter } from '../agents/ending-writer.js';
 import { fitsObservation, groupsWithPresence } from '../agents/presence.js';
 import { AgentRewardWriter } from '../agents/reward-writer.js';
 import { isPromise, quietly, type Awaitable } from '../awaitable.js';
+import { checkDifficulty, setNextDifficulty } from '../difficulty.js';
 import type { ActionOf, AsyncEnv, EnvDefinition, StepResult } from '../env.js';
 import type { EpisodeInfo } from '../info.js';
 import { unlessStuck } from '../pending-calls.js';
@@ -162,6 +163,16 @@ export class SerialBatch<O extends Spec = Spec, A extends Spec = Spec> implement
     }
     this.status = 'ready';
     return this.waits && this.settle(this.waits, 'reset');
+  }
+
+  setDifficulty(difficulty: number): void {
+    checkDifficulty('setDifficulty', this.definition, difficulty);
+    for (const env of this.envs) setNextDifficulty(env, difficulty);
+  }
+
+  /** That at which a row's episode began, if the environment has a difficulty. */
+  episodeDifficulty(row: number): number | undefined {
+    return this.envs[row].difficulty?.current;
   }
 
   saveState(): State {

@@ -86,7 +86,7 @@ test.each([
   ['No episode ended in 100 steps', { step: (s: Counter, reward: number) => ({ reward, terminated: ++s.n < 0 }) }],
   ['The observation never changed', { observe: () => [1] }],
   ['Every reward in 100 random steps was 0', { step: (s: Counter) => ({ reward: 0, terminated: ++s.n === 5 }) }],
-  ['cannot be resumed', { reset: () => ({ n: 0, started: new Date(0) }) }],
+  ['cannot be resumed', { reset: async () => ({ n: 0, started: new Date(0) }) }],
   [
     'action has no finite bounds',
     {

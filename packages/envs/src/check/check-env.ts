@@ -1,5 +1,6 @@
 import { decodeState, encodeState, option, parseOptions, schema, type State } from '@rl/tensor';
 import { messageOf } from '@rl/tensor/internal';
+import { atDifficulty, DIFFICULTY_RISES } from '../difficulty.js';
 import { checkDefinition, copyOfDefinition, type EnvDefinition } from '../env.js';
 import { checkMasks } from '../legal-actions.js';
 import { checkEnvSize } from '../size-limits.js';
@@ -92,7 +93,7 @@ async function checkSaving(
     try {
       return decodeState(encodeState(await trial.envs.saveState()));
     } catch (error) {
-      warnings.push(`A run on this environment cannot be resumed. ${messageOf(error)}`);
+      warnings.push(`A run on this environment cannot be resumed exactly. ${messageOf(error)}`);
       return undefined;
     }
   });
@@ -106,6 +107,23 @@ async function checkSaving(
     `After saving at step ${savedAt} and restoring into a new instance, step ${step} differs. ` +
       'Something that changes is missing from the saved state.',
   );
+}
+
+/** What goes wrong at the first of the lower difficulties that has a fault. Training passes through them all. */
+async function lowerDifficultyErrors(definition: EnvDefinition, seed: number, steps: number): Promise<string[]> {
+  for (let rises = 0; rises < DIFFICULTY_RISES; rises++) {
+    const difficulty = rises / DIFFICULTY_RISES;
+    const errors = await withTrial(atDifficulty(definition, difficulty), seed, 1, async (trial) => {
+      const survey = new Survey(trial.envs);
+      for (let step = 0; step < steps / DIFFICULTY_RISES; step++) {
+        await trial.advance(step);
+        survey.record();
+      }
+      return survey.errors();
+    }).catch((error) => [messageOf(error)]);
+    if (errors.length > 0) return errors.map((error) => `At difficulty ${difficulty}: ${error}`);
+  }
+  return [];
 }
 
 /**
@@ -132,6 +150,7 @@ export async function checkEnv(definition: EnvDefinition, options: CheckEnvOptio
       }
       warnings.push(...survey.warnings());
     });
+    if (definition.successReturn !== undefined) errors.push(...(await lowerDifficultyErrors(definition, seed, steps)));
     const imprecise = await precisionProblem(definition, seed);
     if (imprecise !== undefined) errors.push(imprecise);
     const baseline = { definition, seed, fingerprints };

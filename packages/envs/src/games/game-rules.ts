@@ -1,7 +1,7 @@
 import type { Rng, Spec } from '@rl/tensor';
-import type { DefineEnvOptions, ObservationBuffer } from '../define-env.js';
 import type { ObservationOf } from '../env.js';
 import type { Info } from '../info.js';
+import type { ObservationBuffer, SharedRules } from '../rules.js';
 
 /** Player 0 moves first. */
 export type Player = 0 | 1;
@@ -18,10 +18,7 @@ export type MoveResult = 'win' | 'loss' | 'draw' | 'next' | 'again';
  *
  * @typeParam S - The state of one game.
  */
-export interface DefineGameOptions<O extends Spec, S extends object, Saved = unknown> extends Omit<
-  DefineEnvOptions<O, Spec, S, Saved>,
-  'observation' | 'action' | 'observe' | 'step'
-> {
+export interface DefineGameOptions<O extends Spec, S extends object, Saved = unknown> extends SharedRules<S, Saved> {
   /** The spec of what one player sees. */
   readonly observation: O;
   /** How many different moves there are. They are numbered from 0. */

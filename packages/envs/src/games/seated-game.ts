@@ -1,10 +1,12 @@
 import { KEYS, UsageError, type Fields, type Infer, type Rng, type Spec, type State } from '@rl/tensor';
 import { isRecord, StateReader } from '@rl/tensor/internal';
 import { observationWriter, type ObservationWriter } from '../batch/observation-writer.js';
-import { bufferFor, DefinedEnv, type ObservationBuffer } from '../define-env.js';
+import { bufferFor, DefinedEnv } from '../defined-env.js';
 import type { Drawing } from '../drawing.js';
 import type { Env, Feedback, ObservationOf, StepResult } from '../env.js';
 import type { Info } from '../info.js';
+import type { ObservationBuffer } from '../rules.js';
+import { EpisodeRecord, type RecordReader } from '../saving/episode-record.js';
 import { describeValue, ValueProblem } from '../value-problem.js';
 import type { DefineGameOptions, MoveResult, Player } from './game-rules.js';
 import type { GameObservation, Opponent } from './opponent.js';
@@ -24,6 +26,8 @@ export class SeatedGame implements Env {
   private readonly writer: ObservationWriter;
   private readonly out: ObservationBuffer<Spec>;
   private readonly feedback = { reward: 0, terminated: false, info: undefined as Info | undefined };
+  /** Both players' moves, since the opponent may play differently by the time of a replay. Absent if the rules save. */
+  private readonly record: EpisodeRecord | undefined;
   /** The agent's. It changes with every game. */
   private seat: Player;
 
@@ -48,7 +52,11 @@ export class SeatedGame implements Env {
       observe: (state: object) => this.show(state, this.seat) as ObservationOf<Spec>,
       step: (state: object, move: unknown) => this.answer(state, this.play(state, move as number, this.seat)),
     };
-    this.env = new DefinedEnv({ ...rules, ...specs, ...seated }, rng);
+    const record = rules.save ? undefined : new EpisodeRecord();
+    record?.see(this.seen);
+    this.record = record;
+    const ownReplay = record && { record, replay: (reader: RecordReader) => this.replay(reader) };
+    this.env = new DefinedEnv({ ...rules, ...specs, ...seated }, rng, { ownReplay });
     this.drawing = this.env.drawing;
   }
 
@@ -75,15 +83,30 @@ export class SeatedGame implements Env {
     const seat = saved.number('seat', { min: 0, max: 1, integer: true }) as Player;
     if (this.opponent.restoreState) this.opponent.restoreState(saved.record('opponent'));
     else new StateReader('an opponent without state', saved.record('opponent'), []);
-    this.env.restoreState(saved.record('game'));
     this.seat = seat;
     this.feedback.terminated = saved.value('over') === true;
+    this.env.restoreState(saved.record('game'));
+  }
+
+  /** An opponent draws from the same generator as the rules, so each move is recorded with the generator's state. */
+  private replay(reader: RecordReader): object {
+    reader.readRng(this.rng);
+    const state = this.rules.reset(this.rng);
+    while (!reader.isAtEnd) {
+      reader.readRng(this.rng);
+      const move = reader.next();
+      this.play(state, move, reader.next() as Player);
+    }
+    this.show(state, this.seat);
+    return state;
   }
 
   /** A game in which it is the agent's turn. One that ends before that is no episode, and is dealt again. */
   private begin(): object {
     this.seat = this.seat === 0 ? 1 : 0;
     for (let attempt = 0; attempt < PATIENCE; attempt++) {
+      this.record?.begin();
+      this.record?.writeRng(this.rng);
       const state = this.rules.reset(this.rng);
       if (!isRecord(state) ? !Array.isArray(state) && !ArrayBuffer.isView(state) : 'then' in state) {
         throw new ValueProblem(
@@ -121,6 +144,9 @@ export class SeatedGame implements Env {
       const culprit = player === this.seat ? 'policy' : 'opponent';
       throw new ValueProblem([], `the ${culprit} chose the move ${move}, which its actionMask does not allow`);
     }
+    this.record?.writeRng(this.rng);
+    this.record?.write(move);
+    this.record?.write(player);
     const returned = this.rules.step(state, move, player, this.rng);
     const hasInfo = isRecord(returned) && 'result' in returned;
     const result = hasInfo ? returned.result : returned;

@@ -93,6 +93,7 @@ function instantiate(
   return {
     ...statefulGroup(`a transformed ${definition.id ?? 'environment'}`, parts),
     drawing: last.drawing,
+    difficulty: env.difficulty,
     reset: () => then(last.reset(), giveObservation),
     step: (action) => then(last.step(action), giveResult),
     close: () => env.close(),
@@ -132,6 +133,7 @@ export function transformEnv(definition: EnvDefinition, transforms: readonly Tra
   return {
     id: definition.id,
     ...chain.output,
+    ...(definition.successReturn !== undefined && { successReturn: definition.successReturn }),
     source: travels ? { module: import.meta.url, export: 'reopenTransformed', options } : undefined,
     create: (rng) => instantiate(definition, kept, chain, rng),
   };

@@ -2,6 +2,7 @@ import { UsageError } from '@rl/tensor';
 import { isRecord } from '@rl/tensor/internal';
 import { openShare } from '../batch/parallel-batch.js';
 import { reopenBuiltIn } from '../built-in.js';
+import { reopenAtDifficulty } from '../difficulty.js';
 import * as envs from '../index.js';
 import { reopenRescaled } from '../rescale-actions.js';
 import { useBundledModules } from '../source.js';
@@ -15,7 +16,16 @@ import type { Posted } from './messages.js';
 /** What the sources of this package name. Most transforms' name their public maker. */
 export const OWN = [
   envs,
-  { greyScreen, noopStart, openShare, reopenBuiltIn, reopenRescaled, reopenNormalization, reopenTransformed },
+  {
+    greyScreen,
+    noopStart,
+    openShare,
+    reopenAtDifficulty,
+    reopenBuiltIn,
+    reopenRescaled,
+    reopenNormalization,
+    reopenTransformed,
+  },
 ];
 
 interface WorkerScope {

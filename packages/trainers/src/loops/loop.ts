@@ -27,6 +27,8 @@ export interface LoopContext {
   readonly workerTimeout?: number;
   /** For a run whose actors are on other machines: makes their collector. */
   readonly openRemote?: (request: Omit<RemoteRequest, 'env' | 'unitActions'>) => RemoteCollector;
+  /** For a run that raises the environment's difficulty. Its source follows it, and shows it the episodes. */
+  readonly curriculum?: { readonly difficulty: number; add(episodes: readonly Episode[], streams: number): void };
   /** What the offline loop learns from, with its actions in [−1, 1]. */
   readonly dataset?: Recorded;
 }

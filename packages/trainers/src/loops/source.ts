@@ -3,6 +3,7 @@ import { collector, freeRunningCollector, inStepCollector } from '@rl/collectors
 import type { Policy, Versioned } from '@rl/collectors';
 import { OnWorkers, ResumableSource, type Opened, type Start } from '@rl/collectors/internal';
 import type { CompiledRuntimeName } from '@rl/compiler';
+import { atDifficulty, type EnvDefinition } from '@rl/envs';
 import { compile, processorRuntime, toArrays, traceProgram } from '@rl/runtime';
 import { UsageError, zeros, type TensorDict } from '@rl/tensor';
 import { exampleInput, type Acting } from '../agents/acting.js';
@@ -24,9 +25,14 @@ export function compiledPolicy({ act, output }: Acting): Policy & Disposable {
   return Object.assign(compiled, { output, act: run });
 }
 
-function onWorkers(run: LoopContext, acting: Acting, { freeRunning, ...sizes }: Collecting & Start): Opened {
+/** What a collector is opened with. */
+type Opening = Collecting & Start & { readonly env: EnvDefinition };
+
+/** Only a collector on other machines has no `setDifficulty`. */
+type Adjustable = Opened & { setDifficulty?(difficulty: number): void };
+
+function onWorkers(run: LoopContext, acting: Acting, { freeRunning, env, ...sizes }: Opening): Adjustable {
   const { workers, workerTimeout, openRemote } = run;
-  const { env } = run.agents;
   const { name: runtime, compiled } = processorRuntime();
   if (!compiled && !openRemote) {
     throw new UsageError(
@@ -41,8 +47,11 @@ function onWorkers(run: LoopContext, acting: Acting, { freeRunning, ...sizes }: 
     program.weights.map(({ name }) => [name, tf.engine().registeredVariables[name]]),
   );
   const options = { ...sizes, env, workers, workerTimeout, program, runtime: runtime as CompiledRuntimeName };
-  const saveable = openRemote?.({ ...sizes, program }) ?? (freeRunning ? undefined : inStepCollector(options));
-  const source = saveable ?? freeRunningCollector(options);
+  const remote = openRemote?.({ ...sizes, program });
+  const inStep = remote || freeRunning ? undefined : inStepCollector(options);
+  const threads = remote ? undefined : (inStep ?? freeRunningCollector(options));
+  const saveable = remote ?? inStep;
+  const source = remote ?? threads!;
   return {
     ...(saveable && { saveState: () => saveable.saveState(), restoreState: (state) => saveable.restoreState(state) }),
     close: () => source.close(),
@@ -52,6 +61,7 @@ function onWorkers(run: LoopContext, acting: Acting, { freeRunning, ...sizes }: 
       return source.nextBatch(into as TensorDict<Versioned>);
     },
     takeEpisodes: () => source.takeEpisodes(),
+    setDifficulty: threads?.setDifficulty.bind(threads),
     get steps() {
       return source.steps;
     },
@@ -61,14 +71,51 @@ function onWorkers(run: LoopContext, acting: Acting, { freeRunning, ...sizes }: 
   };
 }
 
+/** A collector that takes the curriculum's difficulty ahead of every batch, and shows it the episodes. */
+function following(curriculum: NonNullable<LoopContext['curriculum']>, opened: Adjustable, streams: number): Opened {
+  return {
+    ready: opened.ready,
+    saveState: opened.saveState?.bind(opened),
+    restoreState: opened.restoreState?.bind(opened),
+    close: () => opened.close(),
+    nextBatch(into) {
+      opened.setDifficulty!(curriculum.difficulty);
+      return opened.nextBatch(into);
+    },
+    takeEpisodes() {
+      const episodes = opened.takeEpisodes();
+      curriculum.add(episodes, streams);
+      return episodes;
+    },
+    get steps() {
+      return opened.steps;
+    },
+    get activity() {
+      return opened.activity;
+    },
+  };
+}
+
 /** A run's collector: on this thread, or on its workers, which get the present weights ahead of every batch. */
 export function openSource(run: LoopContext, acting: Acting, collecting: Collecting): ResumableSource {
   const { envs, stepsPerEnv, randomSteps } = collecting;
+  const { curriculum } = run;
+  if (curriculum && run.openRemote) {
+    throw new UsageError(
+      'Actors on other machines cannot follow a rising difficulty. Use workers on this machine, or set curriculum to ' +
+        'false to train at full difficulty.',
+    );
+  }
   const policy = run.workers > 0 || run.openRemote ? undefined : run.parts.keep('collecting', compiledPolicy(acting));
-  const source = new ResumableSource(run.rng, (start) =>
+  const open = (start: Start, env: EnvDefinition): Adjustable =>
     policy
-      ? collector({ ...start, env: run.agents.env, envs, stepsPerEnv, randomSteps, policy })
-      : onWorkers(run, acting, { ...collecting, ...start }),
+      ? collector({ ...start, env, envs, stepsPerEnv, randomSteps, policy })
+      : onWorkers(run, acting, { ...collecting, ...start, env });
+  const streams = collecting.freeRunning && !policy ? envs * run.workers : envs;
+  const source = new ResumableSource(run.rng, (start) =>
+    curriculum
+      ? following(curriculum, open(start, atDifficulty(run.agents.env, curriculum.difficulty)), streams)
+      : open(start, run.agents.env),
   );
   // Its state may be on other threads, so a checkpoint asks for that by itself.
   run.parts.keep('source', { close: () => source.close() });

@@ -7,6 +7,7 @@ import { offlineLoop } from '../loops/offline.js';
 import { onPolicyLoop } from '../loops/on-policy.js';
 import { inUnitActions } from '../loops/recorded.js';
 import type { PartRegistry } from '../model/registry.js';
+import { Curriculum } from './curriculum.js';
 import { allOptions, readsState } from './plan.js';
 import type { RunRequest } from './request.js';
 import type { RunConfig } from './summary.js';
@@ -23,8 +24,10 @@ export function startLoop(
   const options = allOptions(algorithm.factory, config.options);
   const model = { ...options, readsState: readsState(algorithm.factory, options) };
   const rng = new Rng(config.seed);
+  const successReturn = definition.loop === 'offline' ? undefined : env.successReturn;
   const run: LoopContext = {
     agents: new Agents(rescaleActions(env), model, { parts, rng }),
+    curriculum: successReturn === undefined ? undefined : parts.keep('curriculum', new Curriculum(successReturn)),
     dataset: dataset && inUnitActions(dataset, env),
     openRemote: remote && ((asked) => remote({ ...asked, env, unitActions: true })),
     ...{ parts, rng, steps: config.steps, shards, workers: config.workers, workerTimeout },

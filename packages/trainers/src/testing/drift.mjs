@@ -9,7 +9,8 @@ export default function drift(options) {
     observation: unbounded({ shape: [2] }),
     action: options.discrete ? categorical(3) : bounded({ shape: [2], low: -2, high: 3 }),
     maxSteps: 7,
-    reset: (rng) => later({ x: rng.uniform(), ...(options.unsaved && { socket() {} }) }),
+    reset: (rng) => later({ x: rng.uniform() }),
+    ...(options.unsaved && { save: () => ({ socket() {} }), restore: (saved) => saved }),
     observe: ({ x }) => [50 + x, x * x],
     step(state, action, rng) {
       state.x += (options.discrete ? action - 1 : action[0] - action[1]) / 4 + rng.normal(0, 0.1);

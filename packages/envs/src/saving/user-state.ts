@@ -24,14 +24,27 @@ const VIEWS = {
 /** Goes by name, since each realm has its own classes and each copy of @rl/tensor its own `Rng`. */
 const classOf = (value: object): string => Object.getPrototypeOf(value)?.constructor?.name ?? 'Object';
 
-/** A copy of an environment's state in the form that `encodeState` takes. */
+/** Says which part of a state is not plain data. */
+export class NotPlainData extends Error {}
+
+/** What a copy of an object's entries would lose: a class that only shares a built-in one's name, or getters. */
+function lossOf(value: object, type: string): string | undefined {
+  if (Object.prototype.toString.call(value) !== `[object ${type}]`) return `an instance of ${type || 'a class'}`;
+  if (type === 'Array') return Object.keys(value).length > (value as unknown[]).length ? 'a list with keys' : undefined;
+  if (type !== 'Object') return undefined;
+  if (Object.getPrototypeOf(Object.getPrototypeOf(value) ?? value) !== null) return 'an object with a prototype';
+  const isData = (key: string | symbol): boolean => {
+    const property = Object.getOwnPropertyDescriptor(value, key)!;
+    return typeof key === 'string' && property.enumerable === true && 'value' in property;
+  };
+  return Reflect.ownKeys(value).every(isData) ? undefined : 'an object with getters or hidden keys';
+}
+
+/** A copy of an environment's state in the form that `encodeState` takes. It throws {@link NotPlainData}. */
 export function packUserState(state: unknown, rng: Rng): StateValue {
   const numbers = new Map<unknown, number>([[rng, 0]]);
   const refuse = (path: Path, what: string): never => {
-    throw new UsageError(
-      `The environment cannot be saved, because ${formatPath(path)} is ${what}. ` +
-        'Keep its state as plain data, or give defineEnv the functions save and restore.',
-    );
+    throw new NotPlainData(`${formatPath(path)} is ${what}`);
   };
   const pack = (value: unknown, path: Path): StateValue => {
     if (value === undefined) return { $type: 'undefined' };
@@ -45,6 +58,9 @@ export function packUserState(state: unknown, rng: Rng): StateValue {
     const each = (values: Iterable<unknown>): StateValue[] =>
       Array.from(values, (entry, i) => pack(entry, [...path, String(i)]));
     const $type = classOf(value);
+    if ($type === Rng.name && 'rekey' in value) return { $type: 'Rng', state: (value as Rng).saveState() };
+    const loss = lossOf(value, $type);
+    if (loss !== undefined) return refuse(path, loss);
     switch ($type) {
       case 'Array':
         return each(value as unknown[]);
@@ -61,12 +77,22 @@ export function packUserState(state: unknown, rng: Rng): StateValue {
         return { $type, bytes: { shape: [data.length], dtype: 'uint8', data } };
       }
     }
-    if ($type === Rng.name && 'rekey' in value) return { $type: 'Rng', state: (value as Rng).saveState() };
-    if (!Object.hasOwn(VIEWS, $type)) return refuse(path, `an instance of ${$type || 'a class'}`);
+    if (!Object.hasOwn(VIEWS, $type)) return refuse(path, `an instance of ${$type}`);
     const { buffer, byteOffset, length } = value as Uint8Array;
     return { $type, buffer: pack(buffer, path), byteOffset, length };
   };
   return pack(state, ['state']);
+}
+
+/** Whether {@link packUserState} takes a state. */
+export function isPlainData(state: unknown, rng: Rng): boolean {
+  try {
+    packUserState(state, rng);
+    return true;
+  } catch (error) {
+    if (error instanceof NotPlainData) return false;
+    throw error;
+  }
 }
 
 /** The inverse of {@link packUserState}. The result shares no memory with `packed`. */
