@@ -3,4 +3,5 @@ export { channelOrder, isImageSpec } from './networks/image-encoder.js';
 export { joinInput } from './networks/network.js';
 export { withVarianceFloor } from './networks/observation-encoder.js';
 export { periodically } from './networks/targets.js';
+export { ScheduleClock } from './schedules.js';
 export { advance, counter } from './variables.js';

@@ -28,6 +28,7 @@ export type { BoardInput, Entry, Inputs, ListInput } from './model/inputs/settin
 export type { Cell, MemoryOptions } from './model/memory.js';
 export type { EncodedObservation, ImageOptions, Preprocessed } from './model/preprocessor.js';
 export * from './policy.js';
+export { NO_STEP_LIMIT } from './run/budget/options.js';
 export { algorithmNamed, ALGORITHMS } from './run/built-in.js';
 export type { Candidate, Checkpoint, CheckpointEvent } from './run/checkpoints/store.js';
 export type { CheckpointOptions, CheckpointStore } from './run/checkpoints/store.js';
@@ -36,6 +37,6 @@ export type { LiveRun } from './run/drive.js';
 export type { EvaluationOptions, LogEntry, Logger, MonitorOptions } from './run/monitor.js';
 export { planRun } from './run/plan.js';
 export type { RunRequest } from './run/request.js';
-export type { ActionTrial, CurvePoint, Progress, RunConfig, RunSummary, SelfPlayOptions } from './run/summary.js';
+export type { ActionTrial, CurvePoint, Ending, Progress, RunConfig, RunSummary, SelfPlayOptions } from './run/summary.js';
 export type { Finding, FindingKind } from './run/verdict/finding.js';
 export { train, type Agent, type TrainOptions } from './run/train.js';

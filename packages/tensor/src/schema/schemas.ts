@@ -144,7 +144,8 @@ function moving<T>(range: Range, length: Schemas, defaultCurve?: Schedule['curve
 
 /** A number or a `Schedule` that stays in a range. Its curve is filled in, so that equal schedules are saved alike. */
 export function schedule(range: Range = {}): Schema<number | Schedule> {
-  return moving<Schedule>(range, { steps: count }, 'linear');
+  const clock = custom((value) => typeof Object(value).now === 'number', "a run's clock");
+  return moving<Schedule>(range, { steps: count, clock: optional(clock) }, 'linear');
 }
 
 /** A constant, or a value that moves from `from` to `to` during a run of any length. */

@@ -126,7 +126,8 @@ export interface DefinedAlgorithm<
 /** The settings of `rl train`, which share one namespace with an algorithm's options. */
 const RESERVED = (
   'algorithm env dataset steps seed episodes actions workers workerTimeout remote selfPlay shards runtime threads ' +
-  'logEvery evaluation stopAtReturn checkpointSeconds queueLength maxPolicyLag serverTimeout version vary seeds trialTimeout'
+  'minutes stopAtPlateau stopAtReturn from ' +
+  'logEvery evaluation checkpointSeconds queueLength maxPolicyLag serverTimeout version vary seeds trialTimeout'
 ).split(' ');
 
 const { boolean, callback, custom, oneOf, optional } = schema;

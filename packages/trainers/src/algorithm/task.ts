@@ -50,7 +50,10 @@ export interface Task {
   mixer(name: string, make: (size: number, rng: Rng) => Network): Network;
   /** Adds a part of your own, such as a network or a learned coefficient, to what the run saves and closes. */
   keep<T extends object>(name: string, part: T): T;
-  /** An annealed option as a schedule over the run's updates, or over every `period`-th of them. */
+  /**
+   * An annealed option as a schedule over the run's updates, or over every `period`-th of them. Read it with `tensorAt` or
+   * `valueAt`: under `minutes` or `stopAtPlateau` it follows the run's clock instead, as the next one does.
+   */
   updateSchedule(value: Annealed, period?: number): number | Schedule;
   /** An annealed option as a schedule over the steps after the warm-up, as exploration takes it. */
   stepSchedule(value: Annealed): number | Schedule;

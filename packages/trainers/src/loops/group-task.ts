@@ -24,10 +24,11 @@ import { groupNetwork } from '../agents/group-network.js';
 import type { Group } from '../agents/group.js';
 import type { AnyDefinition } from '../algorithm/define.js';
 import { PART_SCHEMAS, type LearnerParts, type OffPolicyParts } from '../algorithm/parts.js';
-import { scheduleOver, type Task } from '../algorithm/task.js';
+import type { Task } from '../algorithm/task.js';
 import { including } from '../model/feature-extractor.js';
 import type { Memory } from '../model/memory.js';
 import { inputParts, perAgent } from '../model/per-agent.js';
+import { runSchedule } from './clock.js';
 
 /** What a loop tells a group's task. */
 interface TaskSettings {
@@ -140,8 +141,8 @@ export class GroupTask implements Task {
   };
 
   readonly updateSchedule: Task['updateSchedule'] = (value, period = 1) =>
-    scheduleOver(value, this.settings.updates / period);
-  readonly stepSchedule: Task['stepSchedule'] = (value) => scheduleOver(value, this.settings.steps);
+    runSchedule(this.group.parts, value, this.settings.updates / period);
+  readonly stepSchedule: Task['stepSchedule'] = (value) => runSchedule(this.group.parts, value, this.settings.steps);
 
   /** Calls an algorithm's `build`, checks what it returns, and makes its optimizers and updates parts of the run. */
   adopt<Built extends AnyParts>(build: () => Built): Built {

@@ -11,7 +11,7 @@ import type { StoredTransitions } from '../agents/rows.js';
 import type { Learner } from '../algorithm/learner.js';
 import type { LoopOptions } from '../algorithm/options.js';
 import type { OfflineParts } from '../algorithm/parts.js';
-import { scheduleOver } from '../algorithm/task.js';
+import { runSchedule } from './clock.js';
 import { frameOptions } from './frames.js';
 import { UpdateCount } from './loop.js';
 import { StoredSequences, type SequenceRow, type SequenceShape } from './stored-sequences.js';
@@ -56,7 +56,7 @@ export class Replay {
   ) {
     const { gamma, nSteps, prioritized: priorities } = options;
     const shape = learning.sequences;
-    const beta = scheduleOver(priorities?.beta ?? { from: 0.4, to: 1 }, learning.updates);
+    const beta = runSchedule(group.parts, priorities?.beta ?? { from: 0.4, to: 1 }, learning.updates);
     const starts = priorities ? prioritized({ alpha: priorities.alpha, beta }) : uniform();
     const sampler = shape ? slices({ length: shape.burnIn + shape.length, starts }) : starts;
     const batchSize = Math.ceil(options.batchSize / (shape?.length ?? 1));

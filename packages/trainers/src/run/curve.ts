@@ -2,25 +2,39 @@ import type { Episode } from '@rl/collectors';
 import { mean, meanInfo } from '@rl/collectors/internal';
 import type { State, Stateful } from '@rl/tensor';
 import { checkNumber, StateReader } from '@rl/tensor/internal';
+import { isOpenEnded, type BudgetSettings } from './budget/options.js';
 import type { CurvePoint } from './summary.js';
 
 const POINTS = 100;
-const RECENT_EPISODES = 20;
+/** Where the end is open, the stretches double in width whenever there would be more than this many. */
+const MOST_OPEN_POINTS = 128;
+export const RECENT_EPISODES = 20;
+
+/** The episodes that ended in a part of a run: the step of the last, the sum of their returns, and their number. */
+export interface Stretch {
+  readonly steps: number;
+  readonly sum: number;
+  readonly count: number;
+}
 
 /** The returns of a run's training episodes, in memory that does not grow with the run. */
 export class Curve implements Stateful {
   episodes = 0;
-  private stretches = new Map<number, { steps: number; sum: number; count: number }>();
+  /** The steps of one stretch. */
+  width: number;
+  private places = new Map<number, Stretch>();
   private recent: Pick<Episode, 'return' | 'info'>[] = [];
 
-  constructor(private readonly totalSteps: number) {}
+  /** The length of the run, if that is fixed. */
+  private readonly totalSteps?: number;
+
+  constructor(budget: BudgetSettings) {
+    this.totalSteps = isOpenEnded(budget) ? undefined : budget.steps;
+    this.width = this.totalSteps === undefined ? 1 : this.totalSteps / POINTS;
+  }
 
   add(episodes: readonly Episode[]): void {
-    for (const { endStep, return: value } of episodes) {
-      const place = Math.ceil((endStep / this.totalSteps) * POINTS);
-      const { sum = 0, count = 0 } = this.stretches.get(place) ?? {};
-      this.stretches.set(place, { steps: endStep, sum: sum + value, count: count + 1 });
-    }
+    for (const { endStep, return: sum } of episodes) this.put({ steps: endStep, sum, count: 1 });
     this.episodes += episodes.length;
     if (episodes.length > 0) this.recent = [...this.recent, ...episodes].slice(-RECENT_EPISODES);
   }
@@ -35,12 +49,16 @@ export class Curve implements Stateful {
     return meanInfo(this.recent);
   }
 
+  get stretches(): Stretch[] {
+    return [...this.places.values()];
+  }
+
   get points(): CurvePoint[] {
-    return [...this.stretches.values()].map(({ steps, sum, count }) => ({ steps, returnMean: sum / count }));
+    return this.stretches.map(({ steps, sum, count }) => ({ steps, returnMean: sum / count }));
   }
 
   saveState(): State {
-    const stretches = [...this.stretches].map(([place, stretch]) => ({ place, ...stretch }));
+    const stretches = [...this.places].map(([place, stretch]) => ({ place, ...stretch }));
     const info = this.recentInfo && { info: this.recent.map((episode) => episode.info ?? {}) };
     return { episodes: this.episodes, stretches, recent: this.recent.map((episode) => episode.return), ...info };
   }
@@ -54,14 +72,30 @@ export class Curve implements Stateful {
     ]);
     const stretches = saved.list('stretches').map((entry) => {
       const stretch = new StateReader('the curve', entry);
-      const [place, steps, sum, count] = ['place', 'steps', 'sum', 'count'].map((key) => stretch.number(key));
-      return [place, { steps, sum, count }] as const;
+      return { steps: stretch.number('steps'), sum: stretch.number('sum'), count: stretch.number('count') };
     });
     const info = ('info' in state ? saved.list('info') : []) as Episode['info'][];
     this.recent = saved
       .list('recent')
       .map((value, i) => ({ return: checkNumber('Saved state of the curve', 'a return', value), info: info[i] }));
     this.episodes = saved.counter('episodes');
-    this.stretches = new Map(stretches);
+    this.sortAnew(stretches);
+  }
+
+  private put({ steps, sum, count }: Stretch): void {
+    const { totalSteps } = this;
+    while (totalSteps === undefined && steps > MOST_OPEN_POINTS * this.width) {
+      this.width *= 2;
+      this.sortAnew(this.stretches);
+    }
+    const place = Math.ceil(totalSteps === undefined ? steps / this.width : (steps / totalSteps) * POINTS);
+    const earlier = this.places.get(place);
+    this.places.set(place, { steps, sum: (earlier?.sum ?? 0) + sum, count: (earlier?.count ?? 0) + count });
+  }
+
+  /** Replaces the stretches by these, joining those that fall in one place. */
+  private sortAnew(stretches: readonly Stretch[]): void {
+    this.places = new Map();
+    for (const stretch of stretches) this.put(stretch);
   }
 }

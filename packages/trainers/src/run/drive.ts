@@ -5,6 +5,7 @@ import { UsageError, type NdArray, type Spec } from '@rl/tensor';
 import type { Loop } from '../loops/loop.js';
 import { blameEmptyMask } from '../policy/failures.js';
 import type { TrainedPolicy } from '../policy/trained-policy.js';
+import type { Budget } from './budget/budget.js';
 import type { Checkpointer } from './checkpoints/checkpointer.js';
 import type { Curve } from './curve.js';
 import type { Monitor } from './monitor.js';
@@ -19,7 +20,7 @@ export interface LiveRun<O extends Spec = Spec, A extends Spec = Spec> {
 /** A run that is ready to go. */
 interface Run {
   readonly loop: Loop;
-  readonly totalSteps: number;
+  readonly budget: Budget;
   readonly curve: Curve;
   readonly monitor: Monitor;
   readonly checkpointer?: Checkpointer;
@@ -31,7 +32,7 @@ interface Run {
 /** Between reports the loop never waits. Each report also lets timers, signals and a page's events run. */
 const REPORT_EVERY_MS = 100;
 
-function progressNow({ loop, totalSteps, curve }: Run, seconds: number): Progress {
+function progressNow({ loop, budget, curve }: Run, seconds: number): Progress {
   const { episodes, recentReturn, recentInfo: info } = curve;
   const latest = loop.latest();
   const named = (prefix: string, scalars: Readonly<Record<string, NdArray>> = {}): [string, number][] =>
@@ -39,7 +40,8 @@ function progressNow({ loop, totalSteps, curve }: Run, seconds: number): Progres
   const metrics = Object.fromEntries([...named('loss.', latest?.losses), ...named('', latest?.metrics)]);
   return {
     steps: loop.steps(),
-    totalSteps,
+    totalSteps: budget.expectedSteps(seconds),
+    ...(budget.isCoolingDown && { isCoolingDown: true }),
     updates: loop.updates(),
     episodes,
     recentReturn,
@@ -49,10 +51,12 @@ function progressNow({ loop, totalSteps, curve }: Run, seconds: number): Progres
   };
 }
 
-/** At least one round, and more until a time by `performance.now()`, a log entry, the signal or the end. */
-function playUntil(time: number, { loop, totalSteps, curve, monitor, checkpointer, signal }: Run): Promise<void> {
+/** At least one round, and more until a time by `performance.now()`, a log entry, the signal or the end. The run began at `start`. */
+function playUntil(time: number, start: number, run: Run): Promise<void> {
+  const { loop, budget, curve, monitor, checkpointer, signal } = run;
   let isWaiting = false;
   const play = async (): Promise<void> => {
+    let now: number;
     do {
       const waiting = loop.round();
       if (waiting) {
@@ -60,8 +64,11 @@ function playUntil(time: number, { loop, totalSteps, curve, monitor, checkpointe
         await unlessAborted(waiting, signal, checkpointer?.graceMs, () => checkpointer?.activity);
         isWaiting = false;
       }
-      curve.add(loop.takeEpisodes());
-    } while (loop.steps() < Math.min(totalSteps, monitor.dueAt) && performance.now() < time && !signal?.aborted);
+      const episodes = loop.takeEpisodes();
+      now = performance.now();
+      curve.add(episodes);
+      budget.advance(loop.steps(), (now - start) / 1000, episodes);
+    } while (!budget.ending && loop.steps() < monitor.dueAt && now < time && !signal?.aborted);
   };
   // A timer finds the rounds neither over nor waiting only if they were cut short in an endless loop.
   return unlessAborted(asTask(play), signal, REPORT_EVERY_MS, () => isWaiting && performance.now());
@@ -77,10 +84,9 @@ function explain(error: unknown, { loop }: Run): never {
 
 /** Runs a loop to its end, or until its monitor stops it. Returns the seconds that it took, without those of its watchers. */
 export async function drive(run: Run): Promise<number> {
-  const { loop, totalSteps, monitor, checkpointer, signal } = run;
+  const { loop, budget, monitor, checkpointer, signal } = run;
   let start = performance.now() - 1000 * (checkpointer?.earlier.trainSeconds ?? 0);
   let isReporting = false;
-  let isOver = loop.steps() >= totalSteps || checkpointer?.stoppedEarly === true;
   let reportAt = performance.now() + REPORT_EVERY_MS;
   const seconds = (): number => (performance.now() - start) / 1000;
   const offTheClock = async <T>(waiting: Promise<T>): Promise<T> => {
@@ -98,34 +104,37 @@ export async function drive(run: Run): Promise<number> {
     },
   };
 
-  for (let owed = checkpointer?.owedEntry; !isOver || owed; owed = undefined) {
+  budget.start(loop.steps(), seconds());
+  for (let owed = checkpointer?.owedEntry; !budget.ending || owed; owed = undefined) {
     signal?.throwIfAborted();
     try {
-      if (!owed) await playUntil(Math.min(reportAt, checkpointer?.dueAt ?? Infinity), run);
+      if (!owed) await playUntil(Math.min(reportAt, checkpointer?.dueAt ?? Infinity), start, run);
     } catch (error) {
       await checkpointer?.afterBrokenRound(seconds(), error);
       explain(error, run);
     }
     const progress = { ...progressNow(run, seconds()), ...(owed && { metrics: owed.metrics }) };
-    const { dueAt } = monitor;
+    const isLast = budget.ending !== undefined;
+    const dueAt = isLast && monitor.isActive ? Math.min(monitor.dueAt, loop.steps()) : monitor.dueAt;
     const isLogged = loop.steps() >= dueAt;
-    isOver = loop.steps() >= totalSteps;
     if (isLogged) {
       try {
-        isOver = (await unlessAborted(monitor.log(progress), signal, checkpointer?.graceMs)) || isOver;
+        const stop = await unlessAborted(monitor.log(progress, isLast), signal, checkpointer?.graceMs);
+        budget.ending = stop ?? budget.ending;
       } catch (error) {
         await checkpointer?.afterBrokenEntry(progress.seconds, { dueAt, metrics: progress.metrics });
         throw error;
       }
       start = performance.now() - 1000 * progress.seconds;
     }
+    const isOver = budget.ending !== undefined;
     if (isOver || !isLogged || performance.now() >= reportAt) {
       isReporting = true;
       try {
         const held = run.onProgress?.(progress, live);
         if (isPromise(held)) await offTheClock(held as Promise<unknown>);
       } catch (error) {
-        if (signal?.aborted) await checkpointer?.betweenRounds(progress.seconds, signal, isOver);
+        if (signal?.aborted) await checkpointer?.betweenRounds(progress.seconds, signal);
         throw error;
       } finally {
         isReporting = false;
@@ -134,7 +143,7 @@ export async function drive(run: Run): Promise<number> {
       if (!isOver) await letEventsRun().then(letEventsRun);
       reportAt = performance.now() + REPORT_EVERY_MS;
     }
-    await checkpointer?.betweenRounds(seconds(), signal, isOver);
+    await checkpointer?.betweenRounds(seconds(), signal);
   }
   return seconds();
 }

@@ -1,10 +1,13 @@
 import { isEnvDefinition, type Awaitable, type EnvDefinition } from '@rl/envs';
 import { parseOptions, schema, UsageError } from '@rl/tensor';
-import { isRecord } from '@rl/tensor/internal';
+import { isRecord, SettingError } from '@rl/tensor/internal';
 import { checkSpecs } from '../policy/score.js';
 import type { TrainedPolicy } from '../policy/trained-policy.js';
+import { needsClock } from './budget/options.js';
+import { RECENT_EPISODES } from './curve.js';
+import type { RunRequest } from './request.js';
 import type { Shipping } from './shipping.js';
-import type { Progress, RunConfig } from './summary.js';
+import type { Ending, Progress, RunConfig } from './summary.js';
 
 /** Where a run stood at one of its logged steps. */
 export interface LogEntry extends Progress {
@@ -34,7 +37,10 @@ export interface EvaluationOptions {
 /** The options of `train` that watch a run. They go by steps and not by time, so a seed repeats them. */
 export interface MonitorOptions {
   readonly loggers?: readonly Logger[];
-  /** The steps from one log entry to the next. The last step and every evaluation have one too. Default: a 200th of the run. */
+  /**
+   * The steps from one log entry to the next. The last step and every evaluation have one too. Default: a 200th of the run
+   * or, where its end is open, about a 50th of its steps so far.
+   */
   readonly logEvery?: number;
   readonly evaluation?: EvaluationOptions;
   /** Sees each log entry. Once it returns true, the run ends as it would have after its last step. */
@@ -43,6 +49,8 @@ export interface MonitorOptions {
 
 const USUAL_ENTRIES = 200;
 const USUAL_EPISODES = 10;
+/** Where the end is open: the entries while the steps double, and the least steps between two. */
+const OPEN_ENTRIES = { perDoubling: 32, leastGap: 256, leastGapForGoal: 10_000 };
 
 const { callback, count, custom, optional } = schema;
 const areLoggers = (value: unknown): boolean =>
@@ -64,15 +72,18 @@ export const MONITOR_OPTIONS = {
 
 /** Refuses what would have no effect, and an environment for the evaluation that the policy cannot play. */
 export function checkMonitorOptions(
-  { loggers, logEvery, evaluation, stopWhen }: MonitorOptions,
-  env: EnvDefinition,
-): void {
+request: MonitorOptions & Omit<RunRequest, 'algorithm'>): void {
+  const { loggers, logEvery, evaluation, stopWhen, stopAtReturn, env, dataset } = request;
   parseOptions('train', MONITOR_OPTIONS, { loggers, logEvery, evaluation, stopWhen });
   const idle = (['episodes', 'env'] as const).find((key) => evaluation?.evaluate && evaluation[key] !== undefined);
   if (idle) throw new UsageError(`train: evaluation.${idle} has no effect when evaluate is set. Remove one of them.`);
   if (evaluation?.env)
     checkSpecs(env, evaluation.env, 'train: evaluation.env must have the specs of env. The policy learns');
-  if (loggers?.length || stopWhen || (logEvery === undefined && !evaluation)) return;
+  if (dataset && stopAtReturn !== undefined && !evaluation) {
+    const why = 'a run that learns from a dataset plays no episodes. Set evaluation.every';
+    throw new SettingError('stopAtReturn', `stopAtReturn would have no effect, since ${why}.`);
+  }
+  if (loggers?.length || stopWhen || stopAtReturn !== undefined || (logEvery === undefined && !evaluation)) return;
   throw new UsageError(`train: ${evaluation ? 'evaluation' : 'logEvery'} has no effect without loggers or stopWhen.`);
 }
 
@@ -82,33 +93,57 @@ const multipleAfter = (steps: number, every = Infinity): number => (Math.floor(s
 export class Monitor {
   /** The step from which on an entry is due. */
   dueAt = Infinity;
+  /** Whether it makes entries. The run's last step then has one. */
+  readonly isActive: boolean;
   private evaluatesAt = Infinity;
 
   constructor(
     private readonly options: MonitorOptions,
     private readonly config: RunConfig,
     private readonly shipping: Shipping,
-  ) {}
+  ) {
+    this.isActive = Boolean(options.loggers?.length || options.stopWhen) || config.stopAtReturn !== undefined;
+  }
 
   async start(steps: number): Promise<void> {
     for (const logger of this.options.loggers ?? []) await logger.start?.({ config: this.config, steps });
-    if (this.options.loggers?.length || this.options.stopWhen) this.schedule(steps);
+    if (this.isActive) this.schedule(steps);
   }
 
-  /** Makes the entry that is due. Returns whether the run is to stop. */
-  async log(progress: Progress): Promise<boolean> {
-    const entry = progress.steps >= this.evaluatesAt ? { ...progress, evaluation: await this.evaluate() } : progress;
+  /** Makes the entry that is due. Returns why the run is to stop, if it is. */
+  async log(progress: Progress, isLast: boolean): Promise<Ending | undefined> {
+    const { evaluation } = this.options;
+    const evaluates = progress.steps >= this.evaluatesAt || (isLast && evaluation && progress.steps < evaluation.every);
+    const entry = evaluates ? { ...progress, evaluation: await this.evaluate() } : progress;
     this.schedule(progress.steps);
     for (const logger of this.options.loggers ?? []) await logger.log(entry);
     const stops: unknown = this.options.stopWhen?.(entry) ?? false;
-    if (typeof stops === 'boolean') return stops;
-    throw new UsageError('train: stopWhen must return true or false, at once.');
+    if (typeof stops !== 'boolean') throw new UsageError('train: stopWhen must return true or false, at once.');
+    if (this.isAtGoal(entry)) return 'until';
+    return stops && !isLast ? 'stopWhen' : undefined;
+  }
+
+  private isAtGoal({ evaluation, episodes, recentReturn }: LogEntry): boolean {
+    const { stopAtReturn: goal } = this.config;
+    if (goal === undefined) return false;
+    if (!this.options.evaluation) return episodes >= RECENT_EPISODES && recentReturn! >= goal;
+    if (!evaluation || 'returnMean' in evaluation) return evaluation !== undefined && evaluation.returnMean >= goal;
+    throw new UsageError('train: stopAtReturn reads returnMean, so evaluation.evaluate must give that.');
+  }
+
+  /** The default of `logEvery` at a step. A run that may end early logs often at first. */
+  private usualGap(steps: number): number {
+    const { config } = this;
+    const { perDoubling, leastGap, leastGapForGoal } = OPEN_ENTRIES;
+    const least = needsClock(config) ? leastGap : config.stopAtReturn === undefined ? Infinity : leastGapForGoal;
+    const grown = 2 ** Math.floor(Math.log2(steps / perDoubling));
+    return Math.min(Math.ceil(config.steps / USUAL_ENTRIES), Math.max(least, grown));
   }
 
   private schedule(steps: number): void {
-    const { logEvery = Math.ceil(this.config.steps / USUAL_ENTRIES), evaluation } = this.options;
-    this.evaluatesAt = multipleAfter(steps, evaluation && Math.min(evaluation.every, this.config.steps));
-    this.dueAt = Math.min(multipleAfter(steps, logEvery), this.evaluatesAt, this.config.steps);
+    const { logEvery = this.usualGap(steps), evaluation } = this.options;
+    this.evaluatesAt = multipleAfter(steps, evaluation?.every);
+    this.dueAt = Math.min(multipleAfter(steps, logEvery), this.evaluatesAt);
   }
 
   private async evaluate(): Promise<Readonly<Record<string, number>>> {

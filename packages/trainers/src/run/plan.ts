@@ -5,6 +5,7 @@ import { option, parseOptions, schema, UsageError } from '@rl/tensor';
 import { defaultValues } from '@rl/tensor/internal';
 import { replacements, type AlgorithmFactory } from '../algorithm/define.js';
 import { AGENT_OPTIONS, LOOP_OPTIONS, type LoopOptions } from '../algorithm/options.js';
+import { continuedBudget, NO_STEP_LIMIT, planBudget } from './budget/options.js';
 import { storedOptions } from './checkpoints/format.js';
 import { checkLimits } from './limits.js';
 import type { RunRequest } from './request.js';
@@ -17,7 +18,6 @@ const ASYNCHRONOUS_WORKERS = 2;
 const LEAST_REMOTE_STEPS_PER_ENV = 32;
 
 const RUN_SETTINGS = {
-  steps: schema.count,
   seed: option(schema.number({ min: 0, max: Number.MAX_SAFE_INTEGER, integer: true }), 0),
   episodes: option(schema.count, 100),
   actions: option(schema.oneOf(['auto', 'greedy', 'sample']), 'auto'),
@@ -86,11 +86,14 @@ function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig 
   definition.check?.(all, env);
   checkImages(algorithm, env, readsState(factory, all));
   const isAsynchronous = definition.supports.policyLag && !remote && env.source && !env.createAgainst && hasWorkers();
-  const { steps = preset?.steps ?? listing.steps, workers = isAsynchronous ? ASYNCHRONOUS_WORKERS : 0 } = request;
-  const settings = parseOptions('train', RUN_SETTINGS, { steps, seed, episodes, actions, workers });
-  const selfPlay = planSelfPlay(request, steps);
+  const { workers = isAsynchronous ? ASYNCHRONOUS_WORKERS : 0 } = request;
+  const usualSteps = preset?.steps ?? listing.steps;
+  const budget = planBudget(request, usualSteps);
+  const settings = parseOptions('train', RUN_SETTINGS, { seed, episodes, actions, workers });
+  const selfPlay = planSelfPlay(request, budget.steps === NO_STEP_LIMIT ? usualSteps : budget.steps);
   const config: RunConfig = {
     algorithm: definition.name,
+    ...budget,
     ...settings,
     workers: workersUsed(request, workers, all.envs),
     ...(remote && { remote: true }),
@@ -116,9 +119,10 @@ export function planRun(request: RunRequest): RunConfig {
 export function replanRun(request: RunRequest, earlier: RunConfig): RunConfig {
   const planned = planRun(request);
   if (planned.algorithm !== earlier.algorithm) return planned;
-  const { steps = earlier.steps, episodes = earlier.episodes, actions = earlier.actions, env, remote } = request;
+  const { episodes = earlier.episodes, actions = earlier.actions, env, remote } = request;
   const { workers = env.source && !remote ? earlier.workers : undefined } = request;
   const given = Object.entries(request.selfPlay ?? {}).filter(([, value]) => value !== undefined);
   const selfPlay = planned.selfPlay && { ...earlier.selfPlay, ...Object.fromEntries(given) };
-  return settle({ ...request, steps, episodes, actions, workers, selfPlay }, storedOptions(earlier));
+  const budget = continuedBudget(request, earlier);
+  return settle({ ...request, ...budget, episodes, actions, workers, selfPlay }, storedOptions(earlier));
 }

@@ -10,8 +10,23 @@ export interface RunRequest {
   readonly env: EnvDefinition;
   /** What an offline algorithm learns from. `env` then gives the specs and serves the evaluation. */
   readonly dataset?: Recorded;
-  /** Steps over all environments, in whole batches; offline, updates. Default: the preset's, or else the algorithm's. */
+  /**
+   * Steps over all environments, in whole batches; offline, updates. Default: the preset's, or else the algorithm's. With
+   * `minutes`, the default is no limit.
+   */
   readonly steps?: number;
+  /** The time to train for, counted across resumes. The schedules follow it, so a seed does not repeat the run. */
+  readonly minutes?: number;
+  /**
+   * Ends the run at the first log entry whose `evaluation.returnMean` reaches this. Without `evaluation`, that is the mean
+   * return of the last 20 training episodes.
+   */
+  readonly stopAtReturn?: number;
+  /**
+   * Once the training return has risen and then stopped rising, the schedules run to their ends over a fifth more steps,
+   * and the run ends. `steps` is then a cap. Default: on if the run chooses its algorithm and is given no other budget.
+   */
+  readonly stopAtPlateau?: boolean;
   /** Every random draw of the run derives from it. Default 0. */
   readonly seed?: number;
   /** The episodes of the final evaluation. Default 100. */

@@ -1,6 +1,7 @@
 import { rescaleActions, type EnvDefinition } from '@rl/envs';
 import { Rng } from '@rl/tensor';
 import { Agents } from '../agents/agents.js';
+import { CLOCK, type RunClock } from '../loops/clock.js';
 import type { Loop, LoopContext } from '../loops/loop.js';
 import { offPolicyLoop } from '../loops/off-policy.js';
 import { offlineLoop } from '../loops/offline.js';
@@ -18,6 +19,7 @@ export function startLoop(
   config: RunConfig,
   env: EnvDefinition,
   parts: PartRegistry,
+  clock?: RunClock,
 ): [LoopContext, Loop] {
   const { algorithm, dataset, remote, shards, workerTimeout } = request;
   const { definition } = algorithm.factory;
@@ -25,12 +27,16 @@ export function startLoop(
   const model = { ...options, readsState: readsState(algorithm.factory, options) };
   const rng = new Rng(config.seed);
   const successReturn = definition.loop === 'offline' ? undefined : env.successReturn;
+  const agents = new Agents(rescaleActions(env), model, { parts, rng });
+  if (clock) for (const group of agents.groups) group.parts.once(CLOCK, () => clock);
+  // An offline loop spreads its evaluations over its steps, and with a clock it needs them for nothing else.
+  const steps = clock && definition.loop === 'offline' ? Math.min(config.steps, definition.steps) : config.steps;
   const run: LoopContext = {
-    agents: new Agents(rescaleActions(env), model, { parts, rng }),
+    agents,
     curriculum: successReturn === undefined ? undefined : parts.keep('curriculum', new Curriculum(successReturn)),
     dataset: dataset && inUnitActions(dataset, env),
     openRemote: remote && ((asked) => remote({ ...asked, env, unitActions: true })),
-    ...{ parts, rng, steps: config.steps, shards, workers: config.workers, workerTimeout },
+    ...{ parts, rng, steps, shards, workers: config.workers, workerTimeout },
   };
   if (definition.loop === 'on-policy') return [run, onPolicyLoop(run, definition, options)];
   if (definition.loop === 'off-policy') return [run, offPolicyLoop(run, definition, options)];

@@ -18,10 +18,20 @@ export interface ActionTrial extends Readonly<Record<ActionMode, number>> {
   readonly episodes: number;
 }
 
+export const ENDINGS = ['steps', 'cap', 'plateau', 'minutes', 'until', 'stopWhen'] as const;
+
+/** What ended a run's training. `until` is its `stopAtReturn`, and `cap` the `steps` of one that could have stopped sooner. */
+export type Ending = 'steps' | 'cap' | 'plateau' | 'minutes' | 'until' | 'stopWhen';
+
 /** A run's settings with nothing left to default. */
 export interface RunConfig {
   readonly algorithm: string;
+  /** `NO_STEP_LIMIT` if only `minutes` limits the run. */
   readonly steps: number;
+  /** These three only if they are set. */
+  readonly minutes?: number;
+  readonly stopAtReturn?: number;
+  readonly stopAtPlateau?: boolean;
   readonly seed: number;
   readonly episodes: number;
   /** `auto` leaves the choice to the run. */
@@ -45,6 +55,8 @@ export interface RunSummary extends Score {
   readonly randomReturnMean?: number;
   /** Only if the run chose its `actions`. */
   readonly actionTrial?: ActionTrial;
+  /** Runs of release 0.1.0 have none. */
+  readonly ending?: Ending;
   readonly steps: number;
   /** Optimizer steps of the critic, or of the joint loss. */
   readonly updates: number;
@@ -63,7 +75,10 @@ export interface CurvePoint {
 /** Where a run stands. */
 export interface Progress {
   readonly steps: number;
+  /** Where the run is now expected to end: at its `steps`, after its cool-down, or by its speed once `minutes` are up. */
   readonly totalSteps: number;
+  /** Only once the run has reached a plateau, while its schedules run to their ends. */
+  readonly isCoolingDown?: true;
   readonly updates: number;
   readonly episodes: number;
   /** The mean return of the last 20 training episodes, once one has ended. */

@@ -4,8 +4,11 @@ import { precisionProblem } from '@rl/envs/internal';
 import { currentRuntime } from '@rl/runtime';
 import { UsageError, type Spec } from '@rl/tensor';
 import { checkOptions } from '@rl/tensor/internal';
+import { CLOCK, RunClock } from '../loops/clock.js';
 import { PartRegistry } from '../model/registry.js';
 import { actingFunction, type Predictions, type TrainedPolicy } from '../policy/trained-policy.js';
+import { Budget } from './budget/budget.js';
+import { BUDGET_KEYS, needsClock } from './budget/options.js';
 import { Checkpointer, latestCheckpoint } from './checkpoints/checkpointer.js';
 import { storedConfig } from './checkpoints/format.js';
 import type { CheckpointOptions } from './checkpoints/store.js';
@@ -13,7 +16,7 @@ import { Curve } from './curve.js';
 import { drive, type LiveRun } from './drive.js';
 import { blameBufferSize, checkRoom } from './limits.js';
 import { checkMonitorOptions, Monitor, MONITOR_OPTIONS, type MonitorOptions } from './monitor.js';
-import { planRun, replanRun } from './plan.js';
+import { allOptions, planRun, replanRun } from './plan.js';
 import type { RunRequest } from './request.js';
 import { SelfPlay } from './self-play/self-play.js';
 import { Shipping } from './shipping.js';
@@ -33,7 +36,7 @@ export interface TrainOptions<O extends Spec = Spec, A extends Spec = Spec> exte
   readonly signal?: AbortSignal;
   /**
    * Saves the run now and then. If the store already holds a checkpoint, the run continues from there, and the
-   * checkpoint's settings take the place of presets and defaults.
+   * checkpoint's settings take the place of presets and defaults. With a larger budget, a finished run goes on too.
    */
   readonly checkpoints?: CheckpointOptions;
 }
@@ -51,7 +54,7 @@ export interface Agent<O extends Spec = Spec, A extends Spec = Spec> extends Pre
 }
 
 const TRAIN_OPTIONS = [
-  ...['algorithm', 'env', 'dataset', 'steps', 'seed', 'episodes', 'actions', 'workers', 'workerTimeout', 'remote'],
+  ...['algorithm', 'env', 'dataset', ...BUDGET_KEYS, 'seed', 'episodes', 'actions', 'workers', 'workerTimeout', 'remote'],
   ...['selfPlay', ...Object.keys(MONITOR_OPTIONS), 'shards', 'onProgress', 'signal', 'checkpoints'],
 ] as (keyof TrainOptions)[];
 
@@ -76,32 +79,35 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
   checkOptions('train', request, TRAIN_OPTIONS);
   const planned = planRun(request);
   const { algorithm, env, signal, checkpoints, onProgress } = request;
-  checkMonitorOptions(request, env);
+  checkMonitorOptions(request);
   const checkpoint = checkpoints && (await latestCheckpoint(checkpoints));
   const config = checkpoint === undefined ? planned : replanRun(request, storedConfig(checkpoint));
   checkRoom(config, request);
-  const { steps: totalSteps, seed } = config;
+  const { seed } = config;
   if (checkpoint === undefined) await checkPrecision(env, seed, signal);
   const selfPlay = config.selfPlay && new SelfPlay(env, config.selfPlay);
   const parts = new PartRegistry();
   const { loop: loopName } = algorithm.factory.definition;
   try {
-    const [run, learning] = startLoop(request, config, selfPlay?.env ?? env, parts);
-    const curve = new Curve(totalSteps);
+    const clock = needsClock(config) ? parts.keep(CLOCK, new RunClock()) : undefined;
+    const [run, learning] = startLoop(request, config, selfPlay?.env ?? env, parts, clock);
+    const curve = new Curve(config);
+    const { envs = 0, warmupSteps = 0 } = allOptions(algorithm.factory, config.options);
+    const budget = new Budget(config, { curve, clock, envs, warmupSteps });
     const shipping = new Shipping(run, learning, env, config, curve);
     const loop = selfPlay?.join(parts, learning, () => shipping.program('greedy')) ?? learning;
-    const saved = { config, env, parts, loop, curve, shipping, keepsSteps: loopName === 'off-policy' };
+    const saved = { config, env, parts, loop, budget, curve, shipping, keepsSteps: loopName === 'off-policy' };
     const checkpointer = checkpoints && new Checkpointer(checkpoints, saved);
     const monitor = new Monitor(request, config, shipping);
     await checkpointer?.resume(checkpoint, signal);
     await monitor.start(checkpointer?.loggedSteps ?? loop.steps());
     await loop.start?.(signal);
     const policyNow = (): TrainedPolicy => shipping.policy();
-    const trainSeconds = await drive({ loop, totalSteps, curve, monitor, checkpointer, signal, policyNow, onProgress });
+    const trainSeconds = await drive({ loop, budget, curve, monitor, checkpointer, signal, policyNow, onProgress });
     const compileSeconds = parts.compileSeconds + (checkpointer?.earlier.compileSeconds ?? 0);
     const conclude = async (): Promise<RunSummary> => {
       const score = await shipping.evaluate({ episodes: config.episodes, seed, signal });
-      const counts = { steps: loop.steps(), updates: loop.updates() };
+      const counts = { ending: budget.ending!, steps: loop.steps(), updates: loop.updates() };
       const finished = { env, config, score, curve: curve.points, ...counts, isOffline: loopName === 'offline' };
       const verdict = await judge(finished, run.rng.split('random play'), signal);
       const trial = shipping.trial && { actionTrial: shipping.trial };
@@ -119,7 +125,7 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
       await checkpointer?.keepUnevaluated(trainSeconds);
       throw error;
     });
-    await checkpointer?.offer();
+    await checkpointer?.finish(trainSeconds);
     const policy = shipping.policy() as TrainedPolicy<O, A>;
     const act = actingFunction(policy, { seed });
     return { ...act, act, policy, config, summary, curve: curve.points };

@@ -6,20 +6,11 @@ import { useRuntime } from '@rl/runtime';
 import { decodeState, encodeState, Rng, UsageError } from '@rl/tensor';
 import { bc, dqn, impala, ppo, sac, train } from '../../index.js';
 import drift from '../../testing/drift.mjs';
+import { memoryStore } from '../../testing/memory-store.js';
 import { corridor, echo, TINY } from '../../testing/tasks.js';
 
 beforeAll(() => useRuntime('wasm'));
 afterEach(() => jest.restoreAllMocks());
-
-/** Keeps every checkpoint as bytes, as a page might. */
-function memoryStore(saved = []) {
-  const events = [];
-  const store = {
-    load: () => saved.at(-1) && decodeState(saved.at(-1)),
-    save: (state) => saved.push(encodeState(state)),
-  };
-  return { saved, events, options: { store, onEvent: (event) => events.push(event) } };
-}
 
 /** The store of a run that the signal has stopped at this step. */
 async function stoppedAt(step, run, memory = memoryStore()) {
@@ -72,8 +63,8 @@ test.each([
   });
   const { trainSeconds, compileSeconds, ...summary } = whole.summary;
   expect(resumed).toMatchObject({ summary, curve: whole.curve });
-  expect(memory.events.at(-1)).toEqual({ kind: 'resumed', steps: 48 });
-  expect(resumed.summary.trainSeconds).toBeGreaterThan(decodeState(memory.saved.at(-1)).trainSeconds);
+  expect(memory.events.slice(-2)).toMatchObject([{ kind: 'resumed', steps: 48 }, { kind: 'saved', steps: 96 }]);
+  expect(resumed.summary.trainSeconds).toBeGreaterThan(decodeState(memory.saved.at(-2)).trainSeconds);
   expect([seen[0] > 48, warningsOf(memory), tf.memory().numTensors]).toEqual([true, [], tensors]);
 });
 
@@ -211,14 +202,15 @@ test('a store that fails gives a warning, and the run goes on', async () => {
   const warn = jest.spyOn(console, 'warn').mockImplementation(() => {});
   const store = { load() {}, save: () => Promise.reject(new Error('no room')) };
   const { summary } = await train({ ...PPO, steps: 32, checkpoints: { store, seconds: 0 } });
-  expect([summary.steps, warn.mock.calls]).toEqual([32, [['The checkpoint of step 16 could not be saved: no room']]]);
+  const warnings = [16, 32].map((step) => [`The checkpoint of step ${step} could not be saved: no room`]);
+  expect([summary.steps, warn.mock.calls]).toEqual([32, warnings]);
 });
 
 test.each([
   [undefined, 0, [32, 64, 96, 128, 160, 192]],
   [undefined, 2, [32, 136]],
   [56, 2, [56, 112, 168]],
-])('with seconds %s and saves that take %i s, they come at %j s of training', async (seconds, cost, wanted) => {
+])('with seconds %s and saves that take %i s, they come at %j s of training, and at the end', async (seconds, cost, wanted) => {
   // On this clock a step takes one second.
   let now = 0;
   const saves = [];
@@ -241,7 +233,7 @@ test.each([
     episodes: 1,
     checkpoints: { store, seconds },
   });
-  expect(saves).toEqual(wanted);
+  expect(saves).toEqual([...wanted, 200]);
 });
 
 test.each([

@@ -6,10 +6,13 @@ import { messageOf, StateReader } from '@rl/tensor/internal';
 import type { Loop } from '../../loops/loop.js';
 import type { PartRegistry } from '../../model/registry.js';
 import { isDivergence, isEmptyMask } from '../../policy/failures.js';
+import type { Budget } from '../budget/budget.js';
+import { checkUnspent, isNewBudget } from '../budget/options.js';
 import type { Curve } from '../curve.js';
 import type { Shipping } from '../shipping.js';
 import type { Progress, RunConfig } from '../summary.js';
-import { checkHeader, checkpointHeader } from './format.js';
+import { checkHeader, checkpointHeader, storedConfig } from './format.js';
+import { lengthenParts } from './lengthen-parts.js';
 import { upgradeParts } from './upgrade-parts.js';
 import type { CheckpointEvent, CheckpointOptions } from './store.js';
 
@@ -21,6 +24,7 @@ interface Run {
   /** Whether the steps that it learns from stay in a buffer. */
   readonly keepsSteps: boolean;
   readonly loop: Loop;
+  readonly budget: Budget;
   readonly curve: Curve;
   readonly shipping: Shipping;
 }
@@ -58,8 +62,6 @@ export class Checkpointer {
   earlier = { trainSeconds: 0, compileSeconds: 0 };
   /** By `performance.now()`. */
   dueAt = Infinity;
-  /** Whether `stopWhen` has ended the training, here or in an earlier process. */
-  stoppedEarly = false;
   /** What a resumed run has to log before it goes on. */
   owedEntry: OwedEntry | undefined;
   private savedSteps = 0;
@@ -82,12 +84,18 @@ export class Checkpointer {
 
   /** Goes on from the store's latest checkpoint, if it had one. */
   async resume(checkpoint: State | undefined, signal: AbortSignal | undefined): Promise<void> {
-    const { config, env, parts, loop, curve } = this.run;
+    const { config, env, parts, loop, budget, curve } = this.run;
     if (checkpoint !== undefined) {
       checkHeader(checkpoint, config, env);
       const saved = new StateReader('the checkpoint', checkpoint);
       this.earlier = { trainSeconds: saved.number('trainSeconds'), compileSeconds: saved.number('compileSeconds') };
-      this.stoppedEarly = checkpoint.stoppedEarly === true;
+      if (checkpoint.budget !== undefined) budget.restoreState(saved.record('budget'));
+      else if (checkpoint.stoppedEarly === true) budget.ending = 'stopWhen';
+      const isLonger = isNewBudget(config, storedConfig(checkpoint));
+      if (isLonger) {
+        checkUnspent(config, saved.counter('steps'), this.earlier.trainSeconds);
+        budget.reopen(saved.counter('steps'));
+      }
       if (checkpoint.owedEntry !== undefined) {
         const owed = new StateReader('the checkpoint', saved.record('owedEntry'), ['dueAt', 'metrics']);
         this.owedEntry = { dueAt: owed.counter('dueAt'), metrics: owed.record('metrics') as OwedEntry['metrics'] };
@@ -95,7 +103,8 @@ export class Checkpointer {
       curve.restoreState(saved.record('curve'));
       if (loop.source) await unlessAborted(loop.source.ready, signal);
       const { source, ...own } = saved.record('parts');
-      parts.state.restoreState(checkpoint.version === 1 ? upgradeParts(own, Object.keys(parts.stateful)) : own);
+      const present = checkpoint.version === 1 ? upgradeParts(own, Object.keys(parts.stateful)) : own;
+      parts.state.restoreState(isLonger ? lengthenParts(present, parts.stateful) : present);
       await loop.source?.restoreState(source as State);
       this.savedSteps = loop.steps();
       tell(this.options, { kind: 'resumed', steps: loop.steps() });
@@ -107,9 +116,9 @@ export class Checkpointer {
   }
 
   /** Saves if that is due or the signal has come, and then throws the signal's reason. */
-  async betweenRounds(trainSeconds: number, signal: AbortSignal | undefined, isOver: boolean): Promise<void> {
+  async betweenRounds(trainSeconds: number, signal: AbortSignal | undefined): Promise<void> {
     const start = performance.now();
-    this.stoppedEarly = isOver && this.run.loop.steps() < this.run.config.steps;
+    const isOver = this.run.budget.ending !== undefined;
     const isDue = signal?.aborted || (start >= this.dueAt && !isOver);
     if (isDue) {
       await this.save(trainSeconds);
@@ -120,6 +129,14 @@ export class Checkpointer {
       this.schedule(savingMs);
     }
     if (!isOver) signal?.throwIfAborted();
+  }
+
+  /** Saves a run that has been evaluated, so that it can be made longer. */
+  async finish(trainSeconds: number): Promise<void> {
+    // Whoever makes the run longer is told then.
+    this.hasWarnedOfEnvs = true;
+    await this.offer();
+    if (this.run.loop.steps() !== this.savedSteps) await this.save(trainSeconds);
   }
 
   /** Saves a run that has trained to its end, but whose evaluation failed or was stopped. Resuming only evaluates. */
@@ -152,14 +169,14 @@ export class Checkpointer {
   }
 
   private async save(trainSeconds: number, owedEntry?: OwedEntry): Promise<void> {
-    const { config, env, parts, loop, curve } = this.run;
+    const { config, env, parts, loop, budget, curve } = this.run;
     const steps = loop.steps();
     const start = performance.now();
     try {
       await this.options.store.save({
         ...checkpointHeader(config, env),
         steps,
-        ...(this.stoppedEarly && { stoppedEarly: true }),
+        budget: budget.saveState(),
         ...(owedEntry && { owedEntry }),
         runtime: currentRuntime().name,
         trainSeconds,
@@ -176,7 +193,7 @@ export class Checkpointer {
   }
 
   /** Shows the store the present policy, which it keeps if that is its best. */
-  async offer(): Promise<void> {
+  private async offer(): Promise<void> {
     const steps = this.run.loop.steps();
     const { recentReturn } = this.run.curve;
     try {

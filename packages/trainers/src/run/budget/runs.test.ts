@@ -1,0 +1,92 @@
+import { afterEach, beforeAll, expect, jest, test } from '@jest/globals';
+import * as tf from '@tensorflow/tfjs-core';
+import { builtInEnv, defineEnv } from '@rl/envs';
+import { tensorAt } from '@rl/nn';
+import { useRuntime } from '@rl/runtime';
+import { decodeState } from '@rl/tensor';
+import { defineAlgorithm, dqn, NO_STEP_LIMIT, planRun, ppo, train } from '../../index.js';
+import { memoryStore } from '../../testing/memory-store.js';
+import { corridor, TINY } from '../../testing/tasks.js';
+
+beforeAll(() => useRuntime('wasm'));
+afterEach(() => jest.restoreAllMocks());
+
+/** ppo, whose metric `left` is a schedule from 1 to 0. */
+const gauged = defineAlgorithm({
+  ...ppo.definition,
+  build(task, options) {
+    const parts = ppo.definition.build(task, options);
+    const schedule = task.updateSchedule({ from: 1, to: 0 });
+    const loss = (batch, rng, step) => ({ ...parts.loss(batch, rng, step), metrics: { left: tensorAt(schedule, step) } });
+    return { ...parts, loss };
+  },
+});
+
+async function logged(run) {
+  const entries = [];
+  const agent = await train({ episodes: 2, ...run, loggers: [{ log: (entry) => void entries.push(entry) }] });
+  return { ...agent, entries, left: entries.map(({ metrics }) => metrics.left) };
+}
+
+test('a solved corridor cools down and ends far below its cap, and can then be made longer', async () => {
+  const tensors = tf.memory().numTensors;
+  const algorithm = gauged({ hidden: [8], epochs: 4, learningRate: { from: 0.01, to: 0 } });
+  const run = { algorithm, env: corridor, checkpoints: memoryStore().options };
+  const { summary, entries, left, curve } = await logged({ ...run, steps: 2_000_000, stopAtPlateau: true });
+  expect(summary).toMatchObject({ ending: 'plateau', returnMean: -5 });
+  expect(summary.steps).toBeLessThan(60_000);
+  expect(Math.min(entries.length, curve.length)).toBeGreaterThan(25);
+  expect(left[entries.findIndex(({ isCoolingDown }) => isCoolingDown)]).toBeGreaterThan(0.95);
+  expect(left.at(-1)).toBeLessThan(0.25);
+  expect(entries.at(-1).steps).toBe(summary.steps);
+
+  const steps = summary.steps + 2048;
+  const longer = await logged({ ...run, steps });
+  expect(longer.summary).toMatchObject({ ending: 'steps', steps, returnMean: -5 });
+  expect([longer.config.stopAtPlateau, tf.memory().numTensors]).toEqual([undefined, tensors]);
+});
+
+test('minutes are the only limit, steer the schedules, and count across resumes', async () => {
+  // On this clock a step takes one second.
+  let now = 0;
+  jest.spyOn(performance, 'now').mockImplementation(() => 1000 * now);
+  const { observation, action } = corridor;
+  const step = () => (now++, { reward: 0, terminated: false });
+  const env = defineEnv({ observation, action, maxSteps: 5, reset: () => ({}), observe: () => [0], step });
+  const algorithm = gauged({ ...TINY.ppo, stepsPerEnv: 15 });
+  const run = { algorithm, env, logEvery: 30, checkpoints: memoryStore().options };
+  const first = await logged({ ...run, minutes: 2 });
+  expect(first).toMatchObject({ config: { steps: NO_STEP_LIMIT }, summary: { ending: 'minutes', steps: 120 } });
+  expect([first.left, first.entries[0].totalSteps]).toEqual([[1, 0.75, 0.5, 0.25], 120]);
+  await expect(train({ ...run, minutes: 1 })).rejects.toThrow('has trained for 2 minutes already');
+  const longer = await logged({ ...run, minutes: 4 });
+  expect([longer.summary.steps, longer.left]).toEqual([240, [0.5, 0.375, 0.25, 0.125]]);
+});
+
+test('a finished run with a replay buffer goes on with all its steps, in a larger buffer', async () => {
+  const { options: checkpoints, saved } = memoryStore();
+  const run = { algorithm: dqn({ ...TINY.sac, prioritized: {}, updatesPerStep: 1 }), env: corridor, checkpoints };
+  const first = await logged({ ...run, steps: 48 });
+  await expect(train({ ...run, steps: 40 })).rejects.toThrow('has taken 48 steps already, but steps is 40');
+  // With a limit in minutes too, the priorities' β and ε move from their own counters to the clock.
+  const longer = await logged({ ...run, steps: 96, minutes: 60 });
+  expect(longer.summary).toMatchObject({ ending: 'steps', steps: 96, updates: 80 });
+  expect(longer.entries[0].steps).toBe(49);
+  expect(longer.curve[0]).toEqual(first.curve[0]);
+  const { storage } = decodeState(saved.at(-1)).parts.buffer;
+  expect([storage.capacity, storage.contents.table.written > 90]).toEqual([96, true]);
+});
+
+test('stopAtReturn ends a run at the first entry that reaches it', async () => {
+  const { summary, entries } = await logged({ algorithm: ppo(TINY.ppo), env: corridor, steps: 3200, stopAtReturn: -30 });
+  expect(summary.ending).toBe('until');
+  expect(entries.map(({ episodes }) => episodes >= 20).indexOf(true)).toBe(entries.length - 1);
+});
+
+test.each([
+  [{ minutes: 0 }, 'minutes must be'],
+  [{ stopAtReturn: NaN }, 'stopAtReturn must be'],
+  [{ stopAtPlateau: true, env: builtInEnv('TicTacToe-v0') }, 'does not suit self-play'],
+])('a budget that makes no sense is refused (%#)', (change, message) =>
+  expect(() => planRun({ algorithm: ppo(), env: corridor, ...change })).toThrow(message),
+);

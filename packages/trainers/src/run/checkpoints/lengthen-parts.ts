@@ -1,0 +1,32 @@
+import type { State, Stateful } from '@rl/tensor';
+import { entryAt } from '@rl/tensor/internal';
+
+const BUFFER = /(^|\/)buffer$/;
+
+/** A stored buffer under the capacity and the sampler's schedule of an empty one. */
+function resized(stored: State, empty: State): State {
+  const setup = entryAt(empty, ['bookkeeping', 'setup']) as State | undefined;
+  const written = entryAt(stored, ['bookkeeping', 'parts', 'counters', 'written']) as number;
+  const storage = stored.storage as State;
+  if (!setup) return stored;
+  // Until a buffer is full, an item's slot is the same at any capacity. A full one is at bufferSize, and stays so.
+  const fits = written <= Math.min(storage.capacity as number, setup.capacity as number);
+  return {
+    ...stored,
+    bookkeeping: { ...(stored.bookkeeping as State), setup },
+    storage: fits ? { ...storage, capacity: setup.capacity } : storage,
+  };
+}
+
+/**
+ * The parts of a checkpoint, for a run of another length. A replay buffer is no larger than its run is long.
+ *
+ * @param fresh - The parts of the run that is being restored.
+ */
+export function lengthenParts(stored: State, fresh: Readonly<Record<string, Stateful>>): State {
+  const entries = Object.entries(stored).map(([name, state]) => [
+    name,
+    BUFFER.test(name) && name in fresh ? resized(state as State, fresh[name].saveState()) : state,
+  ]);
+  return Object.fromEntries(entries);
+}
