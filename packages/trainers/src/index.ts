@@ -35,8 +35,18 @@ export type { CheckpointOptions, CheckpointStore } from './run/checkpoints/store
 export { chooseSettings, type ChoiceRequest, type Choices, type Reason } from './run/choose/choose.js';
 export type { LiveRun } from './run/drive.js';
 export type { EvaluationOptions, LogEntry, Logger, MonitorOptions } from './run/monitor.js';
+export { withChoices, type ChosenRequest, type OpenRequest } from './run/open-request.js';
 export { planRun } from './run/plan.js';
-export type { RunRequest } from './run/request.js';
-export type { ActionTrial, CurvePoint, Ending, Progress, RunConfig, RunSummary, SelfPlayOptions } from './run/summary.js';
+export type { EarlierRun, RunRequest } from './run/request.js';
+export type {
+  ActionTrial,
+  CurvePoint,
+  Ending,
+  Origin,
+  Progress,
+  RunConfig,
+  RunSummary,
+  SelfPlayOptions,
+} from './run/summary.js';
 export type { Finding, FindingKind } from './run/verdict/finding.js';
 export { train, type Agent, type TrainOptions } from './run/train.js';

@@ -16,6 +16,7 @@ import {
   type Module,
   type Network,
   type NetworkInput,
+  type Variables,
 } from '@rl/nn';
 import { actionKind, parseOptions, UsageError } from '@rl/tensor';
 import type { Agents } from '../agents/agents.js';
@@ -42,6 +43,10 @@ interface TaskSettings {
 type AnyParts = Omit<LearnerParts<unknown>, 'loss'> & Pick<OffPolicyParts, 'actor' | 'exploration'>;
 
 const liveVariables = (): tf.Variable[] => Object.values(tf.engine().registeredVariables);
+
+/** Each variable of a group that has a copy in a target network, and that copy. */
+export const targetPairs = (group: Group): (readonly [tf.Variable, tf.Variable])[] =>
+  group.parts.once('targetPairs', () => []);
 
 /** The {@link Task} of one group. */
 export class GroupTask implements Task {
@@ -109,8 +114,12 @@ export class GroupTask implements Task {
     const entries = Object.entries(online.variables);
     const own = Object.fromEntries(entries.filter(([, variable]) => !memoryNames.has(variable)));
     const target = this.keep(`${name}Target`, targetNetwork({ ...online, variables: own }) as Network<unknown> as N);
+    const pair = (originals: Variables, copies: Variables): void =>
+      void targetPairs(this.group).push(...Object.entries(originals).map(([key, x]) => [x, copies[key]] as const));
+    pair(own, target.variables);
     if (!memory) return target;
     const copy = this.group.parts.once('memoryTarget', () => ({ ...memory, ...targetNetwork(memory) }));
+    pair(memory.variables, copy.variables);
     // In the online network's order, so that an update of the target moves the memory's target too.
     const variables = entries.map(([key, x]) => [key, target.variables[key] ?? copy.variables[memoryNames.get(x)!]]);
     const apply: Network<unknown>['apply'] = (input: NetworkInput, mode) => {

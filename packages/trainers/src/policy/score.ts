@@ -52,7 +52,7 @@ export interface ScoreOptions {
 }
 
 /** Not by `crypto.subtle`, which a page that is served over plain HTTP does not have. */
-function hashWeights({ weights }: Program): string {
+export function hashWeights({ weights }: Program): string {
   const ordered = weights.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const digest = ordered.reduce((hash, { value }) => hash.update(bytesOf(value.data)), sha256.create()).digest();
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('');

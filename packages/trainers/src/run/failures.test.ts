@@ -27,7 +27,8 @@ async function weightsAt(steps, run) {
 
 /** The weights in a store's checkpoint. */
 async function savedWeights(run, checkpoints) {
-  const store = { load: () => ({ ...checkpoints.store.load(), stoppedEarly: true }), save() {} };
+  const saved = checkpoints.store.load();
+  const store = { load: () => ({ ...saved, budget: { ...saved.budget, ending: 'stopWhen' } }), save() {} };
   return (await train({ ...run, checkpoints: { ...checkpoints, store } })).summary.weightsSha256;
 }
 

@@ -71,8 +71,7 @@ export const MONITOR_OPTIONS = {
 };
 
 /** Refuses what would have no effect, and an environment for the evaluation that the policy cannot play. */
-export function checkMonitorOptions(
-request: MonitorOptions & Omit<RunRequest, 'algorithm'>): void {
+export function checkMonitorOptions(request: MonitorOptions & Omit<RunRequest, 'algorithm'>): void {
   const { loggers, logEvery, evaluation, stopWhen, stopAtReturn, env, dataset } = request;
   parseOptions('train', MONITOR_OPTIONS, { loggers, logEvery, evaluation, stopWhen });
   const idle = (['episodes', 'env'] as const).find((key) => evaluation?.evaluate && evaluation[key] !== undefined);

@@ -7,6 +7,7 @@ import { replacements, type AlgorithmFactory } from '../algorithm/define.js';
 import { AGENT_OPTIONS, LOOP_OPTIONS, type LoopOptions } from '../algorithm/options.js';
 import { continuedBudget, NO_STEP_LIMIT, planBudget } from './budget/options.js';
 import { storedOptions } from './checkpoints/format.js';
+import { checkEarlierRun, inheritedOptions, planOrigin } from './from/earlier-run.js';
 import { checkLimits } from './limits.js';
 import type { RunRequest } from './request.js';
 import { planSelfPlay } from './self-play/options.js';
@@ -51,12 +52,16 @@ function workersUsed({ algorithm, env, workerTimeout }: RunRequest, workers: num
 }
 
 /** What this release chooses for the options that are not given. */
-function usualOptions({ algorithm, env, remote }: RunRequest, preset?: RunConfig['options']): RunConfig['options'] {
+function usualOptions(
+  { algorithm, env, remote, from }: RunRequest,
+  preset?: RunConfig['options'],
+): RunConfig['options'] {
   const { definition, listing } = algorithm.factory;
   const usual = {
     ...listing.defaults,
     ...(env.createAgainst && definition.gameDefaults),
     ...preset,
+    ...(from && inheritedOptions(from, algorithm)),
     ...definition.implied?.(algorithm.options),
   };
   if (!remote || definition.loop !== 'off-policy' || !('stepsPerEnv' in usual)) return usual;
@@ -65,18 +70,25 @@ function usualOptions({ algorithm, env, remote }: RunRequest, preset?: RunConfig
 
 /** @param earlier - The options of a run that continues, in place of all that this release would choose for it. */
 function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig {
-  const { algorithm, env, remote, seed, episodes, actions } = request;
+  const { algorithm, env, remote, seed, episodes, actions, from } = request;
   if (typeof algorithm?.factory !== 'function')
     throw new UsageError('train: give an algorithm, such as ppo(). One from defineAlgorithm() must be called too.');
   if (!isEnvDefinition(env)) throw new UsageError('train: env must come from defineEnv() or builtInEnv().');
   checkEnvSize(env);
   checkSupport(request);
   checkShards('train', request.shards);
+  if (from !== undefined) checkEarlierRun(from, env);
   const { factory } = algorithm;
   const { definition, listing } = factory;
   const preset = Object.entries(listing.presets).find(([id]) => id === env.id)?.[1];
   const chosen = earlier ? { ...listing.defaults, ...earlier } : usualOptions(request, preset?.options);
-  const settled = { ...chosen, ...factory(algorithm.options).options };
+  const given = factory(algorithm.options).options;
+  // To leave `inputs` open is to take whatever an earlier run has found.
+  const settled: RunConfig['options'] = {
+    ...chosen,
+    ...given,
+    ...(given.inputs === null && { inputs: chosen.inputs }),
+  };
   const idle = [
     ...(env.agents ? [] : Object.keys(AGENT_OPTIONS)),
     ...replacements(definition).flatMap(([key, others]) => (settled[key] ? others : [])),
@@ -98,6 +110,7 @@ function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig 
     workers: workersUsed(request, workers, all.envs),
     ...(remote && { remote: true }),
     ...(selfPlay && { selfPlay }),
+    ...(from && { from: planOrigin(from, definition.loop, all, budget.steps) }),
     options,
   };
   checkLimits(config, request);
@@ -116,7 +129,7 @@ export function planRun(request: RunRequest): RunConfig {
  * Settles a run that continues. What is not given is as it was, whatever has become of the presets and defaults since. An
  * option that did not exist then gets its value from `upgradeConfig`, or else the algorithm's default.
  */
-export function replanRun(request: RunRequest, earlier: RunConfig): RunConfig {
+export function replanRun({ from: _, ...request }: RunRequest, earlier: RunConfig): RunConfig {
   const planned = planRun(request);
   if (planned.algorithm !== earlier.algorithm) return planned;
   const { episodes = earlier.episodes, actions = earlier.actions, env, remote } = request;
@@ -124,5 +137,6 @@ export function replanRun(request: RunRequest, earlier: RunConfig): RunConfig {
   const given = Object.entries(request.selfPlay ?? {}).filter(([, value]) => value !== undefined);
   const selfPlay = planned.selfPlay && { ...earlier.selfPlay, ...Object.fromEntries(given) };
   const budget = continuedBudget(request, earlier);
-  return settle({ ...request, ...budget, episodes, actions, workers, selfPlay }, storedOptions(earlier));
+  const config = settle({ ...request, ...budget, episodes, actions, workers, selfPlay }, storedOptions(earlier));
+  return { ...config, ...(earlier.from && { from: earlier.from }) };
 }

@@ -2,7 +2,14 @@ import type { EnvDefinition } from '@rl/envs';
 import type { Algorithm } from '../algorithm/define.js';
 import type { Recorded } from '../loops/recorded.js';
 import type { Remote } from '../loops/remote.js';
+import type { TrainedPolicy } from '../policy/trained-policy.js';
 import type { RunConfig, SelfPlayOptions } from './summary.js';
+
+/** A run to start from. An `Agent` is one, and so is what `loadRun` gives. */
+export interface EarlierRun {
+  readonly config: RunConfig;
+  readonly policy: TrainedPolicy;
+}
 
 /** What decides a run. */
 export interface RunRequest {
@@ -27,6 +34,11 @@ export interface RunRequest {
    * and the run ends. `steps` is then a cap. Default: on if the run chooses its algorithm and is given no other budget.
    */
   readonly stopAtPlateau?: boolean;
+  /**
+   * Starts from an earlier run's weights and observation statistics, and takes over its network settings unless they are
+   * given. With the same algorithm, that goes for its critics and all its options too. The specs must be the same.
+   */
+  readonly from?: EarlierRun;
   /** Every random draw of the run derives from it. Default 0. */
   readonly seed?: number;
   /** The episodes of the final evaluation. Default 100. */

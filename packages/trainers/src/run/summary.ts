@@ -23,6 +23,15 @@ export const ENDINGS = ['steps', 'cap', 'plateau', 'minutes', 'until', 'stopWhen
 /** What ended a run's training. `until` is its `stopAtReturn`, and `cap` the `steps` of one that could have stopped sooner. */
 export type Ending = 'steps' | 'cap' | 'plateau' | 'minutes' | 'until' | 'stopWhen';
 
+/** The run that another started from. */
+export interface Origin {
+  readonly algorithm: string;
+  /** That of the policy that was loaded. */
+  readonly weightsSha256: string;
+  /** For these steps after the warm-up only the critic learns, and over as many again the policy starts to. */
+  readonly holdSteps: number;
+}
+
 /** A run's settings with nothing left to default. */
 export interface RunConfig {
   readonly algorithm: string;
@@ -42,6 +51,8 @@ export interface RunConfig {
   readonly remote?: true;
   /** Only if the run learns a game by playing it. */
   readonly selfPlay?: Required<SelfPlayOptions>;
+  /** Only if the run started from another's weights. */
+  readonly from?: Origin;
   readonly options: Readonly<Record<string, unknown>>;
 }
 
@@ -55,6 +66,8 @@ export interface RunSummary extends Score {
   readonly randomReturnMean?: number;
   /** Only if the run chose its `actions`. */
   readonly actionTrial?: ActionTrial;
+  /** Only if the run chose some of its settings: which, and why. */
+  readonly choices?: readonly { readonly settings: readonly string[]; readonly message: string }[];
   /** Runs of release 0.1.0 have none. */
   readonly ending?: Ending;
   readonly steps: number;

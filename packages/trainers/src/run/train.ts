@@ -1,8 +1,9 @@
 import { asTask, unlessAborted } from '@rl/collectors/internal';
+import type { Program } from '@rl/compiler';
 import type { ActionOf, EnvDefinition, ObservationOf } from '@rl/envs';
 import { precisionProblem } from '@rl/envs/internal';
 import { currentRuntime } from '@rl/runtime';
-import { UsageError, type Spec } from '@rl/tensor';
+import { UsageError, type Spec, type State } from '@rl/tensor';
 import { checkOptions } from '@rl/tensor/internal';
 import { CLOCK, RunClock } from '../loops/clock.js';
 import { PartRegistry } from '../model/registry.js';
@@ -14,8 +15,11 @@ import { storedConfig } from './checkpoints/format.js';
 import type { CheckpointOptions } from './checkpoints/store.js';
 import { Curve } from './curve.js';
 import { drive, type LiveRun } from './drive.js';
+import { easedIn } from './from/easing.js';
+import { loadWeights } from './from/weights.js';
 import { blameBufferSize, checkRoom } from './limits.js';
 import { checkMonitorOptions, Monitor, MONITOR_OPTIONS, type MonitorOptions } from './monitor.js';
+import { storedAlgorithm, withChoices, type OpenRequest } from './open-request.js';
 import { allOptions, planRun, replanRun } from './plan.js';
 import type { RunRequest } from './request.js';
 import { SelfPlay } from './self-play/self-play.js';
@@ -25,7 +29,7 @@ import type { CurvePoint, Progress, RunConfig, RunSummary } from './summary.js';
 import { judge } from './verdict.js';
 
 /** Options of {@link train}. */
-export interface TrainOptions<O extends Spec = Spec, A extends Spec = Spec> extends RunRequest, MonitorOptions {
+export interface TrainOptions<O extends Spec = Spec, A extends Spec = Spec> extends OpenRequest, MonitorOptions {
   readonly env: EnvDefinition<O, A>;
   /**
    * Called about ten times a second, and after the last step. If it returns a promise, the run and its clock pause
@@ -49,12 +53,26 @@ export interface Agent<O extends Spec = Spec, A extends Spec = Spec> extends Pre
   reset(): void;
   readonly policy: TrainedPolicy<O, A>;
   readonly config: RunConfig;
+  /** The reasons for the settings that the run chose, as in its summary. */
+  readonly choices: NonNullable<RunSummary['choices']>;
   readonly summary: RunSummary;
   readonly curve: readonly CurvePoint[];
 }
 
 const TRAIN_OPTIONS = [
-  ...['algorithm', 'env', 'dataset', ...BUDGET_KEYS, 'seed', 'episodes', 'actions', 'workers', 'workerTimeout', 'remote'],
+  ...[
+    'algorithm',
+    'env',
+    'dataset',
+    ...BUDGET_KEYS,
+    'from',
+    'seed',
+    'episodes',
+    'actions',
+    'workers',
+    'workerTimeout',
+    'remote',
+  ],
   ...['selfPlay', ...Object.keys(MONITOR_OPTIONS), 'shards', 'onProgress', 'signal', 'checkpoints'],
 ] as (keyof TrainOptions)[];
 
@@ -66,22 +84,34 @@ async function checkPrecision(env: EnvDefinition, seed: number, signal: AbortSig
   if (problem !== undefined) throw new UsageError(problem);
 }
 
+/** Settles a new run, with what it chooses, or one that goes on from a checkpoint, which has chosen already. */
+async function settled(
+  given: TrainOptions,
+  checkpoint: State | undefined,
+): Promise<{ request: TrainOptions & RunRequest; config: RunConfig; choices: RunSummary['choices'] }> {
+  if (checkpoint === undefined) {
+    const { request, reasons } = await withChoices(given, { signal: given.signal });
+    return { request, config: planRun(request), choices: reasons.length > 0 ? reasons : undefined };
+  }
+  const earlier = storedConfig(checkpoint);
+  const request = { ...given, algorithm: given.algorithm ?? storedAlgorithm(earlier), from: undefined };
+  return { request, config: replanRun(request, earlier), choices: checkpoint.choices as RunSummary['choices'] };
+}
+
 /**
  * Trains an agent on the current runtime, and evaluates it. For one release, runtime, processor and C compiler, a seed
  * always gives the same weights, with any number of workers unless they run free.
  *
  * @example
- * const agent = await train({ algorithm: ppo(), env: builtInEnv('CartPole-v1') });
+ * const agent = await train({ env: builtInEnv('CartPole-v1') });
  * agent.act([0, 0, 0.1, 0]); // 1
  */
 export async function train<O extends Spec, A extends Spec>(options: TrainOptions<O, A>): Promise<Agent<O, A>> {
-  const request = options as TrainOptions;
-  checkOptions('train', request, TRAIN_OPTIONS);
-  const planned = planRun(request);
-  const { algorithm, env, signal, checkpoints, onProgress } = request;
+  checkOptions('train', options, TRAIN_OPTIONS);
+  const checkpoint = options.checkpoints && (await latestCheckpoint(options.checkpoints));
+  const { request, config, choices } = await settled(options as TrainOptions, checkpoint);
+  const { algorithm, env, from, signal, checkpoints, onProgress } = request;
   checkMonitorOptions(request);
-  const checkpoint = checkpoints && (await latestCheckpoint(checkpoints));
-  const config = checkpoint === undefined ? planned : replanRun(request, storedConfig(checkpoint));
   checkRoom(config, request);
   const { seed } = config;
   if (checkpoint === undefined) await checkPrecision(env, seed, signal);
@@ -95,8 +125,11 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     const { envs = 0, warmupSteps = 0 } = allOptions(algorithm.factory, config.options);
     const budget = new Budget(config, { curve, clock, envs, warmupSteps });
     const shipping = new Shipping(run, learning, env, config, curve);
-    const loop = selfPlay?.join(parts, learning, () => shipping.program('greedy')) ?? learning;
-    const saved = { config, env, parts, loop, budget, curve, shipping, keepsSteps: loopName === 'off-policy' };
+    const greedy = (): Program => shipping.program('greedy');
+    if (from) loadWeights(from, { algorithm: config.algorithm, agents: run.agents, parts, program: greedy() });
+    const eased = config.from ? easedIn(learning, parts, greedy, { ...config.from, warmupSteps }) : learning;
+    const loop = selfPlay?.join(parts, eased, greedy) ?? eased;
+    const saved = { config, choices, env, parts, loop, budget, curve, shipping, keepsSteps: loopName === 'off-policy' };
     const checkpointer = checkpoints && new Checkpointer(checkpoints, saved);
     const monitor = new Monitor(request, config, shipping);
     await checkpointer?.resume(checkpoint, signal);
@@ -115,6 +148,7 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
         ...verdict,
         ...score,
         ...trial,
+        ...(choices && { choices }),
         runtime: currentRuntime().name,
         ...counts,
         trainSeconds,
@@ -128,7 +162,7 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     await checkpointer?.finish(trainSeconds);
     const policy = shipping.policy() as TrainedPolicy<O, A>;
     const act = actingFunction(policy, { seed });
-    return { ...act, act, policy, config, summary, curve: curve.points };
+    return { ...act, act, policy, config, choices: choices ?? [], summary, curve: curve.points };
   } catch (error) {
     blameBufferSize(error, loopName === 'offline');
     throw error;

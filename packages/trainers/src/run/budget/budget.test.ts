@@ -81,7 +81,11 @@ test('a resumed run ends where an unbroken one does, also from within its cool-d
   const whole = play(noisy(saturating, 0.2));
   for (const saveAt of [BATCH, whole.steps - 3 * BATCH]) {
     const { steps, curve, shares } = play(noisy(saturating, 0.2), { saveAt });
-    expect([steps, curve.points, shares]).toEqual([whole.steps, whole.curve.points, whole.shares.slice(-shares.length)]);
+    expect([steps, curve.points, shares]).toEqual([
+      whole.steps,
+      whole.curve.points,
+      whole.shares.slice(-shares.length),
+    ]);
   }
 });
 

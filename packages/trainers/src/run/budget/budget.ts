@@ -92,7 +92,8 @@ export class Budget implements Stateful {
 
   restoreState(state: State): void {
     const saved = new StateReader('the budget', state, ['ending', 'plateauAt', 'renewedAt', 'plateau']);
-    this.ending = state.ending === null ? undefined : checkChoice('The checkpoint', 'ending', saved.string('ending'), ENDINGS);
+    this.ending =
+      state.ending === null ? undefined : checkChoice('The checkpoint', 'ending', saved.string('ending'), ENDINGS);
     this.plateauAt = state.plateauAt === null ? undefined : saved.counter('plateauAt');
     this.renewedAt = saved.counter('renewedAt');
     this.plateau.restoreState(saved.record('plateau'));

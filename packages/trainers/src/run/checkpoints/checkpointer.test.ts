@@ -63,7 +63,10 @@ test.each([
   });
   const { trainSeconds, compileSeconds, ...summary } = whole.summary;
   expect(resumed).toMatchObject({ summary, curve: whole.curve });
-  expect(memory.events.slice(-2)).toMatchObject([{ kind: 'resumed', steps: 48 }, { kind: 'saved', steps: 96 }]);
+  expect(memory.events.slice(-2)).toMatchObject([
+    { kind: 'resumed', steps: 48 },
+    { kind: 'saved', steps: 96 },
+  ]);
   expect(resumed.summary.trainSeconds).toBeGreaterThan(decodeState(memory.saved.at(-2)).trainSeconds);
   expect([seen[0] > 48, warningsOf(memory), tf.memory().numTensors]).toEqual([true, [], tensors]);
 });
@@ -210,31 +213,34 @@ test.each([
   [undefined, 0, [32, 64, 96, 128, 160, 192]],
   [undefined, 2, [32, 136]],
   [56, 2, [56, 112, 168]],
-])('with seconds %s and saves that take %i s, they come at %j s of training, and at the end', async (seconds, cost, wanted) => {
-  // On this clock a step takes one second.
-  let now = 0;
-  const saves = [];
-  jest.spyOn(performance, 'now').mockImplementation(() => 1000 * now);
-  const store = { load() {}, save: ({ steps }) => void (saves.push(steps), (now += cost)) };
-  const env = defineEnv({
-    ...{
-      observation: corridor.observation,
-      action: corridor.action,
-      maxSteps: 5,
-      reset: () => ({}),
-      observe: () => [0],
-    },
-    step: () => (now++, { reward: 0, terminated: false }),
-  });
-  await train({
-    algorithm: ppo({ ...TINY.ppo, envs: 1 }),
-    env,
-    steps: 200,
-    episodes: 1,
-    checkpoints: { store, seconds },
-  });
-  expect(saves).toEqual([...wanted, 200]);
-});
+])(
+  'with seconds %s and saves that take %i s, they come at %j s of training, and at the end',
+  async (seconds, cost, wanted) => {
+    // On this clock a step takes one second.
+    let now = 0;
+    const saves = [];
+    jest.spyOn(performance, 'now').mockImplementation(() => 1000 * now);
+    const store = { load() {}, save: ({ steps }) => void (saves.push(steps), (now += cost)) };
+    const env = defineEnv({
+      ...{
+        observation: corridor.observation,
+        action: corridor.action,
+        maxSteps: 5,
+        reset: () => ({}),
+        observe: () => [0],
+      },
+      step: () => (now++, { reward: 0, terminated: false }),
+    });
+    await train({
+      algorithm: ppo({ ...TINY.ppo, envs: 1 }),
+      env,
+      steps: 200,
+      episodes: 1,
+      checkpoints: { store, seconds },
+    });
+    expect(saves).toEqual([...wanted, 200]);
+  },
+);
 
 test.each([
   [{}, 'with load() and save()'],

@@ -10,7 +10,7 @@ import type { Budget } from '../budget/budget.js';
 import { checkUnspent, isNewBudget } from '../budget/options.js';
 import type { Curve } from '../curve.js';
 import type { Shipping } from '../shipping.js';
-import type { Progress, RunConfig } from '../summary.js';
+import type { Progress, RunConfig, RunSummary } from '../summary.js';
 import { checkHeader, checkpointHeader, storedConfig } from './format.js';
 import { lengthenParts } from './lengthen-parts.js';
 import { upgradeParts } from './upgrade-parts.js';
@@ -19,6 +19,7 @@ import type { CheckpointEvent, CheckpointOptions } from './store.js';
 /** The parts of a run that a checkpoint reads or restores. */
 interface Run {
   readonly config: RunConfig;
+  readonly choices: RunSummary['choices'];
   readonly env: EnvDefinition;
   readonly parts: PartRegistry;
   /** Whether the steps that it learns from stay in a buffer. */
@@ -169,12 +170,13 @@ export class Checkpointer {
   }
 
   private async save(trainSeconds: number, owedEntry?: OwedEntry): Promise<void> {
-    const { config, env, parts, loop, budget, curve } = this.run;
+    const { config, choices, env, parts, loop, budget, curve } = this.run;
     const steps = loop.steps();
     const start = performance.now();
     try {
       await this.options.store.save({
         ...checkpointHeader(config, env),
+        ...(choices && { choices }),
         steps,
         budget: budget.saveState(),
         ...(owedEntry && { owedEntry }),

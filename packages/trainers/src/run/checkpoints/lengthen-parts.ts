@@ -5,15 +5,16 @@ const BUFFER = /(^|\/)buffer$/;
 
 /** A stored buffer under the capacity and the sampler's schedule of an empty one. */
 function resized(stored: State, empty: State): State {
-  const setup = entryAt(empty, ['bookkeeping', 'setup']) as State | undefined;
-  const written = entryAt(stored, ['bookkeeping', 'parts', 'counters', 'written']) as number;
+  const setup = entryAt(empty, ['bookkeeping', 'ledger', 'setup']) as State | undefined;
+  const written = entryAt(stored, ['bookkeeping', 'ledger', 'parts', 'counters', 'written']) as number;
   const storage = stored.storage as State;
   if (!setup) return stored;
+  const bookkeeping = stored.bookkeeping as State;
   // Until a buffer is full, an item's slot is the same at any capacity. A full one is at bufferSize, and stays so.
   const fits = written <= Math.min(storage.capacity as number, setup.capacity as number);
   return {
     ...stored,
-    bookkeeping: { ...(stored.bookkeeping as State), setup },
+    bookkeeping: { ...bookkeeping, ledger: { ...(bookkeeping.ledger as State), setup } },
     storage: fits ? { ...storage, capacity: setup.capacity } : storage,
   };
 }

@@ -1,0 +1,67 @@
+import { UsageError } from '@rl/tensor';
+import type { Algorithm } from '../algorithm/define.js';
+import { ppo } from '../algorithms/ppo.js';
+import { hasBudget, type BudgetSettings } from './budget/options.js';
+import { algorithmNamed, ALGORITHMS } from './built-in.js';
+import { chooseSettings, type Reason } from './choose/choose.js';
+import { checkEarlierRun, inheritedOptions } from './from/earlier-run.js';
+import { planRun } from './plan.js';
+import type { RunRequest } from './request.js';
+import type { RunConfig } from './summary.js';
+
+/** What decides a run, if the algorithm may be left to it. */
+export interface OpenRequest extends Omit<RunRequest, 'algorithm'> {
+  /** Default: the run chooses one, with its options and its budget, from the specs and a short look at random play. */
+  readonly algorithm?: Algorithm;
+}
+
+/** A request that leaves nothing to choose, and the reasons for what was chosen. */
+export interface ChosenRequest<Request extends OpenRequest> {
+  readonly request: Request & RunRequest;
+  readonly reasons: readonly Reason[];
+}
+
+/** The algorithm of a stored run that continues. */
+export function storedAlgorithm({ algorithm }: RunConfig): Algorithm {
+  if (ALGORITHMS.some(({ name }) => name === algorithm)) return algorithmNamed(algorithm);
+  throw new UsageError(`train: the earlier run's algorithm, ${algorithm}, is not a built-in one. Give it again.`);
+}
+
+/** What the user's budget leaves of a chosen one: the cap if there is no other limit, and the plateau if there is no goal. */
+function leftOf(chosen: Partial<BudgetSettings>, given: OpenRequest): Partial<BudgetSettings> {
+  const { steps, minutes, stopAtPlateau } = chosen;
+  const isLimited = given.steps !== undefined || given.minutes !== undefined;
+  return { ...(!isLimited && { steps, minutes }), ...(!hasBudget(given) && { stopAtPlateau }) };
+}
+
+/**
+ * Chooses what a request leaves open, as `train` does before it starts. `train` takes the result without a second look.
+ *
+ * @param options.options - With no `algorithm`: options for the one that is chosen.
+ */
+export async function withChoices<Request extends OpenRequest>(
+  request: Request,
+  { options, signal }: { readonly options?: Algorithm['options']; readonly signal?: AbortSignal } = {},
+): Promise<ChosenRequest<Request>> {
+  const { algorithm, env, dataset, seed, steps, from } = request;
+  // Whatever can be refused without a look is refused first.
+  if (algorithm !== undefined) planRun({ ...request, algorithm });
+  else planRun({ ...request, algorithm: ppo(), from: undefined, dataset: from ? undefined : dataset });
+  if (algorithm && from) return { request: { ...request, algorithm }, reasons: [] };
+  if (from) checkEarlierRun(from, env);
+  const wasOffline = ALGORITHMS.some(({ name, offline }) => offline && name === from?.config.algorithm);
+  if (from && wasOffline === (dataset !== undefined)) {
+    const same = storedAlgorithm(from.config).factory(options);
+    const message = `The run starts from the weights of a run of ${same.name}, so it takes that algorithm and its settings.`;
+    const budget = leftOf(from.config, request);
+    return { request: { ...request, ...budget, algorithm: same }, reasons: [{ settings: ['algorithm'], message }] };
+  }
+  const given = from ? { ...inheritedOptions(from, ppo(options)), ...options } : options;
+  const choices = await chooseSettings({ algorithm, env, dataset, seed, steps, options: given }, signal);
+  const budget = leftOf(choices, request);
+  const isDropped = (key: string): boolean => ['steps', 'stopAtPlateau'].includes(key) && !(key in budget);
+  return {
+    request: { ...request, ...budget, algorithm: choices.algorithm },
+    reasons: choices.reasons.filter(({ settings }) => !settings.some(isDropped)),
+  };
+}
