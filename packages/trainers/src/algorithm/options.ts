@@ -12,6 +12,12 @@ const STEPS_PER_ENV = 'How many steps each environment takes before the next upd
 const MEMORY =
   'Makes the policy recurrent: gru, lstm, transformer, { cell, size, sequenceLength }, or null for no memory.';
 
+const novelty = option(
+  orNull(schema.either(positive, schema.record({ weight: optional(positive), halfLife: optional(positive) }))),
+  null,
+  'A fading bonus for new states, where rewards are rare: a weight such as 1, { weight, halfLife }, or null for none.',
+);
+
 /** They have an effect only with many agents. */
 export const AGENT_OPTIONS = {
   sharedWeights: option(boolean, true, 'Whether the agents of a group have one set of weights, which learns faster.'),
@@ -39,6 +45,7 @@ const ON_POLICY = {
     'The λ of the returns. Lower trusts the critic more, and higher trusts the rewards more.',
   ),
   normalizeReward: option(boolean, true, 'Divide rewards by the running standard deviation of the discounted return.'),
+  novelty,
   memory: option(memorySchema(false), null, MEMORY),
   ...AGENT_OPTIONS,
 };
@@ -65,6 +72,7 @@ const OFF_POLICY = {
     'The updates for each step after the warm-up. More need fewer steps, and more time.',
   ),
   bufferSize: option(count, 1_000_000, 'The most steps that the replay buffer keeps.'),
+  novelty,
   memory: option(memorySchema(true), null, MEMORY),
   ...AGENT_OPTIONS,
 };

@@ -1,18 +1,9 @@
-import type * as tf from '@tensorflow/tfjs-core';
-import { adam, layerNorm } from '@rl/nn';
+import { adam } from '@rl/nn';
 import { pqnLoss, qLambda } from '@rl/objectives';
-import { defineAlgorithm, type LayerOptions } from '../algorithm/index.js';
+import { defineAlgorithm } from '../algorithm/index.js';
 import { epsilonGreedyActor, Q_LEARNING } from './q-learning.js';
 
 const { learningRate, maxGradientNorm, epsilon } = Q_LEARNING.options;
-
-/** An MLP asks for a normalisation before each of its layers in turn. That of the input would lose the input's size. */
-function hiddenLayerNorm(hidden: readonly number[]): LayerOptions {
-  let asked = 0;
-  return {
-    normalization: (size) => (asked++ % (hidden.length + 1) === 0 ? (input: tf.Tensor) => input : layerNorm({ size })),
-  };
-}
 
 /**
  * Parallelised Q-learning, for discrete actions. Many environments take the place of a replay buffer, and layer norm
@@ -25,12 +16,12 @@ export const pqn = defineAlgorithm({
   supports: { actions: ['discrete'], memory: true },
   steps: 1_000_000,
   options: { learningRate, maxGradientNorm, epsilon },
-  defaults: { activation: 'relu', envs: 32, stepsPerEnv: 32, epochs: 2, batchSize: 128, lambda: 0.65 },
+  defaults: { activation: 'relu', layerNorm: true, envs: 32, stepsPerEnv: 32, epochs: 2, batchSize: 128, lambda: 0.65 },
   presets: { 'CartPole-v1': { steps: 500_000 } },
 
   build(task, options) {
     const { gamma, lambda } = options;
-    const critic = task.network('critic', { outputs: task.actionSize, ...hiddenLayerNorm(options.hidden) });
+    const critic = task.network('critic', { outputs: task.actionSize });
     const settings = {
       learningRate: task.updateSchedule(options.learningRate),
       maxGradientNorm: options.maxGradientNorm ?? undefined,

@@ -66,7 +66,7 @@ export function offPolicyLoop(run: LoopContext, definition: AlgorithmDefinition<
       while (first.updates.value < due && first.canSample) for (const replay of replays) replay.update();
     }),
     updates: () => first.updates.value,
-    latest: () => joinResults(agents.groups, replays),
+    latest: () => joinResults(agents.groups, trainers),
     greedy: jointPolicy(agents, (i) => ({ policy: policy(built[i].actor as Actor, 'deterministic') })),
     sampling: withHeldSchedule(collecting, () => Math.max(source.steps - warmupSteps, 0)),
     predictors: trainers,

@@ -21,6 +21,7 @@ import { groupLearner } from './group-learner.js';
 import { GroupTask } from './group-task.js';
 import { collectingRounds, joinResults, stepsInRounds, UpdateCount, type Loop, type LoopContext } from './loop.js';
 import { exampleSteps } from './loss-check.js';
+import { NoveltyBonus, type NoveltyScale } from './novelty/novelty-bonus.js';
 import { ReturnScaler } from './return-scaler.js';
 import { openSource } from './source.js';
 
@@ -34,6 +35,7 @@ type Rollout = StoredTransitions & { readonly done: tf.Tensor; readonly actionLo
 type Minibatch = StoredSteps & Estimates;
 
 const SEQUENCE_LENGTH = 32;
+const NOVELTY: NoveltyScale = { size: 0.1, halfLife: 1000 };
 
 /** The steps that stay together in a minibatch: one, or with memory a sequence. */
 function sequenceLength(options: Options): number {
@@ -106,7 +108,8 @@ function checkParts(name: string, { action }: Group, parts: Parts): void {
 /** One group's share of the loop. */
 interface GroupTrainer extends Predictor {
   readonly parts: Parts;
-  latest?: AsArrays<LossResult>;
+  /** What the last update returned. */
+  readonly latest?: AsArrays<LossResult>;
   /** Makes all the updates from one batch. */
   learn(batch: TensorDict<Collected>, onUpdate: () => void): void;
 }
@@ -144,14 +147,19 @@ function groupTrainer(run: LoopContext, definition: Definition, options: Options
     },
   });
   const scaler = options.normalizeReward ? new ReturnScaler(group, options) : undefined;
+  const novelty = NoveltyBonus.of(group, options, NOVELTY);
   const shuffling = group.parts.keep('shuffling', group.rng.split('minibatches'));
   const estimator = compile((batch: Rollout) => estimate(group, { ...options, context }, parts, batch));
   group.parts.keep('estimate', estimator);
   let estimates: AsArrays<Estimates> | undefined;
+  let latest: GroupTrainer['latest'];
 
-  const trainer: GroupTrainer = {
+  return {
     ...predictor,
     parts,
+    get latest() {
+      return novelty ? novelty.report(latest) : latest;
+    },
     rewardScale: () => scaler?.deviation ?? 1,
     learn(collected, onUpdate) {
       const batch = collected as TensorDict<Collected & Record<'actionLogProb' | 'recurrentState', NdArray>>;
@@ -159,23 +167,23 @@ function groupTrainer(run: LoopContext, definition: Definition, options: Options
         ? batch.select('observation', 'action', 'isFirst', 'recurrentState')
         : batch.select('observation', 'action');
       const { actionLogProb, next } = batch.fields;
+      const scaled = scaler?.scale(batch) ?? next;
       const rollout = {
         ...own.fields,
         ...(actionLogProb && { actionLogProb }),
         done: next.done,
-        next: scaler?.scale(batch) ?? next,
+        next: novelty ? novelty.addTo(scaled, novelty.observe(batch.fields)) : scaled,
       };
       const all = own.with((estimates = estimator(rollout, estimates)));
       const rows = group.memory ? asSequences(all, length) : all.reshape([-1]);
       eachMinibatch(rows, minibatchSize(options), options.epochs, shuffling, (minibatch) => {
         // Without a present agent the gradient is 0, but an optimizer's momentum would still move the weights.
         const isEmpty = presence(group, minibatch.observation)?.data.includes(1) === false;
-        if (!isEmpty) trainer.latest = learner.update(minibatch, trainer.latest);
+        if (!isEmpty) latest = learner.update(minibatch, latest);
         onUpdate();
       });
     },
   };
-  return trainer;
 }
 
 /** Collect a batch, estimate its advantages, and learn from each step `epochs` times. */

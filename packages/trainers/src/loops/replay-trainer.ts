@@ -1,6 +1,8 @@
 import type { Collected } from '@rl/collectors';
 import { LargestReturn, TypicalReward } from '@rl/envs/internal';
-import { zeros, type TensorDict } from '@rl/tensor';
+import type { LossResult } from '@rl/objectives';
+import type { AsArrays } from '@rl/runtime';
+import { zeros, type NdArray, type TensorDict } from '@rl/tensor';
 import { globalState } from '../agents/central.js';
 import type { Group } from '../agents/group.js';
 import { predict, type Predictor } from '../agents/predictions.js';
@@ -12,12 +14,17 @@ import type { Memory } from '../model/memory.js';
 import { groupLearner } from './group-learner.js';
 import type { LoopContext } from './loop.js';
 import { exampleSteps, type LossTrial } from './loss-check.js';
+import { NoveltyBonus, type NoveltyScale } from './novelty/novelty-bonus.js';
 import { Replay, type Learning } from './replay.js';
 import { RewardUnit } from './reward-unit.js';
+
+const NOVELTY: NoveltyScale = { size: 1, halfLife: 100 };
 
 /** One group's share of the off-policy or the offline loop. */
 export interface ReplayTrainer extends Predictor {
   readonly replay: Replay;
+  /** What the last update returned. */
+  readonly latest?: AsArrays<LossResult>;
   /** Whether its actor gives a distribution. */
   readonly isStochastic: boolean;
   /** Stores some steps, and measures their rewards. */
@@ -28,7 +35,7 @@ export interface ReplayTrainer extends Predictor {
 export function replayTrainer(
   run: LoopContext,
   { name, supports }: AnyDefinition,
-  options: LoopOptions<'offline'>,
+  options: LoopOptions<'offline'> & Partial<Pick<LoopOptions<'off-policy'>, 'novelty'>>,
   group: Group,
   parts: OfflineParts,
   { context, ...sizes }: Pick<Learning, 'capacity' | 'updates' | 'sequences'> & Pick<RowOptions, 'context'>,
@@ -37,6 +44,9 @@ export function replayTrainer(
   const { sequences } = sizes;
   const measure = parts.rewardScale === 'largest-return' ? new LargestReturn(gamma) : new TypicalReward();
   const unit = normalizeReward ? group.parts.keep('rewardUnit', new RewardUnit(group, measure)) : undefined;
+  // Where the largest return is 1, the bonus of a whole horizon must be no more than that of one step elsewhere.
+  const size = NOVELTY.size * (unit && measure instanceof LargestReturn ? Math.max(1 - gamma, 1e-3) : 1);
+  const novelty = NoveltyBonus.of(group, { novelty: null, ...options }, { ...NOVELTY, size });
   const isTeam = supports.agents === 'team';
   const rowOptions: RowOptions = {
     context,
@@ -71,14 +81,26 @@ export function replayTrainer(
   };
   const learner = groupLearner(run, group, parts, trial, unit && ((result) => unit.report(result)));
   const { squaredError, buffer } = parts;
-  const replay = new Replay(group, options, { ...sizes, learner, squaredError, buffer });
+  // The buffer holds the novelty apart from the rewards, so that the bonus of old steps fades too.
+  const withBonus: Learning['withBonus'] =
+    novelty &&
+    ((steps) => {
+      const { novelty: stored, ...next } = steps.next as Collected['next'] & { readonly novelty: NdArray };
+      return { ...steps, next: novelty.addTo(next, stored, unit?.size || 1) };
+    });
+  const replay = new Replay(group, options, { ...sizes, learner, squaredError, buffer, withBonus });
   return {
     ...predictor,
     replay,
+    get latest() {
+      return novelty ? novelty.report(replay.latest) : replay.latest;
+    },
     isStochastic,
     rewardScale: () => unit?.size || 1,
     store(batch) {
-      replay.store(batch);
+      replay.store(
+        novelty ? batch.with({ next: { ...batch.fields.next, novelty: novelty.observe(batch.fields) } }) : batch,
+      );
       unit?.observe(batch.fields);
     },
   };

@@ -21,6 +21,8 @@ export interface Learning extends Pick<OfflineParts, 'squaredError' | 'buffer'> 
   readonly learner: Learner<StoredTransitions, LossResult>;
   /** With memory: the learner takes sequences of this shape, and makes the n-step returns itself. */
   readonly sequences?: SequenceShape;
+  /** For steps that are stored with a `next.novelty`: adds what that is worth now to the rewards of a sample. */
+  readonly withBonus?: (steps: AsArrays<StoredTransitions>) => AsArrays<StoredTransitions>;
   readonly capacity: number;
   readonly updates: number;
 }
@@ -64,7 +66,11 @@ export class Replay {
     const usual = { storage, sampler, batchSize, rng: group.rng.split('buffer') };
     this.buffer = group.parts.keep('buffer', learning.buffer?.(usual) ?? replayBuffer(usual));
     const ownRewards = group.name === undefined ? [] : [[KEYS.next, KEYS.agentReward, group.name]];
-    const rewardKeys = [[KEYS.next, KEYS.reward], ...ownRewards];
+    const rewardKeys = [
+      [KEYS.next, KEYS.reward],
+      ...ownRewards,
+      ...(learning.withBonus ? [[KEYS.next, 'novelty']] : []),
+    ];
     if (shape) this.sequences = group.parts.keep('sequences', new StoredSequences(shape));
     else if (nSteps > 1) this.window = group.parts.keep('window', nStepWindow({ steps: nSteps, gamma, rewardKeys }));
     this.priorities = { ids: new Float64Array(batchSize), values: new Float32Array(batchSize) };
@@ -97,7 +103,7 @@ export class Replay {
     const acted = present && this.afterBurnIn(present);
     // Without a present agent the gradient is 0, but an optimizer's momentum would still move the weights.
     const isEmpty = acted?.includes(1) === false;
-    if (!isEmpty) this.latest = this.learning.learner.update(steps, this.latest);
+    if (!isEmpty) this.latest = this.learning.learner.update(this.learning.withBonus?.(steps) ?? steps, this.latest);
     if (steps.priorityWeight) {
       const errors = isEmpty ? [] : this.latest!.tdError?.data;
       if (!errors) throw new UsageError("Prioritized replay needs the loss to return each row's tdError.");
