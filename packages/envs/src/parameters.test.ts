@@ -90,3 +90,17 @@ test('checkEnv finds a fault that only a lower difficulty has', async () => {
   const { errors } = await checkEnv(env, { steps: 20 });
   expect(errors).toEqual([expect.stringMatching(/^At difficulty 0.1: .*3.5/)]);
 });
+
+test.each([
+  [1, []],
+  [50, [expect.stringMatching(/^At difficulty 0: Every reward/)]],
+])('checkEnv asks for rewards only where training starts, here %i steps from the goal', async (easy, warnings) => {
+  const env = counter(9, {
+    maxSteps: 5,
+    parameters: { distance: { easy, hard: 99 } },
+    successReturn: 1,
+    reset: (_: Rng, { distance }: { distance: number }) => ({ n: distance }),
+    step: (state: { n: number }) => ({ reward: --state.n < 0 ? 1 : 0, terminated: false }),
+  });
+  expect(await checkEnv(env, { steps: 20 })).toMatchObject({ errors: [], warnings });
+});

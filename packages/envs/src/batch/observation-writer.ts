@@ -1,18 +1,28 @@
 import { isNdArray } from '@rl/tensor';
-import type { CompositeSpec, Fields, LeafSpec, NdArray, Path, Spec, TypedArray } from '@rl/tensor';
-import { dtypeOfData, formatShape, isFloat, isRecord, sameShape, unravel } from '@rl/tensor/internal';
+import type { CompositeSpec, DType, Fields, LeafSpec, NdArray, Path, Spec, TypedArray } from '@rl/tensor';
+import { formatShape, isFloat, isRecord, sameShape, unravel } from '@rl/tensor/internal';
 import { describeValue, ValueProblem } from '../value-problem.js';
+import { copyFloats, copyIntegers, typedCopy, type TypedCopy } from './quick-copies.js';
 
 /** Checks what an environment returned and copies it into a row of a batch's columns. Allocates nothing. */
 export interface ObservationWriter {
   write(value: unknown, row: number): void;
 }
 
+/** Below this many elements, a loop is quicker than a call of `set`. */
+const LONG_ARRAY = 12;
+/** The bits that an integer of each dtype may have. */
+const MASKS: Partial<Record<DType, number>> = { bool: 1, uint8: 255, int32: -1 };
+
 class LeafWriter implements ObservationWriter {
   private readonly size: number;
   private readonly float: boolean;
   /** The largest integer that may be stored. Only bool needs one, since a byte holds more. */
   private readonly largest: number;
+  private readonly mask: number;
+  /** The class of the latest typed array, with the copy that suits it. */
+  private typedClass: unknown;
+  private typedCopy: TypedCopy | undefined;
 
   constructor(
     private readonly spec: LeafSpec,
@@ -22,12 +32,13 @@ class LeafWriter implements ObservationWriter {
     this.size = spec.size;
     this.float = isFloat(spec.dtype);
     this.largest = spec.dtype === 'bool' ? 1 : 2 ** 31;
+    this.mask = MASKS[spec.dtype] ?? 0;
   }
 
   write(value: unknown, row: number): void {
     const at = row * this.size;
     if (ArrayBuffer.isView(value)) this.writeTyped(value as TypedArray, at);
-    else if (Array.isArray(value)) this.writeList(value, at, 0);
+    else if (Array.isArray(value)) this.writeList(value, at, 0, this.size);
     else if (isNdArray(value) && sameShape(value.shape, this.spec.shape)) this.writeTyped(value.data, at);
     else if (this.size === 1 && !isRecord(value)) this.writeElement(value, at);
     else throw this.misshapen(describeValue(value));
@@ -36,8 +47,8 @@ class LeafWriter implements ObservationWriter {
   private writeTyped(values: TypedArray, at: number): void {
     const { column, size, float, largest } = this;
     if (values.length !== size) throw this.misshapen(describeValue(values));
-    if (this.spec.dtype === 'uint8' && dtypeOfData(values) === 'uint8') return column.set(values, at);
-    if (typeof values[0] === 'bigint') return this.writeList(Array.from(values), at, 0);
+    if (size >= LONG_ARRAY && this.copiesQuickly(values, at)) return;
+    if (typeof values[0] === 'bigint') return this.writeList(Array.from(values), at, 0, size);
     for (let i = 0; i < size; i++) {
       column[at + i] = values[i];
       const stored = column[at + i];
@@ -45,21 +56,32 @@ class LeafWriter implements ObservationWriter {
     }
   }
 
-  /** Writes the part of the value below `axis`, which is either flat or split along that axis. */
-  private writeList(list: ArrayLike<unknown>, start: number, axis: number): void {
+  private copiesQuickly(values: TypedArray, at: number): boolean {
+    if (values.constructor !== this.typedClass) {
+      this.typedClass = values.constructor;
+      this.typedCopy = typedCopy(values, this.column, this.spec.dtype);
+    }
+    return this.typedCopy?.(values, at) ?? false;
+  }
+
+  /** Writes the part of the value below `axis`, which has `size` elements, and is either flat or split along that axis. */
+  private writeList(list: ArrayLike<unknown>, start: number, axis: number, size: number): void {
+    const { column } = this;
+    if (list.length === size && Array.isArray(list)) {
+      if (this.float ? copyFloats(list, column, start) : copyIntegers(list, column, start, this.mask)) return;
+    }
     const { shape } = this.spec;
-    let size = 1;
-    for (let i = axis; i < shape.length; i++) size *= shape[i];
     const nested = typeof list[0] === 'object' && list[0] !== null;
     if (nested ? axis + 1 >= shape.length || list.length !== shape[axis] : list.length !== size) {
       const what = `${describeValue(list)}${nested ? ' with lists or records inside' : ''}`;
       throw this.misshapen(axis === 0 ? what : `nested with ${what} at depth ${axis}`);
     }
+    const part = size / list.length;
     for (let i = 0; i < list.length; i++) {
       const entry = list[i];
       if (!nested) this.writeElement(entry, start + i);
       else if (Array.isArray(entry) || ArrayBuffer.isView(entry)) {
-        this.writeList(entry as ArrayLike<unknown>, start + (i * size) / list.length, axis + 1);
+        this.writeList(entry as ArrayLike<unknown>, start + i * part, axis + 1, part);
       } else throw this.misshapen(`nested with ${describeValue(entry)} at depth ${axis + 1}`);
     }
   }

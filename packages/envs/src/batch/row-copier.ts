@@ -45,19 +45,21 @@ export class RowCopier {
   /** Allocates nothing. */
   copy(step: number): void {
     const { words, bytes, long, rows, time } = this;
-    for (let row = 0, place = step; row < rows; row++, place += time) {
-      for (let track = 0; track < words.length; track++) {
-        const { from, to, width } = words[track];
+    for (let track = 0; track < words.length; track++) {
+      const { from, to, width } = words[track];
+      for (let row = 0, place = step; row < rows; row++, place += time) {
         for (let i = 0; i < width; i++) to[place * width + i] = from[row * width + i];
       }
-      for (let track = 0; track < bytes.length; track++) {
-        const { from, to, width } = bytes[track];
+    }
+    for (let track = 0; track < bytes.length; track++) {
+      const { from, to, width } = bytes[track];
+      for (let row = 0, place = step; row < rows; row++, place += time) {
         for (let i = 0; i < width; i++) to[place * width + i] = from[row * width + i];
       }
-      for (let track = 0; track < long.length; track++) {
-        const { from, to, width } = long[track];
-        to.set(from[row], place * width);
-      }
+    }
+    for (let track = 0; track < long.length; track++) {
+      const { from, to, width } = long[track];
+      for (let row = 0; row < rows; row++) to.set(from[row], (row * time + step) * width);
     }
   }
 }

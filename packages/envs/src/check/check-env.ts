@@ -109,21 +109,26 @@ async function checkSaving(
   );
 }
 
-/** What goes wrong at the first of the lower difficulties that has a fault. Training passes through them all. */
-async function lowerDifficultyErrors(definition: EnvDefinition, seed: number, steps: number): Promise<string[]> {
-  for (let rises = 0; rises < DIFFICULTY_RISES; rises++) {
+/** Training passes through all the lower difficulties. This stops at the first that has a fault. */
+async function checkLowerDifficulties(
+  { definition, seed, fingerprints }: Baseline,
+  errors: string[],
+  warnings: string[],
+): Promise<void> {
+  for (let rises = 0; rises < DIFFICULTY_RISES && errors.length === 0; rises++) {
     const difficulty = rises / DIFFICULTY_RISES;
-    const errors = await withTrial(atDifficulty(definition, difficulty), seed, 1, async (trial) => {
+    const steps = rises === 0 ? fingerprints.length : fingerprints.length / DIFFICULTY_RISES;
+    const located = (finding: string): string => `At difficulty ${difficulty}: ${finding}`;
+    await withTrial(atDifficulty(definition, difficulty), seed, 1, async (trial) => {
       const survey = new Survey(trial.envs);
-      for (let step = 0; step < steps / DIFFICULTY_RISES; step++) {
+      for (let step = 0; step < steps; step++) {
         await trial.advance(step);
         survey.record();
       }
-      return survey.errors();
-    }).catch((error) => [messageOf(error)]);
-    if (errors.length > 0) return errors.map((error) => `At difficulty ${difficulty}: ${error}`);
+      errors.push(...survey.errors().map(located));
+      if (rises === 0) warnings.push(...survey.rewardWarnings().map(located));
+    }).catch((error) => errors.push(located(messageOf(error))));
   }
-  return [];
 }
 
 /**
@@ -149,14 +154,15 @@ export async function checkEnv(definition: EnvDefinition, options: CheckEnvOptio
         fingerprints.push(trial.fingerprint());
       }
       warnings.push(...survey.warnings());
+      if (definition.successReturn === undefined) warnings.push(...survey.rewardWarnings());
     });
-    if (definition.successReturn !== undefined) errors.push(...(await lowerDifficultyErrors(definition, seed, steps)));
     const imprecise = await precisionProblem(definition, seed);
     if (imprecise !== undefined) errors.push(imprecise);
     const baseline = { definition, seed, fingerprints };
     const unrepeatable = await repeatabilityError(baseline);
     if (unrepeatable === undefined) await checkSaving(baseline, errors, warnings);
     else errors.push(unrepeatable);
+    if (definition.successReturn !== undefined) await checkLowerDifficulties(baseline, errors, warnings);
   } catch (error) {
     errors.push(messageOf(error));
   }

@@ -61,6 +61,18 @@ export class Survey {
     return [...this.actionWarnings(), ...this.observationWarnings(), ...this.episodeWarnings()];
   }
 
+  /** Apart from the others, since it matters only at the difficulty at which training starts. */
+  rewardWarnings(): string[] {
+    const { steps, minReward, maxReward } = this;
+    // A constant reward still teaches something if the agent's actions decide when it stops.
+    if (minReward !== maxReward || (minReward !== 0 && this.terminations > 0)) return [];
+    return [
+      `Every reward in ${steps} random steps was ${rounded(minReward)}` +
+        `${minReward === 0 ? '' : ' and no episode terminated'}, so an agent has little to learn from at first. ` +
+        'Consider rewarding progress, or starting some episodes nearer the goal.',
+    ];
+  }
+
   private see(observation: unknown, when: string): void {
     for (const extent of this.extents) {
       const { path, spec, min, max } = extent;
@@ -89,19 +101,7 @@ export class Survey {
   }
 
   private episodeWarnings(): string[] {
-    const { steps, minReward, maxReward } = this;
-    const warnings: string[] = [];
-    if (this.returns.length === 0 && this.envs.definition.maxSteps === undefined) {
-      warnings.push(`No episode ended in ${steps} steps, and there is no time limit. Set maxSteps.`);
-    }
-    // A constant reward still teaches something if the agent's actions decide when it stops.
-    if (minReward === maxReward && (minReward === 0 || this.terminations === 0)) {
-      warnings.push(
-        `Every reward in ${steps} random steps was ${rounded(minReward)}` +
-          `${minReward === 0 ? '' : ' and no episode terminated'}, so an agent has little to learn from at first. ` +
-          'Consider rewarding progress, or starting some episodes nearer the goal.',
-      );
-    }
-    return warnings;
+    if (this.returns.length > 0 || this.envs.definition.maxSteps !== undefined) return [];
+    return [`No episode ended in ${this.steps} steps, and there is no time limit. Set maxSteps.`];
   }
 }
