@@ -26,7 +26,7 @@ import { SelfPlay } from './self-play/self-play.js';
 import { Shipping } from './shipping.js';
 import { startLoop } from './start-loop.js';
 import type { CurvePoint, Progress, RunConfig, RunSummary } from './summary.js';
-import { judge } from './verdict.js';
+import { judge } from './verdict/judge.js';
 
 /** Options of {@link train}. */
 export interface TrainOptions<O extends Spec = Spec, A extends Spec = Spec> extends OpenRequest, MonitorOptions {

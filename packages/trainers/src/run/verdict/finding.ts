@@ -1,7 +1,7 @@
 /** What a {@link Finding} is about. Programs can rely on these names, while the sentences may change. */
 export type FindingKind =
-  | 'not-learned'
   | 'no-better-than-random'
+  | 'not-learned'
   | 'no-updates'
   | 'wrong-actions'
   | 'constant-observation'
@@ -9,6 +9,7 @@ export type FindingKind =
   | 'poor-dataset'
   | 'no-episode-ended'
   | 'hidden-state'
+  | 'too-difficult'
   | 'still-rising'
   | 'no-reward'
   | 'chance'
