@@ -59,7 +59,7 @@ export function defineEnv<
   checkRules('defineEnv', { ...ENV_OPTIONS, ...PARAMETER_OPTIONS }, options);
   checkParameters('defineEnv', options);
   const { id, observation, action, maxSteps, successReturn, source } = options;
-  const rules = { ...options };
+  const rules = { ...options } as DefineEnvOptions<O, A, S, Saved, F, string>;
   return {
     id,
     observation,

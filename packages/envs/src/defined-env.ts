@@ -79,7 +79,7 @@ export class DefinedEnv<O extends Spec, A extends Spec, S extends object, Saved>
   private hasStepped = false;
 
   constructor(
-    private readonly rules: DefineEnvOptions<O, A, S, Saved, Awaitable<Feedback>>,
+    private readonly rules: DefineEnvOptions<O, A, S, Saved, Awaitable<Feedback>, string>,
     private readonly rng: Rng,
     { ofAgents, ownReplay }: Extras = {},
   ) {

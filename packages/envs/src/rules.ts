@@ -43,7 +43,7 @@ export interface DefineEnvOptions<
   /** Needed with a parameter that goes from easy to hard: the return from which an episode counts as a success. */
   readonly successReturn?: number | EasyToHard;
   /** The state at the start of an episode: a new object that holds everything that changes. It may be async. */
-  reset(rng: Rng, parameters: { readonly [Name in NoInfer<P>]: number }): S;
+  reset(rng: Rng, parameters: [P] extends [never] ? void : { readonly [Name in P]: number }): S;
   /** What the agent sees of a state. To allocate nothing, fill `out` and return it. */
   observe(state: Awaited<S>, out: ObservationBuffer<O>): ObservationOf<O>;
   /** Changes `state` in place. It may be async. The action's arrays are lent until the result is there. */

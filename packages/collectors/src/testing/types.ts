@@ -111,3 +111,16 @@ const leaving = defineAgentsEnv({
 leaving.observation.zeros().agentPresent.pushers.data satisfies Uint8Array;
 // @ts-expect-error Its agents are always there.
 void team.observation.zeros().agentPresent;
+
+defineEnv({
+  observation: categorical(9),
+  action: categorical(2),
+  parameters: { size: { min: 1, max: 8, integer: true } },
+  reset(_, parameters) {
+    // @ts-expect-error There is no such parameter.
+    parameters.speed satisfies number;
+    return { size: parameters.size };
+  },
+  observe: ({ size }) => size satisfies number,
+  step: () => ({ reward: 0, terminated: true }),
+});
