@@ -126,7 +126,7 @@ export interface DefinedAlgorithm<
 /** The settings of `rl train`, which share one namespace with an algorithm's options. */
 const RESERVED = (
   'algorithm env dataset steps seed episodes actions workers workerTimeout remote selfPlay shards runtime threads ' +
-  'minutes stopAtPlateau stopAtReturn from ' +
+  'minutes stopAtPlateau stopAtReturn from curriculum ' +
   'logEvery evaluation checkpointSeconds queueLength maxPolicyLag serverTimeout version vary seeds trialTimeout'
 ).split(' ');
 

@@ -20,6 +20,8 @@ export interface Stretch {
 /** The returns of a run's training episodes, in memory that does not grow with the run. */
 export class Curve implements Stateful {
   episodes = 0;
+  /** The number of the last episode that was below full difficulty, from 1. */
+  private lastEasy = 0;
   /** The steps of one stretch. */
   width: number;
   private places = new Map<number, Stretch>();
@@ -34,14 +36,22 @@ export class Curve implements Stateful {
   }
 
   add(episodes: readonly Episode[]): void {
-    for (const { endStep, return: sum } of episodes) this.put({ steps: endStep, sum, count: 1 });
-    this.episodes += episodes.length;
+    for (const { endStep, return: sum, difficulty = 1 } of episodes) {
+      this.put({ steps: endStep, sum, count: 1 });
+      this.episodes++;
+      if (difficulty < 1) this.lastEasy = this.episodes;
+    }
     if (episodes.length > 0) this.recent = [...this.recent, ...episodes].slice(-RECENT_EPISODES);
   }
 
   /** The mean return of the last episodes, if any has ended. */
   get recentReturn(): number | undefined {
     return this.recent.length > 0 ? mean(this.recent.map((episode) => episode.return)) : undefined;
+  }
+
+  /** Whether they were all at full difficulty. Otherwise their return says little of the real task. */
+  get isRecentAtFull(): boolean {
+    return this.episodes - this.lastEasy >= this.recent.length;
   }
 
   /** The means of their `info`, if any has one. */
@@ -60,7 +70,9 @@ export class Curve implements Stateful {
   saveState(): State {
     const stretches = [...this.places].map(([place, stretch]) => ({ place, ...stretch }));
     const info = this.recentInfo && { info: this.recent.map((episode) => episode.info ?? {}) };
-    return { episodes: this.episodes, stretches, recent: this.recent.map((episode) => episode.return), ...info };
+    const recent = this.recent.map((episode) => episode.return);
+    const easy = this.lastEasy > 0 && { lastEasy: this.lastEasy };
+    return { episodes: this.episodes, stretches, recent, ...info, ...easy };
   }
 
   restoreState(state: State): void {
@@ -68,7 +80,7 @@ export class Curve implements Stateful {
       'episodes',
       'stretches',
       'recent',
-      ...('info' in state ? ['info'] : []),
+      ...['info', 'lastEasy'].filter((key) => key in state),
     ]);
     const stretches = saved.list('stretches').map((entry) => {
       const stretch = new StateReader('the curve', entry);
@@ -79,6 +91,7 @@ export class Curve implements Stateful {
       .list('recent')
       .map((value, i) => ({ return: checkNumber('Saved state of the curve', 'a return', value), info: info[i] }));
     this.episodes = saved.counter('episodes');
+    this.lastEasy = 'lastEasy' in state ? saved.counter('lastEasy') : 0;
     this.sortAnew(stretches);
   }
 

@@ -22,6 +22,7 @@ interface Run {
   readonly loop: Loop;
   readonly budget: Budget;
   readonly curve: Curve;
+  readonly curriculum?: { readonly difficulty: number };
   readonly monitor: Monitor;
   readonly checkpointer?: Checkpointer;
   readonly signal?: AbortSignal;
@@ -32,7 +33,7 @@ interface Run {
 /** Between reports the loop never waits. Each report also lets timers, signals and a page's events run. */
 const REPORT_EVERY_MS = 100;
 
-function progressNow({ loop, budget, curve }: Run, seconds: number): Progress {
+function progressNow({ loop, budget, curve, curriculum }: Run, seconds: number): Progress {
   const { episodes, recentReturn, recentInfo: info } = curve;
   const latest = loop.latest();
   const named = (prefix: string, scalars: Readonly<Record<string, NdArray>> = {}): [string, number][] =>
@@ -42,6 +43,7 @@ function progressNow({ loop, budget, curve }: Run, seconds: number): Progress {
     steps: loop.steps(),
     totalSteps: budget.expectedSteps(seconds),
     ...(budget.isCoolingDown && { isCoolingDown: true }),
+    ...(curriculum && { difficulty: curriculum.difficulty }),
     updates: loop.updates(),
     episodes,
     recentReturn,

@@ -2,7 +2,7 @@ import { checkShards } from '@rl/compiler/internal';
 import { isEnvDefinition } from '@rl/envs';
 import { checkEnvSize, hasWorkers, packEnv, WORKER_TIMEOUT } from '@rl/envs/internal';
 import { option, parseOptions, schema, UsageError } from '@rl/tensor';
-import { defaultValues } from '@rl/tensor/internal';
+import { defaultValues, SettingError } from '@rl/tensor/internal';
 import { replacements, type AlgorithmFactory } from '../algorithm/define.js';
 import { AGENT_OPTIONS, LOOP_OPTIONS, type LoopOptions } from '../algorithm/options.js';
 import { continuedBudget, NO_STEP_LIMIT, planBudget } from './budget/options.js';
@@ -49,6 +49,14 @@ function workersUsed({ algorithm, env, workerTimeout }: RunRequest, workers: num
   if (loop === 'offline') throw new UsageError(`${name} collects no steps, so it has no use for workers.`);
   packEnv('train', env);
   return supports.policyLag ? workers : Math.min(workers, envs);
+}
+
+function skipsCurriculum({ algorithm, env, curriculum }: RunRequest): boolean {
+  parseOptions('train', { curriculum: schema.optional(schema.boolean) }, { curriculum });
+  const { name, offline } = algorithm.factory.listing;
+  if (curriculum === undefined || (env.successReturn !== undefined && !offline)) return curriculum === false;
+  const why = offline ? `${name} learns from a dataset` : `${env.id ?? 'this environment'} has no successReturn`;
+  throw new SettingError('curriculum', `curriculum has no effect, since ${why}. Remove it.`);
 }
 
 /** What this release chooses for the options that are not given. */
@@ -110,6 +118,7 @@ function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig 
     workers: workersUsed(request, workers, all.envs),
     ...(remote && { remote: true }),
     ...(selfPlay && { selfPlay }),
+    ...(skipsCurriculum(request) && { curriculum: false }),
     ...(from && { from: planOrigin(from, definition.loop, all, budget.steps) }),
     options,
   };
@@ -136,7 +145,11 @@ export function replanRun({ from: _, ...request }: RunRequest, earlier: RunConfi
   const { workers = env.source && !remote ? earlier.workers : undefined } = request;
   const given = Object.entries(request.selfPlay ?? {}).filter(([, value]) => value !== undefined);
   const selfPlay = planned.selfPlay && { ...earlier.selfPlay, ...Object.fromEntries(given) };
+  const { curriculum = earlier.curriculum } = request;
   const budget = continuedBudget(request, earlier);
-  const config = settle({ ...request, ...budget, episodes, actions, workers, selfPlay }, storedOptions(earlier));
+  const config = settle(
+    { ...request, ...budget, episodes, actions, workers, selfPlay, curriculum },
+    storedOptions(earlier),
+  );
   return { ...config, ...(earlier.from && { from: earlier.from }) };
 }

@@ -39,6 +39,8 @@ export interface RunRequest {
    * given. With the same algorithm, that goes for its critics and all its options too. The specs must be the same.
    */
   readonly from?: EarlierRun;
+  /** Only for an environment with a `successReturn`: false trains at full difficulty from the start. Default true. */
+  readonly curriculum?: boolean;
   /** Every random draw of the run derives from it. Default 0. */
   readonly seed?: number;
   /** The episodes of the final evaluation. Default 100. */

@@ -26,7 +26,7 @@ export function startLoop(
   const options = allOptions(algorithm.factory, config.options);
   const model = { ...options, readsState: readsState(algorithm.factory, options) };
   const rng = new Rng(config.seed);
-  const successReturn = definition.loop === 'offline' ? undefined : env.successReturn;
+  const successReturn = definition.loop === 'offline' || config.curriculum === false ? undefined : env.successReturn;
   const agents = new Agents(rescaleActions(env), model, { parts, rng });
   if (clock) for (const group of agents.groups) group.parts.once(CLOCK, () => clock);
   // An offline loop spreads its evaluations over its steps, and with a clock it needs them for nothing else.

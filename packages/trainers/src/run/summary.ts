@@ -51,6 +51,8 @@ export interface RunConfig {
   readonly remote?: true;
   /** Only if the run learns a game by playing it. */
   readonly selfPlay?: Required<SelfPlayOptions>;
+  /** Only if the run leaves its environment's curriculum out. */
+  readonly curriculum?: false;
   /** Only if the run started from another's weights. */
   readonly from?: Origin;
   readonly options: Readonly<Record<string, unknown>>;
@@ -66,6 +68,8 @@ export interface RunSummary extends Score {
   readonly randomReturnMean?: number;
   /** Only if the run chose its `actions`. */
   readonly actionTrial?: ActionTrial;
+  /** Only with a curriculum: the difficulty that training reached, from 0 to 1. The evaluation is at 1. */
+  readonly difficulty?: number;
   /** Only if the run chose some of its settings: which, and why. */
   readonly choices?: readonly { readonly settings: readonly string[]; readonly message: string }[];
   /** Runs of release 0.1.0 have none. */
@@ -92,6 +96,8 @@ export interface Progress {
   readonly totalSteps: number;
   /** Only once the run has reached a plateau, while its schedules run to their ends. */
   readonly isCoolingDown?: true;
+  /** Only with a curriculum: the difficulty of the episodes that begin now, from 0 to 1. */
+  readonly difficulty?: number;
   readonly updates: number;
   readonly episodes: number;
   /** The mean return of the last 20 training episodes, once one has ended. */

@@ -66,6 +66,7 @@ const TRAIN_OPTIONS = [
     'dataset',
     ...BUDGET_KEYS,
     'from',
+    'curriculum',
     'seed',
     'episodes',
     'actions',
@@ -123,7 +124,8 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     const [run, learning] = startLoop(request, config, selfPlay?.env ?? env, parts, clock);
     const curve = new Curve(config);
     const { envs = 0, warmupSteps = 0 } = allOptions(algorithm.factory, config.options);
-    const budget = new Budget(config, { curve, clock, envs, warmupSteps });
+    const { curriculum } = run;
+    const budget = new Budget(config, { curve, clock, curriculum, envs, warmupSteps });
     const shipping = new Shipping(run, learning, env, config, curve);
     const greedy = (): Program => shipping.program('greedy');
     if (from) loadWeights(from, { algorithm: config.algorithm, agents: run.agents, parts, program: greedy() });
@@ -131,16 +133,18 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     const loop = selfPlay?.join(parts, eased, greedy) ?? eased;
     const saved = { config, choices, env, parts, loop, budget, curve, shipping, keepsSteps: loopName === 'off-policy' };
     const checkpointer = checkpoints && new Checkpointer(checkpoints, saved);
-    const monitor = new Monitor(request, config, shipping);
+    const monitor = new Monitor(request, config, shipping, curve);
     await checkpointer?.resume(checkpoint, signal);
     await monitor.start(checkpointer?.loggedSteps ?? loop.steps());
     await loop.start?.(signal);
     const policyNow = (): TrainedPolicy => shipping.policy();
-    const trainSeconds = await drive({ loop, budget, curve, monitor, checkpointer, signal, policyNow, onProgress });
+    const watchers = { monitor, checkpointer, signal, policyNow, onProgress };
+    const trainSeconds = await drive({ loop, budget, curve, curriculum, ...watchers });
     const compileSeconds = parts.compileSeconds + (checkpointer?.earlier.compileSeconds ?? 0);
     const conclude = async (): Promise<RunSummary> => {
       const score = await shipping.evaluate({ episodes: config.episodes, seed, signal });
-      const counts = { ending: budget.ending!, steps: loop.steps(), updates: loop.updates() };
+      const reached = curriculum && { difficulty: curriculum.difficulty };
+      const counts = { ending: budget.ending!, ...reached, steps: loop.steps(), updates: loop.updates() };
       const finished = { env, config, score, curve: curve.points, ...counts, isOffline: loopName === 'offline' };
       const verdict = await judge(finished, run.rng.split('random play'), signal);
       const trial = shipping.trial && { actionTrial: shipping.trial };

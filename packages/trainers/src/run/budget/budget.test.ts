@@ -8,11 +8,11 @@ import { Budget } from './budget.js';
 const CAP = 8_000_000;
 const [ENVS, BATCH] = [64, 8192];
 
-function opened(settings) {
+function opened(settings, curriculum) {
   const shares = [];
   const curve = new Curve(settings);
   const clock = { set: (share) => shares.push(share) };
-  return { shares, curve, budget: new Budget(settings, { curve, clock, envs: ENVS, warmupSteps: 0 }) };
+  return { shares, curve, budget: new Budget(settings, { curve, clock, curriculum, envs: ENVS, warmupSteps: 0 }) };
 }
 
 /** @param saveAt - A step at which the run is saved, and goes on in new objects. */
@@ -87,6 +87,21 @@ test('a resumed run ends where an unbroken one does, also from within its cool-d
       whole.shares.slice(-shares.length),
     ]);
   }
+});
+
+test('a plateau counts only once the last half of the run was at full difficulty, even below the first returns', () => {
+  const curriculum = { difficulty: 0.5 };
+  const { budget, curve } = opened({ steps: CAP, stopAtPlateau: true }, curriculum);
+  let steps = 0;
+  while (!budget.isCoolingDown && !budget.ending) {
+    steps += BATCH;
+    if (steps > 100 * BATCH) curriculum.difficulty = 1;
+    const { difficulty } = curriculum;
+    const episodes = Array(32).fill({ return: -10 * difficulty, difficulty, length: 256, endStep: steps });
+    curve.add(episodes);
+    budget.advance(steps, 0, episodes);
+  }
+  expect(steps).toBe(200 * BATCH);
 });
 
 test('under minutes the clock follows the time, or the steps if those run out first', () => {

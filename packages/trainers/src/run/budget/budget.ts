@@ -15,6 +15,7 @@ interface Run {
   readonly curve: Curve;
   /** Absent if the run's length is fixed. */
   readonly clock?: RunClock;
+  readonly curriculum?: { readonly difficulty: number };
   readonly envs: number;
   /** The steps before learning starts. */
   readonly warmupSteps: number;
@@ -26,7 +27,7 @@ export class Budget implements Stateful {
   ending: Ending | undefined;
   /** The step at which a plateau was found. */
   private plateauAt: number | undefined;
-  /** The last step at which the run was given something new to learn. A plateau must lie wholly after it. */
+  /** The last step at which the run was made longer, or was below full difficulty. A plateau must lie wholly after it. */
   private renewedAt = 0;
   private readonly plateau: Plateau;
   private steps = 0;
@@ -35,7 +36,7 @@ export class Budget implements Stateful {
     private readonly settings: BudgetSettings,
     private readonly run: Run,
   ) {
-    this.plateau = new Plateau(settings.steps, run.envs);
+    this.plateau = new Plateau(settings.steps, run.envs, run.curriculum !== undefined);
   }
 
   get isCoolingDown(): boolean {
@@ -63,10 +64,11 @@ export class Budget implements Stateful {
   /** After each round, once the curve has its episodes. */
   advance(steps: number, seconds: number, episodes: readonly Episode[]): void {
     const { minutes = Infinity, stopAtPlateau, stopAtReturn } = this.settings;
-    const { curve, clock } = this.run;
+    const { curve, clock, curriculum } = this.run;
     const before = this.steps;
     this.steps = steps;
     if (episodes.length > 0) this.plateau.add(episodes);
+    if (curriculum && curriculum.difficulty < 1) this.renewedAt = steps;
     const isWatching = stopAtPlateau && !this.isCoolingDown && steps >= 2 * this.renewedAt && steps < this.lastStep;
     const isDue = isWatching && Math.floor(steps / curve.width) > Math.floor(before / curve.width);
     if (isDue && this.plateau.isReached(curve.stretches, steps)) this.plateauAt = steps;

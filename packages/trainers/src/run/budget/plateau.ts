@@ -54,27 +54,32 @@ function isLevel(stretches: readonly Stretch[], steps: number, wholeGain: number
 export class Plateau implements Stateful {
   private startCount = 0;
   private startSum = 0;
-  /** Of all returns: their number, their mean, the sum of their squared deviations, and the highest. */
+  /** Of all returns: their number, their mean, and the sum of their squared deviations. */
   private count = 0;
   private average = 0;
   private squares = 0;
-  private best = 0;
+  /** The highest return at full difficulty. */
+  private best = -Number.MAX_VALUE;
 
-  /** @param envs - How many environments share the run's steps. */
+  /**
+   * @param envs - How many environments share the run's steps.
+   * @param hasCurriculum - Such a run has learned once it is at full difficulty, even if it began with higher returns.
+   */
   constructor(
     private readonly cap: number,
     private readonly envs: number,
+    private readonly hasCurriculum: boolean,
   ) {}
 
   add(episodes: readonly Episode[]): void {
     const isFirst = this.count === 0;
     const startEnd = Math.min(START.steps, START.shareOfCap * this.cap);
-    for (const { return: value, endStep, length } of episodes) {
+    for (const { return: value, endStep, length, difficulty = 1 } of episodes) {
       if (isFirst || endStep - length * this.envs <= startEnd) {
         this.startCount++;
         this.startSum += value;
       }
-      if (this.count === 0 || value > this.best) this.best = value;
+      if (difficulty === 1 && value > this.best) this.best = value;
       const deviation = value - this.average;
       this.average += deviation / ++this.count;
       this.squares += deviation * (value - this.average);
@@ -85,9 +90,11 @@ export class Plateau implements Stateful {
   isReached(stretches: readonly Stretch[], steps: number): boolean {
     const recent = joined(between(stretches, 0.75 * steps, Infinity));
     if (recent.count < LEAST_EPISODES) return false;
-    const wholeGain = recent.level - this.startSum / this.startCount;
-    const error = Math.sqrt((this.squares / this.count) * (1 / this.startCount + 1 / recent.count));
-    if (!(wholeGain > LEARNED * error)) return false;
+    const rise = recent.level - this.startSum / this.startCount;
+    const deviation = Math.sqrt(this.squares / this.count);
+    const hasRisen = rise > LEARNED * deviation * Math.sqrt(1 / this.startCount + 1 / recent.count);
+    if (!hasRisen && !this.hasCurriculum) return false;
+    const wholeGain = this.hasCurriculum ? Math.max(rise, deviation) : rise;
     const usual = Math.min(Math.max(PATIENCE.share * this.cap, PATIENCE.least), PATIENCE.most);
     const patience = Math.min(usual, PATIENCE.latest * this.cap);
     if (this.best === 0 && steps < PATIENCE_AT_ZERO * patience) return false;

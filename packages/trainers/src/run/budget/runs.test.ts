@@ -91,10 +91,29 @@ test('stopAtReturn ends a run at the first entry that reaches it', async () => {
   expect(entries.map(({ episodes }) => episodes >= 20).indexOf(true)).toBe(entries.length - 1);
 });
 
+test('returns below full difficulty neither end a run nor make a best policy, and curriculum: false skips them', async () => {
+  const { observation, action } = corridor;
+  const env = defineEnv({
+    ...{ observation, action, maxSteps: 1, parameters: { prize: { easy: 9, hard: 1 } }, successReturn: 1 },
+    reset: (_, { prize }) => ({ prize }),
+    observe: () => [0],
+    step: ({ prize }) => ({ reward: prize, terminated: true }),
+  });
+  const offered = [];
+  const store = { load() {}, save() {}, offer: ({ recentReturn }) => void offered.push(recentReturn) };
+  const run = { algorithm: ppo(TINY.ppo), env, steps: 1600, stopAtReturn: 1, logEvery: 16, actions: 'greedy' };
+  const { summary, entries } = await logged({ ...run, checkpoints: { store, seconds: 0 } });
+  expect(summary).toMatchObject({ ending: 'until', difficulty: 1, returnMean: 1 });
+  expect([entries[0].difficulty < 1, entries.at(-1).recentReturn, new Set(offered)]).toEqual([true, 1, new Set([1])]);
+  const direct = await logged({ ...run, curriculum: false });
+  expect([direct.summary.steps, direct.summary.difficulty, direct.entries[0].recentReturn]).toEqual([32, undefined, 1]);
+});
+
 test.each([
+  [{ curriculum: false }, 'has no successReturn'],
   [{ minutes: 0 }, 'minutes must be'],
   [{ stopAtReturn: NaN }, 'stopAtReturn must be'],
   [{ stopAtPlateau: true, env: builtInEnv('TicTacToe-v0') }, 'does not suit self-play'],
-])('a budget that makes no sense is refused (%#)', (change, message) =>
+])('a setting that makes no sense is refused (%#)', (change, message) =>
   expect(() => planRun({ algorithm: ppo(), env: corridor, ...change })).toThrow(message),
 );

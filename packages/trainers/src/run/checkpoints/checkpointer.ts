@@ -197,9 +197,9 @@ export class Checkpointer {
   /** Shows the store the present policy, which it keeps if that is its best. */
   private async offer(): Promise<void> {
     const steps = this.run.loop.steps();
-    const { recentReturn } = this.run.curve;
+    const { recentReturn, isRecentAtFull } = this.run.curve;
     try {
-      if (recentReturn !== undefined)
+      if (recentReturn !== undefined && isRecentAtFull)
         await this.options.store.offer?.({ steps, recentReturn, policy: () => this.run.shipping.candidate() });
     } catch (error) {
       this.fail(`The policy of step ${steps}`, error);

@@ -20,9 +20,21 @@ function spell(value: unknown): string {
 }
 
 /** Whatever decides how training goes, spelled out by name. Its length, the final evaluation and how its policy acts do not. */
-function spelledSettings({ algorithm, seed, workers, remote, selfPlay, options }: RunConfig, env: object): State {
+function spelledSettings(
+  { algorithm, seed, workers, remote, curriculum, selfPlay, options }: RunConfig,
+  env: object,
+): State {
   const playing = Object.entries(selfPlay ?? {}).map(([key, value]) => [`selfPlay.${key}`, value]);
-  const settings = { algorithm, ...env, seed, workers, remote, ...Object.fromEntries(playing), ...options };
+  const settings = {
+    algorithm,
+    ...env,
+    seed,
+    workers,
+    remote,
+    curriculum: curriculum ?? true,
+    ...Object.fromEntries(playing),
+    ...options,
+  };
   return Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, spell(value)]));
 }
 

@@ -43,6 +43,16 @@ test("sac takes a clone's means as its own, and its scale", async () => {
   expect(scale).toBeCloseTo(Math.exp(weight(clone, 'scale.logScale')[0]), 5);
 });
 
+test('a run of release 0.1.0, which has no critic, no gains and no inputs, can be started from', async () => {
+  const { predictions, program, ...specs } = earlier.policy;
+  const { inputs, layerNorm, ...options } = earlier.config.options;
+  const weights = program.weights.filter(({ name }) => !name.endsWith('.gain'));
+  const from = { config: { ...earlier.config, options }, policy: { ...specs, program: { ...program, weights } } };
+  const agent = await train({ env: echo, from, ...afterOneRound, seed: 1 });
+  expect(agent.config.options).toEqual(earlier.config.options);
+  expect(weight(agent, 'actor0.1.kernel')).toEqual(weight(earlier, 'actor0.1.kernel'));
+});
+
 test('the target networks start as copies of what was loaded', async () => {
   const first = await train(smallRun('dqn', corridor));
   const { options: checkpoints, saved } = memoryStore();
