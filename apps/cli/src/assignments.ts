@@ -97,7 +97,9 @@ export function checkAssignments(assignments: readonly Assignment[], given: Sett
 }
 
 /** The flag of a setting, such as `--checkpoint-seconds`. */
-export const flagFor = (key: string): string => `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+export function flagFor(key: string): string {
+  return key === 'stopAtReturn' ? '--until' : `--${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
 
 /** The environment's options after the `--set` of a command that has no other settings. */
 export function assignedEnvOptions(set: readonly string[] = [], recorded: Settings = {}): Settings {

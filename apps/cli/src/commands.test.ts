@@ -22,7 +22,7 @@ test('with no C compiler, rl train alone learns CartPole and says once that it u
 
 test('a TypeScript environment outside the checkout is learned, and its run can move with it', () => {
   write('game/corridor.ts', readFileSync(inRepository('apps/examples/corridor.ts')));
-  const { returnMean } = json('train game/corridor.ts --steps 20000 --runtime wasm --out game/run');
+  const { returnMean } = json('train ppo game/corridor.ts --steps 20000 --runtime wasm --out game/run');
   // The three starting points are 8, 9 and 10 steps from the goal.
   expect(returnMean).toBeGreaterThan(-10);
   renameSync(join(folder, 'game'), join(folder, 'moved'));
@@ -63,7 +63,7 @@ test('a game without a time limit, which the agent never loses, still gives a ru
   const { stdout } = rl(
     'train ppo endless.ts --steps 64 --set stepsPerEnv=8 --set hidden=[2] --runtime wasm --out endless',
   );
-  expect(stdout).toMatch(/return 1000000.0 ± 0 over 1 episode \(cut off .* maxSteps\)\.\nSaved in endless/);
+  expect(stdout).toMatch(/return 1000000.0 ± 0 over 1 episode \(cut off .* maxSteps\)\.[^]*\nSaved in endless/);
   expect(readFileSync(join(folder, 'endless/report.html'), 'utf8')).toContain('<h1>ppo on endless.ts</h1>');
 });
 

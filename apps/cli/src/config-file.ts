@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { isRecord } from '@rl/tensor/internal';
 import { applyAssignments, assignmentsIn, checkAssignments, parseAssignment } from './assignments.js';
 import { defined, readConfig, type Settings } from './config.js';
+import { mapDataPaths } from './data-paths.js';
 import { envOptionsIn } from './env-options.js';
 import { referenceFrom, resolveFrom } from './load-env.js';
 import { codeIn, EVALUATION_ENV, mapModules, type NamedCode } from './named-modules.js';
@@ -22,9 +23,8 @@ const MANIFESTS = ['run.json', 'sweep.json'];
 /** The settings with their paths resolved. Those that a sweep varies are shown in its table, so they stay short. */
 function withResolvedPaths(folder: string, written: Settings): Settings {
   const fromHere = (path: string): string => referenceFrom('.', resolveFrom(folder, path));
-  const settings = mapModules(written, fromHere);
+  const settings = mapDataPaths(mapModules(written, fromHere), (path) => resolve(folder, path));
   if (typeof settings.env === 'string') settings.env = resolveFrom(folder, settings.env);
-  if (typeof settings.dataset === 'string') settings.dataset = resolve(folder, settings.dataset);
   if (!isRecord(settings.vary)) return settings;
   const vary = Object.entries(settings.vary).map(([key, values]) => [
     key,

@@ -18,6 +18,13 @@ const MODULE_FLAG = [
 const ENV_HELP =
   'a built-in id (see "rl envs"), gym:ID, pettingzoo:ID or pettingzoo:MODULE, or the path of a TypeScript or JavaScript module';
 const REDIS_HELP = 'the server: redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS';
+const TRAIN_EXAMPLES = `
+Examples:
+  rl train ./game.ts                          choose the settings, and train while it improves
+  rl train ./game.ts --minutes 10             train for that long
+  rl train --resume runs/game --steps 2e7     make a finished run longer
+  rl train ./harder.ts --from runs/game       start from the weights of an earlier run
+  rl train sac Pendulum-v1 --set gamma=0.98   name the algorithm and its options`;
 const EXPLAINED_ERRORS: readonly unknown[] = ['GuardError', 'WorkerError', 'ServerError', 'SweepError', 'FileError'];
 
 const repeated = (entry: string, all: string[] = []): string[] => [...all, entry];
@@ -65,14 +72,20 @@ function commands(argv: readonly string[]): Command {
 
   rl.command('train')
     .description('train an agent, evaluate it and save it')
-    .argument('[algorithm]', 'one of "rl algorithms", or the path of a module that exports one; may be left out')
+    .argument(
+      '[algorithm]',
+      'one of "rl algorithms", or the path of a module that exports one (default: chosen for the environment)',
+    )
     .argument('[env]', `${ENV_HELP} (default: one that suits the algorithm)`)
-    .option('--steps <n>', "environment steps; offline, updates (default: the preset's)", parseNumber)
+    .option('--steps <n>', "environment steps in all; offline, updates (default: the preset's, or chosen)", parseNumber)
+    .option('--minutes <n>', 'the time to train, in all', parseNumber)
+    .option('--until <return>', 'stop once the mean return reaches this', parseNumber)
+    .option('--from <dir>', 'start from the weights of the run in this folder')
     .option('--dataset <path>', 'what an offline algorithm learns from: a Minari folder, or an HDF5 or .npz file')
     .option('--seed <n>', 'the seed of all random numbers (default: 0)', parseNumber)
     .option('--actions <mode>', 'how the saved policy acts: greedy, sample, or auto for the better (default: auto)')
     .option('--out <dir>', 'where to save the run (default: a new folder in runs/)')
-    .option('--resume <dir>', 'go on with the run in this folder, from its latest checkpoint')
+    .option('--resume <dir>', 'go on with the run in this folder; with --steps or --minutes, make it longer')
     .option(...MOVED_FLAG)
     .option(...MODULE_FLAG, repeated)
     .option(...TRUST_FLAG)
@@ -89,6 +102,7 @@ function commands(argv: readonly string[]): Command {
     .option('--shards <n>', 'threads that each learn from a shard of the batch (default: 1)', parseNumber)
     .option('--threads <n>', 'the most threads to compute on (default: one for each core)', parseNumber)
     .option(...JSON_FLAG)
+    .addHelpText('after', TRAIN_EXAMPLES)
     .action(async (algorithm, env, flags) => (await import('./commands/train.js')).trainCommand(algorithm, env, flags));
 
   rl.command('eval')
@@ -134,6 +148,9 @@ function commands(argv: readonly string[]): Command {
     .option('--config <file>', 'a YAML or JSON file with vary, samples, seeds and the settings of "rl train"', oneFile)
     .option('--set <key=value>', 'as for "rl train"', repeated)
     .option('--steps <n>', 'as for "rl train"', parseNumber)
+    .option('--minutes <n>', 'as for "rl train", for each trial', parseNumber)
+    .option('--until <return>', 'as for "rl train"', parseNumber)
+    .option('--from <dir>', 'as for "rl train"')
     .option('--dataset <path>', 'as for "rl train"')
     .option('--runtime <name>', 'as for "rl train"')
     .option('--out <dir>', 'where to save the sweep (default: a new folder in runs/)')

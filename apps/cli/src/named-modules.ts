@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { UsageError } from '@rl/tensor';
 import { isRecord } from '@rl/tensor/internal';
 import type { Settings } from './config.js';
+import { DATA_KEYS } from './data-paths.js';
 import { envOptionsIn, isEnvOption } from './env-options.js';
 import { isModuleFile, isModulePath } from './load-env.js';
 
@@ -23,7 +24,7 @@ export interface NamedCode {
 
 /** Whether a setting's value is the path of a module. An option may be any text, so its path needs an extension. */
 export function namesModule(key: string, value: unknown): value is string {
-  if (typeof value !== 'string' || key === 'env' || key === 'dataset') return false;
+  if (typeof value !== 'string' || key === 'env' || DATA_KEYS.includes(key)) return false;
   if (key === 'algorithm' || key === EVALUATION_ENV) return isModulePath(value);
   return !key.includes('.') && /\.[cm]?[jt]sx?$/.test(value);
 }

@@ -34,10 +34,10 @@ test('a run says that it samples, and eval and the export do so too', async () =
   expect(new Set(Array.from({ length: 40 }, () => policy.act([0]))).size).toBe(2);
 });
 
-test('a run that is no better than random play says that first, here and in its report', () => {
+test('a run that is no better than random play says so, under its result and in its report', () => {
   const { stdout, status } = rl(`${TRAIN} --actions greedy --out stuck`);
-  const verdict = /The policy is no better than random play: its return is -50, against -[23]\.?\d*\. /;
-  expect([status, stdout.trimStart().search(verdict)]).toEqual([0, 0]);
+  const verdict = /The policy is no better than random play: its return is -50, against -[23]\.?\d*\.$/m;
+  expect([status, stdout.slice(stdout.indexOf('Evaluation: '))]).toEqual([0, expect.stringMatching(verdict)]);
   expect(readFileSync(join(folder, 'stuck/report.html'), 'utf8')).toMatch(/<\/h1>\n<p><strong>The policy is no better/);
   expect(readFileSync(join(folder, 'stuck/config.yaml'), 'utf8')).toContain('actions: greedy');
 });

@@ -88,6 +88,7 @@ testOnPosix('a killed run ends with the same weights, also after its algorithm h
   const { stdout, stderr } = rl('train --resume killed/run --module Soft-Q.ts --json');
   expect(stderr).toMatch(/Going on from step [1-9][^]*Evaluation at step 256: .*info.moves.sum 9/);
   expect(JSON.parse(stdout).weightsSha256).toBe(whole.weightsSha256);
+  expect(JSON.parse(read('killed/run/run.json')).settings.algorithm).toBe('./../../Soft-Q.ts');
 });
 
 test('a sweep varies the algorithm, and a copy of it runs no module that its user has not chosen', () => {

@@ -49,7 +49,8 @@ test('a run that fails at its first step leaves the files beside it, and is trie
   json(command);
 
   // What a run leaves that fails later, but before its first checkpoint.
-  for (const name of ['run.json', 'policy.safetensors', 'best.safetensors']) fs.rmSync(join(folder, 'again', name));
+  for (const name of ['run.json', 'policy.safetensors', 'best.safetensors', 'checkpoints'])
+    fs.rmSync(join(folder, 'again', name), { recursive: true });
   const written = textOf('again/config.yaml');
   write('again/config.yaml', written.replace('seed: 0', 'seed: 1'));
   expect(rl(command)).toMatchObject({ status: 2, stderr: expect.stringContaining('config.yaml') });

@@ -4,23 +4,39 @@ import { createLogUpdate } from 'log-update';
 import { formatCount, formatReturn, printable } from './output.js';
 
 const BAR = 20;
-const PLAIN = { lines: 10, seconds: 30 };
+/** Without a terminal. A run that may end early passes few of the tenths of its cap, so it goes by time. */
+const PLAIN = { lines: 10, seconds: 30, earlyEndSeconds: 10 };
 const CHART = { width: 60, height: 8, label: 9 };
 
-function describe({ steps, totalSteps, recentReturn, seconds }: Progress): string {
+function describe(progress: Progress, mayEndEarly: boolean): string {
+  const { steps, totalSteps, recentReturn, isCoolingDown, seconds } = progress;
   const percent = `${Math.min(Math.floor((100 * steps) / totalSteps), 100)}%`.padStart(4);
-  const recent = recentReturn === undefined ? [] : [`return ${formatReturn(recentReturn)}`];
-  return [percent, `${formatCount(steps)} steps`, ...recent, `${seconds.toFixed(1)} s`].join('  ');
+  const isEndKnown = !mayEndEarly || isCoolingDown;
+  return [
+    isEndKnown ? percent : `${percent} of the cap`,
+    `${formatCount(steps)} steps`,
+    ...(recentReturn === undefined ? [] : [`return ${formatReturn(recentReturn)}`]),
+    `${seconds.toFixed(1)} s`,
+    ...(isCoolingDown ? ['cooling down'] : []),
+  ].join('  ');
 }
 
-/** Progress on standard error: one line that is redrawn on a terminal, and elsewhere a plain line now and then. */
-export function progressLine(): { update(progress: Progress): void; say(line: string): void; close(): void } {
+/**
+ * Progress on standard error: one line that is redrawn on a terminal, and elsewhere a plain line now and then.
+ *
+ * @param mayEndEarly - Whether the run may end before its limits.
+ */
+export function progressLine(mayEndEarly: boolean): {
+  update(progress: Progress): void;
+  say(line: string): void;
+  close(): void;
+} {
   if (process.stderr.isTTY && process.env.TERM !== 'dumb') {
     const draw = createLogUpdate(process.stderr, { showCursor: true });
     return {
       update(progress) {
         const filled = Math.min(Math.floor((BAR * progress.steps) / progress.totalSteps), BAR);
-        draw(`${'█'.repeat(filled).padEnd(BAR, '░')} ${describe(progress)}`);
+        draw(`${'█'.repeat(filled).padEnd(BAR, '░')} ${describe(progress, mayEndEarly)}`);
       },
       say(line) {
         draw.clear();
@@ -29,13 +45,15 @@ export function progressLine(): { update(progress: Progress): void; say(line: st
       close: () => draw.done(),
     };
   }
+  const seconds = mayEndEarly ? PLAIN.earlyEndSeconds : PLAIN.seconds;
   let printed = { part: 0, seconds: 0 };
   return {
     update(progress) {
       const part = Math.floor((PLAIN.lines * progress.steps) / progress.totalSteps);
-      if (part === printed.part && progress.seconds < printed.seconds + PLAIN.seconds) return;
-      printed = { part, seconds: progress.seconds };
-      console.error(describe(progress));
+      // Under a limit in minutes, the total is an estimate, which may also grow.
+      if (part <= printed.part && progress.seconds < printed.seconds + seconds) return;
+      printed = { part: Math.max(part, printed.part), seconds: progress.seconds };
+      console.error(describe(progress, mayEndEarly));
     },
     say: (line) => console.error(line),
     close() {},

@@ -72,7 +72,7 @@ describe.each([
         readdirSync(join(folder, run)).map((file) => file.replace(/tfevents.*/, '')),
       );
       expect(broken.sort()).toEqual(whole.sort());
-      expect(broken).not.toContain('checkpoints');
+      expect(filesOf(join('moved', name))).toEqual([`step-${steps}.checkpoint`]);
     },
     600_000,
   );
@@ -86,7 +86,7 @@ testOnPosix('a folder has one writer, and shows its best policy meanwhile', asyn
     status: 2,
     stderr: expect.stringMatching(/busy is in use by process \d+/),
   });
-  expect(rl('train --resume busy --steps 5').stderr).toContain('cannot take --steps');
+  expect(rl('train --resume busy --seed 5').stderr).toContain('cannot take --seed');
   expect(rl('eval busy').stderr).toContain(
     'has not finished, so it has no final policy. Go on with: rl train --resume busy\nFor its best policy so far, use --best',
   );

@@ -1,5 +1,6 @@
 import { RUNTIMES } from '@rl/runtime';
 import { schema, type Schema } from '@rl/tensor';
+import { BUDGET_KEYS } from '@rl/trainers/internal/node';
 import { description, pipe } from 'valibot';
 
 const { count, countOrZero, fraction, nonNegative, oneOf, positive, record, string } = schema;
@@ -21,21 +22,30 @@ export const COMMAND_SETTINGS = {
     }),
     'Evaluates the policy during the run. Default: only at the end.',
   ),
-  stopAtReturn: setting(
-    schema.number(),
-    "Ends the run once an evaluation's mean return reaches this. Without evaluation: that of the last 20 training episodes.",
-  ),
 };
 
 /** Every setting that belongs to a run and not to its algorithm. The JSON Schema of config files is made from it. */
 export const RUN_SETTINGS = {
-  algorithm: setting(string, 'One of "rl algorithms", or the path of a module from this file. Default: ppo.'),
+  algorithm: setting(
+    string,
+    'One of "rl algorithms", or the path of a module from this file. Default: chosen for the environment.',
+  ),
   env: setting(
     string,
     'A built-in id, gym:ID, pettingzoo:ID, or the path of a module from this file. Its options are the keys env.NAME.',
   ),
   dataset: setting(string, 'What an offline algorithm learns from, as a path from this file.'),
   steps: setting(count, "Steps over all environments; offline, updates. Default: the preset's, or the algorithm's."),
+  minutes: setting(positive, 'The longest time to train. With it and without steps, time is the only limit.'),
+  stopAtReturn: setting(
+    schema.number(),
+    "Ends the run once an evaluation's mean return reaches this. Without evaluation: that of the last 20 training episodes.",
+  ),
+  stopAtPlateau: setting(
+    schema.boolean,
+    'Ends the run once its return stops rising. Default: on, if the algorithm and the length are chosen for you.',
+  ),
+  from: setting(string, 'A run whose weights this one starts from, as a path from this file.'),
   seed: setting(countOrZero, 'The seed of all random numbers. Default 0.'),
   episodes: setting(count, 'The episodes of the final evaluation. Default 100.'),
   actions: setting(
@@ -61,3 +71,9 @@ export const RUN_SETTINGS = {
 };
 
 export const RUN_KEYS: readonly string[] = Object.keys(RUN_SETTINGS);
+
+/** The settings that `train` takes as they are. */
+export const TRAIN_KEYS: readonly string[] = [
+  ...BUDGET_KEYS,
+  ...['seed', 'episodes', 'actions', 'selfPlay', 'shards', 'workers'],
+];

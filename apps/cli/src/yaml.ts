@@ -7,7 +7,7 @@ import { numberIn } from './values.js';
 export const LIMITS = { bytes: 65_536, depth: 8, values: 10_000 };
 
 /** Their values are names and paths, which may look like numbers. */
-export const TEXT_KEYS: readonly unknown[] = ['algorithm', 'env', 'runtime', 'out', 'dataset'];
+export const TEXT_KEYS: readonly unknown[] = ['algorithm', 'env', 'runtime', 'out', 'dataset', 'from'];
 /** Their values are words from a list, all in lower case, unless they are paths. */
 const WORD_KEYS: readonly unknown[] = ['algorithm', 'runtime', 'activation', 'curve', 'exploration', 'memory', 'cell'];
 
@@ -105,7 +105,8 @@ class Reader {
         this.refuse(node, `"${text}" is ambiguous. Leave out the quotes, or write !!str ${text} for a text.`);
       if (node.type !== 'PLAIN') return node.value;
     } else if (WORD_KEYS.includes(key) && !/[./\\]/.test(text)) return text.toLowerCase();
-    else if (TEXT_KEYS.includes(key)) return text;
+    // A schedule has a `from` too.
+    else if (TEXT_KEYS.includes(key === 'from' ? path.join('.') : key)) return text;
     const ambiguity = ambiguityOf(text);
     if (ambiguity) this.refuse(node, `${text} is ambiguous: ${ambiguity}.`);
     return valueIn(text) ?? node.value;

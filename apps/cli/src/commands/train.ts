@@ -1,30 +1,34 @@
+import { join } from 'node:path';
 import { useRuntime } from '@rl/runtime';
-import { UsageError } from '@rl/tensor';
 import { planRun, train } from '@rl/trainers';
 import { claimRunFolder, loadRun, loadRunPlan, type RunFolder } from '@rl/trainers/node';
 import { readArguments } from '../arguments.js';
 import type { SettingFlags } from '../config-file.js';
 import type { Settings } from '../config.js';
-import { envOptionsIn, withEnvOptions } from '../env-options.js';
+import { envOptionsIn } from '../env-options.js';
 import { interruptible } from '../interrupted.js';
 import { labelOf } from '../load-env.js';
-import { codeIn, namesModule } from '../named-modules.js';
+import { codeIn } from '../named-modules.js';
 import { claimNewFolder } from '../new-folder.js';
-import { formatCount, type JsonFlag } from '../output.js';
+import type { JsonFlag } from '../output.js';
 import { evaluationLines, progressLine } from '../progress.js';
-import { readRequest } from '../request.js';
+import { readRequest, type Request } from '../request.js';
 import { checkConfigIsReplaceable, resolvedConfigWriter } from '../resolved-config.js';
-import { CheckpointLog, checkStartable, planOf, settingsToResume } from '../resuming.js';
-import { describeSettings } from '../sweep/describe.js';
+import { checkStartable } from '../resuming.js';
+import { planOf } from '../run-settings.js';
 import type { Order } from '../sweep/run-trial.js';
+import { announceChoices, announceRun } from '../train/announce.js';
+import { budgetWords, mayEndEarly, type BudgetFlags } from '../train/budget.js';
+import { CheckpointLog } from '../train/checkpoint-log.js';
 import { reportRun } from '../train/result.js';
-import { checkTrusted, trustedEnv, trustOwnRun, type TrustFlags } from '../trust.js';
+import { goesOn, resumedPlan, settingsToResume } from '../train/resuming.js';
+import { trustOwnRun, type TrustFlags } from '../trust.js';
 
-interface TrainFlags extends JsonFlag, SettingFlags, TrustFlags {
+interface TrainFlags extends JsonFlag, SettingFlags, TrustFlags, BudgetFlags {
   readonly out?: string;
   readonly resume?: string;
+  readonly from?: string;
   readonly checkpointSeconds?: number;
-  readonly steps?: number;
   readonly seed?: number;
   readonly actions?: string;
   readonly runtime?: string;
@@ -34,113 +38,76 @@ interface TrainFlags extends JsonFlag, SettingFlags, TrustFlags {
   readonly dataset?: string;
 }
 
-function describeWorkers(used: number, allowed = used): string {
-  if (used === allowed) return `Collecting on ${used === 1 ? '1 worker' : `${used} workers`}.`;
-  return `Collecting on ${used} of the ${allowed} workers allowed, as each takes whole environments. For more, raise envs.`;
+/** A trial of a sweep, whose settings stand for a config file. */
+type Trial = Pick<Order, 'settings' | 'isForeign'>;
+
+function settingsIn(flags: TrainFlags): Settings {
+  const { dataset, from, steps, minutes, until, seed, actions, runtime, threads, shards, workers } = flags;
+  const computing = { runtime, threads, shards, workers, checkpointSeconds: flags.checkpointSeconds };
+  return { dataset, from, steps, minutes, stopAtReturn: until, seed, actions, ...computing };
 }
 
-/** The settings to go on with, once it is known that the user has chosen the code in them. */
-function trusted(directory: string, stored: Settings, flags: TrustFlags, trial?: Pick<Order, 'settings'>): Settings {
-  if (trial) {
-    // The sweep's code is what was checked, whatever the folder of its trial says.
-    const isCode = ([key, value]: [string, unknown]): boolean =>
-      ['algorithm', 'env', 'evaluation'].includes(key) || namesModule(key, value);
-    const own = Object.entries(withEnvOptions(stored, envOptionsIn(trial.settings))).filter((entry) => !isCode(entry));
-    return Object.fromEntries([...own, ...Object.entries(trial.settings).filter(isCode)]);
-  }
-  trustedEnv(directory, { name: String(stored.env), options: [envOptionsIn(stored)] }, flags);
-  checkTrusted(directory, codeIn(stored), flags);
-  return stored;
+async function trainAndSave(asking: Request, flags: TrainFlags, trial?: Trial): Promise<void> {
+  const { envName, link, runtime: runtimeName, threads, checkpointSeconds, asked, reasons, ...request } = asking;
+  using dataset = request.dataset;
+  const { resume, out = resume } = flags;
+  const config = planRun(request);
+  await link?.check();
+  const runtime = await useRuntime(runtimeName, { threads });
+  const progress = progressLine(mayEndEarly(config));
+  const onWarning = (message: string): void => progress.say(`warning: ${message}`);
+  const choices = resume === undefined ? (reasons.length > 0 ? reasons : undefined) : loadRunPlan(resume).choices;
+  const claim = (directory: string): RunFolder => {
+    const plan = { ...planOf(directory, config, envName, asked), choices };
+    const terms = { keepCheckpoint: !trial, onWarning };
+    if (resume !== undefined)
+      return claimRunFolder(directory, { ...terms, resume: true, plan: resumedPlan(directory, plan) });
+    checkConfigIsReplaceable(directory);
+    return claimRunFolder(directory, { ...terms, plan });
+  };
+  using folder = out === undefined ? claimNewFolder(`${config.algorithm}-${labelOf(envName)}`, claim) : claim(out);
+  const { directory } = folder;
+  const code = [{ name: envName, options: [envOptionsIn(asked)] }, ...codeIn({ ...asked, env: envName })];
+  if (!trial?.isForeign) for (const named of code) trustOwnRun(directory, named);
+  announceChoices(
+    reasons.map(({ message }) => message),
+    join(directory, 'config.yaml'),
+  );
+  announceRun(config, asking, runtime);
+  link?.tellTo(progress.say);
+  const { onEvent, rethrow } = new CheckpointLog(directory, progress.say, config.remote);
+  const configFile = resolvedConfigWriter(directory, onWarning, resume === undefined ? undefined : budgetWords(flags));
+  const agent = await interruptible((signal) =>
+    train({
+      ...request,
+      dataset,
+      signal,
+      checkpoints: { store: folder.checkpoints, seconds: checkpointSeconds, onEvent },
+      loggers: [configFile, folder.logger, evaluationLines(progress.say)],
+      onProgress: progress.update,
+    }),
+  )
+    .catch(rethrow)
+    .finally(progress.close);
+  const run = { ...agent, summary: { ...agent.summary, ...(choices && { choices }) } };
+  folder.save(run);
+  reportRun(run, directory, flags, link?.traffic());
 }
 
-/** @param trial - For a trial of a sweep, whose settings stand for a config file. */
 export async function trainCommand(
   first: string | undefined,
   second: string | undefined,
   flags: TrainFlags,
-  trial?: Pick<Order, 'settings' | 'isForeign'>,
+  trial?: Trial,
 ): Promise<void> {
-  const given = {
-    dataset: flags.dataset,
-    steps: flags.steps,
-    seed: flags.seed,
-    actions: flags.actions,
-    runtime: flags.runtime,
-    threads: flags.threads,
-    shards: flags.shards,
-    workers: flags.workers,
-    checkpointSeconds: flags.checkpointSeconds,
-  };
   const { resume } = flags;
   if (resume === undefined) checkStartable(flags);
-  let earlier = trial?.settings;
-  if (resume !== undefined) {
-    const stored = settingsToResume(resume, { algorithm: first, ...flags });
-    if (loadRunPlan(resume).isFinished) {
-      if (flags.actions !== undefined)
-        throw new UsageError(
-          `The run in ${resume} has finished, and has saved only one policy. Train again with --actions.`,
-        );
-      console.error('This run has finished already.');
-      return reportRun(loadRun(resume), resume, flags);
-    }
-    earlier = trusted(resume, stored, flags, trial);
+  else if (!goesOn(resume, first, flags)) {
+    console.error('This run has finished already. To make it longer, add --steps or --minutes.');
+    return reportRun(loadRun(resume), resume, flags);
   }
-  const {
-    envName,
-    link,
-    runtime: runtimeName,
-    threads,
-    checkpointSeconds,
-    asked,
-    ...request
-  } = await readRequest({ ...(await readArguments(first, second)), ...given }, flags, earlier);
-  using dataset = request.dataset;
-  const config = planRun(request);
-  await link?.check();
-  const runtime = await useRuntime(runtimeName, { threads });
-  const [label, envOptions] = [labelOf(envName), envOptionsIn(asked)];
-  const progress = progressLine();
-  const onWarning = (message: string): void => progress.say(`warning: ${message}`);
-  const claim = (directory: string): RunFolder => {
-    if (resume === undefined) checkConfigIsReplaceable(directory);
-    return claimRunFolder(directory, {
-      resume: resume !== undefined,
-      plan: planOf(directory, config, envName, asked),
-      onWarning,
-    });
-  };
-  const out = resume ?? flags.out;
-  const folder = out === undefined ? claimNewFolder(`${config.algorithm}-${label}`, claim) : claim(out);
-  const { onEvent, rethrow } = new CheckpointLog(folder.directory, progress.say, config.remote);
-  const checkpoints = { store: folder.checkpoints, seconds: checkpointSeconds, onEvent };
-  try {
-    const code = [{ name: envName, options: [envOptions] }, ...codeIn({ ...asked, env: envName })];
-    if (!trial?.isForeign) for (const named of code) trustOwnRun(folder.directory, named);
-    const length = dataset
-      ? `${formatCount(config.steps)} updates from ${formatCount(dataset.steps)} recorded steps`
-      : `${formatCount(config.steps)} steps`;
-    const variant = Object.keys(envOptions).length === 0 ? '' : ` with ${describeSettings(envOptions)}`;
-    console.error(`Training ${config.algorithm} on ${label}${variant} for ${length}, seed ${config.seed}.`);
-    console.error(`Runtime: ${runtime.name} (${runtime.description}).`);
-    if ((request.shards ?? 1) > 1)
-      console.error(`Learning on ${request.shards} threads, each with a shard of the batch.`);
-    if (config.workers > 0) console.error(describeWorkers(config.workers, request.workers));
-    link?.tellTo(progress.say);
-    const agent = await interruptible((signal) =>
-      train({
-        ...request,
-        signal,
-        checkpoints,
-        loggers: [resolvedConfigWriter(folder.directory, onWarning), folder.logger, evaluationLines(progress.say)],
-        onProgress: progress.update,
-      }),
-    )
-      .catch(rethrow)
-      .finally(progress.close);
-    folder.save(agent);
-    reportRun(agent, folder.directory, flags, link?.traffic());
-  } finally {
-    folder.close();
-  }
+  const earlier = resume === undefined ? trial?.settings : settingsToResume(resume, flags, trial?.settings);
+  const given = { ...(await readArguments(first, second)), ...settingsIn(flags) };
+  const request = await readRequest(given, flags, earlier, { isNew: earlier === undefined });
+  await trainAndSave(request, flags, trial);
 }

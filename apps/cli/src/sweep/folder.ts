@@ -6,6 +6,7 @@ import { checkFormatVersion, entryAt, isRecord, messageOf } from '@rl/tensor/int
 import { checkReplaceable, lockFolder, lstatIfPresent, removeDrafts, replaceFile } from '@rl/tensor/internal/node';
 import { startsLike, withFiles, withGivenPath, type FolderLock } from '@rl/tensor/internal/node';
 import { upgradeConfig } from '@rl/trainers/internal/node';
+import { mapDataPaths } from '../data-paths.js';
 import { isModulePath, referenceFrom } from '../load-env.js';
 import { mapModules } from '../named-modules.js';
 import { readOutcome, trialsOf, type Outcome, type Result, type SweepPlan, type Trial } from './trials.js';
@@ -17,11 +18,10 @@ const RESULTS = 'results.jsonl';
 const TRIALS = 'trials';
 
 function withPaths(plan: SweepPlan, env: string, move: (path: string) => string, moveModule = move): SweepPlan {
-  const configurations = plan.configurations.map((configuration) => {
-    const settings = mapModules(configuration.settings, moveModule);
-    if (settings.dataset === undefined) return { ...configuration, settings };
-    return { ...configuration, settings: { ...settings, dataset: move(String(settings.dataset)) } };
-  });
+  const configurations = plan.configurations.map((configuration) => ({
+    ...configuration,
+    settings: mapDataPaths(mapModules(configuration.settings, moveModule), move),
+  }));
   return { ...plan, env, configurations };
 }
 

@@ -1,17 +1,21 @@
 import { resolve } from 'node:path';
 import { UsageError } from '@rl/tensor';
 import { checkNumber, isRecord, type SettingError } from '@rl/tensor/internal';
-import { planRun } from '@rl/trainers';
+import { planRun, type Reason } from '@rl/trainers';
 import { readArguments } from '../arguments.js';
 import { checkAssignments, namesEnv, parseAssignment, type Assignment } from '../assignments.js';
 import { fromFile } from '../config-file.js';
 import { defined, parseValue, type Settings } from '../config.js';
+import { mapDataPaths } from '../data-paths.js';
 import { canonicalJson } from '../env-options.js';
 import { loadAlgorithm } from '../load-algorithm.js';
 import { resolveFrom } from '../load-env.js';
 import { mapModules } from '../named-modules.js';
 import { formatCount } from '../output.js';
 import { readRequest, UnknownSettingError } from '../request.js';
+import { announceChoices } from '../train/announce.js';
+import type { BudgetFlags } from '../train/budget.js';
+import { UntrustedError } from '../untrusted-error.js';
 import { numberIn } from '../values.js';
 import { describeSettings } from './describe.js';
 import { grid, MOST_TRIALS, readSpace, sample, type Space } from './space.js';
@@ -19,13 +23,13 @@ import { currentSpecs } from './specs.js';
 import { allSettings, checkTrialTimeout, type Configuration, type SweepPlan } from './trials.js';
 
 /** The flags that decide a sweep's trials. */
-export interface PlanFlags {
+export interface PlanFlags extends BudgetFlags {
   readonly config?: string;
   readonly set?: readonly string[];
   readonly vary?: readonly string[];
   readonly seeds?: string;
   readonly samples?: number;
-  readonly steps?: number;
+  readonly from?: string;
   readonly seed?: number;
   readonly dataset?: string;
   readonly runtime?: string;
@@ -38,6 +42,7 @@ export const SWEEP_KEYS = ['vary', 'seeds', 'seed', 'samples', 'trialTimeout'];
 const FIXED: Readonly<Record<string, string>> = {
   env: 'Returns in different environments cannot be ranked together: run one sweep for each. To vary an option of one, write env.NAME.',
   dataset: 'Run one sweep for each dataset.',
+  from: 'Run one sweep for each run to start from.',
   seed: 'Every configuration runs with each of the seeds: use --seeds.',
 };
 
@@ -117,7 +122,7 @@ function pointsOf(space: Space, { samples, seed = 0 }: Settings, seeds: number):
 }
 
 /** What every configuration shares, as `rl train` takes it. */
-interface Common extends Pick<PlanFlags, 'config'> {
+interface Common extends Pick<PlanFlags, 'config' | 'trust'> {
   readonly given: Settings;
   readonly set: readonly string[];
   readonly file: Settings;
@@ -125,19 +130,27 @@ interface Common extends Pick<PlanFlags, 'config'> {
 
 async function settle(
   varied: Settings,
-  { given, config, set, file }: Common,
-): Promise<Configuration & { env: string }> {
+  { given, file, ...flags }: Common,
+): Promise<Configuration & { env: string; reasons: readonly Reason[] }> {
   // A whole setting goes before its parts, whose keys are longer.
   const entries = Object.entries(varied).sort(([a], [b]) => a.length - b.length);
   const assignments = entries.map(([key, value]): Assignment => ({ keys: key.split('.'), value }));
   try {
-    const request = await readRequest(given, { config, set }, file, assignments);
+    const request = await readRequest(given, flags, file, { varied: assignments, isNew: true });
     using dataset = request.dataset;
-    const { env, ...settings } = mapModules(request.asked, (path) => resolve(path));
-    if (dataset) settings.dataset = resolve(String(settings.dataset));
-    return { varied, settings, config: planRun(request), env: request.envName };
+    const { env, ...settings } = mapDataPaths(
+      mapModules(request.asked, (path) => resolve(path)),
+      resolve,
+    );
+    return {
+      varied,
+      settings,
+      config: planRun({ ...request, dataset }),
+      env: request.envName,
+      reasons: request.reasons,
+    };
   } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
+    if (!(error instanceof UsageError) || error instanceof UntrustedError) throw error;
     const { setting } = error as Partial<SettingError>;
     const isToBlame = assignments.some(({ keys }) => setting === undefined || keys.includes(setting.split('.')[0]));
     const where = isToBlame ? `With ${describeSettings(varied)}: ` : '';
@@ -167,8 +180,16 @@ export async function planSweep(
   second: string | undefined,
   flags: PlanFlags,
 ): Promise<SweepPlan> {
-  const { config, steps, dataset, runtime } = flags;
-  const given = defined({ ...(await readArguments(first, second)), steps, dataset, runtime });
+  const { config, trust, steps, minutes, until: stopAtReturn, from, dataset, runtime } = flags;
+  const given = defined({
+    ...(await readArguments(first, second)),
+    steps,
+    minutes,
+    stopAtReturn,
+    from,
+    dataset,
+    runtime,
+  });
   const file = fromFile(given, flags);
   // If the algorithm has `samples` too, only the flag --samples and a file with `vary` set the sweep's.
   const isShared = await hasSamplesOption(given, file, flags);
@@ -200,8 +221,10 @@ export async function planSweep(
   const trialTimeout = search.trialTimeout === undefined ? undefined : checkTrialTimeout(search.trialTimeout);
 
   const [configurations, envs] = [[] as Configuration[], new Set<string>()];
+  const chosen = new Set<string>();
   for (const varied of pointsOf(space, search, seeds.length)) {
-    const { env, ...configuration } = await settle(varied, { given, config, set, file: base });
+    const { env, reasons, ...configuration } = await settle(varied, { given, config, trust, set, file: base });
+    for (const { message } of reasons) chosen.add(message);
     configurations.push(configuration);
     envs.add(env);
   }
@@ -209,6 +232,7 @@ export async function planSweep(
   if (other !== undefined)
     throw new UsageError(`The algorithms default to different environments, ${name} and ${other}. Name one.`);
   checkDifferent(configurations);
+  announceChoices([...chosen], 'sweep.json');
   const plan = { env: resolveFrom('.', name), seeds, configurations, trialTimeout };
   return { ...plan, specs: await currentSpecs(plan) };
 }

@@ -4,11 +4,12 @@ import { connect, serverAt } from '@rl/distributed/internal';
 import { dispatchTrials, type Delivery } from '@rl/distributed/internal/sweeps';
 import { UsageError, type State } from '@rl/tensor';
 import { replaceRun } from '@rl/trainers/internal/node';
+import { DATA_KEYS } from '../data-paths.js';
 import { envOptionsIn } from '../env-options.js';
 import { loadEnv } from '../load-env.js';
 import { codeIn } from '../named-modules.js';
 import { RELEASE } from '../release.js';
-import { planOf } from '../resuming.js';
+import { planOf } from '../run-settings.js';
 import { sharedName, withSharedModules } from '../served-envs.js';
 import { trustOwnRun } from '../trust.js';
 import type { SweepFolder } from './folder.js';
@@ -34,8 +35,9 @@ function saveTrial(folder: SweepFolder, plan: SweepPlan, trial: Trial, { outcome
 
 /** Runs trials on the workers of a server. It fails within seconds unless the server lets it in. */
 export async function onWorkers(url: string, plan: SweepPlan): Promise<Runner> {
-  if (plan.configurations.some(({ settings }) => settings.dataset !== undefined))
-    throw new UsageError('A worker opens no file that a server names, so a sweep with a dataset cannot use --redis.');
+  const file = DATA_KEYS.find((key) => plan.configurations.some(({ settings }) => key in settings));
+  if (file !== undefined)
+    throw new UsageError(`A worker opens no file that a server names, so a sweep with --${file} cannot use --redis.`);
   const server = serverAt(url);
   (await connect(server)).disconnect();
   // A worker shows with the first configuration that it has the same environment.

@@ -8,29 +8,15 @@ import { holdsRun } from '@rl/trainers/internal/node';
 import { trainCommand } from '../commands/train.js';
 import { Interrupted } from '../interrupted.js';
 import { isMistake } from '../mistake.js';
-import { RUN_KEYS } from '../settings-schema.js';
+import { RUN_KEYS, TRAIN_KEYS } from '../settings-schema.js';
 import type { Order, Reply } from './run-trial.js';
 
 /* The program of one trial: `rl train` on an order from its parent, to which it replies. */
 
 /** The settings of a run that a worker takes from a server, beside the algorithm's options. Its modules are its own by now. */
 const PORTABLE_KEYS = [
-  'algorithm',
-  'env',
-  'steps',
-  'seed',
-  'episodes',
-  'actions',
-  'runtime',
-  'threads',
-  'shards',
-  'selfPlay',
-  'workers',
-  'workerTimeout',
-  'checkpointSeconds',
-  'logEvery',
-  'evaluation',
-  'stopAtReturn',
+  ...['algorithm', 'env', ...TRAIN_KEYS],
+  ...['runtime', 'threads', 'workerTimeout', 'checkpointSeconds', 'logEvery', 'evaluation'],
 ];
 const LOCK_WAIT_SECONDS = 60;
 

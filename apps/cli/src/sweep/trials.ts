@@ -1,6 +1,7 @@
-import type { State } from '@rl/tensor';
+import type { State, StateValue } from '@rl/tensor';
 import { checkChoice, checkNumber, StateReader } from '@rl/tensor/internal';
-import type { RunConfig, RunSummary } from '@rl/trainers';
+import type { Finding, RunConfig, RunSummary } from '@rl/trainers';
+import { ENDINGS } from '@rl/trainers/internal/node';
 import type { Settings } from '../config.js';
 import { canonicalJson, envOptionsIn } from '../env-options.js';
 import { codeIn, type NamedCode } from '../named-modules.js';
@@ -89,6 +90,12 @@ const BREAKDOWNS = ['groupReturns', 'games', 'actionTrial', 'info'] satisfies (k
 /** The numbers that a summary of release 0.1.0 lacks. */
 const LATER_NUMBERS = ['lengthMean', 'randomReturnMean'] satisfies (keyof RunSummary)[];
 
+function readFinding(value: StateValue): Finding {
+  const saved = new StateReader('a finding', value as State);
+  const steps = 'steps' in (value as State) && { steps: saved.counter('steps') };
+  return { kind: saved.string('kind') as Finding['kind'], message: saved.string('message'), ...steps };
+}
+
 /** The known fields of an outcome from a file or another machine. Anything else is refused. */
 export function readOutcome(value: unknown): Outcome {
   const saved = new StateReader('a trial', value as State);
@@ -118,6 +125,8 @@ export function readOutcome(value: unknown): Outcome {
       LATER_NUMBERS.filter((key) => key in (value as State)).map((key) => [key, saved.number(key)]),
     ),
     ...('warning' in (value as State) && { warning: saved.string('warning') }),
+    ...('findings' in (value as State) && { findings: saved.list('findings').map(readFinding) }),
+    ...('ending' in (value as State) && { ending: checkChoice('A trial', 'ending', saved.string('ending'), ENDINGS) }),
     ...((value as State).cutOff === true && { cutOff: true }),
     weightsSha256: saved.string('weightsSha256'),
     runtime: saved.string('runtime'),

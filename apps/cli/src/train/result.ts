@@ -1,20 +1,65 @@
 import type { Traffic } from '@rl/distributed';
+import type { Ending, RunConfig, RunSummary } from '@rl/trainers';
 import type { SavedRun } from '@rl/trainers/node';
-import { formatActionTrial, formatCount, formatInfo, formatScore, report, type JsonFlag } from '../output.js';
+import { formatActionTrial, formatCount, formatInfo, formatReturn, formatScore } from '../output.js';
+import { printable, report, type JsonFlag } from '../output.js';
 import { drawCurve } from '../progress.js';
 import { formatTraffic } from '../remote.js';
+import { commandLine } from '../shell.js';
+import { formatMinutes } from './budget.js';
+
+function whyEnded(ending: Ending, { minutes, stopAtReturn }: RunConfig): string {
+  switch (ending) {
+    case 'steps':
+      return 'that is its full length';
+    case 'cap':
+      return stopAtReturn === undefined
+        ? 'that is its cap'
+        : `that is its cap, and its return had not reached ${formatReturn(stopAtReturn)}`;
+    case 'plateau':
+      return 'its return had stopped rising';
+    case 'minutes':
+      return `its time of ${formatMinutes(minutes!)} was up`;
+    case 'until':
+      return `its return reached ${formatReturn(stopAtReturn!)}`;
+    case 'stopWhen':
+      return 'its program stopped it';
+  }
+}
+
+function scoreLines(summary: RunSummary): string[] {
+  const { games, randomReturnMean } = summary;
+  // The score of a game is against random play already.
+  const random =
+    games || randomReturnMean === undefined ? '' : ` Random play returns ${formatReturn(randomReturnMean)}.`;
+  return [`Evaluation: ${formatScore(summary)}.${random}`, ...formatInfo(summary)];
+}
+
+/** A run that was stored before there were findings may have a warning. */
+function findingLines({ config, summary }: SavedRun, directory: string): string[] {
+  const { warning, findings = warning === undefined ? [] : [{ message: warning, steps: undefined }] } = summary;
+  const server = config.remote ? ['--redis', 'URL'] : [];
+  return findings.flatMap(({ message, steps }) => [
+    printable(message),
+    ...(steps === undefined
+      ? []
+      : [`  ${commandLine(['train', '--resume', directory, '--steps', `${steps}`, ...server])}`]),
+  ]);
+}
 
 /** Prints the result of a finished run. */
-export function reportRun({ summary, curve }: SavedRun, directory: string, flags: JsonFlag, traffic?: Traffic): void {
+export function reportRun(run: SavedRun, directory: string, flags: JsonFlag, traffic?: Traffic): void {
+  const { config, summary, curve } = run;
+  const { ending, steps, updates, trainSeconds, compileSeconds, actions, actionTrial } = summary;
   report(flags, { ...summary, traffic, out: directory }, () =>
     [
-      ...(summary.warning === undefined ? [] : [`\n${summary.warning}`]),
-      `\n${drawCurve(curve, summary.steps)}\n`,
-      `Trained in ${summary.trainSeconds.toFixed(1)} s, of which ${summary.compileSeconds.toFixed(1)} s compiling: ${formatCount(summary.updates)} updates.`,
+      `\n${drawCurve(curve, steps)}\n`,
+      ...(ending ? [`The run ended at step ${formatCount(steps)}: ${whyEnded(ending, config)}.`] : []),
+      `Trained in ${trainSeconds.toFixed(1)} s, of which ${compileSeconds.toFixed(1)} s compiling: ${formatCount(updates)} updates.`,
       ...(traffic ? [formatTraffic(traffic)] : []),
-      ...(summary.actionTrial ? [formatActionTrial(summary.actions, summary.actionTrial)] : []),
-      `Evaluation: ${formatScore(summary)}.`,
-      ...formatInfo(summary),
+      ...(actionTrial ? [formatActionTrial(actions, actionTrial)] : []),
+      ...scoreLines(summary),
+      ...findingLines(run, directory),
       `Saved in ${directory}; report.html there has the curves.`,
     ].join('\n'),
   );

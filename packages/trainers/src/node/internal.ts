@@ -1,5 +1,7 @@
 // Shared with the command line. Not public: any release may change it.
+export { BUDGET_KEYS, NO_STEP_LIMIT } from '../run/budget/options.js';
+export { ENDINGS } from '../run/summary.js';
 export { upgradeConfig } from '../run/upgrade.js';
 export { holdsLog } from './logs/log-files.js';
-export { holdsRun } from './run-files.js';
-export { replaceRun } from './run-folder.js';
+export { holdsResult, holdsRun } from './run-files.js';
+export { holdsCheckpoint, replaceRun } from './run-folder.js';

@@ -23,6 +23,8 @@ export interface RunPlan {
   readonly env?: string;
   /** Whatever else the starter needs, as JSON. `rl train` keeps its own settings here, such as `runtime`. */
   readonly settings?: Readonly<Record<string, unknown>>;
+  /** Why the settings that were chosen for the run are as they are. A finished run has them in its summary. */
+  readonly choices?: RunSummary['choices'];
 }
 
 /** What the folder of a finished run holds. An `Agent` is one. */
@@ -46,9 +48,10 @@ export interface Manifest extends Partial<Omit<SavedRun, 'policy'>> {
   readonly longer?: Pick<RunPlan, 'config' | 'settings'>;
 }
 
-export function manifestText({ env, config, settings, longer, summary, curve }: Manifest): string {
+export function manifestText({ env, config, settings, choices, longer, summary, curve }: Manifest): string {
   const replacer = (_: string, value: unknown): unknown => (typeof value === 'function' ? '(function)' : value);
-  const entries = { format: FORMAT, version: VERSION, env, config, settings, longer, summary, curve };
+  const plan = { env, config, settings, choices: summary ? undefined : choices };
+  const entries = { format: FORMAT, version: VERSION, ...plan, longer, summary, curve };
   return `${JSON.stringify(entries, replacer, 2)}\n`;
 }
 
@@ -78,13 +81,13 @@ export function readManifest(directory: string): Manifest {
   }
   if (!isRecord(manifest) || manifest.format !== FORMAT) throw new UsageError(`${path} does not describe a run of rl.`);
   checkFormatVersion(path, manifest.version, VERSION);
-  const { env, config, settings, longer, summary, curve } = manifest;
+  const { env, config, settings, choices, longer, summary, curve } = manifest;
   const hasPlan = isPlan(manifest) && (longer === undefined || isPlan(longer));
   const isWhole =
     summary === undefined ? hasPlan || config === undefined : hasPlan && isRecord(summary) && Array.isArray(curve);
   if (!isWhole || !['string', 'undefined'].includes(typeof env))
     throw new UsageError(`${path} is damaged: it needs a config and, once finished, a summary and a curve.`);
-  const stored = { env, config, settings, longer, summary, curve } as Manifest;
+  const stored = { env, config, settings, choices, longer, summary, curve } as Manifest;
   if (manifest.version !== 1) return stored;
   return {
     ...stored,
@@ -117,15 +120,18 @@ export function holdsRun(directory: string): boolean {
   return [MANIFEST, POLICY].some((name) => lstatIfPresent(join(directory, name)));
 }
 
+/** Whether the run in a folder has a final policy. */
+export const holdsResult = (directory: string): boolean => readManifest(directory).summary !== undefined;
+
 /** How the run in a folder was started, and whether it has finished. One that is being made longer has not. */
 export function loadRunPlan(directory: string): RunPlan & { readonly isFinished: boolean } {
   const { longer, ...manifest } = readManifest(directory);
-  const { env, config, settings, summary } = { ...manifest, ...longer };
+  const { env, config, settings, summary, choices = summary?.choices } = { ...manifest, ...longer };
   if (config === undefined)
     throw new UsageError(
       `The run in ${directory} did not record its settings. Go on with the program that started it.`,
     );
-  return { env, config, settings, isFinished: summary !== undefined && longer === undefined };
+  return { env, config, settings, choices, isFinished: summary !== undefined && longer === undefined };
 }
 
 /** Opens what {@link saveRun} or `rl train` saved, also while that run is being made longer. It needs no TensorFlow.js. */

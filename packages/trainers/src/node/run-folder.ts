@@ -53,6 +53,11 @@ interface Terms extends Omit<ClaimOptions, 'resume'> {
 
 const ADVICE = 'Move it, or choose another folder.';
 
+const checkpointsIn = (directory: string): CheckpointFolder => new CheckpointFolder(join(directory, 'checkpoints'));
+
+/** Whether the run in a folder has a checkpoint to go on from. */
+export const holdsCheckpoint = (directory: string): boolean => !checkpointsIn(directory).isEmpty;
+
 /** The run that a folder holds, if any. It throws if that, or any other file, is in the way. */
 function earlierRunIn(directory: string, takes: Terms['takes'], files: CheckpointFolder): Manifest | undefined {
   const manifest = join(directory, MANIFEST);
@@ -120,7 +125,7 @@ function reserve(directory: string, terms: Terms): RunFolder {
   const { takes, logs, plan: given, keepCheckpoint = true, onWarning = console.warn } = terms;
   const claiming = <T>(action: () => T): T =>
     withGivenPath(`save the run in ${directory}`, 'Choose another folder.', action);
-  const files = new CheckpointFolder(join(directory, 'checkpoints'));
+  const files = checkpointsIn(directory);
   const log = new LogFiles(directory, { env: given?.env }, onWarning);
   const isCreated = claiming(() => fs.mkdirSync(directory, { recursive: true })) !== undefined;
   const lock = claiming(() => lockFolder(directory));
