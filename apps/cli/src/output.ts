@@ -29,6 +29,9 @@ export function table(rows: readonly (readonly string[])[]): string {
 
 export const formatCount = (count: number): string => Math.round(count).toLocaleString('en-US');
 
+/** A number from 0 to 1, in per cent. */
+export const formatShare = (share: number): string => `${Math.round(100 * share)}%`;
+
 /** One decimal for large returns, and three digits for small ones. */
 export function formatReturn(value: number): string {
   return Math.abs(value) >= 10 ? value.toFixed(1) : String(Number(value.toPrecision(3)));

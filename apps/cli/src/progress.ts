@@ -1,7 +1,7 @@
 import type { CurvePoint, Logger, Progress } from '@rl/trainers';
 import asciichart from 'asciichart';
 import { createLogUpdate } from 'log-update';
-import { formatCount, formatReturn, printable } from './output.js';
+import { formatCount, formatReturn, formatShare, printable } from './output.js';
 
 const BAR = 20;
 /** Without a terminal. A run that may end early passes few of the tenths of its cap, so it goes by time. */
@@ -9,13 +9,14 @@ const PLAIN = { lines: 10, seconds: 30, earlyEndSeconds: 10 };
 const CHART = { width: 60, height: 8, label: 9 };
 
 function describe(progress: Progress, mayEndEarly: boolean): string {
-  const { steps, totalSteps, recentReturn, isCoolingDown, seconds } = progress;
+  const { steps, totalSteps, recentReturn, difficulty, isCoolingDown, seconds } = progress;
   const percent = `${Math.min(Math.floor((100 * steps) / totalSteps), 100)}%`.padStart(4);
   const isEndKnown = !mayEndEarly || isCoolingDown;
   return [
     isEndKnown ? percent : `${percent} of the cap`,
     `${formatCount(steps)} steps`,
     ...(recentReturn === undefined ? [] : [`return ${formatReturn(recentReturn)}`]),
+    ...(difficulty === undefined ? [] : [`difficulty ${formatShare(difficulty)}`]),
     `${seconds.toFixed(1)} s`,
     ...(isCoolingDown ? ['cooling down'] : []),
   ].join('  ');

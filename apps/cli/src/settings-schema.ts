@@ -13,7 +13,10 @@ export const COMMAND_SETTINGS = {
   runtime: setting(oneOf(['auto', ...RUNTIMES]), 'Default: auto, the fastest that works on the CPU.'),
   threads: setting(count, 'The most threads to compute on. It changes no result. Default: one for each core.'),
   checkpointSeconds: setting(nonNegative, 'The time between checkpoints. Default: 30, or more for large ones.'),
-  logEvery: setting(count, 'The steps from one log entry to the next. Default: a 200th of the run.'),
+  logEvery: setting(
+    count,
+    'The steps from one log entry to the next. Default: a 200th of the run, or fewer at first if its end is open.',
+  ),
   evaluation: setting(
     record({
       every: pipe(count, description('The steps from one evaluation to the next.')),
@@ -46,6 +49,7 @@ export const RUN_SETTINGS = {
     'Ends the run once its return stops rising. Default: on, if the algorithm and the length are chosen for you.',
   ),
   from: setting(string, 'A run whose weights this one starts from, as a path from this file.'),
+  curriculum: setting(schema.boolean, 'False trains at full difficulty from the start. Default true.'),
   seed: setting(countOrZero, 'The seed of all random numbers. Default 0.'),
   episodes: setting(count, 'The episodes of the final evaluation. Default 100.'),
   actions: setting(
@@ -75,5 +79,5 @@ export const RUN_KEYS: readonly string[] = Object.keys(RUN_SETTINGS);
 /** The settings that `train` takes as they are. */
 export const TRAIN_KEYS: readonly string[] = [
   ...BUDGET_KEYS,
-  ...['seed', 'episodes', 'actions', 'selfPlay', 'shards', 'workers'],
+  ...['curriculum', 'seed', 'episodes', 'actions', 'selfPlay', 'shards', 'workers'],
 ];

@@ -128,6 +128,20 @@ test('a run of release 0.1.0 has no checkpoint to go on from, but its weights st
   });
 });
 
+test('the difficulty is shown and logged, unless the curriculum is off', () => {
+  write(
+    'rising.ts',
+    game(4).replace('maxSteps', 'parameters: { gap: { easy: 2, hard: 1 } }, successReturn: 1, maxSteps'),
+  );
+  const train = `train ppo rising.ts --steps 32 ${SMALL} --set inputs={}`;
+  const { stdout, stderr } = rl(`${train} --out rising`);
+  expect(stderr).toContain('difficulty 0%');
+  expect(stdout).toContain('Training reached 0% of the full difficulty');
+  expect(JSON.parse(read('rising/log.jsonl')).difficulty).toBe(0);
+  expect(json(`${train} --set curriculum=false --out level`).difficulty).toBeUndefined();
+  expect(parse(read('level/config.yaml')).curriculum).toBe(false);
+});
+
 test('a sweep with no algorithm gives its trials the settings that were chosen', () => {
   const more = '--set inputs.observation.board.actions=false --seeds 1 --out sweep';
   const [trial] = json(`sweep game.ts --steps 64 ${SMALL} ${more}`).trials;

@@ -87,8 +87,8 @@ export function codeInSweep({ env, configurations }: SweepPlan): NamedCode[] {
 /** The records of numbers that some summaries have. */
 const BREAKDOWNS = ['groupReturns', 'games', 'actionTrial', 'info'] satisfies (keyof RunSummary)[];
 
-/** The numbers that a summary of release 0.1.0 lacks. */
-const LATER_NUMBERS = ['lengthMean', 'randomReturnMean'] satisfies (keyof RunSummary)[];
+/** The numbers that a summary may lack, as one of release 0.1.0 does. */
+const LATER_NUMBERS = ['lengthMean', 'randomReturnMean', 'difficulty'] satisfies (keyof RunSummary)[];
 
 function readFinding(value: StateValue): Finding {
   const saved = new StateReader('a finding', value as State);

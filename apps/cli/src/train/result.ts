@@ -1,7 +1,7 @@
 import type { Traffic } from '@rl/distributed';
 import type { Ending, RunConfig, RunSummary } from '@rl/trainers';
 import type { SavedRun } from '@rl/trainers/node';
-import { formatActionTrial, formatCount, formatInfo, formatReturn, formatScore } from '../output.js';
+import { formatActionTrial, formatCount, formatInfo, formatReturn, formatScore, formatShare } from '../output.js';
 import { printable, report, type JsonFlag } from '../output.js';
 import { drawCurve } from '../progress.js';
 import { formatTraffic } from '../remote.js';
@@ -28,11 +28,17 @@ function whyEnded(ending: Ending, { minutes, stopAtReturn }: RunConfig): string 
 }
 
 function scoreLines(summary: RunSummary): string[] {
-  const { games, randomReturnMean } = summary;
+  const { games, randomReturnMean, difficulty } = summary;
   // The score of a game is against random play already.
   const random =
     games || randomReturnMean === undefined ? '' : ` Random play returns ${formatReturn(randomReturnMean)}.`;
-  return [`Evaluation: ${formatScore(summary)}.${random}`, ...formatInfo(summary)];
+  return [
+    `Evaluation: ${formatScore(summary)}.${random}`,
+    ...formatInfo(summary),
+    ...(difficulty === undefined
+      ? []
+      : [`Training reached ${formatShare(difficulty)} of the full difficulty, at which the evaluation plays.`]),
+  ];
 }
 
 /** A run that was stored before there were findings may have a warning. */

@@ -6,10 +6,12 @@ export type Row = { readonly steps: number; readonly time: number } & Readonly<R
 const prefixed = (prefix: string, values: Readonly<Record<string, number>> = {}): [string, number][] =>
   Object.entries(values).map(([name, value]) => [`${prefix}.${name}`, value]);
 
-export function rowOf({ steps, seconds, updates, episodes, recentReturn, evaluation, info, metrics }: LogEntry): Row {
+export function rowOf(entry: LogEntry): Row {
+  const { steps, seconds, updates, episodes, recentReturn, difficulty, evaluation, info, metrics } = entry;
   const returns = recentReturn === undefined ? [] : [['recentReturn', recentReturn] as const];
   const values = [
     ...returns,
+    ...(difficulty === undefined ? [] : [['difficulty', difficulty] as const]),
     ...prefixed('evaluation', evaluation),
     ...prefixed('info', info),
     ...Object.entries(metrics),
