@@ -90,7 +90,10 @@ test("a sweep over an option gives different runs, and rl eval and rl record use
 });
 
 test("a file's options reach --resume, config.yaml and worker threads", () => {
-  write('options.yaml', `${SMALL}env: ./named.ts\nenv.length: 4\nenv.name: !!str no\ncheckpointSeconds: 0\n`);
+  write(
+    'options.yaml',
+    `${SMALL}algorithm: ppo\nenv: ./named.ts\nenv.length: 4\nenv.name: !!str no\ncheckpointSeconds: 0\n`,
+  );
   write('broken', '');
   expect(rl('train --config options.yaml --out stopped').stderr).toMatch(/on named with length=4, name=no for[^]*boom/);
   rmSync(join(folder, 'broken'));

@@ -15,6 +15,7 @@ import type { PlanFlags } from '../sweep/plan.js';
 import { formatRanking, rank } from '../sweep/ranking.js';
 import { currentSpecs } from '../sweep/specs.js';
 import { codeInSweep, envOptionSets, type Outcome, type SweepPlan, type Trial } from '../sweep/trials.js';
+import { announceChoices } from '../train/announce.js';
 import { checkTrusted, trustedEnv, trustOwnRun, type TrustFlags } from '../trust.js';
 
 interface SweepFlags extends PlanFlags, JsonFlag, TrustFlags {
@@ -133,7 +134,8 @@ export async function sweepCommand(
     }
     return conclude(folder, flags);
   }
-  const plan = await (await import('../sweep/plan.js')).planSweep(algorithm, env, flags);
+  const { planSweep } = await import('../sweep/plan.js');
+  const plan = await planSweep(algorithm, env, flags, (reasons) => announceChoices(reasons, 'sweep.json'));
   // Before the folder, so that a server which cannot be reached leaves none.
   const runner = await runnerFor(plan, flags);
   const create = (directory: string): SweepFolder => SweepFolder.create(directory, plan);

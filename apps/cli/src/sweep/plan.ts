@@ -13,7 +13,6 @@ import { resolveFrom } from '../load-env.js';
 import { mapModules } from '../named-modules.js';
 import { formatCount } from '../output.js';
 import { readRequest, UnknownSettingError } from '../request.js';
-import { announceChoices } from '../train/announce.js';
 import type { BudgetFlags } from '../train/budget.js';
 import { UntrustedError } from '../untrusted-error.js';
 import { numberIn } from '../values.js';
@@ -179,6 +178,7 @@ export async function planSweep(
   first: string | undefined,
   second: string | undefined,
   flags: PlanFlags,
+  onChoices?: (reasons: readonly string[]) => void,
 ): Promise<SweepPlan> {
   const { config, trust, steps, minutes, until: stopAtReturn, from, dataset, runtime } = flags;
   const given = defined({
@@ -232,7 +232,7 @@ export async function planSweep(
   if (other !== undefined)
     throw new UsageError(`The algorithms default to different environments, ${name} and ${other}. Name one.`);
   checkDifferent(configurations);
-  announceChoices([...chosen], 'sweep.json');
+  onChoices?.([...chosen]);
   const plan = { env: resolveFrom('.', name), seeds, configurations, trialTimeout };
   return { ...plan, specs: await currentSpecs(plan) };
 }

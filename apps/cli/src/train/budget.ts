@@ -1,4 +1,5 @@
-import { NO_STEP_LIMIT, type RunConfig } from '@rl/trainers';
+import type { RunConfig } from '@rl/trainers';
+import { NO_STEP_LIMIT } from '@rl/trainers/internal/node';
 import { defined } from '../config.js';
 import { formatCount, formatReturn } from '../output.js';
 
