@@ -1,80 +1,21 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { narrow } from '@rl/nn';
 import type { Tensors } from '@rl/runtime';
-import { ndarray, unbounded, UsageError, type NdArray, type Shape } from '@rl/tensor';
+import { ndarray, unbounded, UsageError, type NdArray, type Rng } from '@rl/tensor';
 import { checkLimit } from '@rl/tensor/internal';
 import type { PartRegistry } from '../registry.js';
 import { RowEncoder } from '../row-encoder.js';
 import type { ObservedArray, ObservedArrays } from './arrays.js';
-import { boardEncoder, type BoardShape } from './board-encoder.js';
+import { BoardCells } from './board-cells.js';
+import type { BoardDesign } from './board-design.js';
+import { centredDesign } from './centred-board.js';
+import { convolutionalDesign } from './convolutional-board.js';
 import { measuringStride, type ArrayEncoder, type ArrayReader } from './reader.js';
 import type { BoardInput } from './settings.js';
 
-export const MOST_OF_BOARD = { side: 64, planes: 128 };
+const MOST_PLANES = 128;
 /** Beyond any code, and within float32. */
 const FAR = 3e38;
-
-type Geometry = Pick<BoardInput, 'shape' | 'channels'>;
-
-/** Where the cells of a board lie in its arrays. */
-export class BoardCells {
-  readonly height: number;
-  readonly width: number;
-  readonly count: number;
-  /** For each channel, cell n is at `start + n × stride` of one value of `array`. */
-  readonly channels: readonly { readonly array: ObservedArray; readonly start: number; readonly stride: number }[];
-  private readonly isChannelsFirst: boolean;
-
-  /** @param arrays - The board, and those that are more channels of it. */
-  constructor(
-    readonly arrays: readonly ObservedArray[],
-    { shape: given, channels }: Geometry,
-  ) {
-    const [{ name, spec }, ...others] = arrays;
-    const shape: Shape = given ?? spec.shape;
-    this.isChannelsFirst = channels === 'first';
-    [this.height, this.width] = this.isChannelsFirst ? shape.slice(1) : shape;
-    this.count = this.height * this.width;
-    const depth = shape.length === 3 ? spec.size / this.count : 1;
-    if (shape.length < 2 || shape.length > 3 || depth * this.count !== spec.size)
-      throw new UsageError(`inputs: ${name} is ${spec}, which is no board of the shape [${shape.join(', ')}].`);
-    const misfit = others.find((other) => other.spec.size !== this.count);
-    if (misfit) throw new UsageError(`inputs: ${misfit.name} is ${misfit.spec}, but ${name} has ${this.count} cells.`);
-    const advice = "Show the part round the player, or give its spec layout: 'numbers'.";
-    checkLimit(`The longer side of the board ${name}`, Math.max(this.height, this.width), MOST_OF_BOARD.side, advice);
-    this.channels = [
-      ...Array.from({ length: depth }, (_, i) =>
-        this.isChannelsFirst
-          ? { array: arrays[0], start: i * this.count, stride: 1 }
-          : { array: arrays[0], start: i, stride: depth },
-      ),
-      ...others.map((array) => ({ array, start: 0, stride: 1 })),
-    ];
-  }
-
-  /** float32 `[boards, cells, channels]` */
-  tensor(observation: Tensors): tf.Tensor {
-    const layers = this.arrays.map((array) => {
-      const depth = array.spec.size / this.count;
-      const rows = array.rows(observation);
-      if (!this.isChannelsFirst) return tf.reshape(rows, [-1, this.count, depth]);
-      return tf.transpose(tf.reshape(rows, [-1, depth, this.count]), [0, 2, 1]);
-    });
-    return tf.concat(layers, 2);
-  }
-
-  /** Reads one channel of a batch of observations. */
-  reader(observation: unknown, channel: number): (step: number, cell: number) => number {
-    const { array, start, stride } = this.channels[channel];
-    const values = array.values(observation);
-    const { size } = array.spec;
-    return (step, cell) => values[step * size + start + cell * stride];
-  }
-
-  stepsIn(observation: unknown): number {
-    return this.arrays[0].values(observation).length / this.arrays[0].spec.size;
-  }
-}
 
 /** `[boards, cells, wanted]`: 1 where the nearest of a channel's codes is a wanted one. */
 function flags(channel: tf.Tensor, codes: readonly number[], wanted: readonly number[]): tf.Tensor {
@@ -85,26 +26,28 @@ function flags(channel: tf.Tensor, codes: readonly number[], wanted: readonly nu
   return tf.cast(tf.logicalAnd(tf.greaterEqual(channel, low), tf.less(channel, high)), 'float32');
 }
 
-/** The planes that a board becomes: one for each code but the empty cell's, and one for each channel of amounts. */
-export function boardShape(cells: BoardCells, { codes, player, actions = false }: BoardInput): BoardShape {
+/** How a board is read. It becomes planes: one for each code but the empty cell's, and one for each channel of amounts. */
+export function boardDesign(cells: BoardCells, { codes, player, actions = false }: BoardInput): BoardDesign {
   const { name } = cells.arrays[0];
   if (codes.length !== cells.channels.length)
     throw new UsageError(`inputs: ${name} needs a list of codes for each of its ${cells.channels.length} channels.`);
   const flagCount = codes.reduce((sum, { length }) => sum + Math.max(length - 1, 0), 0);
   const amounts = codes.filter(({ length }) => length === 0).length;
   const planes = flagCount + amounts;
-  checkLimit(`The number of codes and channels of the board ${name}`, planes, MOST_OF_BOARD.planes, 'Use fewer.');
+  checkLimit(`The number of codes and channels of the board ${name}`, planes, MOST_PLANES, 'Use fewer.');
   if (planes === 0) throw new UsageError(`inputs: ${name} has only one code, so it shows nothing.`);
   const { height, width } = cells;
-  return { height, width, flags: flagCount, amounts, hasPlayer: player !== undefined, hasActions: actions };
+  if (player && actions) throw new UsageError(`inputs: ${name} can have a player or actions, but not both.`);
+  const shape = { height, width, flags: flagCount, amounts, hasActions: actions };
+  return player ? centredDesign(shape) : convolutionalDesign(shape);
 }
 
-/** Reads a board as planes `[...batch, cells, planes]`: the flags, then the amounts, then the player's cells. */
+/** Reads a board as planes of flags and amounts, which are centred on the player if it has one. */
 export class BoardReader implements ArrayReader {
   readonly takes: readonly ObservedArray[];
   readonly statistics: ArrayReader['statistics'];
   private readonly cells: BoardCells;
-  private readonly shape: BoardShape;
+  private readonly design: BoardDesign;
   private readonly amounts: readonly number[];
   private readonly player?: (observation: Tensors, board: tf.Tensor) => tf.Tensor;
 
@@ -113,9 +56,9 @@ export class BoardReader implements ArrayReader {
     private readonly settings: BoardInput,
     { arrays, parts, normalize }: { arrays: ObservedArrays; parts: PartRegistry; normalize: boolean },
   ) {
-    this.takes = [name, ...(settings.with ?? [])].map((other) => arrays.named(other));
-    this.cells = new BoardCells(this.takes, settings);
-    this.shape = boardShape(this.cells, settings);
+    this.cells = BoardCells.named(name, settings, arrays);
+    this.takes = this.cells.arrays;
+    this.design = boardDesign(this.cells, settings);
     this.player = settings.player && this.playerFinder(arrays, settings.player);
     this.amounts = settings.codes.flatMap(({ length }, channel) => (length === 0 ? [channel] : []));
     if (this.amounts.length === 0) return;
@@ -132,12 +75,14 @@ export class BoardReader implements ArrayReader {
       ? [tf.cast(tf.greaterEqual(board, 0.5), 'float32')]
       : codes.flatMap((own, i) => (own.length > 1 ? [flags(channel(i), own, own.slice(1))] : []));
     if (this.statistics) planes.push(this.statistics.encoder.encoder.apply(tf.concat(this.amounts.map(channel), 2)));
-    if (this.player) planes.push(this.player(observation, board));
-    return tf.reshape(tf.concat(planes, 2), [...this.takes[0].batchShape(observation), this.cells.count, -1]);
+    const { height, width } = this.cells;
+    const all = tf.reshape(tf.concat(planes, 2), [board.shape[0], height, width, -1]);
+    const marks = this.player && tf.reshape(this.player(observation, board), [-1, height, width]);
+    return tf.reshape(this.design.prepare(all, marks), [...this.takes[0].batchShape(observation), -1]);
   }
 
-  encoder(rng: Parameters<ArrayReader['encoder']>[0]): ArrayEncoder {
-    return boardEncoder(this.shape, rng);
+  encoder(rng: Rng): ArrayEncoder {
+    return this.design.encoder(rng);
   }
 
   private playerFinder(arrays: ObservedArrays, player: Required<BoardInput>['player']): BoardReader['player'] {

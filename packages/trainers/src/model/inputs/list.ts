@@ -6,15 +6,14 @@ import { checkLimit } from '@rl/tensor/internal';
 import type { PartRegistry } from '../registry.js';
 import { RowEncoder } from '../row-encoder.js';
 import type { ObservedArray, ObservedArrays } from './arrays.js';
-import { X } from './board-encoder.js';
-import { measuringStride, type ArrayEncoder, type ArrayReader } from './reader.js';
+import { measuringStride, type ArrayEncoder, type ArrayReader, type EncoderSize } from './reader.js';
 import type { ListInput } from './settings.js';
 
-export const MOST_OF_LIST = { slots: 512, columns: 64 };
-/** The widths of the two layers that every thing passes through. */
-const WIDTHS = [X('L1', 32), X('L2', 32)];
+const MOST_OF_LIST = { slots: 512, columns: 64 };
+/** The width of the two layers that every thing passes through. */
+const WIDTH = 32;
 /** In standard deviations of a position: about the distance below which a thing counts as near. */
-const NEAR = X('NEAR', 0.25);
+const NEAR = 0.25;
 
 /** The slots and the columns of a list, if it is within the limits. */
 export function listShape({ name, spec }: ObservedArray): readonly [number, number] {
@@ -26,6 +25,12 @@ export function listShape({ name, spec }: ObservedArray): readonly [number, numb
   return [slots, columns];
 }
 
+/** The size of a list's encoder, roughly. */
+export function listSize(array: ObservedArray): EncoderSize {
+  const [slots, columns] = listShape(array);
+  return { features: WIDTH, work: slots * WIDTH * (columns + 1.5 * WIDTH) };
+}
+
 /** Whether the slot that starts at `at` holds a thing. */
 export function isFilled(values: ArrayLike<number>, at: number, columns: number, padding: number | undefined): boolean {
   for (let column = 0; column < columns; column++) if (values[at + column] !== padding) return true;
@@ -35,7 +40,7 @@ export function isFilled(values: ArrayLike<number>, at: number, columns: number,
 /** An offset from the player, its direction, and how near that is. The last two change most where things touch. */
 function relation(offset: tf.Tensor): tf.Tensor[] {
   const distance = tf.add(tf.sqrt(tf.sum(tf.square(offset), 2, true)), NEAR);
-  return [offset, tf.mul(tf.div(offset, distance), X('G', 2)), tf.div(X('G2', 4) * NEAR, distance)];
+  return [offset, tf.mul(tf.div(offset, distance), 2), tf.div(1, distance)];
 }
 
 /**
@@ -97,13 +102,12 @@ export class ListReader implements ArrayReader {
   encoder(rng: Rng): ArrayEncoder {
     const axes = this.settings.position?.length ?? 0;
     const inputs = this.columns + (axes > 0 ? 2 * axes + 1 : 0) + this.run.contextSize();
-    const [hidden, size] = WIDTHS;
-    const shared = mlp({ inputs, hidden: hidden ? [hidden] : [], outputs: size, initializer: heUniform(), rng });
+    const size = WIDTH;
+    const shared = mlp({ inputs, hidden: [WIDTH], outputs: size, initializer: heUniform(), rng });
     // Every feature is finite, as the standardised ones are clipped, so a product clears the empty slots.
     const each = (x: tf.Tensor): tf.Tensor =>
       tf.mul(tf.relu(shared.apply(narrow(x, x.rank - 1, 0, inputs))), narrow(x, x.rank - 1, inputs));
-    const apply = (x: tf.Tensor): tf.Tensor =>
-      X('SUM', 0) ? tf.mul(tf.sum(each(x), x.rank - 2), X('SUM', 0)) : tf.max(each(x), x.rank - 2);
+    const apply = (x: tf.Tensor): tf.Tensor => tf.max(each(x), x.rank - 2);
     const places = { count: this.slots, size, apply: each };
     const network = defineNetwork({ parts: { shared }, apply: (x) => apply(x as tf.Tensor) });
     return { ...network, size, ...(this.settings.actions && { places }) };

@@ -13,6 +13,12 @@ export interface ArrayEncoder extends Network {
   readonly places?: { readonly count: number; readonly size: number; apply(prepared: tf.Tensor): tf.Tensor };
 }
 
+/** The length of the row that an encoder gives, and its multiply-adds for one observation. */
+export interface EncoderSize {
+  readonly features: number;
+  readonly work: number;
+}
+
 /** The way of an image, a board or a list from the observation into a network. */
 export interface ArrayReader {
   /** The arrays that it reads, and that the row of plain numbers therefore leaves out. */

@@ -1,4 +1,4 @@
-import type { BoardCells } from '../../model/inputs/board.js';
+import type { BoardCells } from '../../model/inputs/board-cells.js';
 import type { BoardInput, Entry } from '../../model/inputs/settings.js';
 import { tally } from './cell-codes.js';
 import { best, CONTROLLED, type Locate, type Sample } from './sample.js';

@@ -1,6 +1,6 @@
 import type { LeafSpec } from '@rl/tensor';
 import { categoryCounts } from '@rl/tensor/internal';
-import type { BoardCells } from '../../model/inputs/board.js';
+import type { BoardCells } from '../../model/inputs/board-cells.js';
 import { best } from './sample.js';
 
 /** Cells with more different values than this hold amounts. */

@@ -1,4 +1,4 @@
-import { isEnvDefinition, type EnvDefinition } from '@rl/envs';
+import { atDifficulty, isEnvDefinition, type EnvDefinition } from '@rl/envs';
 import { checkEnvSize, checkMasks } from '@rl/envs/internal';
 import { KEYS, Rng, UsageError } from '@rl/tensor';
 import { groupMembers } from '../../agents/group.js';
@@ -7,6 +7,7 @@ import { ppo } from '../../algorithms/ppo.js';
 import { ObservedArrays } from '../../model/inputs/arrays.js';
 import type { Inputs } from '../../model/inputs/settings.js';
 import type { RunRequest } from '../request.js';
+import type { Choices, Reason } from './choices.js';
 import { findInputs } from './inputs.js';
 import { mayHaveLayout } from './layouts.js';
 import { playAtRandom, type RandomPlay } from './random-play.js';
@@ -18,22 +19,6 @@ export interface ChoiceRequest extends Pick<RunRequest, 'env' | 'dataset' | 'ste
   readonly algorithm?: Algorithm;
   /** With no `algorithm`: options for the one that is chosen, which is `ppo`. */
   readonly options?: Algorithm['options'];
-}
-
-/** Why some settings were chosen. */
-export interface Reason {
-  readonly settings: readonly string[];
-  readonly message: string;
-}
-
-/** Plain settings for `train`, and the reasons for them. */
-export interface Choices {
-  /** With the user's options and the chosen ones. */
-  readonly algorithm: Algorithm;
-  /** The most steps, if the length of the run was left open too. */
-  readonly steps?: number;
-  readonly stopAtPlateau?: true;
-  readonly reasons: readonly Reason[];
 }
 
 /** A short run gets a short look, but of at least so many steps. */
@@ -78,13 +63,16 @@ export async function chooseSettings(request: ChoiceRequest, signal?: AbortSigna
     const preset = { settings: ['algorithm'], message: `ppo has a preset for ${env.id}, so the run takes that.` };
     return { algorithm: configured({ inputs: given.inputs ?? {} }), reasons: request.algorithm ? [] : [preset] };
   }
+  const easiest = env.successReturn === undefined ? env : atDifficulty(env, 0);
   let play: Promise<RandomPlay> | undefined;
   const mostSteps = request.algorithm && steps !== undefined ? Math.max(steps, LEAST_STEPS) : undefined;
-  const look = (): Promise<RandomPlay> => (play ??= playAtRandom(env, new Rng(seed).split('look'), signal, mostSteps));
+  const look = (): Promise<RandomPlay> =>
+    (play ??= playAtRandom(easiest, new Rng(seed).split('look'), signal, mostSteps));
   const { inputs, reasons } = given.inputs
     ? { inputs: given.inputs as Inputs, reasons: [] }
     : await chooseInputs(env, given, look);
   if (request.algorithm) return { algorithm: configured({ inputs }), reasons };
-  const { options, ...general } = generalSettings(env, { ...given, inputs }, await look(), steps);
-  return { ...general, algorithm: factory(options), reasons: [...general.reasons, ...reasons] };
+  const { steps: cap, stopAtPlateau, ...general } = generalSettings(env, { ...given, inputs }, await look(), reasons);
+  if (steps === undefined) return { ...general, steps: cap, ...(stopAtPlateau && { stopAtPlateau }) };
+  return { ...general, reasons: general.reasons.filter(({ settings }) => !settings.includes('steps')) };
 }

@@ -1,7 +1,8 @@
 import { channelOrder } from '@rl/nn/internal';
 import { KEYS } from '@rl/tensor';
 import type { ObservedArray } from '../../model/inputs/arrays.js';
-import { BoardCells, boardShape } from '../../model/inputs/board.js';
+import { BoardCells } from '../../model/inputs/board-cells.js';
+import { boardDesign } from '../../model/inputs/board.js';
 import { listShape } from '../../model/inputs/list.js';
 import type { BoardInput, Entry, ListInput } from '../../model/inputs/settings.js';
 import { boardPlayer } from './board-player.js';
@@ -67,7 +68,8 @@ function readBoard(arrays: readonly ObservedArray[], sample: Sample): FoundInput
     ...(others.length > 0 && { with: others.map(({ name }) => name) }),
     codes,
   };
-  boardShape(cells, plain);
+  // It refuses a board that is too large.
+  boardDesign(cells, plain);
   const player = actions ? undefined : boardPlayer(sample, cells, codes);
   const input = { ...plain, ...(player && { player }), ...(actions && { actions }) };
   return { name: first.name, input, message: describeBoard(cells, input) };

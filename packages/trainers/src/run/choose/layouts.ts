@@ -1,7 +1,7 @@
 import { isImageSpec } from '@rl/nn/internal';
 import { KEYS, type LeafSpec } from '@rl/tensor';
 import type { ObservedArray } from '../../model/inputs/arrays.js';
-import { MOST_OF_BOARD } from '../../model/inputs/board.js';
+import { LONGEST_SIDE } from '../../model/inputs/board-cells.js';
 import { allowedRange, MOST_CODES, tally } from './cell-codes.js';
 import type { Sample } from './sample.js';
 import { Things } from './things.js';
@@ -23,7 +23,7 @@ export function mayHaveLayout({ spec, path }: ObservedArray, readsImages: boolea
   if (spec.layout) return spec.layout !== 'numbers';
   if (path[0] === KEYS.actionMask || spec.size === 0) return false;
   const { shape } = spec;
-  if (isImageSpec(spec)) return !readsImages && shape.length < 4 && Math.max(...shape) <= MOST_OF_BOARD.side;
+  if (isImageSpec(spec)) return !readsImages && shape.length < 4 && Math.max(...shape) <= LONGEST_SIDE;
   if (shape.length !== 1) return shape.length <= 3 && shape.filter((side) => side > 1).length >= 2;
   return Number.isInteger(Math.sqrt(spec.size)) && spec.size >= LEAST_FLAT_SIDE ** 2 && isWhole(spec);
 }
@@ -46,7 +46,7 @@ function matrixLayout(array: ObservedArray, sample: Sample, holdsCodes: boolean)
   const [slots, columns] = array.spec.shape;
   const isBoardShaped = Math.min(slots, columns) >= (holdsCodes ? 3 : 5);
   if (columns > WIDEST_LIST[holdsCodes ? 'codes' : 'amounts'] || (slots === columns && columns > 6))
-    return isBoardShaped && (holdsCodes || columns <= MOST_OF_BOARD.side) ? 'board' : 'numbers';
+    return isBoardShaped && (holdsCodes || columns <= LONGEST_SIDE) ? 'board' : 'numbers';
   const things = new Things(array, sample);
   const { filled, padding } = things;
   if (filled.length === 0) return isBoardShaped && isWhole(array.spec) ? 'board' : 'list';
