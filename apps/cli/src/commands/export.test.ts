@@ -10,6 +10,7 @@ import { saveRun } from '@rl/trainers/node';
 import { keysFrom } from '../../../../packages/export/src/testing/drawing-policies.js';
 import { noiseFor } from '../../../../packages/export/src/testing/noise.js';
 import { HAS_READERS, NO_READERS, readOutside } from '../../../../packages/export/src/testing/outside-readers.js';
+import { mixedField, pointing } from '../../../../packages/trainers/src/testing/layouts.js';
 import vault from '../../../../packages/trainers/src/testing/vault.mjs';
 import { testOnPosix } from '../../../../testing/platforms.js';
 import { describeIf } from '../../../../testing/runtimes.js';
@@ -33,6 +34,8 @@ const SHORT = { envs: 8, stepsPerEnv: 32, batchSize: 64, epochs: 4, learningRate
 const RUNS = {
   'feed-forward': { env: builtInEnv('Pendulum-v1'), algorithm: ppo(SHORT) },
   convolutional: { env: POINTING, algorithm: ppo(SHORT) },
+  'board-and-list': { env: mixedField(), algorithm: ppo({ ...SHORT, epochs: 1 }) },
+  'cell-actions': { env: pointing([3, 4]), algorithm: ppo({ ...SHORT, epochs: 1 }) },
   recurrent: { env: builtInEnv('Pendulum-v1'), algorithm: ppo({ ...SHORT, memory: { cell: 'lstm', size: 16 } }) },
   'masked-team': { env: vault(), algorithm: mappo({ ...SHORT, memory: { cell: 'gru', size: 16 } }) },
   sampling: { env: builtInEnv('Pendulum-v1'), algorithm: ppo(SHORT), actions: 'sample' },
@@ -91,7 +94,9 @@ describe.each(Object.entries(RUNS))('a trained %s policy', (name, run) => {
 
   test('is of its kind, and acts in many ways', () => {
     const { inputs, graph } = agent.policy.program;
-    expect(graph.nodes.some(({ op }) => op === 'convolve')).toBe(name === 'convolutional');
+    expect(graph.nodes.some(({ op }) => op === 'convolve')).toBe(
+      ['convolutional', 'board-and-list', 'cell-actions'].includes(name),
+    );
     expect(inputs.flat().includes('recurrentState')).toBe(['recurrent', 'masked-team'].includes(name));
     const last = steps.map(({ action }) => numbersOf(action).at(-1));
     expect(Math.max(...last) - Math.min(...last)).toBeGreaterThan(0.1);

@@ -2,6 +2,7 @@ import type { Collected } from '@rl/collectors';
 import type { EnvDefinition } from '@rl/envs';
 import { KEYS, type Rng } from '@rl/tensor';
 import { entryAt } from '@rl/tensor/internal';
+import { ObservedArrays } from '../model/inputs/arrays.js';
 import type { ModelOptions } from '../model/options.js';
 import type { PartRegistry } from '../model/registry.js';
 import { Preprocessor } from '../model/preprocessor.js';
@@ -19,6 +20,8 @@ export class Agents {
     options: ModelOptions & { readonly readsState: boolean },
     run: { readonly parts: PartRegistry; readonly rng: Rng },
   ) {
+    const arrays = new ObservedArrays(env.observation);
+    for (const name of Object.keys(options.inputs ?? {})) arrays.named(name);
     this.groups = groupMembers(env).map((members) => new Group(members, options, run));
     const state = options.readsState && env.observation.kind === 'composite' && env.observation.entries[KEYS.state];
     if (state) this.state = new Preprocessor(run.parts.within(KEYS.state), state, options, KEYS.state);

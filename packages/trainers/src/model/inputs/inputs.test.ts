@@ -99,7 +99,7 @@ describe('a list', () => {
     });
     preprocessor.observe(observed([[A, B, ...lists[0].slice(2).fill(NONE)]]));
     const extractor = featureExtractor(preprocessor, new Rng(0));
-    const rows = compile((x) => tf.unstack(extractor.apply(preprocessor.apply(x))))(observed(lists));
+    const rows = compile((x) => ({ ...tf.unstack(extractor.apply(preprocessor.apply(x))) }))(observed(lists));
     return Object.values(rows);
   };
 

@@ -51,9 +51,8 @@ function matrixLayout(array: ObservedArray, sample: Sample, holdsCodes: boolean)
   const { filled, padding } = things;
   if (filled.length === 0) return isBoardShaped && isWhole(array.spec) ? 'board' : 'list';
   if (isBoardShaped) {
-    const commonest = Math.max(...(tally(filled.length, (i) => filled[i])?.values() ?? [0]));
-    const isListLike = things.areColumnsUnlike && commonest < 0.5 * filled.length && !(holdsCodes && slots === columns);
-    if (!isListLike && (holdsCodes || padding === undefined)) return 'board';
+    const isBoard = holdsCodes ? !things.areCodesOfList : !things.areAmountsOfList && padding === undefined;
+    if (isBoard) return 'board';
   }
   return (padding === undefined && slots < 3) || isHistory(things, sample) ? 'numbers' : 'list';
 }

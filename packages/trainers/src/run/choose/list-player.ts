@@ -19,6 +19,10 @@ interface Pairing {
 const STEPS = { most: 200, least: 5 };
 /** Evidence is how much nearer the nearest thing is at events, as a logarithm. */
 const CLEAR_EVIDENCE = 0.35;
+/** In standard deviations: distances below this count alike. */
+const TOUCHING = 0.1;
+/** Each axis of a position in the plane is evidence by itself too, so the pair gets this much more weight. */
+const PLANE_WEIGHT = 1.5;
 /** Positions are looked for in the first columns only. */
 const MOST_COLUMNS = 8;
 
@@ -47,7 +51,7 @@ function nearness(
       position.forEach((c, i) => (square += ((values[at + c] - (readers?.[i](step) ?? 0)) / deviations[c]) ** 2));
       nearest = Math.min(nearest, square);
     }
-    return nearest < Infinity ? [Math.log(Math.sqrt(nearest) + 0.05)] : [];
+    return nearest < Infinity ? [Math.log(Math.sqrt(nearest) + TOUCHING)] : [];
   });
   const mean = logs.reduce((a, b) => a + b, 0) / logs.length;
   const variance = logs.reduce((sum, x) => sum + (x - mean) ** 2, 0) / logs.length;
@@ -102,7 +106,7 @@ export function listPlayer(things: Things, sample: Sample): Pick<ListInput, 'pos
       const [near, error] = nearness(things, pairing, sample.observation, steps);
       return far - near - error || 0;
     });
-    return Math.max(...gains);
+    return Math.max(...gains) * (pairing.position.length > 1 ? PLANE_WEIGHT : 1);
   };
   const found = best(candidates, evidence, CLEAR_EVIDENCE) ?? candidates.at(0);
   return {

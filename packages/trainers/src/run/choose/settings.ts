@@ -19,6 +19,8 @@ const GENERAL = {
   lambda: 0.8,
   learningRate: { from: 3e-3, to: 0 },
   entropyWeight: 0.01,
+  // With more, the critic takes over the layers that it shares with the actor, and the policy goes blind to the board.
+  criticWeight: 0.1,
   activation: 'relu',
 };
 /** For observations of more than `from` numbers, such as pictures: batches that fit in memory, and the smaller steps of a large network. */
@@ -28,18 +30,17 @@ const CAP_SECONDS = 170;
 
 /** What is chosen because of something that random play showed. */
 interface Remedy {
-  readonly option: string;
-  readonly value: unknown;
+  /** A user who sets the first of these has decided the matter. */
+  readonly options: Options;
   readonly consequence: string;
   evidence(play: RandomPlay): string | undefined;
 }
 
 const REMEDIES: readonly Remedy[] = [
-  { option: 'memory', value: 'gru', consequence: 'So the policy gets a memory.', evidence: hiddenState },
+  { options: { memory: 'gru' }, consequence: 'So the policy gets a memory.', evidence: hiddenState },
   {
-    option: 'novelty',
-    value: RARE_REWARD_NOVELTY,
-    consequence: 'So new states earn a bonus while it learns.',
+    options: { novelty: RARE_REWARD_NOVELTY, lambda: 0.95, envs: 32, stepsPerEnv: 64 },
+    consequence: 'So new states earn a bonus while it learns, and a reward is credited to more of the steps before it.',
     evidence: rareRewards,
   },
 ];
@@ -51,7 +52,6 @@ function generalOptions(env: EnvDefinition, given: Options): Options {
     ...(!given.network && { activation }),
     // Self-play needs far more, which ppo knows.
     ...(!env.createAgainst && { entropyWeight }),
-    ...(observedNumbers(env) > LARGE.from && LARGE.options),
   };
 }
 
@@ -76,19 +76,21 @@ export function generalSettings(
   play: RandomPlay,
   inputReasons: readonly Reason[],
 ): Choices {
-  const general = generalOptions(env, given);
-  const remedies = REMEDIES.filter(({ option }) => !(option in given)).flatMap((remedy) => {
+  const remedies = REMEDIES.filter(({ options }) => !(Object.keys(options)[0] in given)).flatMap((remedy) => {
     const evidence = remedy.evidence(play);
     return evidence === undefined ? [] : [{ ...remedy, message: `${evidence} ${remedy.consequence}` }];
   });
-  const chosen = Object.fromEntries(remedies.map(({ option, value }) => [option, value]));
-  const algorithm = ppo().factory({ ...general, ...chosen, ...given });
+  const chosen: Options = Object.assign({}, ...remedies.map(({ options }) => options));
+  const general = generalOptions(env, given);
+  const large = observedNumbers(env) > LARGE.from ? LARGE.options : {};
+  const algorithm = ppo().factory({ ...general, ...chosen, ...large, ...given });
+  const open = (options: Options): string[] => Object.keys(options).filter((key) => !(key in given));
   const { reasons: budgetReasons, ...length } = budget(env, algorithm);
-  const settings = ['algorithm', ...Object.keys(general).filter((key) => !(key in given))];
+  const settings = ['algorithm', ...open(general).filter((key) => !(key in chosen))];
   const reasons = [
     { settings, message: 'ppo takes any action, and these settings did best over a suite of games.' },
     ...inputReasons,
-    ...remedies.map(({ option, message }) => ({ settings: [option], message })),
+    ...remedies.map(({ options, message }) => ({ settings: open(options), message })),
     ...budgetReasons,
   ];
   return { algorithm, ...length, reasons };

@@ -2,10 +2,15 @@ import { RunningMoments } from '@rl/envs';
 import { ndarray } from '@rl/tensor';
 import type { ObservedArray } from '../../model/inputs/arrays.js';
 import { isFilled } from '../../model/inputs/list.js';
+import { tally } from './cell-codes.js';
 import { best, type Sample } from './sample.js';
 
 /** A value pads a list if it fills at least this share of the rows. */
 const PADDED = 0.01;
+/** Lists are padded with 0, or with what no thing would hold, such as −1 or 999. */
+const mayPad = (value: number): boolean => value <= 0 || value >= 99;
+/** Two columns are unlike if they have less than this share in common. */
+const UNLIKE = 0.6;
 /** About so many numbers are looked at. */
 const COUNTED = 100_000;
 
@@ -36,7 +41,11 @@ export class Things {
       if (!isFilled(values, at, columns, values[at])) blanks.set(values[at], (blanks.get(values[at]) ?? 0) + 1);
     // Things at (3, 3) are rows of equal values too, but they are spread over many values.
     const total = [...blanks.values()].reduce((a, b) => a + b, 0);
-    this.padding = best([...blanks.keys()], (value) => blanks.get(value)!, Math.max(PADDED * starts.length, total / 2));
+    this.padding = best(
+      [...blanks.keys()].filter(mayPad),
+      (value) => blanks.get(value)!,
+      Math.max(PADDED * starts.length, total / 2),
+    );
     this.filled = starts.flatMap((at) =>
       isFilled(values, at, columns, this.padding) ? Array.from(values.subarray(at, at + columns)) : [],
     );
@@ -47,10 +56,22 @@ export class Things {
     this.deviations = moments.variance.data.map(Math.sqrt);
   }
 
-  /** Whether the columns are about different quantities, as those of a list are and those of a board are not. */
-  get areColumnsUnlike(): boolean {
+  /* The columns of a list are about different quantities, and those of a board are not. */
+
+  get areAmountsOfList(): boolean {
     const widest = Math.max(...this.deviations);
     const spread = Math.max(...this.means) - Math.min(...this.means);
-    return spread > 0.6 * widest || Math.min(...this.deviations) < 0.6 * widest;
+    return spread > UNLIKE * widest || Math.min(...this.deviations) < UNLIKE * widest;
+  }
+
+  /** A board is also mostly of one code, or has the same codes at its left and right edges. */
+  get areCodesOfList(): boolean {
+    const { filled, columns } = this;
+    const rows = filled.length / columns;
+    const all = tally(filled.length, (i) => filled[i]);
+    if (!all) return this.areAmountsOfList;
+    const [left, right] = [0, columns - 1].map((column) => tally(rows, (row) => filled[row * columns + column])!);
+    const shared = [...left].reduce((sum, [code, times]) => sum + Math.min(times, right.get(code) ?? 0), 0);
+    return Math.max(...all.values()) < filled.length / 2 && shared < UNLIKE * rows;
   }
 }

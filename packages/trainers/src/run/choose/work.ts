@@ -12,10 +12,10 @@ import type { ModelOptions } from '../../model/options.js';
 
 /* How long a step of PPO takes, from its settings alone. No clock is read, so a seed gets the same budget on any machine. */
 
-/** In seconds on two cores of an AMD Zen 3. `step` includes a game's own, if that is a quick one. */
-const COST = { step: 5e-6, observedNumber: 1.5e-8, multiplyAdd: 2.6e-11 };
+/** In seconds on two cores of an AMD Zen 3. `step` allows about 8 µs for the game's own. */
+const COST = { step: 1e-5, observedNumber: 1.5e-8, multiplyAdd: 2.6e-11 };
 /** The default image encoders, roughly, for each pixel. */
-const IMAGE = { work: 1000, features: 256 };
+const IMAGE = { work: 500, features: 256 };
 
 function encoderSize(
   array: ObservedArray,
