@@ -9,7 +9,7 @@ function sourceAliases(name) {
   const manifest = join(packages, name, 'package.json');
   if (!existsSync(manifest)) return [];
   const { imports = {} } = JSON.parse(readFileSync(manifest, 'utf8'));
-  const source = (built) => join(packages, name, built.replace('./dist/', 'src/').replace(/\.js$/, '.ts'));
+  const source = (built) => join(packages, name, built.replace('./dist/', 'src/').replace(/js$/, 'ts'));
   return Object.entries(imports).map(([alias, { node }]) => [alias, source(node)]);
 }
 

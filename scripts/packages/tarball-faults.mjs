@@ -57,8 +57,8 @@ function contentFaults({ files }, sources) {
   const wanted = sources
     .filter((file) => !isForTests(file) && !file.endsWith('.d.ts') && !['tsconfig.json', 'CHANGELOG.md'].includes(file))
     .flatMap((file) => {
-      const [, module] = /^src\/(.*)\.ts$/.exec(file) ?? [];
-      return module ? [`dist/${module}.js`, `dist/${module}.d.ts`] : [file];
+      const [, module, format] = /^src\/(.*)\.(c?)ts$/.exec(file) ?? [];
+      return module ? [`dist/${module}.${format}js`, `dist/${module}.d.${format}ts`] : [file];
     });
   const expected = new Set([...ALWAYS, ...wanted]);
   return [

@@ -1,9 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
-// This registers the backend for eager ops. It has the lowest priority, and does not replace one that is in use.
-import { MathBackendCPU } from '@tensorflow/tfjs-backend-cpu';
-// Core alone registers no gradients in Node; importing layers does.
-import '@tensorflow/tfjs-layers';
 import { UsageError } from '@rl/tensor';
+import MathBackendCPU from '#tfjs';
 
 /* Every use of TensorFlow.js's internals is in this file. They are those of one release. */
 
