@@ -15,9 +15,9 @@ export type OnPolicyRows = {
   readonly observation: EncodedObservation;
   /** int32 `[batch]` if discrete, float32 `[batch, actionSize]` if continuous, and otherwise as its spec says. */
   readonly action: Tensors;
-  /** The action's log-probability when the step was collected. There is none with `exploration`. */
+  /** The action's log-probability when the step was collected. */
   readonly actionLogProb: tf.Tensor;
-  /** The critic's value at that time. Like `advantage`, it is not there with `actionTargets`. */
+  /** The critic's value at that time. */
   readonly stateValue: tf.Tensor;
   readonly advantage: tf.Tensor;
   readonly valueTarget: tf.Tensor;
@@ -26,6 +26,10 @@ export type OnPolicyRows = {
   /** Where agents join and leave: false for the rows of an absent one, which must not count. */
   readonly valid?: tf.Tensor;
 };
+
+/** With `exploration` a row has no `actionLogProb`, and with `actionTargets` no `stateValue` and no `advantage`. */
+export type PartialOnPolicyRows = Partial<OnPolicyRows> &
+  Omit<OnPolicyRows, 'actionLogProb' | 'stateValue' | 'advantage'>;
 
 /** For a team: the global state, if the algorithm reads it, and which agents are present. */
 type TeamFields = { readonly state?: Preprocessed; readonly agentPresent?: tf.Tensor };
@@ -64,8 +68,8 @@ export interface LearnerParts<Batch> extends NamedUpdates {
   readonly delayed?: NamedUpdates & { readonly period: number };
 }
 
-/** What `build` returns for the on-policy loop. `Policy` is the type of its actor. */
-export interface OnPolicyParts<Policy = Actor<Distribution<Tensors>>> extends LearnerParts<OnPolicyRows> {
+/** What `build` returns for the on-policy loop. `Policy` is the type of its actor, and `Rows` that of its batches. */
+export interface OnPolicyParts<Policy = Actor<Distribution<Tensors>>, Rows = OnPolicyRows> extends LearnerParts<Rows> {
   /** Gives a distribution over actions, or with `exploration` the action itself. */
   readonly actor: Policy;
   /** Gives the value of a state, `[batch, 1]`, or with `actionTargets` that of each discrete action. */
@@ -111,9 +115,19 @@ export interface OffPolicyParts extends OfflineParts {
   readonly targetActor?: Network;
 }
 
+/** On-policy parts whose loss gets {@link PartialOnPolicyRows}, since they have the entry `Key`. */
+type PartsWith<Key extends keyof OnPolicyParts> = OnPolicyParts<
+  Actor<Distribution<Tensors>> | Network,
+  PartialOnPolicyRows
+> &
+  Required<Pick<OnPolicyParts, Key>>;
+
 /** What `build` returns for each loop. */
 export interface LoopParts {
-  readonly 'on-policy': OnPolicyParts<Actor<Distribution<Tensors>> | Network>;
+  readonly 'on-policy':
+    | (OnPolicyParts & { readonly exploration?: undefined; readonly actionTargets?: undefined })
+    | PartsWith<'exploration'>
+    | PartsWith<'actionTargets'>;
   readonly 'off-policy': OffPolicyParts;
   readonly offline: OfflineParts;
 }
