@@ -1,6 +1,5 @@
 import type { CurvePoint, Logger, Progress } from '@rl/trainers';
 import asciichart from 'asciichart';
-import { createLogUpdate } from 'log-update';
 import { formatCount, formatReturn, formatShare, printable } from './output.js';
 
 const BAR = 20;
@@ -27,12 +26,13 @@ function describe(progress: Progress, mayEndEarly: boolean): string {
  *
  * @param mayEndEarly - Whether the run may end before its limits.
  */
-export function progressLine(mayEndEarly: boolean): {
+export async function progressLine(mayEndEarly: boolean): Promise<{
   update(progress: Progress): void;
   say(line: string): void;
   close(): void;
-} {
+}> {
   if (process.stderr.isTTY && process.env.TERM !== 'dumb') {
+    const { createLogUpdate } = await import('log-update');
     const draw = createLogUpdate(process.stderr, { showCursor: true });
     return {
       update(progress) {

@@ -54,7 +54,7 @@ async function trainAndSave(asking: Request, flags: TrainFlags, trial?: Trial): 
   const config = planRun(request);
   await link?.check();
   const runtime = await useRuntime(runtimeName, { threads });
-  const progress = progressLine(mayEndEarly(config));
+  const progress = await progressLine(mayEndEarly(config));
   const onWarning = (message: string): void => progress.say(`warning: ${message}`);
   const choices = resume === undefined ? (reasons.length > 0 ? reasons : undefined) : loadRunPlan(resume).choices;
   const claim = (directory: string): RunFolder => {

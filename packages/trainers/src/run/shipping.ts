@@ -32,6 +32,8 @@ export class Shipping {
   private readonly actings: Record<ActionMode, Acting>;
   /** By `performance.now()`. */
   private nextGlanceAt = 0;
+  /** What has been traced since the training ended. */
+  private final?: Partial<Record<ActionMode | 'predictions', Program>>;
 
   constructor(
     private readonly run: LoopContext,
@@ -48,25 +50,24 @@ export class Shipping {
     this.actings = { greedy: inEnvUnits(greedy, env.action), sample: inEnvUnits(sampling ?? greedy, env.action) };
   }
 
+  /** The weights change no more, so from now on each program is traced only once. */
+  endTraining(): void {
+    this.final = {};
+  }
+
   /** Traces the policy with its present weights. */
   program(mode = this.mode): Program {
     const acting = this.actings[mode];
-    return traceProgram(acting.act, exampleInput(this.seenBy(acting), acting, 1), {
-      variables: this.run.parts.variables,
-    });
+    const { variables } = this.run.parts;
+    return ((this.final ?? {})[mode] ??= traceProgram(acting.act, exampleInput(this.seenBy(acting), acting, 1), {
+      variables,
+    }));
   }
 
   /** That program, and the one for its predictions. */
   policy(mode = this.mode): TrainedPolicy {
-    const { env, loop } = this;
-    const seen = loop.predictors.some(({ context }) => context) ? env.observation : this.seenBy(loop.greedy);
-    const { key: _, ...example } = { ...exampleInput(seen, loop.greedy, 1), action: env.action.zeros([1]) };
-    const predict = jointPredictions(
-      this.run.agents,
-      loop.predictors,
-      groupMembers(env).map(({ action }) => action),
-    );
-    const predictions = traceProgram(predict, example, { variables: this.run.parts.variables });
+    const { env } = this;
+    const predictions = ((this.final ?? {}).predictions ??= this.tracePredictions());
     return { observation: env.observation, action: env.action, program: this.program(mode), predictions };
   }
 
@@ -114,6 +115,18 @@ export class Shipping {
     const program = this.program();
     using player = this.player(this.mode, undefined, program);
     return await scoreWith(player, program, env, options);
+  }
+
+  private tracePredictions(): Program {
+    const { env, loop } = this;
+    const seen = loop.predictors.some(({ context }) => context) ? env.observation : this.seenBy(loop.greedy);
+    const { key: _, ...example } = { ...exampleInput(seen, loop.greedy, 1), action: env.action.zeros([1]) };
+    const predict = jointPredictions(
+      this.run.agents,
+      loop.predictors,
+      groupMembers(env).map(({ action }) => action),
+    );
+    return traceProgram(predict, example, { variables: this.run.parts.variables });
   }
 
   /** Only central critics read the global state, so a game need not have one. Only a memory reads who is present. */
