@@ -79,6 +79,12 @@ test('a finished run is made longer, and keeps its result if that fails', () => 
   expect(read(`${run}/config.yaml`)).toMatch(/^# Then: rl train --resume DIR --steps 128\n[^]*^steps: 64$/m);
 });
 
+test('a large last checkpoint is pointed out', () => {
+  expect(first.stdout).not.toContain('MB');
+  fs.truncateSync(at(`${copyOfFirst('large')}/checkpoints/step-64.checkpoint`), 101e6);
+  expect(rl('train --resume large').stdout).toContain(`${join('large', 'checkpoints')} takes 101 MB. Delete it unless`);
+});
+
 test('--until takes a negative return, and --minutes leaves the steps open', () => {
   const { stdout, stderr } = rl(`train ppo game.ts --until -9 --minutes 5 ${SMALL} --set inputs={} --out goal`);
   expect(stderr).toContain('until its return reaches -9, for at most 5 minutes');

@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import type { Traffic } from '@rl/distributed';
 import type { Ending, RunConfig, RunSummary } from '@rl/trainers';
+import { checkpointBytes } from '@rl/trainers/internal/node';
 import type { SavedRun } from '@rl/trainers/node';
 import { formatActionTrial, formatCount, formatInfo, formatReturn, formatScore, formatShare } from '../output.js';
 import { printable, report, type JsonFlag } from '../output.js';
@@ -7,6 +9,8 @@ import { drawCurve } from '../progress.js';
 import { formatTraffic } from '../remote.js';
 import { commandLine } from '../shell.js';
 import { formatMinutes } from './budget.js';
+
+const LARGE_CHECKPOINT_MB = 100;
 
 function whyEnded(ending: Ending, { minutes, stopAtReturn }: RunConfig): string {
   switch (ending) {
@@ -53,6 +57,15 @@ function findingLines({ config, summary }: SavedRun, directory: string): string[
   ]);
 }
 
+/** A replay buffer can take far more room than all else in the folder. */
+function checkpointLines(directory: string): string[] {
+  const megabytes = checkpointBytes(directory) / 1e6;
+  if (megabytes < LARGE_CHECKPOINT_MB) return [];
+  return [
+    `${join(directory, 'checkpoints')} takes ${formatCount(megabytes)} MB. Delete it unless you will make the run longer.`,
+  ];
+}
+
 /** Prints the result of a finished run. */
 export function reportRun(run: SavedRun, directory: string, flags: JsonFlag, traffic?: Traffic): void {
   const { config, summary, curve } = run;
@@ -67,6 +80,7 @@ export function reportRun(run: SavedRun, directory: string, flags: JsonFlag, tra
       ...scoreLines(summary),
       ...findingLines(run, directory),
       `Saved in ${directory}; report.html there has the curves.`,
+      ...checkpointLines(directory),
     ].join('\n'),
   );
 }

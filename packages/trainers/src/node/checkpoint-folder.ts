@@ -19,6 +19,10 @@ export class CheckpointFolder {
     return this.latestFirst().length === 0;
   }
 
+  get bytes(): number {
+    return this.latestFirst().reduce((sum, path) => sum + (lstatIfPresent(path)?.size ?? 0), 0);
+  }
+
   /** Throws if something else has the folder's name or, for a new run, the name of a checkpoint. */
   checkUsable(isNewRun: boolean): void {
     const { directory } = this;

@@ -4,4 +4,4 @@ export { ENDINGS } from '../run/summary.js';
 export { upgradeConfig } from '../run/upgrade.js';
 export { holdsLog } from './logs/log-files.js';
 export { holdsResult, holdsRun } from './run-files.js';
-export { holdsCheckpoint, replaceRun } from './run-folder.js';
+export { checkpointBytes, holdsCheckpoint, replaceRun } from './run-folder.js';

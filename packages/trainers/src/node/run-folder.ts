@@ -58,6 +58,8 @@ const checkpointsIn = (directory: string): CheckpointFolder => new CheckpointFol
 /** Whether the run in a folder has a checkpoint to go on from. */
 export const holdsCheckpoint = (directory: string): boolean => !checkpointsIn(directory).isEmpty;
 
+export const checkpointBytes = (directory: string): number => checkpointsIn(directory).bytes;
+
 /** The run that a folder holds, if any. It throws if that, or any other file, is in the way. */
 function earlierRunIn(directory: string, takes: Terms['takes'], files: CheckpointFolder): Manifest | undefined {
   const manifest = join(directory, MANIFEST);

@@ -8,7 +8,7 @@ import type { CurvePoint } from './summary.js';
 const POINTS = 100;
 /** Where the end is open, the stretches double in width whenever there would be more than this many. */
 const MOST_OPEN_POINTS = 128;
-export const RECENT_EPISODES = 20;
+const RECENT_EPISODES = 20;
 
 /** The episodes that ended in a part of a run: the step of the last, the sum of their returns, and their number. */
 export interface Stretch {
@@ -27,19 +27,28 @@ export class Curve implements Stateful {
   private places = new Map<number, Stretch>();
   private recent: Pick<Episode, 'return' | 'info'>[] = [];
 
+  /** With a goal and more environments than recent episodes: the last return of each, at full difficulty. */
+  private lastReturns?: Map<number, number>;
+
   /** The length of the run, if that is fixed. */
   private readonly totalSteps?: number;
 
-  constructor(budget: BudgetSettings) {
+  /** @param envs - How many environments share the run's steps. */
+  constructor(
+    budget: BudgetSettings,
+    private readonly envs = 1,
+  ) {
+    if (budget.stopAtReturn !== undefined && envs > RECENT_EPISODES) this.lastReturns = new Map();
     this.totalSteps = isOpenEnded(budget) ? undefined : budget.steps;
     this.width = this.totalSteps === undefined ? 1 : this.totalSteps / POINTS;
   }
 
   add(episodes: readonly Episode[]): void {
-    for (const { endStep, return: sum, difficulty = 1 } of episodes) {
+    for (const { endStep, return: sum, streamId, difficulty = 1 } of episodes) {
       this.put({ steps: endStep, sum, count: 1 });
       this.episodes++;
       if (difficulty < 1) this.lastEasy = this.episodes;
+      else this.lastReturns?.set(streamId, sum);
     }
     if (episodes.length > 0) this.recent = [...this.recent, ...episodes].slice(-RECENT_EPISODES);
   }
@@ -52,6 +61,16 @@ export class Curve implements Stateful {
   /** Whether they were all at full difficulty. Otherwise their return says little of the real task. */
   get isRecentAtFull(): boolean {
     return this.episodes - this.lastEasy >= this.recent.length;
+  }
+
+  /**
+   * Whether training has reached a return. Many environments start together, so the last episodes may all be the quick
+   * successes, while the failures still go on. Each environment's last episode must therefore agree.
+   */
+  hasReached(goal: number): boolean {
+    const { lastReturns: last, envs } = this;
+    const isBorneOut = !last || (last.size >= envs && mean([...last.values()]) >= goal);
+    return this.episodes >= RECENT_EPISODES && this.isRecentAtFull && this.recentReturn! >= goal && isBorneOut;
   }
 
   /** The means of their `info`, if any has one. */
@@ -72,7 +91,10 @@ export class Curve implements Stateful {
     const info = this.recentInfo && { info: this.recent.map((episode) => episode.info ?? {}) };
     const recent = this.recent.map((episode) => episode.return);
     const easy = this.lastEasy > 0 && { lastEasy: this.lastEasy };
-    return { episodes: this.episodes, stretches, recent, ...info, ...easy };
+    const last = this.lastReturns && {
+      lastReturns: [...this.lastReturns].map(([streamId, value]) => ({ streamId, value })),
+    };
+    return { episodes: this.episodes, stretches, recent, ...info, ...easy, ...last };
   }
 
   restoreState(state: State): void {
@@ -80,7 +102,7 @@ export class Curve implements Stateful {
       'episodes',
       'stretches',
       'recent',
-      ...['info', 'lastEasy'].filter((key) => key in state),
+      ...['info', 'lastEasy', 'lastReturns'].filter((key) => key in state),
     ]);
     const stretches = saved.list('stretches').map((entry) => {
       const stretch = new StateReader('the curve', entry);
@@ -92,6 +114,10 @@ export class Curve implements Stateful {
       .map((value, i) => ({ return: checkNumber('Saved state of the curve', 'a return', value), info: info[i] }));
     this.episodes = saved.counter('episodes');
     this.lastEasy = 'lastEasy' in state ? saved.counter('lastEasy') : 0;
+    for (const entry of 'lastReturns' in state ? saved.list('lastReturns') : []) {
+      const last = new StateReader('the curve', entry, ['streamId', 'value']);
+      this.lastReturns?.set(last.counter('streamId'), last.number('value'));
+    }
     this.sortAnew(stretches);
   }
 

@@ -4,7 +4,7 @@ import { isRecord, SettingError } from '@rl/tensor/internal';
 import { checkSpecs } from '../policy/score.js';
 import type { TrainedPolicy } from '../policy/trained-policy.js';
 import { needsClock } from './budget/options.js';
-import { RECENT_EPISODES, type Curve } from './curve.js';
+import type { Curve } from './curve.js';
 import type { RunRequest } from './request.js';
 import type { Shipping } from './shipping.js';
 import type { Ending, Progress, RunConfig } from './summary.js';
@@ -123,11 +123,10 @@ export class Monitor {
     return stops && !isLast ? 'stopWhen' : undefined;
   }
 
-  private isAtGoal({ evaluation, episodes, recentReturn }: LogEntry): boolean {
+  private isAtGoal({ evaluation }: LogEntry): boolean {
     const { stopAtReturn: goal } = this.config;
     if (goal === undefined) return false;
-    if (!this.options.evaluation)
-      return episodes >= RECENT_EPISODES && this.curve.isRecentAtFull && recentReturn! >= goal;
+    if (!this.options.evaluation) return this.curve.hasReached(goal);
     if (!evaluation || 'returnMean' in evaluation) return evaluation !== undefined && evaluation.returnMean >= goal;
     throw new UsageError('train: stopAtReturn reads returnMean, so evaluation.evaluate must give that.');
   }

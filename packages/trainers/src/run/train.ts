@@ -26,6 +26,7 @@ import { SelfPlay } from './self-play/self-play.js';
 import { Shipping } from './shipping.js';
 import { startLoop } from './start-loop.js';
 import type { CurvePoint, Progress, RunConfig, RunSummary } from './summary.js';
+import { randomReturns } from './trials.js';
 import { judge } from './verdict/judge.js';
 
 /** Options of {@link train}. */
@@ -122,13 +123,21 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
   try {
     const clock = needsClock(config) ? parts.keep(CLOCK, new RunClock()) : undefined;
     const [run, learning] = startLoop(request, config, selfPlay?.env ?? env, parts, clock);
-    const curve = new Curve(config);
     const { envs = 0, warmupSteps = 0 } = allOptions(algorithm.factory, config.options);
+    const curve = new Curve(config, envs);
     const { curriculum } = run;
-    const budget = new Budget(config, { curve, clock, curriculum, envs, warmupSteps });
+    const budget = new Budget(config, {
+      curve,
+      clock,
+      curriculum,
+      envs,
+      warmupSteps,
+      holdSteps: config.from?.holdSteps,
+    });
     const shipping = new Shipping(run, learning, env, config, curve);
     const greedy = (): Program => shipping.program('greedy');
     if (from) loadWeights(from, { algorithm: config.algorithm, agents: run.agents, parts, program: greedy() });
+    if (from && config.stopAtPlateau) budget.startAt(await randomReturns(env, run.rng.split('start'), signal));
     const eased = config.from ? easedIn(learning, parts, greedy, { ...config.from, warmupSteps }) : learning;
     const loop = selfPlay?.join(parts, eased, greedy) ?? eased;
     const saved = { config, choices, env, parts, loop, budget, curve, shipping, keepsSteps: loopName === 'off-policy' };
@@ -140,6 +149,7 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     const policyNow = (): TrainedPolicy => shipping.policy();
     const watchers = { monitor, checkpointer, signal, policyNow, onProgress };
     const trainSeconds = await drive({ loop, budget, curve, curriculum, ...watchers });
+    shipping.endTraining();
     const compileSeconds = parts.compileSeconds + (checkpointer?.earlier.compileSeconds ?? 0);
     const conclude = async (): Promise<RunSummary> => {
       const score = await shipping.evaluate({ episodes: config.episodes, seed, signal });

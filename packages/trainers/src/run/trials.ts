@@ -1,4 +1,4 @@
-import { evaluate, type Evaluation, type Policy } from '@rl/collectors';
+import { evaluate, randomPolicy, type Evaluation, type Policy } from '@rl/collectors';
 import { mean } from '@rl/collectors/internal';
 import type { EnvDefinition } from '@rl/envs';
 import { copyOfDefinition } from '@rl/envs/internal';
@@ -21,6 +21,7 @@ export interface TrialOptions {
 
 /** The episodes of the first round, which shows how long they are. */
 const FIRST_EPISODES = 10;
+const RANDOM_EPISODES = 100;
 /** The steps that one policy's episodes should take: a share of the training, or what any environment can spare. */
 const BUDGET = { share: 0.1, least: 20_000 };
 /** Where there is no time limit, a policy that is stuck needs one: a multiple of the usual length, within these bounds. */
@@ -61,4 +62,11 @@ export async function playTrials(
   const more = Math.min(episodes, affordable) - played;
   const second = more > 0 && !isDecided(first) ? await playRound(1, more) : undefined;
   return first.map((round, i) => (second ? [round, second[i]] : [round]));
+}
+
+/** The returns of some episodes of random play, before a run has trained. */
+export async function randomReturns(env: EnvDefinition, rng: Rng, signal?: AbortSignal): Promise<number[]> {
+  const options = { env, episodes: RANDOM_EPISODES, trainedSteps: 0, usualLength: 0, rng, signal };
+  const [rounds] = await playTrials([randomPolicy(env.action)], options);
+  return allReturns(rounds);
 }

@@ -8,18 +8,26 @@ import { Budget } from './budget.js';
 const CAP = 8_000_000;
 const [ENVS, BATCH] = [64, 8192];
 
-function opened(settings, curriculum) {
+function opened(settings, curriculum, holdSteps) {
   const shares = [];
   const curve = new Curve(settings);
   const clock = { set: (share) => shares.push(share) };
-  return { shares, curve, budget: new Budget(settings, { curve, clock, curriculum, envs: ENVS, warmupSteps: 0 }) };
+  return {
+    shares,
+    curve,
+    budget: new Budget(settings, { curve, clock, curriculum, envs: ENVS, warmupSteps: 0, holdSteps }),
+  };
 }
 
-/** @param saveAt - A step at which the run is saved, and goes on in new objects. */
-function play(returnAt, { seed = 0, length = 256, saveAt = -1 } = {}) {
+/**
+ * @param saveAt - A step at which the run is saved, and goes on in new objects.
+ * @param random - For a run from earlier weights: the returns of random play.
+ */
+function play(returnAt, { seed = 0, length = 256, saveAt = -1, random = undefined } = {}) {
   const rng = new Rng(seed);
   const settings = { steps: CAP, stopAtPlateau: true };
-  let run = opened(settings);
+  let run = opened(settings, undefined, random && 2 * BATCH);
+  if (random) run.budget.startAt(random);
   let steps = 0;
   while (!run.budget.ending) {
     const episodes = [];
@@ -66,6 +74,38 @@ test('a noisy plateau ends the run, whatever the unit and the origin of the retu
 test('a run at the highest return that it has seen ends sooner', () => {
   const { ending, steps } = play((at, rng) => Math.min(at / 100 + 20 * rng.uniform(), 500));
   expect([ending, steps < 100_000]).toEqual(['plateau', true]);
+});
+
+test('a run from earlier weights is measured against random play, once its policy has been let go', () => {
+  const random = Array.from({ length: 100 }, (_, i) => i % 2);
+  expect(play(() => 9, { random })).toMatchObject({ ending: 'plateau', steps: 10 * BATCH });
+  expect(
+    play(
+      noisy(() => 9, 1),
+      { random },
+    ).ending,
+  ).toBe('plateau');
+  expect(
+    play(
+      noisy(() => 0.5, 0.5),
+      { random },
+    ).ending,
+  ).toBe('cap');
+});
+
+test('the quick successes of many environments reach no goal while their failures still go on', () => {
+  const settings = { steps: CAP, stopAtReturn: 0.9 };
+  const ended = (from, to, value) =>
+    Array.from({ length: to - from }, (_, i) => ({ return: value, streamId: from + i, endStep: 100 }));
+  const first = new Curve(settings, ENVS);
+  first.add(ended(0, 24, 1));
+  expect([first.recentReturn, first.hasReached(0.9)]).toEqual([1, false]);
+  first.add([...ended(24, ENVS, 0), ...ended(0, 24, 1)]);
+  expect([first.recentReturn, first.hasReached(0.9)]).toEqual([1, false]);
+  const resumed = new Curve(settings, ENVS);
+  resumed.restoreState(decodeState(encodeState(first.saveState())));
+  resumed.add(ended(24, 60, 1));
+  expect(resumed.hasReached(0.9)).toBe(true);
 });
 
 test('at a plateau the clock runs to its end over a fifth more steps, and the curve has kept its detail', () => {

@@ -19,6 +19,8 @@ interface Run {
   readonly envs: number;
   /** The steps before learning starts. */
   readonly warmupSteps: number;
+  /** For a run that starts from earlier weights: the steps after those for which its policy is held still. */
+  readonly holdSteps?: number;
 }
 
 /** Decides when a run ends, and sets the clock that its schedules follow. */
@@ -27,8 +29,8 @@ export class Budget implements Stateful {
   ending: Ending | undefined;
   /** The step at which a plateau was found. */
   private plateauAt: number | undefined;
-  /** The last step at which the run was made longer, or was below full difficulty. A plateau must lie wholly after it. */
-  private renewedAt = 0;
+  /** The last step at which the run was made longer, held back or below full difficulty. A plateau must lie wholly after it. */
+  private renewedAt: number;
   private readonly plateau: Plateau;
   private steps = 0;
 
@@ -37,6 +39,7 @@ export class Budget implements Stateful {
     private readonly run: Run,
   ) {
     this.plateau = new Plateau(settings.steps, run.envs, run.curriculum !== undefined);
+    this.renewedAt = run.holdSteps === undefined ? 0 : run.warmupSteps + 2 * run.holdSteps;
   }
 
   get isCoolingDown(): boolean {
@@ -55,6 +58,11 @@ export class Budget implements Stateful {
     return Math.min(this.lastStep, Math.max(Math.round((this.steps * 60 * minutes) / seconds) || 1, this.steps));
   }
 
+  /** For a run that starts from earlier weights, and so may have nothing left to gain: its gain is that on random play. */
+  startAt(randomReturns: readonly number[]): void {
+    this.plateau.add(randomReturns.map((value) => ({ return: value, length: 0, endStep: 0, streamId: 0 })));
+  }
+
   /** Before the first round of a process. */
   start(steps: number, seconds: number): void {
     this.steps = steps;
@@ -67,7 +75,7 @@ export class Budget implements Stateful {
     const { curve, clock, curriculum } = this.run;
     const before = this.steps;
     this.steps = steps;
-    if (episodes.length > 0) this.plateau.add(episodes);
+    if (episodes.length > 0) this.plateau.add(this.afterHold(episodes));
     if (curriculum && curriculum.difficulty < 1) this.renewedAt = steps;
     const isWatching = stopAtPlateau && !this.isCoolingDown && steps >= 2 * this.renewedAt && steps < this.lastStep;
     const isDue = isWatching && Math.floor(steps / curve.width) > Math.floor(before / curve.width);
@@ -99,6 +107,13 @@ export class Budget implements Stateful {
     this.plateauAt = state.plateauAt === null ? undefined : saved.counter('plateauAt');
     this.renewedAt = saved.counter('renewedAt');
     this.plateau.restoreState(saved.record('plateau'));
+  }
+
+  /** Those that began with a policy that could learn. The others would be taken for the start of the run. */
+  private afterHold(episodes: readonly Episode[]): readonly Episode[] {
+    const { holdSteps, warmupSteps, envs } = this.run;
+    if (holdSteps === undefined) return episodes;
+    return episodes.filter(({ endStep, length }) => endStep - length * envs > warmupSteps + holdSteps);
   }
 
   /** The share of the schedules that the steps have used. A cool-down uses up what was left at the plateau. */

@@ -5,6 +5,7 @@ import { tensorAt } from '@rl/nn';
 import { useRuntime } from '@rl/runtime';
 import { decodeState } from '@rl/tensor';
 import { defineAlgorithm, dqn, NO_STEP_LIMIT, planRun, ppo, train } from '../../index.js';
+import ladder from '../../testing/ladder.mjs';
 import { memoryStore } from '../../testing/memory-store.js';
 import { corridor, TINY } from '../../testing/tasks.js';
 
@@ -31,11 +32,12 @@ async function logged(run) {
   return { ...agent, entries, left: entries.map(({ metrics }) => metrics.left) };
 }
 
-test('a solved corridor cools down and ends far below its cap, and can then be made longer', async () => {
+test('a solved corridor cools down and ends far below its cap, and can then be started from or made longer', async () => {
   const tensors = tf.memory().numTensors;
   const algorithm = gauged({ hidden: [8], epochs: 4, learningRate: { from: 0.01, to: 0 } });
   const run = { algorithm, env: corridor, checkpoints: memoryStore().options };
-  const { summary, entries, left, curve } = await logged({ ...run, steps: 2_000_000, stopAtPlateau: true });
+  const first = await logged({ ...run, steps: 2_000_000, stopAtPlateau: true });
+  const { summary, entries, left, curve } = first;
   expect(summary).toMatchObject({ ending: 'plateau', returnMean: -5 });
   expect(summary.steps).toBeLessThan(60_000);
   expect(Math.min(entries.length, curve.length)).toBeGreaterThan(25);
@@ -43,10 +45,25 @@ test('a solved corridor cools down and ends far below its cap, and can then be m
   expect(left.at(-1)).toBeLessThan(0.25);
   expect(entries.at(-1).steps).toBe(summary.steps);
 
+  const again = await train({ algorithm, env: corridor, from: first, steps: 20_000, stopAtPlateau: true, episodes: 2 });
+  expect(again.summary).toMatchObject({ ending: 'plateau', returnMean: -5 });
+
   const steps = summary.steps + 2048;
   const longer = await logged({ ...run, steps });
   expect(longer.summary).toMatchObject({ ending: 'steps', steps, returnMean: -5 });
   expect([longer.config.stopAtPlateau, tf.memory().numTensors]).toEqual([undefined, tensors]);
+});
+
+test('a run with a curriculum, novelty and a class as its state resumes to the same weights in its cool-down', async () => {
+  const learningRate = { from: 0.02, to: 0 };
+  const algorithm = ppo({ hidden: [16], envs: 8, stepsPerEnv: 16, batchSize: 64, epochs: 4, learningRate, novelty: 1 });
+  const run = { algorithm, env: ladder({}), steps: 30_000, stopAtPlateau: true, episodes: 1, actions: 'greedy' };
+  const { store } = memoryStore().options;
+  const saveOne = (state) => void (state.budget.plateauAt && !store.load() && store.save(state));
+  const whole = await train({ ...run, checkpoints: { store: { load() {}, save: saveOne }, seconds: 0 } });
+  expect([whole.summary.ending, store.load().steps < whole.summary.steps]).toEqual(['plateau', true]);
+  const resumed = await train({ ...run, checkpoints: { store } });
+  expect(resumed.summary.weightsSha256).toBe(whole.summary.weightsSha256);
 });
 
 test('minutes are the only limit, steer the schedules, and count across resumes', async () => {

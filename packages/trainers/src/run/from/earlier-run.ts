@@ -5,6 +5,7 @@ import { sameSpec, UsageError, type LeafSpec } from '@rl/tensor';
 import { formatPath, isRecord, isSpec, leafSpecs, sameShape } from '@rl/tensor/internal';
 import type { Algorithm } from '../../algorithm/define.js';
 import type { LoopName, LoopOptions } from '../../algorithm/options.js';
+import type { Inputs } from '../../model/inputs/settings.js';
 import { NETWORK_OPTIONS } from '../../model/options.js';
 import { hashWeights } from '../../policy/score.js';
 import { storedOptions } from '../checkpoints/format.js';
@@ -24,7 +25,14 @@ function isReadAlike(a: LeafSpec, b: LeafSpec): boolean {
   return areNumbers && a.dtype === b.dtype && sameShape(a.shape, b.shape);
 }
 
-function specDifferences({ policy }: EarlierRun, env: EnvDefinition, key: 'observation' | 'action'): string[] {
+/** The arrays whose cells are read as one of some codes. With other bounds, a new code would pass for an old one. */
+function codedArrays({ options }: RunConfig): string[] {
+  return Object.entries((options.inputs ?? {}) as Inputs).flatMap(([name, input]) =>
+    input.as === 'board' && input.codes.some(({ length }) => length > 0) ? [name, ...(input.with ?? [])] : [],
+  );
+}
+
+function specDifferences({ config, policy }: EarlierRun, env: EnvDefinition, key: 'observation' | 'action'): string[] {
   if (key === 'observation' && env.agents && fitsObservation(policy.observation, env)) return [];
   const [before, now] = [policy[key], env[key]].map(
     (spec) => new Map(leafSpecs(spec).map(([path, leaf]) => [formatPath([key, ...path]), leaf])),
@@ -32,7 +40,8 @@ function specDifferences({ policy }: EarlierRun, env: EnvDefinition, key: 'obser
   const differences = [...new Set([...before.keys(), ...now.keys()])].flatMap((name) => {
     const [was, is] = [before.get(name), now.get(name)];
     if (!was || !is) return `${name} ${was ? 'is gone' : 'is new'}`;
-    const fits = sameSpec(was, is) || (key === 'observation' && isReadAlike(was, is));
+    const fits =
+      sameSpec(was, is) || (key === 'observation' && isReadAlike(was, is) && !codedArrays(config).includes(name));
     return fits ? [] : `${name} was ${was} and is now ${is}`;
   });
   // A row of inputs or outputs has the entries in their order.

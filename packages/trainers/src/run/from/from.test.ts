@@ -3,6 +3,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import { useRuntime } from '@rl/runtime';
 import { bounded, categorical, composite, decodeState } from '@rl/tensor';
 import { dqn, planRun, ppo, sac, train } from '../../index.js';
+import { codes, mixedField } from '../../testing/layouts.js';
 import { memoryStore } from '../../testing/memory-store.js';
 import { smallRun } from '../../testing/small-runs.js';
 import { corridor, echo, TINY } from '../../testing/tasks.js';
@@ -77,6 +78,31 @@ test('specs that differ are refused by their entry, and bounds of numbers may ch
   expect(plan({ fuel, gear }, { gear, fuel })).toThrow('the order was observation.fuel, observation.gear and');
   expect(plan({ fuel }, { fuel }, number(1))).toThrow('action was bounded');
   expect(() => planRun({ algorithm: ppo(), env: echo, from: 'runs/old' })).toThrow('from must have a config');
+});
+
+test('the layers and the statistics of a board and a list carry over', async () => {
+  const env = mixedField();
+  const inputs = { 'observation.board': { as: 'board', codes: [[]] }, 'observation.things': { as: 'list' } };
+  const first = await train({ ...smallRun('ppo', env, { inputs }), episodes: 1, actions: 'greedy' });
+  const held = await train({ env, from: first, ...afterOneRound, seed: 1, actions: 'greedy' });
+  const names = first.policy.program.weights.map(({ name }) => name);
+  expect(names).toContain('observation.things/encoder.observation.mean');
+  for (const name of names) {
+    const before = weight(first, name);
+    const changes = weight(held, name).map((x, i) => Math.abs(x - before[i]) / (1 + Math.abs(x)));
+    expect(Math.max(...changes)).toBeLessThanOrEqual(name.includes('encoder.') ? 1e-3 : 0);
+  }
+});
+
+test('the bounds of a board of codes may not change, since a new code would pass for an old one', () => {
+  const plan = (own) => {
+    const options = { ...earlier.config.options, inputs: { observation: { as: 'board', codes: [own] } } };
+    const policy = { ...earlier.policy, observation: codes([4, 5], 2) };
+    const from = { config: { ...earlier.config, options }, policy };
+    return () => planRun({ algorithm: ppo(), env: { ...echo, observation: codes([4, 5], 3) }, from });
+  };
+  expect(plan([0, 1, 2])).toThrow(/observation was .* from 0 to 2 and is now .* from 0 to 3/);
+  expect(plan([])).not.toThrow();
 });
 
 test('a policy with other layers is refused, and not left as it began', () =>
