@@ -11,9 +11,9 @@ const START = { steps: 4096, shareOfCap: 0.02 };
 /** The standard errors by which a run must be above its start. The test is repeated often, so chance must not pass it. */
 const LEARNED = 5;
 /** No plateau counts before this share of the cap, within these bounds; but at the latest after `latest` of the cap. */
-const PATIENCE = { share: 1 / 40, least: 200_000, most: 1_000_000, latest: 1 / 4 };
+const PATIENCE = { share: 1 / 8, least: 200_000, most: 2_000_000, latest: 1 / 4 };
 /** A run at the highest return that any episode has had needs only this share of that. */
-const PATIENCE_AT_TOP = 1 / 8;
+const PATIENCE_AT_TOP = 1 / 32;
 /** A run that has never had a positive return, but only 0, may not have found its reward, and needs this multiple. */
 const PATIENCE_AT_ZERO = 4;
 /** Gains over the last half of a run: one that does not count, one that must be ruled out, and a fall to wait through. */

@@ -18,7 +18,7 @@ interface Pairing {
 /** The steps of each kind that are measured, and the fewest events that count as evidence. */
 const STEPS = { most: 200, least: 5 };
 /** Evidence is how much nearer the nearest thing is at events, as a logarithm. */
-const CLEAR_EVIDENCE = 0.35;
+const CLEAR_EVIDENCE = 0.2;
 /** In standard deviations: distances below this count alike. */
 const TOUCHING = 0.1;
 /** Each axis of a position in the plane is evidence by itself too, so the pair gets this much more weight. */
@@ -31,24 +31,30 @@ const thinned = (steps: readonly number[]): number[] => {
   return steps.filter((_, i) => i % every === 0);
 };
 
-/** The mean logarithm of the distance to the nearest thing, with its standard error. Steps without things do not count. */
+/**
+ * The mean logarithm of the distance to the nearest thing, with its standard error. Steps without things do not count.
+ *
+ * @param shift - Takes the player from the step so many places further on in `steps`.
+ */
 function nearness(
   things: Things,
   { position, player }: Pairing,
   observation: unknown,
   steps: readonly number[],
+  shift = 0,
 ): number[] {
   const { array, slots, columns, padding, deviations } = things;
   const values = array.values(observation);
   const readers = player?.map(({ reader }) => reader(observation));
   const firstSlot = player?.[0].entry.array === array.name ? 1 : 0;
-  const logs = steps.flatMap((step) => {
+  const logs = steps.flatMap((step, place) => {
+    const playerStep = steps[(place + shift) % steps.length];
     let nearest = Infinity;
     for (let slot = firstSlot; slot < slots; slot++) {
       const at = (step * slots + slot) * columns;
       if (!isFilled(values, at, columns, padding)) continue;
       let square = 0;
-      position.forEach((c, i) => (square += ((values[at + c] - (readers?.[i](step) ?? 0)) / deviations[c]) ** 2));
+      position.forEach((c, i) => (square += ((values[at + c] - (readers?.[i](playerStep) ?? 0)) / deviations[c]) ** 2));
       nearest = Math.min(nearest, square);
     }
     return nearest < Infinity ? [Math.log(Math.sqrt(nearest) + TOUCHING)] : [];
@@ -101,8 +107,11 @@ export function listPlayer(things: Things, sample: Sample): Pick<ListInput, 'pos
   const events = sample.events().map(thinned);
   const usual = thinned(Array.from({ length: sample.steps }, (_, step) => step));
   const evidence = (pairing: Pairing): number => {
-    const [far] = nearness(things, pairing, sample.observation, usual);
     const gains = events.map((steps) => {
+      // Events may come when there are more things, so they are compared with themselves, with the player moved elsewhere.
+      const [far] = pairing.player
+        ? nearness(things, pairing, sample.observation, steps, steps.length >> 1)
+        : nearness(things, pairing, sample.observation, usual);
       const [near, error] = nearness(things, pairing, sample.observation, steps);
       return far - near - error || 0;
     });

@@ -1,4 +1,5 @@
 import type { EnvDefinition } from '@rl/envs';
+import { leafSpecs } from '@rl/tensor/internal';
 import type { Algorithm } from '../../algorithm/define.js';
 import { ppo } from '../../algorithms/ppo.js';
 import { allOptions } from '../plan.js';
@@ -10,7 +11,7 @@ import { observedNumbers, secondsPerStep } from './work.js';
 
 type Options = Algorithm['options'];
 
-/** One set for all games. docs/games.md has the sweep that it comes from. */
+/** What all games start from. docs/games.md has the sweep that it comes from. */
 const GENERAL = {
   envs: 64,
   stepsPerEnv: 32,
@@ -23,8 +24,12 @@ const GENERAL = {
   criticWeight: 0.1,
   activation: 'relu',
 };
+/** Where an action pays off only many steps later. */
+const FAR_SIGHTED = { envs: 16, stepsPerEnv: 128, lambda: 0.95 };
+/** Plain numbers and continuous actions mostly come from physics, whose steps are small and whose control must be fine. */
+const PHYSICS = { ...FAR_SIGHTED, learningRate: { from: 1e-3, to: 0 } };
 /** For observations of more than `from` numbers, such as pictures: batches that fit in memory, and the smaller steps of a large network. */
-const LARGE = { from: 2048, options: { envs: 16, batchSize: 128, learningRate: { from: 1e-3, to: 0 } } };
+const LARGE = { from: 2048, options: { envs: 16, stepsPerEnv: 32, batchSize: 128, learningRate: { from: 1e-3, to: 0 } } };
 /** The cap is the work of about so long on two cores. */
 const CAP_SECONDS = 170;
 
@@ -39,7 +44,7 @@ interface Remedy {
 const REMEDIES: readonly Remedy[] = [
   { options: { memory: 'gru' }, consequence: 'So the policy gets a memory.', evidence: hiddenState },
   {
-    options: { novelty: RARE_REWARD_NOVELTY, lambda: 0.95, envs: 32, stepsPerEnv: 64 },
+    options: { novelty: RARE_REWARD_NOVELTY, ...FAR_SIGHTED },
     consequence: 'So new states earn a bonus while it learns, and a reward is credited to more of the steps before it.',
     evidence: rareRewards,
   },
@@ -47,11 +52,14 @@ const REMEDIES: readonly Remedy[] = [
 
 function generalOptions(env: EnvDefinition, given: Options): Options {
   const { activation, entropyWeight, ...others } = GENERAL;
+  const isContinuous = leafSpecs(env.action).every(([, { dtype }]) => dtype.startsWith('float'));
+  const isPlain = Object.keys(given.inputs!).length === 0;
   return {
     ...others,
+    ...((isContinuous || isPlain) && PHYSICS),
     ...(!given.network && { activation }),
-    // Self-play needs far more, which ppo knows.
-    ...(!env.createAgainst && { entropyWeight }),
+    // The bonus would widen a normal distribution without end. Self-play needs far more, which ppo knows.
+    ...(!isContinuous && !env.createAgainst && { entropyWeight }),
   };
 }
 
