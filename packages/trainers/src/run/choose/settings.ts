@@ -29,7 +29,10 @@ const FAR_SIGHTED = { envs: 16, stepsPerEnv: 128, lambda: 0.95 };
 /** Plain numbers and continuous actions mostly come from physics, whose steps are small and whose control must be fine. */
 const PHYSICS = { ...FAR_SIGHTED, learningRate: { from: 1e-3, to: 0 } };
 /** For observations of more than `from` numbers, such as pictures: batches that fit in memory, and the smaller steps of a large network. */
-const LARGE = { from: 2048, options: { envs: 16, stepsPerEnv: 32, batchSize: 128, learningRate: { from: 1e-3, to: 0 } } };
+const LARGE = {
+  from: 2048,
+  options: { envs: 16, stepsPerEnv: 32, batchSize: 128, learningRate: { from: 1e-3, to: 0 } },
+};
 /** The cap is the work of about so long on two cores. */
 const CAP_SECONDS = 170;
 
@@ -44,13 +47,13 @@ interface Remedy {
 const REMEDIES: readonly Remedy[] = [
   { options: { memory: 'gru' }, consequence: 'So the policy gets a memory.', evidence: hiddenState },
   {
-    options: { novelty: RARE_REWARD_NOVELTY, ...FAR_SIGHTED },
+    options: { novelty: RARE_REWARD_NOVELTY, ...FAR_SIGHTED, learningRate: GENERAL.learningRate },
     consequence: 'So new states earn a bonus while it learns, and a reward is credited to more of the steps before it.',
     evidence: rareRewards,
   },
 ];
 
-function generalOptions(env: EnvDefinition, given: Options): Options {
+function generalOptions(env: EnvDefinition, given: Options, mustExplore: boolean): Options {
   const { activation, entropyWeight, ...others } = GENERAL;
   const isContinuous = leafSpecs(env.action).every(([, { dtype }]) => dtype.startsWith('float'));
   const isPlain = Object.keys(given.inputs!).length === 0;
@@ -58,8 +61,9 @@ function generalOptions(env: EnvDefinition, given: Options): Options {
     ...others,
     ...((isContinuous || isPlain) && PHYSICS),
     ...(!given.network && { activation }),
-    // The bonus would widen a normal distribution without end. Self-play needs far more, which ppo knows.
-    ...(!isContinuous && !env.createAgainst && { entropyWeight }),
+    // The bonus keeps widening a normal distribution, which pays only while rewards are still to be found.
+    // Self-play needs far more, which ppo knows.
+    ...((!isContinuous || mustExplore) && !env.createAgainst && { entropyWeight }),
   };
 }
 
@@ -89,7 +93,7 @@ export function generalSettings(
     return evidence === undefined ? [] : [{ ...remedy, message: `${evidence} ${remedy.consequence}` }];
   });
   const chosen: Options = Object.assign({}, ...remedies.map(({ options }) => options));
-  const general = generalOptions(env, given);
+  const general = generalOptions(env, given, 'novelty' in chosen);
   const large = observedNumbers(env) > LARGE.from ? LARGE.options : {};
   const algorithm = ppo().factory({ ...general, ...chosen, ...large, ...given });
   const open = (options: Options): string[] => Object.keys(options).filter((key) => !(key in given));
