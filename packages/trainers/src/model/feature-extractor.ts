@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { defineNetwork, variablesOf, type Network, type NetworkInput, type Parts } from '@rl/nn';
 import type { Rng } from '@rl/tensor';
+import type { Places } from './inputs/reader.js';
 import type { Preprocessed, PreprocessedSpec } from './preprocessor.js';
 
 /* Images, boards and lists meet no weights until a network reads them, so each network's target and gradients are its own. */
@@ -9,8 +10,8 @@ import type { Preprocessed, PreprocessedSpec } from './preprocessor.js';
 export interface FeatureExtractor extends Network {
   /** The length of a row. */
   readonly size: number;
-  /** If the cells of a board or the slots of a list are the actions: gives `[...batch, count, size]`. */
-  readonly places?: { readonly count: number; readonly size: number; apply(observation: Preprocessed): tf.Tensor };
+  /** If the cells of a board or the slots of a list are the actions. */
+  readonly places?: Places<Preprocessed>;
 }
 
 /** It has an encoder for each kind of image, board and list, and without any it has no variables. */

@@ -1,5 +1,6 @@
 import { defineEnv } from '@rl/envs';
 import { bounded, categorical, composite, unbounded } from '@rl/tensor';
+import { chooseSettings, dqn } from '../index.js';
 
 const MOVES = [
   [0, -1],
@@ -72,3 +73,34 @@ export const pointing = (shape, layout = undefined) => {
     step: ({ lit }, action) => ({ reward: Number(action === lit), terminated: true }),
   });
 };
+
+/** It shows whatever `observe` draws, and the actions do nothing. */
+export const noise = (observation, draw) =>
+  defineEnv({
+    observation,
+    action: categorical(2),
+    maxSteps: 10,
+    reset: (rng) => ({ seen: draw(rng) }),
+    observe: ({ seen }) => seen,
+    step(state, _, rng) {
+      state.seen = draw(rng, state.seen);
+      return { reward: 0, terminated: false };
+    },
+  });
+export const filled = (length, value) => (rng) => Array.from({ length }, (_, i) => value(rng, i));
+
+export const inputsOf = async (env, options = {}) =>
+  (await chooseSettings({ env, algorithm: dqn(options), steps: 3000 })).algorithm.options.inputs;
+
+/** Switch off the one lit cell of a 4×6 board. `cellOf` gives the cell that an action switches, or −1. */
+export const switches = (kinds, cellOf) =>
+  defineEnv({
+    observation: codes([4, 6], 2),
+    action: categorical(24 * kinds),
+    reset: (rng) => ({ lit: rng.integer(24), switched: -1 }),
+    observe: ({ lit, switched }) => Array.from({ length: 24 }, (_, i) => (i === switched ? 2 : Number(i === lit))),
+    step(state, action) {
+      state.switched = cellOf(action);
+      return { reward: Number(state.switched === state.lit), terminated: true };
+    },
+  });

@@ -1,6 +1,7 @@
 import type * as tf from '@tensorflow/tfjs-core';
 import type { Rng } from '@rl/tensor';
 import type { ArrayEncoder, EncoderSize } from './reader.js';
+import type { BoardInput } from './settings.js';
 
 /** What a board's layers are chosen from. */
 export interface BoardShape {
@@ -9,7 +10,7 @@ export interface BoardShape {
   /** How many planes hold 0 or 1, and how many after those hold amounts. */
   readonly flags: number;
   readonly amounts: number;
-  readonly hasActions: boolean;
+  readonly actions: Required<BoardInput>['actions'];
 }
 
 /** One way to read boards of a shape. */

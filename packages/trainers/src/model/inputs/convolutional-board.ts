@@ -2,7 +2,8 @@ import * as tf from '@tensorflow/tfjs-core';
 import { conv2d, defineNetwork, heUniform, mlp, narrow, type Network } from '@rl/nn';
 import type { Rng } from '@rl/tensor';
 import type { BoardDesign, BoardShape } from './board-design.js';
-import type { ArrayEncoder } from './reader.js';
+import type { ArrayEncoder, Places } from './reader.js';
+import { ACTION_AXES } from './settings.js';
 
 /* Convolutions over a whole board, for one without a player. */
 
@@ -44,10 +45,10 @@ function withHints(planes: tf.Tensor, flags: number): tf.Tensor {
   return tf.concat([planes, equalsNext(1), equalsNext(2), ranks, ones], 3);
 }
 
-function plannedLayers({ height, width, flags, amounts, hasActions }: BoardShape, channels: number): Layer[] {
+function plannedLayers({ height, width, flags, amounts, actions }: BoardShape, channels: number): Layer[] {
   const inputs = flags + amounts + HINTS;
   const usual = { inputs: channels, outputs: channels, size: 3, stride: 1, padding: 'same' } as const;
-  if (hasActions) return [inputs, channels].map((own) => ({ ...usual, inputs: own, cells: height * width }));
+  if (actions) return [inputs, channels].map((own) => ({ ...usual, inputs: own, cells: height * width }));
   const size = Math.min(height, width) <= 4 ? 2 : 3;
   let sides = [height, width].map((side) => side - size + 1);
   const layers: Layer[] = [{ ...usual, inputs, size, padding: 0, cells: sides[0] * sides[1] }];
@@ -58,11 +59,21 @@ function plannedLayers({ height, width, flags, amounts, hasActions }: BoardShape
   return layers;
 }
 
+function numbering({ height, width, actions }: BoardShape): Pick<Places, 'kinds' | 'arrange'> {
+  if (typeof actions === 'boolean') return {};
+  const { kinds, order } = actions;
+  const axes = [0, ...order.map((axis) => 1 + ACTION_AXES.indexOf(axis)), 4];
+  return {
+    kinds,
+    arrange: (values) => tf.transpose(tf.reshape(values, [values.shape[0], height, width, kinds, -1]), axes),
+  };
+}
+
 /** Convolutions and a dense layer. With an action for each cell, the convolutions keep every cell. */
 export function convolutionalDesign(shape: BoardShape): BoardDesign {
-  const { height, width, hasActions } = shape;
+  const { height, width, actions } = shape;
   const count = height * width;
-  const { channels, features } = hasActions ? WITH_ACTIONS : count <= SMALL.cells ? SMALL : LARGE;
+  const { channels, features } = actions ? WITH_ACTIONS : count <= SMALL.cells ? SMALL : LARGE;
   const layers = plannedLayers(shape, channels);
   const flat = layers.at(-1)!.cells * channels;
 
@@ -78,7 +89,7 @@ export function convolutionalDesign(shape: BoardShape): BoardDesign {
     return {
       ...defineNetwork({ parts, apply: (x) => row(x as tf.Tensor) }),
       size: features,
-      ...(hasActions && { places: { count, size: channels, apply: cells } }),
+      ...(actions && { places: { count, size: channels, apply: cells, ...numbering(shape) } }),
     };
   };
   const work = layers.reduce((sum, { cells, size, inputs }) => sum + cells * size ** 2 * inputs * channels, 0);

@@ -4,7 +4,7 @@ import { defineAgentsEnv } from '@rl/envs';
 import { compile, useRuntime } from '@rl/runtime';
 import { assertAllClose, bounded, categorical, composite, ndarray, Rng, unbounded } from '@rl/tensor';
 import { dqn, ppo, train } from '../../index.js';
-import { asCodes, codes, field, mixedField, painted, pointing } from '../../testing/layouts.js';
+import { asCodes, codes, field, mixedField, painted, pointing, switches } from '../../testing/layouts.js';
 import { memoryStore } from '../../testing/memory-store.js';
 import { smallRun } from '../../testing/small-runs.js';
 import { featureExtractor } from '../feature-extractor.js';
@@ -54,6 +54,48 @@ test('a centred board shows each thing in the band of its offset from the player
   });
 });
 
+test.each([
+  [
+    { channel: 0, codes: [1], otherwise: [2] },
+    [
+      [0, 2],
+      [3, 1],
+    ],
+    3,
+  ],
+  [{ channel: 0, codes: [1], otherwise: [2] }, [[0, 2]], 0],
+  [{ anyOf: [1, 2].map((code) => ({ channel: 0, codes: [code] })) }, [[4, 2]], 4],
+  [
+    { highestOf: 0 },
+    [
+      [0, 7],
+      [1, 8],
+    ],
+    1,
+  ],
+])('the player %j among %j is in column %d', (player, marks, column) => {
+  const board = painted(marks.map(([x, code]) => [[x, 1], code]));
+  const [row] = prepared(unbounded({ shape: [4, 5] }), { codes: [[0, 1, 2]], player }, [board]);
+  const view = 9 * 7 * 2;
+  expect([row.slice(view, view + 4).indexOf(1), row.slice(view + 4, view + 9).indexOf(1)]).toEqual([1, column]);
+});
+
+test('coordinates in pixels give the view that those in cells do', () => {
+  const spec = composite({ at: unbounded({ shape: [2] }), map: unbounded({ shape: [4, 5] }) });
+  const view = (at, scale = {}) => {
+    const [column, row] = [0, 1].map((index) => ({ array: 'observation.at', index, ...scale }));
+    const inputs = { 'observation.map': { as: 'board', codes: [[0, 1]], player: { row, column } } };
+    const preprocessor = preprocessorFor(spec, inputs);
+    const observation = {
+      at: batchOf(spec.entries.at, [at]),
+      map: batchOf(spec.entries.map, [painted([[[1, 1], 1]])]),
+    };
+    return compile((x) => preprocessor.apply(x).arrays[0])(observation);
+  };
+  expect(view([200, 5], { start: 20, unit: 40 })).toEqual(view([4, 0]));
+  expect(view([3, 0])).not.toEqual(view([4, 0]));
+});
+
 test('every tile from 2 to 131,072 has a plane of its own, and any other value counts as the nearest', () => {
   const tiles = Array.from({ length: 17 }, (_, i) => 2 ** (i + 1));
   const boards = [...tiles, 0, 70_000, 1e9].map((tile) => [tile, 0, 0, 0]);
@@ -83,9 +125,11 @@ describe('a list', () => {
     [-1, -1],
   ];
   const player = [0, 1].map((index) => ({ array: 'observation.player', index }));
-  const features = (lists, unit = 1) => {
+  const features = (lists, unit = 1, none = NONE) => {
     const spec = composite({ player: unbounded({ shape: [2] }), things: unbounded({ shape: [lists[0].length, 2] }) });
-    const inputs = { 'observation.things': { as: 'list', padding: -unit, position: [0, 1], player } };
+    const inputs = {
+      'observation.things': { as: 'list', padding: none === NONE ? -unit : none, position: [0, 1], player },
+    };
     const preprocessor = preprocessorFor(spec, inputs);
     const observed = (rows) => ({
       player: batchOf(
@@ -97,7 +141,7 @@ describe('a list', () => {
         rows.map((list) => list.flat().map((x) => x * unit)),
       ),
     });
-    preprocessor.observe(observed([[A, B, ...lists[0].slice(2).fill(NONE)]]));
+    preprocessor.observe(observed([[A, B, ...lists[0].slice(2).fill(none)]]));
     const extractor = featureExtractor(preprocessor, new Rng(0));
     const rows = compile((x) => ({ ...tf.unstack(extractor.apply(preprocessor.apply(x))) }))(observed(lists));
     return Object.values(rows);
@@ -115,6 +159,7 @@ describe('a list', () => {
     expect([...empty.data.subarray(2)]).toEqual(Array(32).fill(0));
     assertAllClose(features([[NONE, B, NONE, NONE, A]])[0], usual, { atol: 1e-6 });
     assertAllClose(features([[A, B, NONE]], 1024)[0], usual, { atol: 1e-6 });
+    assertAllClose(features([[A, B, [-9, 10]]], 1, [-9, 10])[0], usual, { atol: 1e-6 });
   });
 });
 
@@ -124,6 +169,9 @@ test.each([
   [{ 'observation.player': { as: 'list' } }, /a list is \[slots, columns\]/],
   [{ 'observation.things': { as: 'list', position: [3] } }, /position must name columns/],
   [{ 'observation.board': { as: 'board', codes: [[0, 1]], player: { channel: 0, codes: [3] } } }, /player's codes/],
+  [{ 'observation.board': { as: 'board', codes: [[0, 1]], player: { highestOf: 1 } } }, /has no channel 1/],
+  [{ 'observation.board': { as: 'board', codes: [[0, 1]], actions: { kinds: 1, order: ['row'] } } }, /once each/],
+  [{ 'observation.things': { as: 'list', padding: [0, 0] } }, /each of the 3 columns/],
 ])('the inputs %j are refused', async (inputs, message) => {
   await expect(train({ algorithm: ppo({ inputs }), env: mixedField(), steps: 1 })).rejects.toThrow(message);
 });
@@ -131,6 +179,11 @@ test.each([
 // With 36 actions and 2,000 steps, each is rewarded about once by chance, so only a shared output learns them all.
 test.each([
   ['ppo, cells', ppo({ epochs: 4, stepsPerEnv: 16, batchSize: 64, learningRate: 1e-2 }), pointing([6, 6])],
+  [
+    'ppo, two boards of actions by columns',
+    ppo({ epochs: 4, stepsPerEnv: 16, batchSize: 64, learningRate: 1e-2 }),
+    switches(2, (a) => (a < 24 ? -1 : (a % 4) * 6 + ((a - 24) >> 2))),
+  ],
   ['dueling dqn, slots', dqn({ dueling: true, warmupSteps: 500, updatesPerStep: 0.2 }), pointing([36, 2], 'list')],
 ])('%s: what is learned of one action holds for all', async (_, algorithm, env) => {
   const { summary } = await train({ algorithm, env, steps: 2000 });

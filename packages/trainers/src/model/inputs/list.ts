@@ -32,8 +32,14 @@ export function listSize(array: ObservedArray): EncoderSize {
 }
 
 /** Whether the slot that starts at `at` holds a thing. */
-export function isFilled(values: ArrayLike<number>, at: number, columns: number, padding: number | undefined): boolean {
-  for (let column = 0; column < columns; column++) if (values[at + column] !== padding) return true;
+export function isFilled(
+  values: ArrayLike<number>,
+  at: number,
+  columns: number,
+  padding: ListInput['padding'],
+): boolean {
+  for (let column = 0; column < columns; column++)
+    if (values[at + column] !== (typeof padding === 'object' ? padding[column] : padding)) return true;
   return false;
 }
 
@@ -62,12 +68,16 @@ export class ListReader implements ArrayReader {
     private readonly settings: ListInput,
     private readonly run: { arrays: ObservedArrays; parts: PartRegistry; normalize: boolean; contextSize(): number },
   ) {
-    const { position = [], player, ordered } = settings;
+    const { padding, position = [], player, ordered } = settings;
     this.array = run.arrays.named(name);
     this.takes = ordered ? [] : [this.array];
     [this.slots, this.columns] = listShape(this.array);
     if (position.some((column) => column >= this.columns) || (player && player.length !== position.length))
       throw new UsageError(`inputs: position must name columns of ${name}, and player one coordinate for each.`);
+    if (typeof padding === 'object' && padding.length !== this.columns)
+      throw new UsageError(
+        `inputs: padding must be one number, or one for each of the ${this.columns} columns of ${name}.`,
+      );
     this.player = (player ?? []).map((entry) => run.arrays.entry(entry));
     const { dtype } = this.array.spec;
     const row = unbounded({ shape: [this.columns], dtype: dtype === 'float64' ? dtype : 'float32' });
@@ -95,7 +105,11 @@ export class ListReader implements ArrayReader {
     const filled =
       padding === undefined
         ? tf.ones([lists, this.slots, 1])
-        : tf.max(tf.cast(tf.notEqual(tf.cast(raw, 'float32'), padding), 'float32'), 2, true);
+        : tf.max(
+            tf.cast(tf.notEqual(tf.cast(raw, 'float32'), tf.tensor(padding as number | number[])), 'float32'),
+            2,
+            true,
+          );
     return tf.reshape(tf.concat([...features, filled], 2), [...this.array.batchShape(observation), this.slots, -1]);
   }
 

@@ -5,12 +5,23 @@ import type { NdArray, Rng } from '@rl/tensor';
 import type { RowEncoder } from '../row-encoder.js';
 import type { ObservedArray } from './arrays.js';
 
+/** The cells or slots that have actions of their own. */
+export interface Places<Input = tf.Tensor> {
+  readonly count: number;
+  readonly size: number;
+  /** Gives `[...batch, count, size]`, with a row for each. */
+  apply(input: Input): tf.Tensor;
+  /** How many actions each has. Default 1. */
+  readonly kinds?: number;
+  /** Puts `[rows, count, kinds × outputs]` into the order of the actions, if that is another. */
+  readonly arrange?: (values: tf.Tensor) => tf.Tensor;
+}
+
 /** Layers that turn one image, board or list into a row of features. */
 export interface ArrayEncoder extends Network {
   /** The length of a row. */
   readonly size: number;
-  /** Where each cell or slot has an action of its own: gives `[...batch, count, size]`, with a row for each. */
-  readonly places?: { readonly count: number; readonly size: number; apply(prepared: tf.Tensor): tf.Tensor };
+  readonly places?: Places;
 }
 
 /** The length of the row that an encoder gives, and its multiply-adds for one observation. */

@@ -9,6 +9,35 @@ export interface Entry {
   readonly index: number;
 }
 
+/** The cells of a board that hold some codes. */
+export interface Marks {
+  readonly channel: number;
+  readonly codes: readonly number[];
+  /** The codes that count while no cell holds one of `codes`. */
+  readonly otherwise?: readonly number[];
+}
+
+/** A number that tells a row or a column: the nearest whole number to `(value − start) / unit`. */
+export interface CellEntry extends Entry {
+  /** Default 0. */
+  readonly start?: number;
+  /** Default 1. */
+  readonly unit?: number;
+}
+
+/** Where a board's player is: in marked cells, in the cell with a channel's highest value, or at these coordinates. */
+export type BoardPlayer =
+  Marks | { readonly anyOf: readonly Marks[] } | { readonly highestOf: number } | Record<'row' | 'column', CellEntry>;
+
+export const ACTION_AXES = ['row', 'column', 'kind'] as const;
+
+/** How a board's actions are numbered: as the elements of an array with these axes. */
+export interface CellActions {
+  /** How many actions each cell has. */
+  readonly kinds: number;
+  readonly order: readonly (typeof ACTION_AXES)[number][];
+}
+
 /** An array that is read as a board. */
 export interface BoardInput {
   readonly as: 'board';
@@ -23,17 +52,19 @@ export interface BoardInput {
    * A channel without codes holds amounts.
    */
   readonly codes: readonly (readonly number[])[];
-  /** Where the player is, on whom the board is then centred: in the cells with these codes, or at these coordinates. */
-  readonly player?: { readonly channel: number; readonly codes: readonly number[] } | Record<'row' | 'column', Entry>;
-  /** Whether action n belongs to cell n. */
-  readonly actions?: boolean;
+  /** The board is centred on its player, if it has one. */
+  readonly player?: BoardPlayer;
+  /** Whether the actions belong to the cells. With `true`, action n belongs to cell n. */
+  readonly actions?: boolean | CellActions;
+  /** Whether the array is also read as plain numbers. */
+  readonly numbers?: boolean;
 }
 
 /** An array `[slots, columns]` that is read as a list of things. */
 export interface ListInput {
   readonly as: 'list';
-  /** What every column of an empty slot holds. Default: no slot is empty. */
-  readonly padding?: number;
+  /** What an empty slot holds: in every column, or in each. Default: no slot is empty. */
+  readonly padding?: number | readonly number[];
   /** The columns that hold a thing's position. */
   readonly position?: readonly number[];
   /** For each of those, the player's coordinate. Default: the positions are relative to the player already. */
@@ -49,9 +80,11 @@ export type Inputs = Readonly<Record<string, BoardInput | ListInput>>;
 
 const { boolean, count, countOrZero, either, list, number, oneOf, optional, record, string } = schema;
 
-const entry = record({ array: string, index: countOrZero });
+const place = { array: string, index: countOrZero };
+const entry = record(place);
+const cellEntry = record({ ...place, start: optional(number()), unit: optional(number({ above: 0 })) });
 const codes = list(number(), '[0, 1, 2]');
-const actions = optional(boolean);
+const marks = record({ channel: countOrZero, codes, otherwise: optional(codes) });
 
 const INPUT_SCHEMAS: Record<(BoardInput | ListInput)['as'], Schema<BoardInput | ListInput>> = {
   board: record({
@@ -60,16 +93,24 @@ const INPUT_SCHEMAS: Record<(BoardInput | ListInput)['as'], Schema<BoardInput | 
     channels: optional(oneOf(['first', 'last'])),
     with: optional(list(string, '["observation.walls"]')),
     codes: list(codes, '[[0, 1, 2]]'),
-    player: optional(either(record({ channel: countOrZero, codes }), record({ row: entry, column: entry }))),
-    actions,
+    player: optional(
+      either(
+        either(marks, record({ anyOf: list(marks, '[{ channel: 0, codes: [1] }]') })),
+        either(record({ highestOf: countOrZero }), record({ row: cellEntry, column: cellEntry })),
+      ),
+    ),
+    actions: optional(
+      either(boolean, record({ kinds: count, order: list(oneOf(ACTION_AXES), '["row", "column", "kind"]') })),
+    ),
+    numbers: optional(boolean),
   }),
   list: record({
     as: oneOf(['list']),
-    padding: optional(number()),
+    padding: optional(either(number(), list(number(), '[-1, -1, 0]'))),
     position: optional(list(countOrZero, '[0, 1]')),
     player: optional(list(entry, '[{ array: "observation.player", index: 0 }]')),
     ordered: optional(boolean),
-    actions,
+    actions: optional(boolean),
   }),
 };
 

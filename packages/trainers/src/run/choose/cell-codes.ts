@@ -10,14 +10,18 @@ const SPARE = { codes: 3, doublings: 11 };
 /** About so many cells of a channel are looked at. */
 const COUNTED_CELLS = 200_000;
 
-/** How often each value occurs, unless there are more than {@link MOST_CODES}. */
-export function tally(length: number, valueAt: (i: number) => number): Map<number, number> | undefined {
+/** How often each value occurs, unless there are more than `most`. */
+export function tally(
+  length: number,
+  valueAt: (i: number) => number,
+  most = MOST_CODES,
+): Map<number, number> | undefined {
   const counts = new Map<number, number>();
-  for (let i = 0; i < length && counts.size <= MOST_CODES; i++) {
+  for (let i = 0; i < length && counts.size <= most; i++) {
     const value = valueAt(i) + 0;
     counts.set(value, (counts.get(value) ?? 0) + 1);
   }
-  return counts.size <= MOST_CODES ? counts : undefined;
+  return counts.size <= most ? counts : undefined;
 }
 
 /** The lowest and the highest value that a spec allows in some of its elements. */
@@ -30,22 +34,41 @@ export function allowedRange(spec: LeafSpec, isCounted = (_: number): boolean =>
   return [extreme(spec.low, Math.min), extreme(spec.high, Math.max)];
 }
 
+/** What float32 may add to a quotient of two observed numbers. */
+export const ROUNDING = 1e-3;
+
+export const isNearlyWhole = (value: number): boolean => Math.abs(value - Math.round(value)) < ROUNDING;
+
+/** @param values - Different ones, in rising order. */
+export const smallestGap = (values: readonly number[]): number =>
+  Math.min(...values.slice(1).map((value, i) => value - values[i]));
+
 const wholeNumbers = (low: number, high: number): number[] => Array.from({ length: high - low + 1 }, (_, i) => low + i);
 
-/** The values that were seen, in rising order, and those that better play is likely to show. */
-function likelyCodes(seen: readonly number[], [low, high]: readonly number[]): number[] {
-  if (!seen.every(Number.isInteger)) return [...seen];
+/** The whole numbers that were seen, in rising order, and those that better play is likely to show. */
+function likelyWholeCodes(seen: readonly number[], [low, high]: readonly number[]): number[] {
   if (high - low < MOST_CODES) return wholeNumbers(Math.ceil(low), Math.floor(high));
   const top = seen.at(-1)!;
   const positive = seen.filter((value) => value > 0);
   const growth = positive.slice(1).map((value, i) => value / positive[i]);
-  if (growth.length >= 2 && top >= 8 && growth.every((ratio) => ratio >= 1.5)) {
+  if (growth.length >= 2 && top >= 8 && growth.every((ratio) => ratio >= 1.5 && ratio <= 3)) {
     const ratio = Math.min(...growth.slice(-2));
     const larger = Array.from({ length: SPARE.doublings }, (_, i) => Math.round(top * ratio ** (i + 1)));
     return [...seen, ...larger.filter((value) => value <= high)];
   }
-  if (top + SPARE.codes - seen[0] < MOST_CODES) return wholeNumbers(seen[0], Math.min(top + SPARE.codes, high));
+  const lowest = Number.isFinite(low) ? Math.max(Math.ceil(low), seen[0] - 1) : seen[0];
+  if (top + SPARE.codes - lowest < MOST_CODES) return wholeNumbers(lowest, Math.min(top + SPARE.codes, high));
   return [...seen];
+}
+
+/** Fractions are often whole codes that were scaled, such as to the range from 0 to 1. */
+function likelyCodes(seen: readonly number[], [low, high]: readonly number[]): number[] {
+  if (seen.every(Number.isInteger)) return likelyWholeCodes(seen, [low, high]);
+  const unit = smallestGap(seen);
+  if (seen.length < 2 || !seen.every((value) => isNearlyWhole(value / unit))) return [...seen];
+  const whole = seen.map((value) => Math.round(value / unit));
+  const range = [Math.ceil(low / unit - ROUNDING), Math.floor(high / unit + ROUNDING)];
+  return likelyWholeCodes(whole, range).map((code) => seen[whole.indexOf(code)] ?? Math.fround(code * unit));
 }
 
 /** The codes of one channel of a board, the commonest first, or none if it holds amounts. */

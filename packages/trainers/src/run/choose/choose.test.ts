@@ -1,12 +1,21 @@
 import { describe, expect, test } from '@jest/globals';
-import { builtInEnv, defineEnv } from '@rl/envs';
+import { builtInEnv } from '@rl/envs';
 import { binary, bounded, categorical, composite, stacked, unbounded } from '@rl/tensor';
-import { chooseSettings, dqn, ppo } from '../../index.js';
-import { asCodes, codes, field, mixedField, painted, pixels, pointing } from '../../testing/layouts.js';
+import { chooseSettings, ppo } from '../../index.js';
+import {
+  asCodes,
+  codes,
+  field,
+  filled,
+  inputsOf,
+  mixedField,
+  noise,
+  painted,
+  pixels,
+  pointing,
+} from '../../testing/layouts.js';
 import { sign } from '../../testing/partly-seen.js';
 
-const inputsOf = async (env, options = {}) =>
-  (await chooseSettings({ env, algorithm: dqn(options), steps: 3000 })).algorithm.options.inputs;
 const planes = ({ goal, rock, player }) => [goal, rock, player].map((cell) => painted([[cell, 1]]));
 const FLAGS = [
   [0, 1],
@@ -18,32 +27,21 @@ const THIRD = { as: 'board', codes: FLAGS, player: { channel: 2, codes: [1] } };
 const entry = (array, index) => ({ array, index });
 const SQUARE = { width: 5, height: 5 };
 
-/** It shows whatever `observe` draws, and the actions do nothing. */
-const noise = (observation, draw) =>
-  defineEnv({
-    observation,
-    action: categorical(2),
-    maxSteps: 10,
-    reset: (rng) => ({ seen: draw(rng) }),
-    observe: ({ seen }) => seen,
-    step(state, _, rng) {
-      state.seen = draw(rng, state.seen);
-      return { reward: 0, terminated: false };
-    },
-  });
-const filled = (length, value) => (rng) => Array.from({ length }, (_, i) => value(rng, i));
-
 describe('boards', () => {
   test.each([
     ['integer codes', field(codes([4, 5], 3), asCodes), CODED],
     ['codes as floats', field(bounded({ shape: [4, 5], low: 0, high: 3 }), asCodes), CODED],
     ['categories', field(stacked(stacked(categorical(4), 5), 4), asCodes), CODED],
     ['one axis', field(codes([25], 3), (state) => asCodes(state, SQUARE), SQUARE), { ...CODED, shape: [5, 5] }],
-    ['no bounds', field(unbounded({ shape: [4, 5] }), asCodes), { ...CODED, codes: [[0, 1, 2, 3, 4, 5, 6]] }],
+    [
+      'no bounds',
+      field(unbounded({ shape: [4, 5] }), asCodes),
+      { ...CODED, codes: [[0, 1, 2, 3, 4, 5, 6]], player: { ...CODED.player, otherwise: [4, 5, 6] } },
+    ],
     [
       'an empty cell that is not 0',
       field(codes([4, 5], 4), (state) => asCodes(state, { empty: 4 })),
-      { ...CODED, codes: [[4, 0, 1, 2, 3]] },
+      { ...CODED, codes: [[4, 0, 1, 2, 3]], player: { ...CODED.player, otherwise: [0] } },
     ],
     [
       'a code for each way that the player faces',

@@ -12,9 +12,9 @@ export interface Coordinate {
 /** A longer vector is not searched for coordinates, and neither are the numbers after so many. */
 const MOST_ENTRIES = 24;
 
-/** The first `count` numbers of an array. */
-export function entriesIn(array: ObservedArray, count = array.spec.size): Coordinate[] {
-  return Array.from({ length: count }, (_, index) => ({
+/** `count` numbers of an array, from the index `from` on. */
+export function entriesIn(array: ObservedArray, count = array.spec.size, from = 0): Coordinate[] {
+  return Array.from({ length: count }, (_, i) => from + i).map((index) => ({
     entry: { array: array.name, index },
     reader(observation) {
       const values = array.values(observation);
@@ -26,7 +26,10 @@ export function entriesIn(array: ObservedArray, count = array.spec.size): Coordi
 /** The numbers of the observation's scalars and short vectors, in order. */
 export function plainEntries({ arrays }: Sample): Coordinate[] {
   return arrays.all
-    .filter(({ spec, path }) => spec.shape.length < 2 && spec.size <= MOST_ENTRIES && path[0] !== KEYS.actionMask)
+    .filter(
+      ({ spec, path }) =>
+        spec.shape.filter((side) => side > 1).length < 2 && spec.size <= MOST_ENTRIES && path[0] !== KEYS.actionMask,
+    )
     .filter(({ spec }) => spec.kind !== 'binary')
     .flatMap((array) => entriesIn(array))
     .slice(0, MOST_ENTRIES);

@@ -2,11 +2,13 @@ import { channelOrder } from '@rl/nn/internal';
 import { KEYS } from '@rl/tensor';
 import type { ObservedArray } from '../../model/inputs/arrays.js';
 import { BoardCells } from '../../model/inputs/board-cells.js';
-import { boardDesign } from '../../model/inputs/board.js';
+import { boardDesign, MOST_PLANES, planeCount } from '../../model/inputs/board.js';
 import { listShape } from '../../model/inputs/list.js';
-import type { BoardInput, Entry, ListInput } from '../../model/inputs/settings.js';
+import type { BoardInput, Entry, ListInput, Marks } from '../../model/inputs/settings.js';
 import { boardPlayer } from './board-player.js';
+import { cellActions } from './cell-actions.js';
 import { cellCodes } from './cell-codes.js';
+import { flatShape } from './flat-boards.js';
 import { layoutOf, mayHaveLayout } from './layouts.js';
 import { listPlayer } from './list-player.js';
 import type { Sample } from './sample.js';
@@ -19,19 +21,14 @@ export interface FoundInput {
   readonly message: string;
 }
 
-/** A board may have so many actions after those of its cells, such as passing. */
-const EXTRA_ACTIONS = 2;
 /** Without a mask, a shorter list with as many slots as there are actions has them by chance. */
 const LEAST_ACTED_SLOTS = 6;
 
 const spell = ({ array, index }: Entry): string => `${array}[${index}]`;
 
-function actionCount({ observer: { action } }: Sample): number {
-  return action?.kind === 'categorical' && action.size === 1 ? action.count : 0;
-}
-
-function geometry({ spec: { shape, size, layout } }: ObservedArray): Pick<BoardInput, 'shape' | 'channels'> {
-  if (shape.length === 1) return { shape: [Math.sqrt(size), Math.sqrt(size)] };
+function geometry(array: ObservedArray, sample: Sample): Pick<BoardInput, 'shape' | 'channels'> {
+  const { shape, layout } = array.spec;
+  if (shape.length === 1) return { shape: flatShape(array, sample) };
   if (shape.length === 2) return {};
   if (layout === 'channels-first' || layout === 'channels-last')
     return { channels: layout === 'channels-first' ? 'first' : 'last' };
@@ -46,41 +43,53 @@ function describeBoard({ height, width, arrays }: BoardCells, { codes, player, a
   const board = `${names} is a ${height}×${width} board ${contents}`;
   if (actions) return `${board}. It gets convolutions, and an output for each cell.`;
   if (!player) return `${board}. It gets convolutions.`;
-  const mark = (channel: number, marks: readonly number[]): string =>
+  const mark = ({ channel, codes: marks }: Marks): string =>
     codes[channel].length === 2 && codes.length > 1 ? `channel ${channel}` : `code ${marks.join(' or ')}`;
   const where =
-    'channel' in player
-      ? mark(player.channel, player.codes)
-      : `row ${spell(player.row)}, column ${spell(player.column)}`;
+    'row' in player
+      ? `row ${spell(player.row)}, column ${spell(player.column)}`
+      : 'highestOf' in player
+        ? 'the highest value'
+        : ('anyOf' in player ? player.anyOf : [player]).map(mark).join(' or ');
   return `${board}. The actions move ${where}, so the network sees the board from there.`;
 }
 
 /** @param arrays - Boards of one height and width, of which only the first may have channels. */
 function readBoard(arrays: readonly ObservedArray[], sample: Sample): FoundInput {
   const [first, ...others] = arrays;
-  const cells = new BoardCells(arrays, geometry(first));
-  const codes = cells.channels.map((_, channel) => cellCodes(cells, channel, sample.next));
-  const extra = actionCount(sample) - cells.count;
-  const actions = extra >= 0 && extra <= EXTRA_ACTIONS;
+  const placed = geometry(first, sample);
+  const cells = new BoardCells(arrays, placed);
+  const likely = cells.channels.map((_, channel) => cellCodes(cells, channel, sample.next));
+  const codes = planeCount(likely) > MOST_PLANES ? likely.map((own) => (own.length > 2 ? [] : own)) : likely;
   const plain: BoardInput = {
     as: 'board',
-    ...geometry(first),
+    ...placed,
     ...(others.length > 0 && { with: others.map(({ name }) => name) }),
     codes,
   };
   // It refuses a board that is too large.
   boardDesign(cells, plain);
+  const actions = cellActions(sample, cells);
   const player = actions ? undefined : boardPlayer(sample, cells, codes);
-  const input = { ...plain, ...(player && { player }), ...(actions && { actions }) };
+  // A vector of counters looks the same, and better play takes those beyond any code.
+  const isDoubtful = first.spec.shape.length === 1 && !player && !actions;
+  const input = {
+    ...plain,
+    ...(player && { player }),
+    ...(actions && { actions }),
+    ...(isDoubtful && { numbers: true }),
+  };
   return { name: first.name, input, message: describeBoard(cells, input) };
 }
 
-function describeList(name: string, slots: number, { padding, position, player, actions }: ListInput): string {
-  const things = padding === undefined ? `${slots} things` : `up to ${slots} things, padded with ${padding}`;
+function describeList(name: string, slots: number, { padding, position, player, ordered, actions }: ListInput): string {
+  const things =
+    padding === undefined ? `${slots} things` : `up to ${slots} things, padded with ${[padding].flat().join(', ')}`;
   const columns = position?.length === 1 ? `Column ${position[0]} is` : `Columns ${position?.join(' and ')} are`;
   return [
     `${name} is a list of ${things}, which all pass through the same layers.`,
     position && `${columns} read as a thing's distance from ${player?.map(spell).join(' and ') ?? 'the player'}.`,
+    ordered && 'Their order may matter, so it is also read as plain numbers.',
     actions && 'Each gets an output of its own.',
   ]
     .filter(Boolean)
@@ -92,12 +101,14 @@ function readList(array: ObservedArray, sample: Sample): FoundInput {
   const things = new Things(array, sample);
   const isDeclared = array.spec.layout === 'list';
   const padding = things.padding ?? (isDeclared ? 0 : undefined);
-  const extra = actionCount(sample) - slots;
+  const extra = (sample.choices?.count ?? 0) - slots;
   const hasMask = sample.arrays.all.some(({ path }) => path[0] === KEYS.actionMask);
+  const { ordered, ...located } = listPlayer(things, sample);
   const input: ListInput = {
     as: 'list',
-    ...(padding === undefined ? { ordered: true } : { padding }),
-    ...listPlayer(things, sample),
+    ...(padding !== undefined && { padding }),
+    ...((padding === undefined || (ordered && !isDeclared)) && { ordered: true }),
+    ...located,
     ...((extra === 0 || extra === 1) && (hasMask || slots >= LEAST_ACTED_SLOTS) && { actions: true }),
   };
   return { name: array.name, input, message: describeList(array.name, slots, input) };

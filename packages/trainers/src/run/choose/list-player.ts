@@ -1,5 +1,6 @@
 import { isFilled } from '../../model/inputs/list.js';
 import type { ListInput } from '../../model/inputs/settings.js';
+import { tally } from './cell-codes.js';
 import { entriesIn, plainEntries, type Coordinate } from './entries.js';
 import { best, CONTROLLED, type Sample } from './sample.js';
 import type { Things } from './things.js';
@@ -73,23 +74,30 @@ function isInRange(things: Things, column: number, { reader }: Coordinate, sampl
   return high - low > 0.1 * deviation && Math.max(mean - low, high - mean) < 4 * deviation;
 }
 
+/** Whether the actions move the first thing, and far more than the second. */
+function isPlayerFirst({ array, slots, columns }: Things, sample: Sample): boolean {
+  const control = (slot: number): number[] =>
+    entriesIn(array, Math.min(columns, MOST_COLUMNS), slot * columns).map(({ reader }) =>
+      sample.control((observation) => {
+        const read = reader(observation);
+        return (step) => [read(step)];
+      }),
+    );
+  const first = Math.max(...control(0));
+  return slots > 1 && first > CONTROLLED && first > 2 * Math.max(...control(1));
+}
+
+/** Whether a number could tell the slot that the player is at, as the lane of a road does. */
+function countsSlots({ reader }: Coordinate, { slots }: Things, sample: Sample): boolean {
+  const seen = [...(tally(sample.steps, reader(sample.observation))?.keys() ?? [])];
+  return seen.length > 2 && seen.every((value) => Number.isInteger(value) && value >= -1 && value <= slots + 1);
+}
+
 /** Pairs of neighbouring columns come before single ones, and a player's numbers before none. */
-function pairings(things: Things, sample: Sample): Pairing[] {
+function pairings(things: Things, numbers: readonly Coordinate[], sample: Sample): Pairing[] {
   const columns = Array.from({ length: Math.min(things.columns, MOST_COLUMNS) }, (_, column) => column).filter(
     (column) => things.deviations[column] > 0,
   );
-  const firstRow = entriesIn(things.array, Math.min(things.columns, MOST_COLUMNS));
-  const plain = plainEntries(sample);
-  const isPlayerFirst =
-    plain.length === 0 &&
-    firstRow.some(({ reader }) => {
-      const control = sample.control((observation) => {
-        const read = reader(observation);
-        return (step) => [read(step)];
-      });
-      return control > CONTROLLED;
-    });
-  const numbers = isPlayerFirst ? firstRow : plain;
   const fitting = numbers.map((number) => columns.filter((column) => isInRange(things, column, number, sample)));
   const matched = (axes: number): Pairing[] =>
     numbers.flatMap((_, i) =>
@@ -97,13 +105,19 @@ function pairings(things: Things, sample: Sample): Pairing[] {
         .filter((column) => axes === 1 || fitting[i + 1]?.includes(column + 1))
         .map((column) => ({ position: [column, column + 1].slice(0, axes), player: numbers.slice(i, i + axes) })),
     );
-  const centred = columns.filter((column) => Math.abs(things.means[column]) < things.deviations[column]);
+  const centred = columns
+    .filter((column) => Math.abs(things.means[column]) < things.deviations[column])
+    .filter((column) => things.filled.some((value, i) => value < 0 && i % things.columns === column));
   const relative = centred.filter((column) => centred.includes(column + 1));
   return [...matched(2), ...matched(1), ...relative.map((column) => ({ position: [column, column + 1] }))];
 }
 
-export function listPlayer(things: Things, sample: Sample): Pick<ListInput, 'position' | 'player'> {
-  const candidates = pairings(things, sample);
+/** The positions in a list, and whether they leave something for the slots to tell. */
+export function listPlayer(things: Things, sample: Sample): Pick<ListInput, 'ordered' | 'position' | 'player'> {
+  const plain = plainEntries(sample);
+  const isFirst = isPlayerFirst(things, sample);
+  const numbers = isFirst ? entriesIn(things.array, Math.min(things.columns, MOST_COLUMNS)) : plain;
+  const candidates = pairings(things, numbers, sample);
   const events = sample.events().map(thinned);
   const usual = thinned(Array.from({ length: sample.steps }, (_, step) => step));
   const evidence = (pairing: Pairing): number => {
@@ -117,8 +131,13 @@ export function listPlayer(things: Things, sample: Sample): Pick<ListInput, 'pos
     });
     return Math.max(...gains) * (pairing.position.length > 1 ? PLANE_WEIGHT : 1);
   };
-  const found = best(candidates, evidence, CLEAR_EVIDENCE) ?? candidates.at(0);
+  const evident = best(candidates, evidence, CLEAR_EVIDENCE);
+  const found = evident ?? candidates.at(0);
+  const isLocated =
+    (evident || found?.position.length === 2) && !plain.some((number) => countsSlots(number, things, sample));
+  const areCards = !evident && tally(things.filled.length, (i) => things.filled[i]) !== undefined;
   return {
+    ...(((isFirst && !found?.player) || areCards || !(things.isPacked || isLocated)) && { ordered: true }),
     ...(found && { position: found.position }),
     ...(found?.player && { player: found.player.map(({ entry }) => entry) }),
   };

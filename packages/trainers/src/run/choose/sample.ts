@@ -1,6 +1,7 @@
 import type { NdArray, Spec } from '@rl/tensor';
 import { entryAt, leafSpecs } from '@rl/tensor/internal';
 import { ObservedArrays } from '../../model/inputs/arrays.js';
+import type { BoardPlayer } from '../../model/inputs/settings.js';
 import type { RandomPlay } from './random-play.js';
 
 /** Whose observation is looked at: the only agent, a group of agents, or the global state. */
@@ -14,6 +15,12 @@ export interface Observer {
 
 /** A position in one or two dimensions, if there is one in a step's observation. */
 export type Locate = (observation: unknown) => (step: number) => readonly number[] | undefined;
+
+/** What may be the player of a board. */
+export interface Candidate {
+  readonly player: BoardPlayer;
+  readonly locate: Locate;
+}
 
 /** Actions are told apart up to this many kinds. */
 const ACTION_KINDS = 16;
@@ -48,6 +55,20 @@ export class Sample {
         );
       }
     }
+  }
+
+  /** The action of each step, if that is one choice. */
+  get choices(): { readonly count: number; readonly taken: ArrayLike<number> } | undefined {
+    const { action, name } = this.observer;
+    if (action?.kind !== 'categorical' || action.size !== 1) return undefined;
+    const { data } = entryAt(this.play.steps.fields.action, name === undefined ? [] : [name]) as NdArray;
+    return { count: action.count, taken: data };
+  }
+
+  /** About `count` steps, evenly spread. */
+  someSteps(count: number): number[] {
+    const every = Math.ceil(this.steps / count);
+    return Array.from({ length: Math.floor(this.steps / every) }, (_, i) => i * every);
   }
 
   /** The steps in which an episode terminated, and those with an unusually high or low reward. */

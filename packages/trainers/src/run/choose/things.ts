@@ -1,7 +1,8 @@
 import { RunningMoments } from '@rl/envs';
-import { ndarray } from '@rl/tensor';
+import { ndarray, type NdArray } from '@rl/tensor';
 import type { ObservedArray } from '../../model/inputs/arrays.js';
 import { isFilled } from '../../model/inputs/list.js';
+import type { ListInput } from '../../model/inputs/settings.js';
 import { tally } from './cell-codes.js';
 import { best, type Sample } from './sample.js';
 
@@ -13,13 +14,42 @@ const mayPad = (value: number): boolean => value <= 0 || value >= 99;
 const UNLIKE = 0.6;
 /** About so many numbers are looked at. */
 const COUNTED = 100_000;
+/** Columns whose largest values differ by more than this factor hold different quantities. */
+const UNLIKE_SCALE = 10;
+
+type Values = NdArray['data'];
+
+/** What the commonest row of equal values holds, if there are enough of them. */
+function paddingValue(values: Values, starts: readonly number[], columns: number): number | undefined {
+  const blanks = new Map<number, number>();
+  for (const at of starts)
+    if (!isFilled(values, at, columns, values[at])) blanks.set(values[at], (blanks.get(values[at]) ?? 0) + 1);
+  // Things at (3, 3) are rows of equal values too, but they are spread over many values.
+  const total = [...blanks.values()].reduce((a, b) => a + b, 0);
+  return best(
+    [...blanks.keys()].filter(mayPad),
+    (value) => blanks.get(value)!,
+    Math.max(PADDED * starts.length, total / 2),
+  );
+}
+
+/** A row such as (−1, −1, 0), if it is what the last two slots hold whenever they are equal. */
+function paddingRow(values: Values, lastStarts: readonly number[], columns: number): number[] | undefined {
+  const rowAt = (at: number): number[] => Array.from(values.subarray(at, at + columns));
+  const repeated = lastStarts.filter((at) => !isFilled(values, at - columns, columns, rowAt(at)));
+  if (repeated.length <= PADDED * lastStarts.length) return undefined;
+  const row = rowAt(repeated[0]);
+  const isOnlyOne = repeated.every((at) => !isFilled(values, at, columns, row));
+  return isOnlyOne && row.some((value) => value < 0 || value >= 999) ? row : undefined;
+}
 
 /** The rows of an array with two axes, as random play showed them. */
 export class Things {
   readonly slots: number;
   readonly columns: number;
-  /** What the commonest row of equal values holds, if there are enough of them. */
-  readonly padding?: number;
+  readonly padding: ListInput['padding'];
+  /** Whether there is padding, and no thing ever comes after it. */
+  readonly isPacked: boolean;
   /** The numbers of some rows that are not padding. */
   readonly filled: readonly number[];
   /** Of each column, over those rows. */
@@ -36,19 +66,11 @@ export class Things {
     const starts: number[] = [];
     for (let step = 0; step < sample.steps; step += every)
       for (let slot = 0; slot < slots; slot++) starts.push((step * slots + slot) * columns);
-    const blanks = new Map<number, number>();
-    for (const at of starts)
-      if (!isFilled(values, at, columns, values[at])) blanks.set(values[at], (blanks.get(values[at]) ?? 0) + 1);
-    // Things at (3, 3) are rows of equal values too, but they are spread over many values.
-    const total = [...blanks.values()].reduce((a, b) => a + b, 0);
-    this.padding = best(
-      [...blanks.keys()].filter(mayPad),
-      (value) => blanks.get(value)!,
-      Math.max(PADDED * starts.length, total / 2),
-    );
-    this.filled = starts.flatMap((at) =>
-      isFilled(values, at, columns, this.padding) ? Array.from(values.subarray(at, at + columns)) : [],
-    );
+    const lastStarts = starts.filter((_, i) => slots > 1 && i % slots === slots - 1);
+    this.padding = paddingValue(values, starts, columns) ?? paddingRow(values, lastStarts, columns);
+    const isThing = starts.map((at) => isFilled(values, at, columns, this.padding));
+    this.isPacked = this.padding !== undefined && isThing.every((is, i) => !is || i % slots === 0 || isThing[i - 1]);
+    this.filled = starts.flatMap((at, i) => (isThing[i] ? Array.from(values.subarray(at, at + columns)) : []));
     const moments = new RunningMoments([columns]);
     const shape = [this.filled.length / columns, columns];
     if (this.filled.length > 0) moments.update(ndarray(Float64Array.from(this.filled), { shape }));
@@ -57,6 +79,15 @@ export class Things {
   }
 
   /* The columns of a list are about different quantities, and those of a board are not. */
+
+  get hasUnlikeScales(): boolean {
+    const largest = new Float64Array(this.columns);
+    this.filled.forEach(
+      (value, i) => (largest[i % this.columns] = Math.max(largest[i % this.columns], Math.abs(value))),
+    );
+    const scales = largest.filter(Boolean).sort();
+    return scales.at(-1)! > UNLIKE_SCALE * scales[0];
+  }
 
   get areAmountsOfList(): boolean {
     const widest = Math.max(...this.deviations);
