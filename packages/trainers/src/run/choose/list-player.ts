@@ -129,13 +129,22 @@ export function listPlayer(things: Things, sample: Sample): Pick<ListInput, 'ord
       const [near, error] = nearness(things, pairing, sample.observation, steps);
       return far - near - error || 0;
     });
-    return Math.max(...gains) * (pairing.position.length > 1 ? PLANE_WEIGHT : 1);
+    return Math.max(...gains);
   };
-  const evident = best(candidates, evidence, CLEAR_EVIDENCE);
+  const weighted = (pairing: Pairing): number => {
+    const { position, player } = pairing;
+    if (position.length === 1) return evidence(pairing);
+    const whole = PLANE_WEIGHT * evidence(pairing);
+    if (!player || whole <= CLEAR_EVIDENCE) return whole;
+    // On a grid, one axis is often equal at an event, which makes it look better than both.
+    const [first, second] = position.map((column, i) => evidence({ position: [column], player: [player[i]] }));
+    return Math.min(first, second) > CLEAR_EVIDENCE ? Math.max(whole, first + second) : whole;
+  };
+  const evident = best(candidates, weighted, CLEAR_EVIDENCE);
   const found = evident ?? candidates.at(0);
   const isLocated =
     (evident || found?.position.length === 2) && !plain.some((number) => countsSlots(number, things, sample));
-  const areCards = !evident && tally(things.filled.length, (i) => things.filled[i]) !== undefined;
+  const areCards = evident?.position.length !== 2 && tally(things.filled.length, (i) => things.filled[i]) !== undefined;
   return {
     ...(((isFirst && !found?.player) || areCards || !(things.isPacked || isLocated)) && { ordered: true }),
     ...(found && { position: found.position }),
