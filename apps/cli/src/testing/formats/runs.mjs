@@ -2,7 +2,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { collector, randomPolicy } from '@rl/collectors';
-import { builtInEnv, defineAgentsEnv, resizeImage, transformEnv } from '@rl/envs';
+import { builtInEnv, defineAgentsEnv, defineEnv, resizeImage, transformEnv } from '@rl/envs';
 import { binary, bounded, categorical, composite, Rng } from '@rl/tensor';
 import { actingFunction, algorithmNamed, ALGORITHMS, train } from '@rl/trainers';
 import { claimRunFolder, loadRun, saveRun } from '@rl/trainers/node';
@@ -53,6 +53,23 @@ const lanes = defineAgentsEnv({
     return { reward: cars[0].lane - Math.abs(state.places[1]), terminated: false };
   },
 });
+
+/** A player who walks along a small board, and a padded list of one coin. */
+const coins = defineEnv({
+  observation: composite({ board: binary({ shape: [2, 3] }), coins: bounded({ shape: [2, 2], low: 0, high: 9 }) }),
+  action: categorical(2),
+  maxSteps: 5,
+  reset: (rng) => ({ player: rng.integer(6), coin: 1 + rng.integer(5) }),
+  observe: ({ player, coin }) => ({ board: times(6, (cell) => cell === player), coins: [coin, 1, 0, 0] }),
+  step(state, action) {
+    state.player = (state.player + action) % 6;
+    return { reward: Number(state.player === state.coin), terminated: false };
+  },
+});
+const COIN_INPUTS = {
+  'observation.board': { as: 'board', codes: [[0, 1]], player: { channel: 0, codes: [1] } },
+  'observation.coins': { as: 'list', padding: 0, position: [0] },
+};
 
 function recorded(env) {
   const batch = collector({ env, policy: randomPolicy(env.action), stepsPerEnv: 10, rng: new Rng(1) }).collect();
@@ -175,5 +192,6 @@ export const RUN_CASES = {
   }),
   'run-c51-measured-support': stoppedRun('c51', short('CartPole-v1'), { support: { atoms: 3 } }),
   'run-dqn-pixels': stoppedRun('dqn', largeCatch, PIXELS),
+  'run-ppo-board-list': stoppedRun('ppo', coins, { inputs: COIN_INPUTS }, { stopAtPlateau: true }),
   'run-finished': finished,
 };
