@@ -24,7 +24,7 @@ const RANGE = schema.record({ ...ENDS, ...INTEGER });
 const SPAN = schema.record({ easy: END, hard: END, ...INTEGER });
 
 /** The schema of `successReturn`. */
-export const SUCCESS_RETURN = schema.either(NUMBER, schema.record({ easy: NUMBER, hard: NUMBER }));
+const SUCCESS_RETURN = schema.either(NUMBER, schema.record({ easy: NUMBER, hard: NUMBER }));
 
 /** The options of `defineEnv` that vary its episodes. Each parameter is checked by {@link checkParameters}. */
 export const PARAMETER_OPTIONS = {

@@ -43,7 +43,7 @@ const WALK = `import fs from 'node:fs';
 write('walk.ts', WALK);
 write(
   'small.yaml',
-  '{ env: ./walk.ts, runtime: wasm, steps: 2000, hidden: [4], envs: 1, stepsPerEnv: 8, batchSize: 8, epochs: 1, episodes: 2 }',
+  '{ algorithm: ppo, env: ./walk.ts, runtime: wasm, steps: 2000, hidden: [4], envs: 1, stepsPerEnv: 8, batchSize: 8, epochs: 1, episodes: 2 }',
 );
 const SWEEP = 'sweep --config small.yaml';
 

@@ -58,7 +58,7 @@ export async function withChoices<Request extends OpenRequest>(
     return { request: { ...request, ...budget, algorithm: same }, reasons: [{ settings: ['algorithm'], message }] };
   }
   const given = from ? { ...inheritedOptions(from, ppo(options)), ...options } : options;
-  const choices = await chooseSettings({ algorithm, env, dataset, seed, steps, options: given }, signal);
+  const choices = await chooseSettings({ algorithm, env, seed, steps, options: given }, signal);
   const budget = leftOf(choices, request);
   const isDropped = (key: string): boolean => ['steps', 'stopAtPlateau'].includes(key) && !(key in budget);
   return {

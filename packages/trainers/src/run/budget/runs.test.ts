@@ -36,7 +36,7 @@ test('a solved corridor cools down and ends far below its cap, and can then be s
   const tensors = tf.memory().numTensors;
   const algorithm = gauged({ hidden: [8], epochs: 4, learningRate: { from: 0.01, to: 0 } });
   const run = { algorithm, env: corridor, checkpoints: memoryStore().options };
-  const first = await logged({ ...run, steps: 2_000_000, stopAtPlateau: true });
+  const first = await logged({ ...run, steps: 6_400_000, stopAtPlateau: true });
   const { summary, entries, left, curve } = first;
   expect(summary).toMatchObject({ ending: 'plateau', returnMean: -5 });
   expect(summary.steps).toBeLessThan(60_000);

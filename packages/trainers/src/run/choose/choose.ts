@@ -15,7 +15,7 @@ import { Sample, type Observer } from './sample.js';
 import { generalSettings } from './settings.js';
 
 /** What {@link chooseSettings} takes: what the user has decided. */
-export interface ChoiceRequest extends Pick<RunRequest, 'env' | 'dataset' | 'steps' | 'seed'> {
+export interface ChoiceRequest extends Pick<RunRequest, 'env' | 'steps' | 'seed'> {
   readonly algorithm?: Algorithm;
   /** With no `algorithm`: options for the one that is chosen, which is `ppo`. */
   readonly options?: Algorithm['options'];

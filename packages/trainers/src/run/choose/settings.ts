@@ -100,7 +100,7 @@ export function generalSettings(
   const { reasons: budgetReasons, ...length } = budget(env, algorithm);
   const settings = ['algorithm', ...open(general).filter((key) => !(key in chosen))];
   const reasons = [
-    { settings, message: 'ppo takes any action, and these settings did best over a suite of games.' },
+    { settings, message: 'ppo suits every kind of action, and these settings did best over a suite of games.' },
     ...inputReasons,
     ...remedies.map(({ options, message }) => ({ settings: open(options), message })),
     ...budgetReasons,
