@@ -44,7 +44,7 @@ export async function withChoices<Request extends OpenRequest>(
   request: Request,
   { options, signal }: { readonly options?: Algorithm['options']; readonly signal?: AbortSignal } = {},
 ): Promise<ChosenRequest<Request>> {
-  const { algorithm, env, dataset, seed, steps, from } = request;
+  const { algorithm, env, dataset, seed, steps, curriculum, from } = request;
   // Whatever can be refused without a look is refused first.
   if (algorithm !== undefined) planRun({ ...request, algorithm });
   else planRun({ ...request, algorithm: ppo(), from: undefined, dataset: from ? undefined : dataset });
@@ -58,7 +58,7 @@ export async function withChoices<Request extends OpenRequest>(
     return { request: { ...request, ...budget, algorithm: same }, reasons: [{ settings: ['algorithm'], message }] };
   }
   const given = from ? { ...inheritedOptions(from, ppo(options)), ...options } : options;
-  const choices = await chooseSettings({ algorithm, env, seed, steps, options: given }, signal);
+  const choices = await chooseSettings({ algorithm, env, seed, steps, curriculum, options: given }, signal);
   const budget = leftOf(choices, request);
   const isDropped = (key: string): boolean => ['steps', 'stopAtPlateau'].includes(key) && !(key in budget);
   return {

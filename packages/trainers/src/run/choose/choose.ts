@@ -15,7 +15,7 @@ import { Sample, type Observer } from './sample.js';
 import { generalSettings } from './settings.js';
 
 /** What {@link chooseSettings} takes: what the user has decided. */
-export interface ChoiceRequest extends Pick<RunRequest, 'env' | 'steps' | 'seed'> {
+export interface ChoiceRequest extends Pick<RunRequest, 'env' | 'steps' | 'seed' | 'curriculum'> {
   readonly algorithm?: Algorithm;
   /** With no `algorithm`: options for the one that is chosen, which is `ppo`. */
   readonly options?: Algorithm['options'];
@@ -63,11 +63,11 @@ export async function chooseSettings(request: ChoiceRequest, signal?: AbortSigna
     const preset = { settings: ['algorithm'], message: `ppo has a preset for ${env.id}, so the run takes that.` };
     return { algorithm: configured({ inputs: given.inputs ?? {} }), reasons: request.algorithm ? [] : [preset] };
   }
-  const easiest = env.successReturn === undefined ? env : atDifficulty(env, 0);
+  const first = env.successReturn === undefined || request.curriculum === false ? env : atDifficulty(env, 0);
   let play: Promise<RandomPlay> | undefined;
   const mostSteps = request.algorithm && steps !== undefined ? Math.max(steps, LEAST_STEPS) : undefined;
   const look = (): Promise<RandomPlay> =>
-    (play ??= playAtRandom(easiest, new Rng(seed).split('look'), signal, mostSteps));
+    (play ??= playAtRandom(first, new Rng(seed).split('look'), signal, mostSteps));
   const { inputs, reasons } = given.inputs
     ? { inputs: given.inputs as Inputs, reasons: [] }
     : await chooseInputs(env, given, look);
