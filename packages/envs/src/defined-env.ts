@@ -220,6 +220,8 @@ export class DefinedEnv<O extends Spec, A extends Spec, S extends object, Saved>
     result.truncated = feedback.truncated ?? false;
     result.info = feedback.info;
     result.observation = this.rules.observe(state, this.out);
+    // A late answer belongs to an episode that a restore or a reset has replaced.
+    if (state !== this.state) return result;
     this.record?.addReward(result.reward);
     this.record?.see(result.observation);
     return result;
