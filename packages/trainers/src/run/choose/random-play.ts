@@ -2,7 +2,7 @@ import { collector, randomPolicy, type Collected, type Episode } from '@rl/colle
 import { asTask, letEventsRun, unlessAborted } from '@rl/collectors/internal';
 import type { EnvDefinition } from '@rl/envs';
 import type { Rng, TensorDict } from '@rl/tensor';
-import { leafSpecs } from '@rl/tensor/internal';
+import { observedNumbers } from './work.js';
 
 /** A short look at an environment. */
 export interface RandomPlay {
@@ -24,8 +24,7 @@ export async function playAtRandom(
   signal?: AbortSignal,
   mostSteps = MOST.steps,
 ): Promise<RandomPlay> {
-  const size = leafSpecs(env.observation).reduce((sum, [, leaf]) => sum + leaf.size, 0);
-  const total = Math.min(mostSteps, MOST.steps, MOST.numbers / size);
+  const total = Math.min(mostSteps, MOST.steps, MOST.numbers / observedNumbers(env));
   const stepsPerEnv = Math.max(Math.floor(total / ENVS), LEAST_STEPS_PER_ENV);
   const play = async (): Promise<RandomPlay> => {
     await using source = collector({ env, policy: randomPolicy(env.action), envs: ENVS, stepsPerEnv, rng });
