@@ -13,7 +13,8 @@ const BUILDS_ON = {
   envs: ['tensor'],
   buffers: ['tensor'],
   datasets: ['tensor'],
-  export: ['compiler'],
+  search: ['envs', 'compiler'],
+  export: ['search'],
   mujoco: ['envs'],
   gymnasium: ['envs'],
   games: ['envs'],
@@ -22,7 +23,7 @@ const BUILDS_ON = {
   objectives: ['nn'],
   collectors: ['envs', 'compiler'],
   distributed: ['collectors'],
-  trainers: ['objectives', 'collectors', 'buffers'],
+  trainers: ['objectives', 'collectors', 'buffers', 'search'],
 };
 
 /** Code that needs Node sits behind a `/node` entry point or an export condition, so the rest bundles for a browser. */

@@ -289,6 +289,9 @@ importers:
       '@rl/scattering':
         specifier: workspace:^
         version: link:../../packages/scattering
+      '@rl/search':
+        specifier: workspace:^
+        version: link:../../packages/search
       '@rl/tensor':
         specifier: workspace:^
         version: link:../../packages/tensor
@@ -579,6 +582,9 @@ importers:
       '@rl/compiler':
         specifier: workspace:^
         version: link:../compiler
+      '@rl/search':
+        specifier: workspace:^
+        version: link:../search
       '@rl/tensor':
         specifier: workspace:^
         version: link:../tensor
@@ -704,6 +710,18 @@ importers:
         specifier: workspace:^
         version: link:../tensor
 
+  packages/search:
+    dependencies:
+      '@rl/compiler':
+        specifier: workspace:^
+        version: link:../compiler
+      '@rl/envs':
+        specifier: workspace:^
+        version: link:../envs
+      '@rl/tensor':
+        specifier: workspace:^
+        version: link:../tensor
+
   packages/tensor:
     dependencies:
       stubborn-fs:
@@ -739,6 +757,9 @@ importers:
       '@rl/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@rl/search':
+        specifier: workspace:^
+        version: link:../search
       '@rl/tensor':
         specifier: workspace:^
         version: link:../tensor

@@ -19,6 +19,7 @@ const PROVIDED = [
   '@rl/buffers/node',
   '@rl/buffers',
   '@rl/collectors',
+  '@rl/search',
   '@rl/runtime',
   '@rl/nn',
   '@rl/objectives',

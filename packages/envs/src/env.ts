@@ -5,6 +5,7 @@ import { checkCount, isRecord, isSpec } from '@rl/tensor/internal';
 import { checkGroupedSpecs, type AgentGroups } from './agents/groups.js';
 import type { Awaitable } from './awaitable.js';
 import type { Drawing } from './drawing.js';
+import type { GameRules } from './games/game-rules.js';
 import type { Opponent } from './games/opponent.js';
 import type { Info } from './info.js';
 import type { EasyToHard } from './parameters.js';
@@ -131,6 +132,8 @@ export interface EnvDefinition<O extends Spec = Spec, A extends Spec = Spec, Ins
   create(rng: Rng): Instance;
   /** Only for a game of two players: `create`, with this opponent in place of a random one. A wrapper must wrap both. */
   createAgainst?(opponent: Opponent<O>, rng: Rng): Instance;
+  /** Only for a game: what `defineGame` was given. Search plays by these. */
+  readonly rules?: GameRules;
 }
 
 /** Whether a value is an environment definition, also one made by another copy of this package. */
@@ -161,6 +164,6 @@ export function copyOfDefinition<O extends Spec, A extends Spec>(definition: Env
     maxSteps,
     ...(successReturn !== undefined && { successReturn }),
     create,
-    ...(createAgainst && { createAgainst }),
+    ...(createAgainst && { createAgainst, rules: definition.rules }),
   };
 }

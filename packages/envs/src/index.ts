@@ -25,7 +25,7 @@ export type {
   StepResult,
 } from './env.js';
 export { defineGame, type GameDefinition } from './games/define-game.js';
-export type { DefineGameOptions, MoveResult, Player } from './games/game-rules.js';
+export type { DefineGameOptions, GameRules, MoveReport, MoveResult, Player, PlayerCount } from './games/game-rules.js';
 export type { GameObservation, Opponent } from './games/opponent.js';
 export type { EpisodeInfo, Info } from './info.js';
 export { RewardScaler, type RewardScalerOptions } from './normalization/reward-scaler.js';

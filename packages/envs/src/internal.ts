@@ -2,6 +2,8 @@
 export { checkGroups, mapGroups, specsOfGroups } from './agents/groups.js';
 export { fitsObservation, groupsWithPresence } from './agents/presence.js';
 export { isPromise, quietly } from './awaitable.js';
+export { observationWriter, type ObservationWriter } from './batch/observation-writer.js';
+export { bufferFor } from './defined-env.js';
 export { columnSpecs } from './batch/columns.js';
 export { throwSite } from '@rl/tensor/internal';
 export { RowCopier } from './batch/row-copier.js';
@@ -12,8 +14,9 @@ export { box, clear, COLORS, disc, line, PICTURE, type Point } from './drawings/
 export { checkDifficulty, DIFFICULTY_RISES } from './difficulty.js';
 export { checkDefinition, copyOfDefinition } from './env.js';
 export { RANDOM_OPPONENT } from './games/opponent.js';
+export { OVER, Referee } from './games/referee.js';
 export { MAX_INFO_NAME_LENGTH, MAX_INFO_NAMES } from './info.js';
-export { actionDrawers, checkMasks, type ActionDrawer } from './legal-actions.js';
+export { actionDrawers, checkMasks, drawLegal, type ActionDrawer } from './legal-actions.js';
 export { checkedLater, MAX_STEPS, orInfinite, RNG, SIGNAL, SPEC, WORKER_TIMEOUT } from './option-schemas.js';
 export { interpolate } from './parameters.js';
 export { oldestEnvCall, unlessStuck, type PendingCall } from './pending-calls.js';

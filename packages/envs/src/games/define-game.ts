@@ -11,12 +11,12 @@ import {
 import { checkRules, RULE_OPTIONS } from '../define-env.js';
 import type { Env, EnvDefinition } from '../env.js';
 import { SPEC } from '../option-schemas.js';
-import type { DefineGameOptions } from './game-rules.js';
+import type { DefineGameOptions, PlayerCount } from './game-rules.js';
 import { RANDOM_OPPONENT, type GameObservation, type Opponent } from './opponent.js';
 import { SeatedGame } from './seated-game.js';
 
 /** What {@link defineGame} returns. */
-export type GameDefinition<O extends Spec = Spec> = Required<Pick<OfGame<O>, 'createAgainst'>> & OfGame<O>;
+export type GameDefinition<O extends Spec = Spec> = Required<Pick<OfGame<O>, 'createAgainst' | 'rules'>> & OfGame<O>;
 type OfGame<O extends Spec> = EnvDefinition<
   GameObservation<O>,
   CategoricalSpec,
@@ -29,6 +29,7 @@ const OPTIONS = {
   moves: schema.count,
   observe: schema.callback(),
   isLegal: schema.optional(schema.callback()),
+  copy: schema.optional(schema.callback()),
 };
 
 /**
@@ -45,8 +46,8 @@ const OPTIONS = {
  *   step: (state, move) => ((state.sticks -= move + 1) === 0 ? 'win' : 'next'),
  * });
  */
-export function defineGame<O extends Spec, S extends object, Saved = unknown>(
-  options: DefineGameOptions<O, S, Saved>,
+export function defineGame<O extends Spec, S extends object, Saved = unknown, N extends PlayerCount = 2>(
+  options: DefineGameOptions<O, S, Saved, N>,
 ): GameDefinition<O> {
   const where = 'defineGame';
   checkRules(where, OPTIONS, options);
@@ -59,5 +60,5 @@ export function defineGame<O extends Spec, S extends object, Saved = unknown>(
   const rules = { ...options } as DefineGameOptions<Spec, object>;
   const createAgainst = (opponent: Opponent, rng: Rng): Env => new SeatedGame(rules, specs, rng, opponent);
   const create = (rng: Rng): Env => createAgainst(RANDOM_OPPONENT, rng);
-  return { id, ...specs, maxSteps, source, create, createAgainst } as GameDefinition<O>;
+  return { id, ...specs, maxSteps, source, create, createAgainst, rules } as GameDefinition<O>;
 }

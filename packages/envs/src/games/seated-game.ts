@@ -12,7 +12,7 @@ import type { DefineGameOptions, MoveResult, Player } from './game-rules.js';
 import type { GameObservation, Opponent } from './opponent.js';
 
 /** What each result of a move earns the player who made it. */
-const PAYOFFS: Record<MoveResult, number> = { next: 0, again: 0, draw: 0, win: 1, loss: -1 };
+const PAYOFFS: Record<string, number> = { next: 0, again: 0, draw: 0, win: 1, loss: -1 };
 const RESULTS = Object.keys(PAYOFFS);
 
 /** After this many moves of the opponent in a row, or games without a turn for the agent, its turn will never come. */
@@ -148,7 +148,7 @@ export class SeatedGame implements Env {
     this.record?.write(move);
     this.record?.write(player);
     const returned = this.rules.step(state, move, player, this.rng);
-    const hasInfo = isRecord(returned) && 'result' in returned;
+    const hasInfo = typeof returned === 'object' && returned !== null && 'result' in returned;
     const result = hasInfo ? returned.result : returned;
     if (player === this.seat) this.feedback.info = hasInfo ? returned.info : undefined;
     if (RESULTS.includes(result)) return result;

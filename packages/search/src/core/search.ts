@@ -1,0 +1,231 @@
+import { OVER, type Referee } from '@rl/envs/internal';
+import { UsageError, type Rng } from '@rl/tensor';
+import { wordsOfRng } from '@rl/tensor/internal';
+import type { Evaluator, Leaf } from './evaluator.js';
+import { fingerprint } from './fingerprint.js';
+import { GumbelStrategy, type Gumbel } from './gumbel.js';
+import { exactReturn, passProofUp } from './proofs.js';
+import { PuctStrategy, type Puct } from './puct.js';
+import type { Strategy } from './strategy.js';
+import { NONE, ROOT, Tree } from './tree.js';
+
+/** How a search chooses the moves to look at. It is plain data. */
+export type Method = Puct | Gumbel;
+
+export interface SearchSettings {
+  readonly method: Method;
+  /** For each move, not each round of moves. */
+  readonly discount: number;
+  readonly proofs: boolean;
+}
+
+/** What a search found. */
+export interface SearchResult {
+  /** The move to play. */
+  readonly move: number;
+  /** The improved policy: a probability for each move. */
+  readonly policy: Float32Array;
+  /** How many simulations began with each move. */
+  readonly visits: Int32Array;
+  /** What each player can expect from `move` on. */
+  readonly values: Float32Array;
+  /** Whether those are exact. The search then ended as soon as it knew. */
+  readonly isProven: boolean;
+}
+
+/**
+ * The search of one game. It stops at each position that needs an evaluation and is then itself that {@link Leaf}, so
+ * that many searches can share a batch. After a move with dice, each simulation rolls anew, and outcomes that look
+ * alike to the next player share a node.
+ */
+export class Search<S extends object = object> implements Leaf<S> {
+  state!: S;
+  player = 0;
+  rng!: Rng;
+  readonly actionMask: Uint8Array;
+  readonly logits: Float32Array;
+  readonly values: Float32Array;
+  /** The simulations that have been made. */
+  simulations = 0;
+
+  private readonly tree: Tree<S>;
+  private readonly strategy: Strategy;
+  private budget = 0;
+  /** For each player, the return of the present simulation from the node that its backup has reached. */
+  private readonly returns: Float64Array;
+  /** `[root's edges, players]`: the sums of those returns. */
+  private readonly rootSums: Float64Array;
+  private readonly rootEstimates: Float32Array;
+
+  constructor(
+    private readonly referee: Referee<S>,
+    private readonly settings: SearchSettings,
+  ) {
+    const { players, moves, hasScores } = referee;
+    const { method } = settings;
+    this.tree = new Tree(players, moves, !hasScores);
+    this.strategy =
+      method.kind === 'puct' ? new PuctStrategy(this.tree, method) : new GumbelStrategy(this.tree, method);
+    this.actionMask = new Uint8Array(moves);
+    this.logits = new Float32Array(moves);
+    this.values = new Float32Array(players);
+    this.returns = new Float64Array(players);
+    this.rootEstimates = new Float32Array(players);
+    this.rootSums = new Float64Array(moves * players);
+  }
+
+  /** Makes a position the root and the first leaf. Its state is never changed, and must stay as it is. */
+  start(state: S, player: number, simulations: number, rng: Rng): void {
+    this.rng = rng;
+    this.budget = simulations;
+    this.simulations = 0;
+    this.tree.clear();
+    this.show(this.tree.addNode(state, player, NONE, NONE, this.returns.fill(0)));
+  }
+
+  /** Takes the leaf's evaluation, and searches on. True if there is a new leaf, and false if the search is over. */
+  resume(): boolean {
+    const { tree, returns } = this;
+    const leaf = tree.nodes - 1;
+    tree.addEdges(this.actionMask, this.logits);
+    let check = tree.prior[tree.firstEdge[leaf]];
+    for (let seat = 0; seat < returns.length; seat++) check += returns[seat] = this.values[seat];
+    if (!Number.isFinite(check))
+      throw new UsageError('search: the evaluator gave a logit or a value that is not finite.');
+    tree.estimate[leaf] = returns[this.player];
+    if (leaf === ROOT) this.beginAtRoot();
+    else this.backUp(leaf);
+    while (this.simulations < this.budget && tree.isProven[ROOT] === 0) if (this.descend()) return true;
+    return false;
+  }
+
+  /** What the simulations so far have found. It needs at least the root's evaluation. */
+  result(): SearchResult {
+    const { tree } = this;
+    const { players, moves } = tree;
+    const isProven = tree.isProven[ROOT] === 1;
+    const policy = new Float32Array(moves);
+    const edge = isProven ? this.provenChoice(policy) : this.strategy.conclude(policy, this.rng);
+    const visits = new Int32Array(moves);
+    for (let each = 0; each < tree.endEdge[ROOT]; each++) visits[tree.move[each]] = tree.visits[each];
+    const values = new Float32Array(players);
+    for (let seat = 0; seat < players; seat++) values[seat] = this.rootValue(edge, seat);
+    return { move: tree.move[edge], policy, visits, values, isProven };
+  }
+
+  private rootValue(edge: number, seat: number): number {
+    const { tree } = this;
+    if (tree.isSolved[edge] === 1) return exactReturn(tree, edge, seat, this.settings.discount);
+    if (tree.visits[edge] === 0) return this.rootEstimates[seat];
+    return this.rootSums[edge * tree.players + seat] / tree.visits[edge];
+  }
+
+  /** The solved edges with the best value share the policy, and the one with the highest prior is played. */
+  private provenChoice(policy: Float32Array): number {
+    const { isSolved, value, prior, move, endEdge } = this.tree;
+    const solved = Array.from({ length: endEdge[ROOT] }, (_, edge) => edge).filter((edge) => isSolved[edge] === 1);
+    const top = Math.max(...solved.map((edge) => value[edge]));
+    const best = solved.filter((edge) => value[edge] === top);
+    for (const edge of best) policy[move[edge]] = 1 / best.length;
+    return best.reduce((a, b) => (prior[b] > prior[a] ? b : a));
+  }
+
+  private beginAtRoot(): void {
+    const { tree, referee } = this;
+    this.rootEstimates.set(this.values);
+    this.rootSums.fill(0, 0, tree.endEdge[ROOT] * tree.players);
+    this.strategy.begin(this.budget, this.rng);
+    if (!this.settings.proofs || referee.hasScores || this.budget === 0) return;
+    // A win in one move is never missed, however low its prior.
+    const mover = tree.mover[ROOT];
+    for (let edge = 0; edge < tree.endEdge[ROOT]; edge++) {
+      const state = referee.copy(tree.states[ROOT]);
+      const isWin = this.play(state, edge, mover) === OVER && referee.rewards[mover] > 0;
+      if (!isWin || tree.isChance[edge] === 1) continue;
+      const end = tree.addNode(state, OVER, ROOT, edge, referee.rewards);
+      passProofUp(tree, end, this.settings.discount);
+    }
+  }
+
+  private show(node: number): void {
+    this.state = this.tree.states[node];
+    this.player = this.tree.mover[node];
+    this.referee.markLegal(this.state, this.player, this.actionMask);
+  }
+
+  /** Makes an edge's move, and notes whether that drew from the generator. */
+  private play(state: S, edge: number, mover: number): number {
+    const words = wordsOfRng(this.rng);
+    const first = words[0];
+    const second = words[1];
+    const next = this.referee.play(state, this.tree.move[edge], mover, this.rng);
+    if (words[0] !== first || words[1] !== second) this.tree.isChance[edge] = 1;
+    return next;
+  }
+
+  /** The node that an edge leads to this time, which may be a new one. */
+  private follow(node: number, edge: number): number {
+    const { tree, referee } = this;
+    if (tree.child[edge] !== NONE && tree.isChance[edge] === 0) return tree.child[edge];
+    const state = referee.copy(tree.states[node]);
+    const next = this.play(state, edge, tree.mover[node]);
+    let print = 0;
+    if (tree.isChance[edge] === 1) {
+      print = fingerprint(next === OVER ? undefined : referee.observe(state, next), referee.rewards, next);
+      for (let known = tree.child[edge]; known !== NONE; known = tree.sibling[known])
+        if (tree.fingerprint[known] === print) return known;
+    }
+    const added = tree.addNode(state, next, node, edge, referee.rewards);
+    tree.fingerprint[added] = print;
+    if (next === OVER) tree.isProven[added] = 1;
+    return added;
+  }
+
+  /** Begins a simulation. True if it waits at a new leaf, and false if it has ended on an exact value. */
+  private descend(): boolean {
+    const { tree } = this;
+    const known = tree.nodes;
+    let node = ROOT;
+    do node = this.follow(node, this.strategy.select(node));
+    while (node < known && tree.isProven[node] === 0);
+    if (tree.isProven[node] === 1) this.backUp(node);
+    else this.show(node);
+    return tree.isProven[node] === 0;
+  }
+
+  private backUp(leaf: number): void {
+    const { tree, returns, rootSums } = this;
+    const { players, parent, entry, reward, exact, visits, value, isProven } = tree;
+    const { discount, proofs } = this.settings;
+    for (let node = leaf; node !== ROOT; node = parent[node]) {
+      const edge = entry[node];
+      const above = parent[node];
+      for (let seat = 0, at = node * players; seat < players; seat++, at++) {
+        returns[seat] = reward[at] + discount * (isProven[node] === 1 ? exact[at] : returns[seat]);
+        if (above === ROOT) rootSums[edge * players + seat] += returns[seat];
+      }
+      value[edge] += (returns[tree.mover[above]] - value[edge]) / ++visits[edge];
+      if (proofs && isProven[node] === 1) passProofUp(tree, node, discount);
+    }
+    this.simulations++;
+  }
+}
+
+/**
+ * Runs searches that have been started to their ends, with the leaves of all in one call of the evaluator.
+ *
+ * @param onEnd - Called for each that ends. If it starts that search anew, it returns true.
+ */
+export function runSearches<T extends Search<S>, S extends object>(
+  searches: readonly T[],
+  evaluate: Evaluator<S>,
+  onEnd: (search: T) => boolean = () => false,
+): void {
+  const waiting = [...searches];
+  while (waiting.length > 0) {
+    evaluate(waiting);
+    let kept = 0;
+    for (const search of waiting) if (search.resume() || onEnd(search)) waiting[kept++] = search;
+    waiting.length = kept;
+  }
+}
