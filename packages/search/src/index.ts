@@ -7,3 +7,6 @@ export { randomPlayouts } from './evaluators/playouts.js';
 export type { Game } from './game.js';
 export { gumbel, puct } from './methods.js';
 export { treeSearch, type Position, type TreeSearch, type TreeSearchOptions } from './tree-search.js';
+export { playMatch, randomPlayer, type Contestant, type MatchOptions } from './match/play-match.js';
+export type { Estimate } from './match/statistics.js';
+export type { BothSides, MatchResult } from './match/tally.js';

@@ -3,3 +3,4 @@ export { runSearches, Search } from './core/search.js';
 export { refereeFor } from './game.js';
 export { METHOD } from './methods.js';
 export { MOST_SIMULATIONS, USUAL_DISCOUNT } from './tree-search.js';
+export { Table } from './match/table.js';

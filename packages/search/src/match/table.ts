@@ -1,0 +1,74 @@
+import { drawLegal, OVER, type Referee } from '@rl/envs/internal';
+import type { Rng } from '@rl/tensor';
+
+/** Without `maxSteps`, a game is taken to be endless after so many moves of a player: one who is alone, and one of several. */
+const ENDLESS_MOVES = { alone: 100_000, several: 1000 };
+
+/** One game from its start. Its deal and its dice follow from the generator's seed and the moves. */
+export class Table<S extends object = object> {
+  readonly state: S;
+  /** Whose turn it is, unless the game has ended. */
+  player = 0;
+  private readonly dice: Rng;
+  private readonly movesMade: Int32Array;
+  /** What the move that ended the game earned each player. */
+  private readonly payoffs: Float64Array;
+
+  /** @param rng - Only split, so the same one deals the same game again. */
+  constructor(
+    private readonly referee: Referee<S>,
+    rng: Rng,
+  ) {
+    this.dice = rng.split('dice');
+    this.state = referee.begin(this.dice);
+    this.movesMade = new Int32Array(referee.players);
+    this.payoffs = new Float64Array(referee.players);
+  }
+
+  get hasEnded(): boolean {
+    return this.player === OVER;
+  }
+
+  /** Whether the player whose turn it is has used up its moves. */
+  get isCutOff(): boolean {
+    const { rules, players } = this.referee;
+    const limit = rules.maxSteps ?? (players === 1 ? ENDLESS_MOVES.alone : ENDLESS_MOVES.several);
+    return !this.hasEnded && this.movesMade[this.player] >= limit;
+  }
+
+  allows(move: number): boolean {
+    const { referee } = this;
+    return Number.isInteger(move) && move >= 0 && move < referee.moves && referee.allows(this.state, move, this.player);
+  }
+
+  /** Makes a legal move. */
+  play(move: number): void {
+    this.movesMade[this.player]++;
+    this.player = this.referee.play(this.state, move, this.player, this.dice);
+    if (this.hasEnded) this.payoffs.set(this.referee.rewards);
+  }
+
+  /** For each player, its score or, in a game without scores, what the end earned it. The highest is first. */
+  standings(): number[] {
+    const { referee, state } = this;
+    return Array.from(this.payoffs, (payoff, seat) => (referee.hasScores ? referee.score(state, seat) : payoff));
+  }
+}
+
+/** One of the legal moves, each as likely as another. */
+export function randomMove<S extends object>(referee: Referee<S>, state: S, player: number, rng: Rng): number {
+  const mask = new Uint8Array(referee.moves);
+  referee.markLegal(state, player, mask);
+  return drawLegal(mask, 0, mask.length, rng);
+}
+
+/** A game after some random moves, or after fewer if they would end it. */
+export function tableAfterOpening<S extends object>(referee: Referee<S>, rng: Rng, moves: number): Table<S> {
+  const table = new Table(referee, rng);
+  const choices = rng.split('opening');
+  for (let made = 0; made < moves; made++) {
+    table.play(randomMove(referee, table.state, table.player, choices));
+    if (table.hasEnded || table.isCutOff) return tableAfterOpening(referee, rng, made);
+  }
+  return table;
+}
