@@ -10,3 +10,7 @@ export { treeSearch, type Position, type TreeSearch, type TreeSearchOptions } fr
 export { playMatch, randomPlayer, type Contestant, type MatchOptions } from './match/play-match.js';
 export type { Estimate } from './match/statistics.js';
 export type { BothSides, MatchResult } from './match/tally.js';
+export { gamePlayer, type GamePlayer, type GamePlayerOptions } from './player/game-player.js';
+export type { GamePolicy } from './player/game-policy.js';
+export { LEVELS, type Level } from './player/levels.js';
+export type { Player, PlayerOptions } from './player/player.js';

@@ -4,3 +4,4 @@ export { refereeFor } from './game.js';
 export { METHOD } from './methods.js';
 export { MOST_SIMULATIONS, USUAL_DISCOUNT } from './tree-search.js';
 export { Table } from './match/table.js';
+export { trainedGame } from './player/game-policy.js';

@@ -5,6 +5,7 @@ export { checkFormatVersion, checkLimit, messageOf, NO_LEGAL_ACTION, NO_LEGAL_AC
 export { asWords, gatherBytes, gatherRows, gatherWords } from './gather.js';
 export { cloneArray, describeArray } from './ndarray.js';
 export { checkChoice, checkCount, checkNumber, checkOptions, nearest, unknownName, type Range } from './options.js';
+export { describeGiven } from './options.js';
 export { SettingError } from './options.js';
 export { checkRng, wordsOfRng } from './rng.js';
 export { defaultValues, helpTexts, withDefaultValues } from './schema/option-set.js';

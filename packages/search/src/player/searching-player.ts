@@ -1,0 +1,50 @@
+import type { Referee } from '@rl/envs/internal';
+import { Rng } from '@rl/tensor';
+import type { Evaluator } from '../core/evaluator.js';
+import { Search, type SearchResult } from '../core/search.js';
+import { STRENGTHS } from './levels.js';
+import { legalMoves, MOST_PLAYER_SIMULATIONS, type Player, type PlayerSettings } from './player.js';
+
+/** A search against the clock ends before its tree could have more edges than this, of about 40 bytes each. */
+const MOST_EDGES = 2_000_000;
+
+function mostSimulations({ simulations, milliseconds, level }: PlayerSettings, moves: number): number {
+  const usual = STRENGTHS[level].simulations;
+  if (level !== 'full') return Math.min(simulations ?? usual, usual);
+  if (milliseconds === undefined) return simulations ?? usual;
+  return Math.min(MOST_PLAYER_SIMULATIONS, Math.ceil(MOST_EDGES / moves));
+}
+
+/** A player that searches each position anew, with proofs. */
+export function searchingPlayer<S extends object>(
+  referee: Referee<S>,
+  evaluate: Evaluator<S>,
+  discount: number,
+  settings: PlayerSettings,
+): Player<S> {
+  const { milliseconds = Infinity, level, seed } = settings;
+  const simulations = mostSimulations(settings, referee.moves);
+  const search = new Search(referee, { method: STRENGTHS[level].method, discount, proofs: true });
+  const leaves = [search];
+  const ownRng = new Rng(seed);
+
+  const think = (state: S, player: number, rng: Rng): SearchResult => {
+    const deadline = performance.now() + milliseconds;
+    search.start(state, player, simulations, rng);
+    do evaluate(leaves);
+    while (search.resume() && performance.now() < deadline);
+    return search.result();
+  };
+  return {
+    move(state, player) {
+      const mask = legalMoves('move', referee, state, player);
+      const first = mask.indexOf(1);
+      return first === mask.lastIndexOf(1) ? first : think(state, player, ownRng).move;
+    },
+    analyze(state, player) {
+      legalMoves('analyze', referee, state, player);
+      return think(state, player, ownRng.split('analyze'));
+    },
+    reset() {},
+  };
+}
