@@ -8,6 +8,8 @@ export { mean, MOST_EPISODES } from './evaluate.js';
 export { letEventsRun } from './let-events-run.js';
 export { parseWithEnv, RUNTIME } from './options.js';
 export { ResumableSource, type Opened, type Start } from './resumable-source.js';
+export { namedWeights, PolicyPool } from './self-play/policy-pool.js';
+export { againstPool } from './self-play/pooled-game.js';
 export { InStep } from './workers/in-step.js';
 export { Snapshots } from './workers/snapshots.js';
 export { OnWorkers, versionedSpec } from './workers/worker-collector.js';

@@ -37,6 +37,8 @@ export class InStep<F> extends OnWorkers<F> implements InStepCollector<F> {
     const version = saved.counter('policyVersion');
     // A trial, so that a refusal comes before the workers have changed.
     new EpisodeQueue(this.batchSize, this.settings.env).restoreState(saved.record('episodes'));
+    // A saved opponent may be in the middle of a game as one of the copies.
+    this.shares.forEach((_, worker) => this.sendCopies(worker));
     await this.exclusively('restoreState', () => this.pool.restoreStates(saved.list('shares', this.shares.length)));
     this.episodes.restoreState(saved.record('episodes'));
     this.snapshots.renumber(version);

@@ -9,6 +9,8 @@ import type { Episode } from '../episode-log.js';
 import { SerialCollector } from '../local-collector.js';
 import { programPolicy } from '../program-policy.js';
 import { randomPolicy } from '../random-policy.js';
+import { PolicyPool, type PolicyCopy, type PoolSettings } from '../self-play/policy-pool.js';
+import { againstPool } from '../self-play/pooled-game.js';
 
 /* A worker's side of a collector. The messages below are all that passes between the two sides. */
 
@@ -17,6 +19,8 @@ export const SERVICE: ModuleExport = { module: import.meta.url, export: 'openCol
 /** What a worker starts from. */
 export interface Setup {
   readonly env: PackedEnv;
+  /** For a game in self-play: its pool as it is at the start. Later copies come by `addCopies`. */
+  readonly pastPolicies: { readonly settings: PoolSettings; readonly copies: readonly PolicyCopy[] } | undefined;
   readonly share: Share;
   readonly rng: State;
   readonly program: Program | undefined;
@@ -50,8 +54,11 @@ export interface Sink {
 
 /** Runs a collector for a worker's share of the environments. */
 export async function openCollector({ setup, pulse }: { setup: Setup; pulse: () => void }): Promise<Service> {
-  const { share, program, runtime, stepsPerEnv, randomSteps, stride, slots, layout } = setup;
-  const env = await unpackEnv(setup.env);
+  const { share, program, runtime, stepsPerEnv, randomSteps, stride, slots, layout, pastPolicies } = setup;
+  const unpacked = await unpackEnv(setup.env);
+  const pool = pastPolicies && new PolicyPool(pastPolicies.settings, unpacked.action);
+  if (pastPolicies) pool?.put(pastPolicies.copies);
+  const env = pool ? againstPool(unpacked, pool) : unpacked;
   const rng = rngFrom(setup.rng);
   const loaded = program && programPolicy(program, { action: env.action, runtime });
   const policy = loaded ?? randomPolicy(env.action);
@@ -86,6 +93,7 @@ export async function openCollector({ setup, pulse }: { setup: Setup; pulse: () 
       const batch = source.nextBatch(batches[slot]);
       return isPromise(batch) ? batch.then(() => receiptFor(slot)) : receiptFor(slot);
     },
+    addCopies: (copies: readonly PolicyCopy[]) => pool?.put(copies),
     async writeTo(target: ModuleExport): Promise<void> {
       const found = (await loadExport(target)) as Sink | undefined;
       if (typeof found?.extend !== 'function') {

@@ -21,6 +21,7 @@ import { EpisodeQueue, type Episode } from '../episode-log.js';
 import { parseWithEnv, RUNTIME } from '../options.js';
 import type { PolicyOutput } from '../policy.js';
 import { outputOf } from '../program-policy.js';
+import { pastPoliciesIn } from '../self-play/pooled-game.js';
 import { SERVICE, type Order, type Receipt, type Setup } from './service.js';
 import { Snapshots } from './snapshots.js';
 
@@ -126,6 +127,8 @@ export abstract class OnWorkers<F> implements WorkerCollector<F> {
   protected hasBuffer = false;
   protected closed = false;
   private readonly format: BatchFormat;
+  /** In self-play, by worker: the number of the first past policy that it has not been sent. */
+  private readonly copiesSent: number[];
   private difficulty: number | undefined;
   private busy = false;
 
@@ -141,11 +144,14 @@ export abstract class OnWorkers<F> implements WorkerCollector<F> {
     this.snapshots = new Snapshots(program, this.shares.length);
     this.episodes = new EpisodeQueue(this.batchSize, env);
 
+    const past = pastPoliciesIn(env);
+    const pastPolicies = past && { settings: past.settings, copies: past.since(0) };
+    this.copiesSent = this.shares.map(() => past?.added ?? 0);
     const common = { env: packEnv(where, env), rng: rng.saveState(), spec: specToState(this.spec), program, runtime };
     const setups = this.shares.map((share): Setup => {
       const layout = blockLayout(this.spec, [share.size, stepsPerEnv]);
       const slots = Array.from({ length: slotsEach }, () => transport.allocate(layout.bytes));
-      return { ...common, share, stepsPerEnv, randomSteps, stride: envs, slots, layout };
+      return { ...common, pastPolicies, share, stepsPerEnv, randomSteps, stride: envs, slots, layout };
     });
     const slotsOf = ({ slots, layout }: Setup, worker: number): Slot[] =>
       slots.map((memory, index) => ({ worker, index, memory, arrays: this.format.arraysIn(fieldsIn(memory, layout)) }));
@@ -209,11 +215,20 @@ export abstract class OnWorkers<F> implements WorkerCollector<F> {
 
   /** Has a worker fill a slot, counting on from `steps`. */
   protected order(slot: Slot, steps: number, onFilled: (episodes: Episode[]) => void): void {
+    this.sendCopies(slot.worker);
     const order: Order = [slot.index, steps, this.snapshots.dueTo(slot.worker), this.difficulty];
     this.pool.post(slot.worker, 'collect', order, ([episodes, memory]: Receipt) => {
       if (memory) new Uint8Array(slot.memory).set(new Uint8Array(memory));
       onFilled(episodes);
     });
+  }
+
+  /** In self-play: sends a worker the past policies that it lacks. It has them before it takes its next request. */
+  protected sendCopies(worker: number): void {
+    const past = pastPoliciesIn(this.settings.env);
+    if (!past || past.added === this.copiesSent[worker]) return;
+    this.pool.post(worker, 'addCopies', past.since(this.copiesSent[worker]), () => {});
+    this.copiesSent[worker] = past.added;
   }
 
   protected async exclusively<T>(method: string, call: () => Promise<T>): Promise<T> {

@@ -6,7 +6,7 @@ const COPIES_IN_A_RUN = 50;
 
 /** Settles the self-play of a run of `steps`. There is none unless it learns a game by playing it. */
 export function planSelfPlay(
-  { algorithm, env, selfPlay, workers, remote }: RunRequest,
+  { algorithm, env, selfPlay, remote }: RunRequest,
   steps: number,
 ): Required<SelfPlayOptions> | undefined {
   const { name, offline } = algorithm.factory.listing;
@@ -17,10 +17,10 @@ export function planSelfPlay(
       : `${env.id ?? 'this environment'} is not a game of defineGame()`;
     throw new UsageError(`train: selfPlay has no effect, since ${why}. Remove it.`);
   }
-  if (workers || remote) {
+  if (remote) {
     throw new UsageError(
-      `Self-play keeps its past policies on the learner's thread, so ${env.id ?? 'a game'} cannot be played on ` +
-        `${remote ? 'other machines' : 'workers'}. Train without ${remote ? 'them' : 'workers'}.`,
+      `Self-play keeps its past policies on this machine, so ${env.id ?? 'a game'} cannot be played on other ` +
+        'machines. Use workers instead.',
     );
   }
   const options = {

@@ -75,20 +75,23 @@ test('a seed repeats a run, and each option changes it', async () => {
 });
 
 test.each([
-  ['ppo with memory', smallPpo({ memory: { cell: 'gru', size: 8 } })],
-  ['dqn', dqn({ hidden: [16], warmupSteps: 64, updatesPerStep: 0.1 })],
-])('%s goes on from a checkpoint to the same weights', async (_, algorithm) => {
+  ['ppo with memory', 0, smallPpo({ memory: { cell: 'gru', size: 8 } })],
+  ['ppo with memory', 2, smallPpo({ memory: { cell: 'gru', size: 8 } })],
+  ['dqn', 0, dqn({ hidden: [16], warmupSteps: 64, updatesPerStep: 0.1 })],
+  ['dqn', 1, dqn({ hidden: [16], warmupSteps: 64, updatesPerStep: 0.1, stepsPerEnv: 16 })],
+])('%s on %i workers goes on from a checkpoint to the weights of a run with none', async (_, workers, algorithm) => {
   const saved = [];
   const checkpoints = (from) => ({
     store: { load: () => from && decodeState(from), save: (state) => void saved.push(encodeState(state)) },
     seconds: from ? undefined : 0,
   });
-  const options = { algorithm, selfPlay: { poolSize: 3, copyEvery: 64 } };
+  const options = { algorithm, workers, selfPlay: { poolSize: 3, copyEvery: 64 } };
   const whole = await hashOf({ ...options, checkpoints: checkpoints() });
+  if (workers > 0) expect(await hashOf({ ...options, workers: 0 })).toBe(whole);
   const middle = saved[saved.length >> 1];
   expect(decodeState(middle).parts.pastPolicies.added).toBeGreaterThan(3);
   expect(await hashOf({ ...options, checkpoints: checkpoints(middle) })).toBe(whole);
-  const other = { algorithm, selfPlay: { poolSize: 4 }, checkpoints: checkpoints(middle) };
+  const other = { algorithm, workers, selfPlay: { poolSize: 4 }, checkpoints: checkpoints(middle) };
   await expect(hashOf(other)).rejects.toThrow('selfPlay.poolSize was 3 and is now 4');
 });
 
@@ -115,7 +118,6 @@ describe('planning', () => {
   });
 
   test.each([
-    [{ workers: 2 }, 'TicTacToe-v0 cannot be played on workers'],
     [{ algorithm: dqn(), remote() {} }, 'cannot be played on other machines'],
     [{ env: builtInEnv('CartPole-v1'), selfPlay: {} }, 'CartPole-v1 is not a game'],
     [{ selfPlay: { pool: 3 } }, 'Did you mean "poolSize"?'],

@@ -1,9 +1,8 @@
-import type { Policy, PolicyInput } from '@rl/collectors';
 import type { GameObservation, Opponent } from '@rl/envs';
 import { RANDOM_OPPONENT } from '@rl/envs/internal';
 import { zeros, type Infer, type NdArray, type Rng, type State } from '@rl/tensor';
 import { cloneArray, frozenFields, mapFields, StateReader } from '@rl/tensor/internal';
-import type { SelfPlayOptions } from '../summary.js';
+import type { Policy, PolicyInput } from '../policy.js';
 import type { PolicyPool } from './policy-pool.js';
 
 type Observation = Infer<GameObservation>;
@@ -39,14 +38,11 @@ export class PastSelf implements Opponent {
   private memory: NdArray | undefined;
   private buffers: Buffers | undefined;
 
-  constructor(
-    private readonly pool: PolicyPool,
-    private readonly options: Required<SelfPlayOptions>,
-  ) {}
+  constructor(private readonly pool: PolicyPool) {}
 
   begin(rng: Rng): void {
-    const { size } = this.pool;
-    this.place = size === 0 || rng.uniform() < this.options.randomGames ? NOBODY : rng.integer(size);
+    const { size, settings } = this.pool;
+    this.place = size === 0 || rng.uniform() < settings.randomGames ? NOBODY : rng.integer(size);
     this.isFirst = true;
   }
 
@@ -54,7 +50,7 @@ export class PastSelf implements Opponent {
     if (this.place === NOBODY) return RANDOM_OPPONENT.move(observation, rng);
     // The copy is asked even if its answer is dropped, so that one with memory sees every position.
     const choice = this.ask(this.pool.at(this.place), observation);
-    return rng.uniform() < this.options.randomMoves ? RANDOM_OPPONENT.move(observation, rng) : choice;
+    return rng.uniform() < this.pool.settings.randomMoves ? RANDOM_OPPONENT.move(observation, rng) : choice;
   }
 
   saveState(): State {
