@@ -54,6 +54,11 @@ export interface StepResult<O extends Spec = Spec> extends Feedback {
   readonly observation: ObservationOf<O>;
   /** For a step that stands for several, as under `frameSkip`: the sums over them. `info` then has the last values. */
   readonly infoSums?: Info;
+  /**
+   * At the end of a game that several players play for points: 1 if the agent has the highest score alone, 0 if it
+   * shares it, and otherwise −1. In a game without a score, the sign of the last reward says the same.
+   */
+  readonly standing?: number;
   /** With `agents`: for each group, a reward for each of its agents. `reward` is then the mean of them all. */
   readonly agentReward?: { readonly [group: string]: ArrayLike<number> };
   /**
@@ -130,8 +135,12 @@ export interface EnvDefinition<O extends Spec = Spec, A extends Spec = Spec, Ins
   readonly source?: ModuleExport;
   /** Makes an instance that shares nothing with any other, and draws all its randomness from `rng`. */
   create(rng: Rng): Instance;
-  /** Only for a game of two players: `create`, with this opponent in place of a random one. A wrapper must wrap both. */
-  createAgainst?(opponent: Opponent<O>, rng: Rng): Instance;
+  /**
+   * Only for a game of several players: `create`, with other opponents than random ones. A wrapper must wrap both.
+   *
+   * @param opponents - One for all the other seats, or a list with one for each, in turn order after the agent.
+   */
+  createAgainst?(opponents: Opponent<O> | readonly Opponent<O>[], rng: Rng): Instance;
   /** Only for a game: what `defineGame` was given. Search plays by these. */
   readonly rules?: GameRules;
 }
@@ -151,11 +160,20 @@ export function checkDefinition(where: string, value: unknown): void {
   checkGroupedSpecs(where, value);
 }
 
+/** The rules of a game. One of several players whose `createAgainst` has been unset is an ordinary task, and has none. */
+export function gameRules({
+  rules,
+  createAgainst,
+}: Pick<EnvDefinition, 'rules' | 'createAgainst'>): GameRules | undefined {
+  return createAgainst || rules?.players === 1 ? rules : undefined;
+}
+
 /** All of a definition but its `source`, for one that wraps it. A spread would miss the members of a class. */
 export function copyOfDefinition<O extends Spec, A extends Spec>(definition: EnvDefinition<O, A>): EnvDefinition<O, A> {
   const { id, observation, action, agents, maxSteps, successReturn } = definition;
   const create = definition.create.bind(definition);
   const createAgainst = definition.createAgainst?.bind(definition);
+  const rules = gameRules(definition);
   return {
     id,
     observation,
@@ -164,6 +182,7 @@ export function copyOfDefinition<O extends Spec, A extends Spec>(definition: Env
     maxSteps,
     ...(successReturn !== undefined && { successReturn }),
     create,
-    ...(createAgainst && { createAgainst, rules: definition.rules }),
+    ...(createAgainst && { createAgainst }),
+    ...(rules && { rules }),
   };
 }

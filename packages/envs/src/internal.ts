@@ -12,7 +12,7 @@ export { precisionProblem } from './check/precision.js';
 export { ENV_OPTIONS } from './define-env.js';
 export { box, clear, COLORS, disc, line, PICTURE, type Point } from './drawings/pen.js';
 export { checkDifficulty, DIFFICULTY_RISES } from './difficulty.js';
-export { checkDefinition, copyOfDefinition } from './env.js';
+export { checkDefinition, copyOfDefinition, gameRules } from './env.js';
 export { RANDOM_OPPONENT } from './games/opponent.js';
 export { OVER, Referee } from './games/referee.js';
 export { MAX_INFO_NAME_LENGTH, MAX_INFO_NAMES } from './info.js';

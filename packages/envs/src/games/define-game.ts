@@ -11,12 +11,13 @@ import {
 import { checkRules, RULE_OPTIONS } from '../define-env.js';
 import type { Env, EnvDefinition } from '../env.js';
 import { SPEC } from '../option-schemas.js';
-import type { DefineGameOptions, PlayerCount } from './game-rules.js';
+import type { DefineGameOptions, GameRules, PlayerCount } from './game-rules.js';
 import { RANDOM_OPPONENT, type GameObservation, type Opponent } from './opponent.js';
 import { SeatedGame } from './seated-game.js';
 
-/** What {@link defineGame} returns. */
-export type GameDefinition<O extends Spec = Spec> = Required<Pick<OfGame<O>, 'createAgainst' | 'rules'>> & OfGame<O>;
+/** What {@link defineGame} returns. A game of one player has no `createAgainst`. */
+export type GameDefinition<O extends Spec = Spec, N extends PlayerCount = 2> = OfGame<O> &
+  Required<Pick<OfGame<O>, 1 extends N ? 'rules' : 'rules' | 'createAgainst'>>;
 type OfGame<O extends Spec> = EnvDefinition<
   GameObservation<O>,
   CategoricalSpec,
@@ -25,16 +26,36 @@ type OfGame<O extends Spec> = EnvDefinition<
 
 const OPTIONS = {
   ...RULE_OPTIONS,
+  players: schema.optional(schema.number({ min: 1, max: 4, integer: true })),
   observation: SPEC,
   moves: schema.count,
   observe: schema.callback(),
   isLegal: schema.optional(schema.callback()),
+  score: schema.optional(schema.callback()),
   copy: schema.optional(schema.callback()),
+  describe: schema.optional(schema.callback()),
+  moveNames: schema.optional(schema.list(schema.string, "['roll', 'hold']")),
 };
 
+/** A person types a name in either case, so each must be clear without it. */
+function checkMoveNames(where: string, names: readonly string[], moves: number): void {
+  if (names.length !== moves) {
+    throw new UsageError(`${where}: moveNames has ${names.length} names, but moves is ${moves}. Give one for each.`);
+  }
+  const typed = new Set(['']);
+  for (const name of names) {
+    if (name !== name.trim() || typed.has(name.toLowerCase())) {
+      const wanted = 'Names must differ in more than case, and must not be empty or have a space at an end.';
+      throw new UsageError(`${where}: moveNames cannot have ${JSON.stringify(name)}. ${wanted}`);
+    }
+    typed.add(name.toLowerCase());
+  }
+}
+
 /**
- * Defines a game in which two players take turns. The result is an environment for one agent, which changes seats after
- * every game, earns 1 for a win and −1 for a loss, and faces a random player. `train` has it face its own past instead.
+ * Defines a game in which one to four players take turns. The result is an environment for one agent, which moves to the
+ * next seat after every game, and faces random players. `train` has it face its own past instead. With two players, it
+ * earns 1 for a win and −1 for a loss, or with a `score` whatever it adds to its lead.
  *
  * @example
  * export default defineGame({
@@ -48,7 +69,7 @@ const OPTIONS = {
  */
 export function defineGame<O extends Spec, S extends object, Saved = unknown, N extends PlayerCount = 2>(
   options: DefineGameOptions<O, S, Saved, N>,
-): GameDefinition<O> {
+): GameDefinition<O, N> {
   const where = 'defineGame';
   checkRules(where, OPTIONS, options);
   const { id, maxSteps, source, observation: view } = options;
@@ -56,9 +77,12 @@ export function defineGame<O extends Spec, S extends object, Saved = unknown, N 
   if (view.kind === 'composite' && 'actionMask' in view.entries) {
     throw new UsageError(`${where}: a game makes its actionMask from isLegal. Leave it out of the observation.`);
   }
+  if (options.moveNames) checkMoveNames(where, options.moveNames, options.moves);
   const specs = { observation: composite({ view, actionMask: binary({ shape: [action.count] }) }), action };
-  const rules = { ...options } as DefineGameOptions<Spec, object>;
-  const createAgainst = (opponent: Opponent, rng: Rng): Env => new SeatedGame(rules, specs, rng, opponent);
+  const rules = { ...options } as GameRules;
+  const createAgainst = (opponents: Opponent | readonly Opponent[], rng: Rng): Env =>
+    new SeatedGame(rules, specs, rng, opponents);
   const create = (rng: Rng): Env => createAgainst(RANDOM_OPPONENT, rng);
-  return { id, ...specs, maxSteps, source, create, createAgainst, rules } as GameDefinition<O>;
+  const opposed = options.players !== 1 && { createAgainst };
+  return { id, ...specs, maxSteps, source, create, ...opposed, rules } as GameDefinition<O, N>;
 }

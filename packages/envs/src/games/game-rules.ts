@@ -59,6 +59,10 @@ export interface DefineGameOptions<
   score?(state: S, player: Player<N>): number;
   /** A copy that shares nothing that `step` changes. Search makes one for each position. Default: a deep copy. */
   copy?(state: S): S;
+  /** A picture in text for a person who plays in the terminal. Show only what this player may see. */
+  describe?(state: S, player: Player<N>): string;
+  /** What a person types for each move. Default: its number. */
+  readonly moveNames?: readonly string[];
 }
 
 /** The rules of any game. */

@@ -7,7 +7,7 @@ export type GameObservation<O extends Spec = Spec> = CompositeSpec<{
   readonly actionMask: BinarySpec;
 }>;
 
-/** The other player in one instance of a game. If it has state, it saves and restores that with the instance. */
+/** Another player in one instance of a game. If it has state, it saves and restores that with the instance. */
 export interface Opponent<O extends Spec = GameObservation> extends Partial<Stateful> {
   /** Called at the start of every game. */
   begin?(rng: Rng): void;

@@ -23,6 +23,8 @@ export class Referee<S extends object = object> {
   readonly rewards: Float64Array;
   /** What the last move reported. */
   info: Info | undefined;
+  /** What the last move added to each player's score. */
+  private readonly gains: Float64Array;
 
   /** @param out - What `observe` may fill. */
   constructor(
@@ -33,6 +35,7 @@ export class Referee<S extends object = object> {
     this.moves = rules.moves;
     this.hasScores = rules.score !== undefined;
     this.rewards = new Float64Array(this.players);
+    this.gains = new Float64Array(this.players);
   }
 
   /** A new game, in which player 0 moves. */
@@ -71,10 +74,10 @@ export class Referee<S extends object = object> {
   /** Makes a legal move in `state`, and sets `rewards` and `info`. Returns who moves next, or {@link OVER}. */
   play(state: S, move: number, player: number, rng: Rng): number {
     const { rewards, hasScores } = this;
-    for (let seat = 0; seat < rewards.length; seat++) rewards[seat] = 0;
-    if (hasScores) this.addLeads(state, -1);
+    if (hasScores) for (let seat = 0; seat < rewards.length; seat++) this.gains[seat] = -this.score(state, seat);
+    else for (let seat = 0; seat < rewards.length; seat++) rewards[seat] = 0;
     const returned = this.rules.step(state, move, player as Seat, rng);
-    if (hasScores) this.addLeads(state, 1);
+    if (hasScores) this.payGains(state);
     const report = typeof returned === 'object' && returned !== null && 'result' in returned ? returned : undefined;
     const result: unknown = report ? report.result : returned;
     this.info = report?.info;
@@ -106,8 +109,14 @@ export class Referee<S extends object = object> {
     for (let seat = 0; seat < players; seat++) rewards[seat] += seat === player ? amount : -amount / (players - 1);
   }
 
-  private addLeads(state: S, sign: number): void {
-    for (let seat = 0; seat < this.players; seat++) this.transfer(seat, sign * this.score(state, seat));
+  /** Each player earns its gain less the mean of the others' gains. One division keeps equal gains at exactly 0. */
+  private payGains(state: S): void {
+    const { rewards, gains, players } = this;
+    let total = 0;
+    for (let seat = 0; seat < players; seat++) total += gains[seat] += this.score(state, seat);
+    for (let seat = 0; seat < players; seat++) {
+      rewards[seat] = players === 1 ? total : (players * gains[seat] - total) / (players - 1);
+    }
   }
 
   private namedPlayer({ result, player }: MoveReport): number {

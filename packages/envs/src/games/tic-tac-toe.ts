@@ -7,6 +7,8 @@ import { defineGame } from './define-game.js';
 const CELLS = 9;
 const LINES = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124];
 const FULL = 0o777;
+const NAMES = [...'123456789'];
+const SIGNS = ['X', 'O'];
 
 /** Noughts and crosses. A player sees its own marks, and then the other's. */
 export const ticTacToe = defineGame({
@@ -29,4 +31,10 @@ export const ticTacToe = defineGame({
     return (marks[0] | marks[1]) === FULL ? 'draw' : 'next';
   },
   drawing: ticTacToeDrawing,
+  moveNames: NAMES,
+  describe({ marks }, player) {
+    const cells = NAMES.map((name, cell) => SIGNS.find((_, owner) => (marks[owner] >> cell) & 1) ?? name);
+    const rows = [0, 3, 6].map((first) => ` ${cells.slice(first, first + 3).join(' | ')}`);
+    return `${rows.join('\n---+---+---\n')}\nYou are ${SIGNS[player]}.`;
+  },
 });

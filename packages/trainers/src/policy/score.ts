@@ -7,6 +7,7 @@ import { fitsObservation } from '@rl/envs/internal';
 import { Rng, sameSpec, UsageError } from '@rl/tensor';
 import { bytesOf, checkOptions } from '@rl/tensor/internal';
 import { blameEmptyMask } from './failures.js';
+import { canBeWon, GameTally } from './game-tally.js';
 import type { TrainedPolicy } from './trained-policy.js';
 
 /** How a trained policy acts: `greedy` takes the likeliest or most valued action, and `sample` draws one as in training. */
@@ -20,7 +21,10 @@ export interface Score {
   readonly lengthMean?: number;
   /** With many agents: the mean return of each group's agents. `returnMean` is that of all agents. */
   readonly groupReturns?: Readonly<Record<string, number>>;
-  /** For a game of two players: how the episodes ended, against a random player and from both seats in turn. */
+  /**
+   * For a game: how the episodes ended, against random players and from each seat in turn. A shared first place is a
+   * draw. One player who plays for a score has only its return.
+   */
   readonly games?: {
     readonly wins: number;
     readonly draws: number;
@@ -65,20 +69,19 @@ export async function scoreWith(
   { episodes = 100, seed = 0, signal }: ScoreOptions,
 ): Promise<Score> {
   const rng = new Rng(seed).split('evaluation');
-  const evaluation = await evaluate({ env, policy: acting, episodes, rng, signal }).catch((error: unknown) => {
+  const tally = canBeWon(env) ? new GameTally(env) : undefined;
+  const evaluating = evaluate({ env: tally?.env ?? env, policy: acting, episodes, rng, signal });
+  const evaluation = await evaluating.catch((error: unknown) => {
     blameEmptyMask(error);
     throw error;
   });
-  const { returnMean, returnStd, groupReturns, returns, terminated, cutOff, info } = evaluation;
-  const ending = (reward: number): number => returns.filter((sum, i) => terminated[i] && sum === reward).length;
-  const unfinished = terminated.filter((isOver) => !isOver).length;
-  const games = { wins: ending(1), draws: ending(0), losses: ending(-1), ...(unfinished > 0 && { unfinished }) };
+  const { returnMean, returnStd, groupReturns, cutOff, info } = evaluation;
   return {
     returnMean,
     returnStd,
     lengthMean: evaluation.lengthMean,
     ...(groupReturns && { groupReturns }),
-    ...(env.createAgainst && { games }),
+    ...(tally && { games: tally.read(evaluation.episodes) }),
     ...(info && { info }),
     episodes: evaluation.episodes,
     actions: graphOf(program).nodes.some(({ op }) => op === 'uniform' || op === 'normal') ? 'sample' : 'greedy',
