@@ -7,7 +7,7 @@ import type { PolicyPool } from './policy-pool.js';
 
 type Observation = Infer<GameObservation>;
 
-/** The arrays that every copy of one policy reads and writes for one instance of a game. */
+/** The arrays that every copy of one policy reads and writes for one seat. */
 interface Buffers {
   readonly observation: Observation;
   readonly input: PolicyInput;
@@ -30,7 +30,7 @@ function buffersFor(observation: Observation, policy: Policy): Buffers {
   return { observation, input: frozenFields(input), output: frozenFields(output) };
 }
 
-/** The opponent in one instance of a game: for each game a member of the pool, or a random player. */
+/** The opponent in one seat of one instance of a game: for each game a member of the pool, or a random player. */
 export class PastSelf implements Opponent {
   private place = NOBODY;
   private isFirst = true;

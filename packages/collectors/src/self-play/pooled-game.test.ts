@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 // Workers load the build, so these tests do too.
-import { freeRunningCollector, inStepCollector } from '@rl/collectors';
+import { collector, freeRunningCollector, inStepCollector, randomPolicy } from '@rl/collectors';
 import { againstPool, InStep, PolicyPool } from '@rl/collectors/internal';
 import { GraphBuilder } from '@rl/compiler/internal';
 import { transport } from '@rl/envs/internal';
@@ -70,6 +70,20 @@ test('free-running workers meet a new copy once the batches that were ordered be
   const met = [];
   for (let batch = 0; batch < 4; batch++) met.push(copiesMet(await source.nextBatch()));
   expect([met[0], met[1], met[3]]).toEqual([[0], [0], [1]]);
+});
+
+test('with four players, each other seat has a copy of its own for a whole game, and a memory of its own', () => {
+  const { pool, options } = setUp(2, shouting({ players: 4 }));
+  pool.put([0, 1].map(copy));
+  using source = collector({ ...options, stepsPerEnv: 120, policy: randomPolicy(options.env.action) });
+  const { next } = source.collect().fields;
+  const lastCalls = [...next.done.data].flatMap((done, step) =>
+    done ? next.observation.view.data.slice(3 * step, 3 * step + 3).join() : [],
+  );
+  pool.close();
+  const thirdCalls = [2, 12];
+  const tables = thirdCalls.flatMap((a) => thirdCalls.flatMap((b) => thirdCalls.map((c) => `${a},${b},${c}`)));
+  expect(new Set(lastCalls)).toEqual(new Set(tables));
 });
 
 test('a source that gives no game is refused', async () => {

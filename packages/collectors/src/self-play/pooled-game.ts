@@ -17,11 +17,13 @@ export function againstPool(game: EnvDefinition, pool: PolicyPool): PooledGame {
       `The source of ${game.id ?? 'the game'} gives an environment that is no game. Let it name what defineGame() made.`,
     );
   }
+  const otherSeats = (game.rules?.players ?? 2) - 1;
+  const pastSelf = (): PastSelf => new PastSelf(pool);
   return {
     ...copyOfDefinition(game),
     source: game.source,
     pastPolicies: pool,
-    create: (rng) => createAgainst(new PastSelf(pool), rng),
+    create: (rng) => createAgainst(otherSeats === 1 ? pastSelf() : Array.from({ length: otherSeats }, pastSelf), rng),
   };
 }
 

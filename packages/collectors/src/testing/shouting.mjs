@@ -4,7 +4,7 @@ import { bounded, defineGame } from '@rl/envs';
 export default function shouting({ players = 2 } = {}) {
   return defineGame({
     source: { module: import.meta.url, export: 'default', options: { players } },
-    ...(players > 2 && { players }),
+    players,
     observation: bounded({ shape: [players - 1], low: 0, high: 100 }),
     moves: 100,
     reset: () => ({ calls: Array(players).fill(100), turns: 0 }),

@@ -3,6 +3,7 @@ import { builtInEnv, categorical, defineGame } from '@rl/envs';
 import { useRuntime } from '@rl/runtime';
 import { decodeState, encodeState } from '@rl/tensor';
 import { algorithmNamed, bc, dqn, impala, planRun, ppo, scorePolicy, train } from '../../index.js';
+import race from '../../testing/race.mjs';
 
 await useRuntime('wasm');
 
@@ -75,25 +76,28 @@ test('a seed repeats a run, and each option changes it', async () => {
 });
 
 test.each([
-  ['ppo with memory', 0, smallPpo({ memory: { cell: 'gru', size: 8 } })],
-  ['ppo with memory', 2, smallPpo({ memory: { cell: 'gru', size: 8 } })],
-  ['dqn', 0, dqn({ hidden: [16], warmupSteps: 64, updatesPerStep: 0.1 })],
-  ['dqn', 1, dqn({ hidden: [16], warmupSteps: 64, updatesPerStep: 0.1, stepsPerEnv: 16 })],
-])('%s on %i workers goes on from a checkpoint to the weights of a run with none', async (_, workers, algorithm) => {
-  const saved = [];
-  const checkpoints = (from) => ({
-    store: { load: () => from && decodeState(from), save: (state) => void saved.push(encodeState(state)) },
-    seconds: from ? undefined : 0,
-  });
-  const options = { algorithm, workers, selfPlay: { poolSize: 3, copyEvery: 64 } };
-  const whole = await hashOf({ ...options, checkpoints: checkpoints() });
-  if (workers > 0) expect(await hashOf({ ...options, workers: 0 })).toBe(whole);
-  const middle = saved[saved.length >> 1];
-  expect(decodeState(middle).parts.pastPolicies.added).toBeGreaterThan(3);
-  expect(await hashOf({ ...options, checkpoints: checkpoints(middle) })).toBe(whole);
-  const other = { algorithm, workers, selfPlay: { poolSize: 4 }, checkpoints: checkpoints(middle) };
-  await expect(hashOf(other)).rejects.toThrow('selfPlay.poolSize was 3 and is now 4');
-});
+  ['ppo with memory', 0, smallPpo({ memory: { cell: 'gru', size: 8 } }), ticTacToe],
+  ['ppo with memory and three players', 2, smallPpo({ memory: { cell: 'gru', size: 8 } }), race],
+  ['dqn', 0, dqn({ hidden: [16], warmupSteps: 64, updatesPerStep: 0.1 }), ticTacToe],
+  ['dqn', 1, dqn({ hidden: [16], warmupSteps: 64, updatesPerStep: 0.1, stepsPerEnv: 16 }), ticTacToe],
+])(
+  '%s on %i workers goes on from a checkpoint to the weights of a run with none',
+  async (_, workers, algorithm, env) => {
+    const saved = [];
+    const checkpoints = (from) => ({
+      store: { load: () => from && decodeState(from), save: (state) => void saved.push(encodeState(state)) },
+      seconds: from ? undefined : 0,
+    });
+    const options = { algorithm, env, workers, selfPlay: { poolSize: 3, copyEvery: 64 } };
+    const whole = await hashOf({ ...options, checkpoints: checkpoints() });
+    if (workers > 0) expect(await hashOf({ ...options, workers: 0 })).toBe(whole);
+    const middle = saved[saved.length >> 1];
+    expect(decodeState(middle).parts.pastPolicies.added).toBeGreaterThan(3);
+    expect(await hashOf({ ...options, checkpoints: checkpoints(middle) })).toBe(whole);
+    const other = { ...options, selfPlay: { poolSize: 4 }, checkpoints: checkpoints(middle) };
+    await expect(hashOf(other)).rejects.toThrow('selfPlay.poolSize was 3 and is now 4');
+  },
+);
 
 // The game throws at an illegal move of either player.
 test.each(['a2c', 'reinforce', 'impala', 'c51', 'rainbow', 'discrete-sac'])(
