@@ -33,6 +33,7 @@ const OPTIONS = {
   isLegal: schema.optional(schema.callback()),
   score: schema.optional(schema.callback()),
   copy: schema.optional(schema.callback()),
+  symmetries: schema.optional(schema.list(schema.callback(), '[(column) => 6 - column]')),
   describe: schema.optional(schema.callback()),
   moveNames: schema.optional(schema.list(schema.string, "['roll', 'hold']")),
 };

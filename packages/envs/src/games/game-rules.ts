@@ -59,6 +59,11 @@ export interface DefineGameOptions<
   score?(state: S, player: Player<N>): number;
   /** A copy that shares nothing that `step` changes. Search makes one for each position. Default: a deep copy. */
   copy?(state: S): S;
+  /**
+   * The flips and turns that the rules do not notice, each as what it does to a move, such as `(column) => 6 - column`.
+   * Search learns from them and their combinations. Default: those of the board that random games bear out.
+   */
+  readonly symmetries?: readonly ((move: number) => number)[];
   /** A picture in text for a person who plays in the terminal. Show only what this player may see. */
   describe?(state: S, player: Player<N>): string;
   /** What a person types for each move. Default: its number. */

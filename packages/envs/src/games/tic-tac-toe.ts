@@ -30,6 +30,8 @@ export const ticTacToe = defineGame({
     for (let i = 0; i < LINES.length; i++) if ((marks[player] & LINES[i]) === LINES[i]) return 'win';
     return (marks[0] | marks[1]) === FULL ? 'draw' : 'next';
   },
+  // A mirror and a transposition, which combine to all the others.
+  symmetries: [(cell) => cell + 2 - 2 * (cell % 3), (cell) => 3 * (cell % 3) + Math.floor(cell / 3)],
   drawing: ticTacToeDrawing,
   moveNames: NAMES,
   describe({ marks }, player) {
