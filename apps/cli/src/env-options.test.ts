@@ -59,6 +59,7 @@ test.each([
   ['nested.mjs --set env.rules.lenght=5', 'does not read the option env.rules.lenght'],
   ['plain.mjs --set env.length=5', 'takes no options, so env.length would have no effect'],
   ['CartPole-v1 --set env.length=5', 'CartPole-v1 has no option env.length'],
+  ['Pig-v0 --set env.players=5', 'players must be a whole number, at least 1 and at most 4'],
   ['needy.mjs', /exports threw ".*" at .*needy\.mjs:\d/],
   ['named.ts --set gamma=0.5', "takes only the environment's options"],
 ])('rl check-env %s is refused', (words, message) => {

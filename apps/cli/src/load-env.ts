@@ -91,9 +91,12 @@ async function envWithId(id: string, options: Settings): Promise<EnvDefinition> 
     throw new SettingError('env', `${unknown} For one of Gymnasium's, write ${GYMNASIUM}${id}.`);
   }
   if (!isCoreId(id)) return (await import('@rl/games')).gameEnv(id, options);
-  const other = Object.keys(options).find((name) => name !== 'maxSteps');
-  if (other !== undefined)
-    throw new SettingError(`env.${other}`, `${id} has no option env.${other}. Its only one is env.maxSteps.`);
+  const known = ['maxSteps', ...(BUILT_IN_ENVS.find((env) => env.id === id)?.options ?? [])];
+  const other = Object.keys(options).find((name) => !known.includes(name));
+  if (other !== undefined) {
+    const names = known.map((name) => `env.${name}`).join(' and ');
+    throw new SettingError(`env.${other}`, `${id} has no option env.${other}. It has only ${names}.`);
+  }
   return MUJOCO_ENVS.some((env) => env.id === id) ? mujocoEnv(id, options) : builtInEnv(id, options);
 }
 

@@ -69,6 +69,8 @@ test('lists the ids with their time limits, which an option replaces', () => {
     'Tag-v0': 50,
     'Spread-v0': 25,
     'TicTacToe-v0': 5,
+    'ConnectFour-v0': 21,
+    'Pig-v0': 10_000,
     'Catch-v0': 14,
   });
   expect([builtInEnv('CartPole-v1', { maxSteps: 7 }).maxSteps, builtInEnv('CartPole-v1').maxSteps]).toEqual([7, 500]);
@@ -79,5 +81,6 @@ test('refuses unknown ids, options and state entries', () => {
   expect(() => builtInEnv('constructor')).toThrow('Unknown environment');
   expect(() => builtInEnv('CartPole-v1', { maxStep: 3 } as never)).toThrow('Did you mean "maxSteps"?');
   expect(() => builtInEnv('CartPole-v1', { maxSteps: 0 })).toThrow('maxSteps must be');
+  expect(() => builtInEnv('TicTacToe-v0', { players: 3 })).toThrow('TicTacToe-v0 has no option players');
   expect(() => stepFrom('MountainCar-v0', { position: 0, speed: 0 }, 0)).toThrow('lacks the entry "velocity"');
 });

@@ -10,6 +10,10 @@ import { pendulum } from './classic/pendulum.js';
 import type { Env, EnvDefinition } from './env.js';
 import { ticTacToe } from './games/tic-tac-toe.js';
 import { catchGame } from './games/catch.js';
+import { connectFour } from './games/connect-four.js';
+import { PLAYER_COUNT } from './games/define-game.js';
+import type { PlayerCount } from './games/game-rules.js';
+import { pig } from './games/pig.js';
 
 const TASKS = {
   'CartPole-v1': { definition: cartPole, description: 'Balance a pole on a cart by pushing left or right' },
@@ -24,6 +28,12 @@ const TASKS = {
   'Tag-v0': { definition: tag, description: 'Two chasers corner a faster evader' },
   'Spread-v0': { definition: spread, description: 'Three agents share out three landmarks and cover them' },
   'TicTacToe-v0': { definition: ticTacToe, description: 'Noughts and crosses, learned by self-play' },
+  'ConnectFour-v0': { definition: connectFour, description: 'Drop discs into columns to get four in a line' },
+  'Pig-v0': {
+    definition: pig(2),
+    withPlayers: pig,
+    description: 'Race to 100 with a die, and stop before you roll a 1',
+  },
 };
 
 /** The id of a built-in environment. */
@@ -40,18 +50,21 @@ export interface EnvListing {
   readonly agents?: AgentGroups;
   /** The default time limit. */
   readonly maxSteps: number;
+  /** Only if it has any: the names of its options besides `maxSteps`. */
+  readonly options?: readonly string[];
 }
 
 /** Every built-in environment. Listing them makes no instance. */
-export const BUILT_IN_ENVS: readonly EnvListing[] = Object.entries(TASKS).map(([id, { definition, description }]) => {
-  const { observation, action, agents, maxSteps } = definition;
+export const BUILT_IN_ENVS: readonly EnvListing[] = Object.entries(TASKS).map(([id, task]) => {
+  const { observation, action, agents, maxSteps } = task.definition;
   return {
     id: id as BuiltInEnvId,
-    description,
+    description: task.description,
     observation,
     action,
     ...(agents && { agents }),
     maxSteps: maxSteps as number,
+    ...('withPlayers' in task && { options: ['players'] }),
   };
 });
 
@@ -59,9 +72,11 @@ export const BUILT_IN_ENVS: readonly EnvListing[] = Object.entries(TASKS).map(([
 export interface BuiltInEnvOptions {
   /** Replaces the task's own time limit. */
   readonly maxSteps?: number;
+  /** Only for `Pig-v0`. Default 2. */
+  readonly players?: PlayerCount;
 }
 
-const OPTIONS = { maxSteps: option(schema.orNull(schema.count), null) };
+const OPTIONS = { maxSteps: option(schema.orNull(schema.count), null), players: schema.optional(PLAYER_COUNT) };
 
 /** The definition of a built-in environment, typed by its id. An unknown id is an error that names the nearest. */
 export function builtInEnv<Id extends BuiltInEnvId>(
@@ -72,16 +87,19 @@ export function builtInEnv(id: string, options?: BuiltInEnvOptions): EnvDefiniti
 export function builtInEnv(id: string, options: BuiltInEnvOptions = {}): EnvDefinition {
   const settings = parseOptions('builtInEnv', OPTIONS, options);
   if (!Object.hasOwn(TASKS, id)) throw new UsageError(unknownName('environment', String(id), Object.keys(TASKS)));
-  const { definition } = TASKS[id as BuiltInEnvId];
+  const task = TASKS[id as BuiltInEnvId];
+  const { players } = settings;
+  let definition: EnvDefinition = task.definition;
+  if (players !== undefined) {
+    if (!('withPlayers' in task)) throw new UsageError(`builtInEnv: ${id} has no option players. Remove it.`);
+    definition = task.withPlayers(players);
+  }
   const maxSteps = settings.maxSteps ?? definition.maxSteps;
-  return {
-    ...definition,
-    maxSteps,
-    source: { module: import.meta.url, export: 'reopenBuiltIn', options: { id, maxSteps } },
-  };
+  const reopening = { id, maxSteps, ...(players && { players }) };
+  return { ...definition, maxSteps, source: { module: import.meta.url, export: 'reopenBuiltIn', options: reopening } };
 }
 
 /** The `source` of a built-in environment. */
-export function reopenBuiltIn({ id, maxSteps }: { id: string; maxSteps: number }): EnvDefinition {
-  return builtInEnv(id, { maxSteps });
+export function reopenBuiltIn({ id, ...options }: BuiltInEnvOptions & { id: string }): EnvDefinition {
+  return builtInEnv(id, options);
 }

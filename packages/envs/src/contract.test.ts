@@ -11,6 +11,8 @@ const ENVS: [string, EnvDefinition][] = [
     id,
     builtInEnv(id, { maxSteps: Math.min(maxSteps, 12) }),
   ]),
+  ['Pig-v0 for one', builtInEnv('Pig-v0', { players: 1, maxSteps: 12 })],
+  ['Pig-v0 for four', builtInEnv('Pig-v0', { players: 4, maxSteps: 12 })],
   ['a composite environment', scavenger],
   ['a rescaled composite environment', rescaleActions(scavenger)],
 ];

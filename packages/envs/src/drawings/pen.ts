@@ -14,6 +14,9 @@ export const COLORS = {
   joint: '#f1f5fd',
 } as const;
 
+/** In a game of turns, a colour for each seat. */
+export const PLAYER_COLORS: readonly string[] = [COLORS.agent, COLORS.object, COLORS.goal, '#c89bff'];
+
 /** A place in the picture. */
 export type Point = readonly [x: number, y: number];
 

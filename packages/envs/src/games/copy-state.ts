@@ -21,8 +21,23 @@ class Copies {
 
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
 
+/** What {@link isConstant} has found, so that a large table is walked once. */
+const constants = new WeakMap<object, boolean>();
+
+/** Whether an object is frozen, and so is all that it holds. Freezing does not lock a set or a map. */
+function isConstant(value: object): boolean {
+  if (Object.isExtensible(value)) return false;
+  if (!constants.has(value)) {
+    // This ends a cycle, which is then copied.
+    constants.set(value, false);
+    const isLocked = Object.isFrozen(value) && !(value instanceof Set || value instanceof Map);
+    constants.set(value, isLocked && Object.values(value).every((entry) => !isObject(entry) || isConstant(entry)));
+  }
+  return constants.get(value)!;
+}
+
 function copyValue(value: unknown, copies: Copies): unknown {
-  return isObject(value) ? (copies.find(value) ?? copyObject(value, copies)) : value;
+  return isObject(value) && !isConstant(value) ? (copies.find(value) ?? copyObject(value, copies)) : value;
 }
 
 function copyObject(value: object, copies: Copies): object {
@@ -52,7 +67,9 @@ function copyObject(value: object, copies: Copies): object {
 
 /**
  * A deep copy of lists, typed arrays, sets, maps, records and instances of classes. Unlike `structuredClone` it keeps
- * prototypes, and takes a twentieth of the time. It cannot reach private fields, or what a function has closed over.
+ * prototypes, shares frozen constants so that `===` still finds them, and is from 4 times as fast (a deck of records)
+ * to 40 times (a flat list). It cannot reach private fields, or what a function has closed over, and it parts typed
+ * arrays that share a buffer.
  */
 export function copyState<S extends object>(state: S): S {
   return copyObject(state, new Copies()) as S;

@@ -6,6 +6,7 @@ import {
   UsageError,
   type CategoricalSpec,
   type Rng,
+  type Schema,
   type Spec,
 } from '@rl/tensor';
 import { checkRules, RULE_OPTIONS } from '../define-env.js';
@@ -24,9 +25,12 @@ type OfGame<O extends Spec> = EnvDefinition<
   Env<GameObservation<O>, CategoricalSpec>
 >;
 
+/** The schema of a {@link PlayerCount}. */
+export const PLAYER_COUNT = schema.number({ min: 1, max: 4, integer: true }) as Schema<PlayerCount>;
+
 const OPTIONS = {
   ...RULE_OPTIONS,
-  players: schema.optional(schema.number({ min: 1, max: 4, integer: true })),
+  players: schema.optional(PLAYER_COUNT),
   observation: SPEC,
   moves: schema.count,
   observe: schema.callback(),
