@@ -26,4 +26,4 @@ export { shardedOn } from './shards/sharded.js';
 export { checkShards, type Team } from './shards/team.js';
 export type { Device, Runnable, Stored, Target } from './target.js';
 export { COMPILED_RUNTIMES, openTarget, probeTarget } from './targets.js';
-export { setThreadLimit } from './threads.js';
+export { setThreadLimit, threadLimit } from './threads.js';

@@ -37,5 +37,5 @@ export { checkTimeout, WorkerPool } from './workers/pool.js';
 export type { Service } from './workers/serve.js';
 export { rngFrom, sharesOf, type Share } from './workers/shares.js';
 export type { Transport } from './workers/transport.js';
-export { hasWorkers, transport } from '#transport';
+export { cores, hasWorkers, transport } from '#transport';
 export { LargestReturn, TypicalReward, type RewardMeasure } from './normalization/reward-measures.js';

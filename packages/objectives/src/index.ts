@@ -18,6 +18,8 @@ export { oneStepLater, withNStepReturns } from './estimators/n-step.js';
 export { qLambda, type ActionTrajectories } from './estimators/q-lambda.js';
 export { klPenalty, type KlPenalty, type KlPenaltyOptions } from './losses/ppo.js';
 export { a2cLoss, reinforceLoss } from './losses/a2c.js';
+export { alphaZeroLoss, type AlphaZeroBatch, type AlphaZeroLossOptions } from './losses/alphazero.js';
+export type { AlphaZeroResult } from './losses/alphazero.js';
 export { c51Loss, type C51LossOptions } from './losses/c51.js';
 export { cloningLoss, type CloningBatch } from './losses/cloning.js';
 export { cqlLoss, type CqlLossOptions, type CqlResult } from './losses/cql.js';

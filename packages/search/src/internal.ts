@@ -5,3 +5,8 @@ export { METHOD } from './methods.js';
 export { MOST_SIMULATIONS, USUAL_DISCOUNT } from './tree-search.js';
 export { Table } from './match/table.js';
 export { trainedGame } from './player/game-policy.js';
+export { positionSpec, type Played, type Positions } from './self-play/positions.js';
+export type { Weights } from './self-play/self-player.js';
+export { selfPlayers, type SelfPlayers } from './self-play/self-players.js';
+export { openSelfPlay } from './self-play/service.js';
+export type { GameRecord } from './self-play/table.js';

@@ -1,5 +1,6 @@
 export * from './algorithm/index.js';
 export { a2c, reinforce } from './algorithms/a2c.js';
+export { alphazero } from './algorithms/alphazero.js';
 export { bc } from './algorithms/bc.js';
 export { c51, rainbow } from './algorithms/c51.js';
 export { cql, discreteCql } from './algorithms/cql.js';
@@ -16,6 +17,7 @@ export { qmix, vdn } from './algorithms/qmix.js';
 export { redq } from './algorithms/redq.js';
 export { sac } from './algorithms/sac.js';
 export { td3, td3Bc } from './algorithms/td3.js';
+export type { RatingPoint } from './loops/search/rating.js';
 export type { Recorded } from './loops/recorded.js';
 export type { Remote, RemoteCollector, RemoteRequest } from './loops/remote.js';
 export {

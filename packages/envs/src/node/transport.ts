@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads';
 import { UsageError } from '@rl/tensor';
 import type { WebWorker } from '../web/transport.js';
@@ -29,6 +30,9 @@ export function useWebWorkers(): void {
 
 /** Whether `transport` can start workers. */
 export const hasWorkers = (): boolean => true;
+
+/** How many workers can run at once. */
+export const cores = (): number => availableParallelism();
 
 /** Calls `listener` each time that this thread has nothing left to wait for, and is about to end. */
 export const whenIdle = (listener: () => void): void => void process.on('beforeExit', listener);

@@ -30,6 +30,9 @@ export function useWebWorkers(start: () => WebWorker): void {
 /** Whether `transport` can start workers. */
 export const hasWorkers = (): boolean => create !== undefined;
 
+/** How many workers can run at once. */
+export const cores = (): number => navigator.hardwareConcurrency;
+
 /** A page does not end when it has nothing left to wait for. */
 export const whenIdle: (listener: () => void) => void = () => {};
 

@@ -95,7 +95,13 @@ export class Search<S extends object = object> implements Leaf<S> {
     tree.estimate[leaf] = returns[this.player];
     if (leaf === ROOT) this.beginAtRoot();
     else this.backUp(leaf);
-    while (this.simulations < this.budget && tree.isProven[ROOT] === 0) if (this.descend()) return true;
+    return this.extend(0);
+  }
+
+  /** Searches on, with more simulations than it was started with. It returns what `resume` does. */
+  extend(simulations: number): boolean {
+    this.budget += simulations;
+    while (this.simulations < this.budget && this.tree.isProven[ROOT] === 0) if (this.descend()) return true;
     return false;
   }
 

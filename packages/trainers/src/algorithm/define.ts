@@ -77,7 +77,9 @@ export interface AlgorithmListing {
   readonly actions: readonly ActionKind[];
   /** Whether it learns from a dataset. Its steps are then updates. */
   readonly offline: boolean;
-  /** Whether it is only for environments with many agents. Every algorithm that is not offline can train those. */
+  /** Whether it looks ahead by tree search, and so is only for games of `defineGame` that hide nothing. */
+  readonly searches: boolean;
+  /** Whether it is only for environments with many agents. Every algorithm that neither is offline nor searches can train those. */
   readonly needsAgents: boolean;
   /** The default length of a run. */
   readonly steps: number;
@@ -159,7 +161,7 @@ export function replacements({ replaces = {} }: AnyDefinition): [string, readonl
 function settableOptions(definition: AnyDefinition): OptionSet {
   const { name, loop, supports, options: own = {}, defaults = {}, fixed = {}, presets = {} } = definition;
   const misplaced =
-    OPTIONAL.find((key) => supports[key] && loop === 'offline') ??
+    OPTIONAL.find((key) => supports[key] && !(key in LOOP_OPTIONS[loop])) ??
     (supports.policyLag && loop !== 'on-policy' ? 'policyLag' : undefined) ??
     (supports.agents === 'team' && loop !== 'off-policy' ? 'agents' : undefined);
   if (misplaced) throw new UsageError(`${name}: the ${loop} loop cannot give supports.${misplaced}. Remove it.`);
@@ -204,6 +206,7 @@ export function defineAlgorithm<
     description,
     actions: supports.actions,
     offline: loop === 'offline',
+    searches: loop === 'search',
     needsAgents: supports.agents !== undefined,
     steps,
     defaults: defaultValues(schemas),

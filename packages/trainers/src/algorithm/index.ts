@@ -5,5 +5,5 @@ export type { AllOptions, AnyDefinition, DefinedAlgorithm, Preset, Supports } fr
 export { learner, type Learner, type LearnerOptions, type Updates } from './learner.js';
 export type { LoopName, LoopOptions } from './options.js';
 export type { LearnerParts, LoopParts, NamedUpdates, OfflineParts, OffPolicyParts, OnPolicyParts } from './parts.js';
-export type { OnPolicyRows, PartialOnPolicyRows, ReplayRows } from './parts.js';
+export type { OnPolicyRows, PartialOnPolicyRows, ReplayRows, SearchParts, SearchRows } from './parts.js';
 export type { LayerOptions, Task, TaskNetworkOptions } from './task.js';

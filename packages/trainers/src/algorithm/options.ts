@@ -1,3 +1,4 @@
+import { MOST_SIMULATIONS, USUAL_DISCOUNT } from '@rl/search/internal';
 import { option, schema, type OptionValues } from '@rl/tensor';
 import { withDefaultValues } from '@rl/tensor/internal';
 import { memorySchema, NETWORK_OPTIONS } from '../model/options.js';
@@ -77,11 +78,30 @@ const OFF_POLICY = {
   ...AGENT_OPTIONS,
 };
 
-export const LOOP_OPTIONS = { 'on-policy': ON_POLICY, 'off-policy': OFF_POLICY, offline: OFFLINE };
+const SEARCH = {
+  ...withDefaultValues(NETWORK_OPTIONS, { hidden: [128, 128] }),
+  simulations: option(
+    schema.number({ min: 1, max: MOST_SIMULATIONS, integer: true }),
+    32,
+    'The positions that the search looks at for each move. More give better games, and fewer of them.',
+  ),
+  envs: option(count, 128, 'How many games are played at once.'),
+  stepsPerEnv: option(count, 32, 'How many moves are made in each game before the next updates.'),
+  openingMoves: option(countOrZero, 8, 'Each game begins with up to so many random moves, so that games differ.'),
+  symmetries: option(boolean, true, 'Learn each position also turned or mirrored, in the ways that the game allows.'),
+  bufferSize: option(count, 131_072, 'The latest positions, which are learned from.'),
+  epochs: option(positive, 4, 'How often a position is learned from, on average.'),
+  batchSize: option(count, 256, 'The positions of one update.'),
+  gamma: option(schema.number({ above: 0, max: 1 }), USUAL_DISCOUNT, "The discount for each player's move."),
+  lambda: option(fraction, 0.8, 'The λ of the returns. Lower trusts the search more, and higher how the game went on.'),
+};
+
+export const LOOP_OPTIONS = { 'on-policy': ON_POLICY, 'off-policy': OFF_POLICY, offline: OFFLINE, search: SEARCH };
 
 /**
  * Where an algorithm's steps come from. `on-policy` collects a batch, learns from it in minibatches and drops it.
  * `off-policy` keeps every step in a replay buffer, and samples from that. `offline` samples from a dataset.
+ * `search` plays a game against itself with tree search, and samples from the latest positions.
  */
 export type LoopName = keyof typeof LOOP_OPTIONS;
 

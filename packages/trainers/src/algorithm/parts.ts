@@ -1,8 +1,19 @@
 import type * as tf from '@tensorflow/tfjs-core';
 import type { ReplayBuffer, ReplayBufferOptions } from '@rl/buffers';
-import type { Actor, Distribution, Ensemble, Exploration, Network, Optimizer, PolicyFunction } from '@rl/nn';
+import type {
+  Actor,
+  Categorical,
+  Distribution,
+  Ensemble,
+  Exploration,
+  Network,
+  Optimizer,
+  PolicyFunction,
+} from '@rl/nn';
 import type { ActionTrajectories, Estimate, LossResult, Trajectories } from '@rl/objectives';
 import type { TensorRng, Tensors } from '@rl/runtime';
+import type { Method } from '@rl/search';
+import { METHOD } from '@rl/search/internal';
 import { schema, type OptionSet, type TensorDict } from '@rl/tensor';
 import { isRecord } from '@rl/tensor/internal';
 import type { EncodedObservation, Preprocessed } from '../model/preprocessor.js';
@@ -50,6 +61,15 @@ export type ReplayRows = TeamFields & {
   readonly priorityWeight?: tf.Tensor;
   /** Where agents join and leave: false for the rows of an absent one, which must not count. */
   readonly valid?: tf.Tensor;
+};
+
+/** What the search loop gives a loss. Each row is one position, as the player to move sees it. */
+export type SearchRows = {
+  readonly observation: EncodedObservation;
+  /** `[batch, actionSize]`: the search's improved policy. */
+  readonly policyTarget: tf.Tensor;
+  /** `[batch, players]`: the λ-return of the mover, and then those of the players after it. It is of about size 1. */
+  readonly valueTarget: tf.Tensor;
 };
 
 /** What an update does with the gradients. A checkpoint stores each entry under its name. */
@@ -115,6 +135,16 @@ export interface OffPolicyParts extends OfflineParts {
   readonly targetActor?: Network;
 }
 
+/** What `build` returns for the search loop. */
+export interface SearchParts extends LearnerParts<SearchRows> {
+  /** Gives the search its priors. */
+  readonly actor: Actor<Categorical>;
+  /** Gives the search its values, as `valueTarget` has them. */
+  readonly critic: Network;
+  /** How self-play searches: `gumbel()` or `puct()`, of `@rl/search`. */
+  readonly search: Method;
+}
+
 /** On-policy parts whose loss gets {@link PartialOnPolicyRows}, since they have the entry `Key`. */
 type PartsWith<Key extends keyof OnPolicyParts> = OnPolicyParts<
   Actor<Distribution<Tensors>> | Network,
@@ -130,6 +160,7 @@ export interface LoopParts {
     | PartsWith<'actionTargets'>;
   readonly 'off-policy': OffPolicyParts;
   readonly offline: OfflineParts;
+  readonly search: SearchParts;
 }
 
 const { boolean, callback, custom, optional } = schema;
@@ -176,4 +207,5 @@ export const PART_SCHEMAS: Record<LoopName, OptionSet> = {
     targetActor: optional(network),
   },
   offline: OFFLINE,
+  search: { ...LEARNER, critic: network, search: METHOD },
 };

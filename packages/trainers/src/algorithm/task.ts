@@ -23,6 +23,8 @@ export interface Task {
   readonly actionSize: number;
   /** The number of agents in the group. */
   readonly agents: number;
+  /** The number of players in a game of `defineGame`, and 1 for any other environment. */
+  readonly players: number;
   /** Split it for whatever you draw yourself, and the run stays reproducible. */
   readonly rng: Rng;
   /** With the option `memory`: the recurrent layer. It is among the variables of each critic, and so trains with them. */

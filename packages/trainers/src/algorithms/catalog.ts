@@ -1,5 +1,6 @@
 import type { AlgorithmFactory } from '../algorithm/index.js';
 import { a2c, reinforce } from './a2c.js';
+import { alphazero } from './alphazero.js';
 import { bc } from './bc.js';
 import { c51, rainbow } from './c51.js';
 import { cql, discreteCql } from './cql.js';
@@ -22,6 +23,7 @@ export const BUILT_IN: readonly AlgorithmFactory[] = [
   ...[ppo, a2c, reinforce, impala],
   ...[dqn, pqn, c51, rainbow, discreteSac],
   ...[sac, td3, ddpg, redq, crossq],
+  alphazero,
   ...[mappo, ippo, maddpg, qmix, vdn],
   ...[cql, discreteCql, iql, td3Bc, bc],
 ].map((defined) => defined().factory);

@@ -1,7 +1,7 @@
 import { defineLoss, type LossResult } from '@rl/objectives';
 import type { Group } from '../agents/group.js';
 import { learner, type Learner, type Updates } from '../algorithm/learner.js';
-import type { LearnerParts, NamedUpdates, OnPolicyRows, ReplayRows } from '../algorithm/parts.js';
+import type { LearnerParts, NamedUpdates, OnPolicyRows, ReplayRows, SearchRows } from '../algorithm/parts.js';
 import type { LoopContext } from './loop.js';
 import { checkLoss, type LossTrial } from './loss-check.js';
 
@@ -15,7 +15,7 @@ const inOrder = ({ optimizers, after = {} }: NamedUpdates): Updates => ({
  *
  * @param report - Changes the loss's result before it is logged.
  */
-export function groupLearner<Stored, Batch extends OnPolicyRows | ReplayRows>(
+export function groupLearner<Stored, Batch extends OnPolicyRows | ReplayRows | SearchRows>(
   { shards }: LoopContext,
   group: Group,
   parts: LearnerParts<Batch>,

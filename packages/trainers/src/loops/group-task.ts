@@ -54,6 +54,7 @@ export class GroupTask implements Task {
   readonly action: Task['action'];
   readonly actionSize: number;
   readonly agents: number;
+  readonly players: number;
   readonly rng: Task['rng'];
   readonly memory?: Memory;
   private readonly roles: string[] = [];
@@ -66,6 +67,8 @@ export class GroupTask implements Task {
   ) {
     ({ observation: this.observation, action: this.action, actionSize: this.actionSize } = group);
     ({ count: this.agents, rng: this.rng, memory: this.memory } = group);
+    const { rules } = settings.agents.env;
+    this.players = rules ? (rules.players ?? 2) : 1;
   }
 
   readonly network: Task['network'] = (role, { sharedImageEncoder, extraInputs = 0, ...shape }) => {

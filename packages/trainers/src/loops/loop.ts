@@ -11,8 +11,10 @@ import type { Agents } from '../agents/agents.js';
 import type { Group } from '../agents/group.js';
 import type { Predictor } from '../agents/predictions.js';
 import type { PartRegistry } from '../model/registry.js';
+import type { TrainedPolicy } from '../policy/trained-policy.js';
 import type { Recorded } from './recorded.js';
 import type { RemoteCollector, RemoteRequest } from './remote.js';
+import type { RatingPoint } from './search/rating.js';
 
 type Result = AsArrays<LossResult>;
 
@@ -33,6 +35,12 @@ export interface LoopContext {
   readonly dataset?: Recorded;
 }
 
+/** What a checkpoint needs of the part that collects. */
+export type StepSource = Pick<
+  ResumableSource,
+  'ready' | 'activity' | 'inexact' | 'abandon' | 'saveState' | 'restoreState'
+>;
+
 /** A training loop, one round at a time. Its state is in the run's parts, and in its source. */
 export interface Loop {
   /** Steps so far, over all environments. */
@@ -45,14 +53,20 @@ export interface Loop {
   start?(signal?: AbortSignal): Promise<void>;
   /** Collects one batch and learns from it. It returns a promise only if it has to wait for the batch. */
   round(): Awaitable<void>;
+  /** What is left to do after the last round. It changes no weight. */
+  finish?(): Awaitable<void>;
   takeEpisodes(): Episode[];
   /** Where the steps come from, unless it is offline. */
-  readonly source?: ResumableSource;
+  readonly source?: StepSource;
   /** The policy that takes its likeliest or most valued action. Like the next, it has its actions in [−1, 1]. */
   readonly greedy: Acting;
   /** The policy that draws its actions, as it does in training at this moment. Absent if it never does. */
   readonly sampling?: Acting;
   readonly predictors: readonly Predictor[];
+  /** Only if `greedy` also gives what a search reads. */
+  readonly search?: TrainedPolicy['search'];
+  /** Only where several players search: the run's strength so far. */
+  ratings?(): readonly RatingPoint[];
 }
 
 /** What the last update of each group returned, as one result. Among several groups, names start with the group's. */

@@ -98,8 +98,16 @@ export function readManifest(directory: string): Manifest {
 
 export function writePolicy(path: string, policy: TrainedPolicy, more: State = {}): void {
   const [observation, action] = [policy.observation, policy.action].map(specToState);
-  const { program, predictions } = policy;
-  writeStateFile(path, { observation, action, program, ...(predictions && { predictions }), ...more });
+  const { program, predictions, players, search } = policy;
+  writeStateFile(path, {
+    observation,
+    action,
+    program,
+    ...(predictions && { predictions }),
+    ...(players && { players }),
+    ...(search && { search }),
+    ...more,
+  });
 }
 
 /** The manifest goes last, since its summary says that the policy is there. */
@@ -112,7 +120,12 @@ function policyIn(path: string, state: State): TrainedPolicy {
   const saved = new StateReader(path, state);
   const predictions = 'predictions' in state && { predictions: checkProgram(saved.record('predictions')) };
   const [observation, action] = ['observation', 'action'].map((key) => specFromState(saved.record(key)));
-  return { observation, action, program: checkProgram(saved.record('program')), ...predictions };
+  const players = 'players' in state && { players: saved.counter('players') };
+  const searched = 'search' in state && new StateReader(path, saved.record('search'));
+  const search = searched && {
+    search: { players: searched.counter('players'), discount: searched.number('discount') },
+  };
+  return { observation, action, program: checkProgram(saved.record('program')), ...predictions, ...players, ...search };
 }
 
 /** Whether a folder holds a run, finished or not. */

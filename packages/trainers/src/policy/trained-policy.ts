@@ -16,6 +16,8 @@ export interface TrainedPolicy<O extends Spec = Spec, A extends Spec = Spec> {
   readonly program: Program;
   /** What computes the {@link Predictions}. An export leaves it out, and runs of release 0.1.0 have none. */
   readonly predictions?: Program;
+  /** Only for a game of `defineGame`. Runs of release 0.1.0 have none. */
+  readonly players?: number;
   /**
    * Only if it was trained with tree search. `program` then also gives the `logits` and `values` that `networkEvaluator`
    * of `@rl/search` reads.

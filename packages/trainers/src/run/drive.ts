@@ -47,6 +47,7 @@ function progressNow({ loop, budget, curve, curriculum }: Run, seconds: number):
     updates: loop.updates(),
     episodes,
     recentReturn,
+    ...(loop.ratings && { rating: loop.ratings().at(-1)!.rating }),
     ...(info && { info }),
     seconds,
     metrics,

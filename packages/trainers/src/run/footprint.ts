@@ -148,7 +148,7 @@ export function footprint(config: RunConfig, request: RunRequest): Footprint {
     },
     { amount: instances * stepsPerEnv * stateBytes, advice: `Lower envs or stepsPerEnv, or ${memoryOptions}.` },
     { amount: storedSteps * stateBytes, advice: `Lower bufferSize, or ${memoryOptions}.` },
-    { amount: pastPolicies * weightBytes, advice: 'Lower selfPlay.poolSize.' },
+    { amount: pastPolicies * weightBytes * (1 + config.workers), advice: 'Lower selfPlay.poolSize.' },
     { amount: config.workers * weightBytes, advice: 'Use fewer workers.' },
   ];
   return { instances, batchSteps, storedSteps, weights, bytes };

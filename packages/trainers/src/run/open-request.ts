@@ -1,10 +1,10 @@
 import { UsageError } from '@rl/tensor';
 import type { Algorithm } from '../algorithm/define.js';
-import { ppo } from '../algorithms/ppo.js';
 import { hasBudget, type BudgetSettings } from './budget/options.js';
 import { algorithmNamed, ALGORITHMS } from './built-in.js';
 import type { Reason } from './choose/choices.js';
-import { chooseSettings } from './choose/choose.js';
+import { chooseSettings, likelyAlgorithm } from './choose/choose.js';
+import { checkPlayable } from './choose/search.js';
 import { checkEarlierRun, inheritedOptions } from './from/earlier-run.js';
 import { planRun } from './plan.js';
 import type { RunRequest } from './request.js';
@@ -44,10 +44,12 @@ export async function withChoices<Request extends OpenRequest>(
   request: Request,
   { options, signal }: { readonly options?: Algorithm['options']; readonly signal?: AbortSignal } = {},
 ): Promise<ChosenRequest<Request>> {
-  const { algorithm, env, dataset, seed, steps, curriculum, from } = request;
+  const { algorithm, env, dataset, seed, steps, curriculum, selfPlay, from } = request;
   // Whatever can be refused without a look is refused first.
+  const likely = algorithm ?? likelyAlgorithm({ env, options, selfPlay }).algorithm;
   if (algorithm !== undefined) planRun({ ...request, algorithm });
-  else planRun({ ...request, algorithm: ppo(), from: undefined, dataset: from ? undefined : dataset });
+  else planRun({ ...request, algorithm: likely, from: undefined, dataset: from ? undefined : dataset });
+  checkPlayable(env, likely);
   if (algorithm && from) return { request: { ...request, algorithm }, reasons: [] };
   if (from) checkEarlierRun(from, env);
   const wasOffline = ALGORITHMS.some(({ name, offline }) => offline && name === from?.config.algorithm);
@@ -57,8 +59,8 @@ export async function withChoices<Request extends OpenRequest>(
     const budget = leftOf(from.config, request);
     return { request: { ...request, ...budget, algorithm: same }, reasons: [{ settings: ['algorithm'], message }] };
   }
-  const given = from ? { ...inheritedOptions(from, ppo(options)), ...options } : options;
-  const choices = await chooseSettings({ algorithm, env, seed, steps, curriculum, options: given }, signal);
+  const given = from ? { ...inheritedOptions(from, likely), ...options } : options;
+  const choices = await chooseSettings({ algorithm, env, seed, steps, curriculum, selfPlay, options: given }, signal);
   const budget = leftOf(choices, request);
   const isDropped = (key: string): boolean => ['steps', 'stopAtPlateau'].includes(key) && !(key in budget);
   return {

@@ -1,6 +1,6 @@
-import { checkShards } from '@rl/compiler/internal';
+import { checkShards, threadLimit } from '@rl/compiler/internal';
 import { isEnvDefinition } from '@rl/envs';
-import { checkEnvSize, hasWorkers, packEnv, WORKER_TIMEOUT } from '@rl/envs/internal';
+import { checkEnvSize, cores, hasWorkers, packEnv, WORKER_TIMEOUT } from '@rl/envs/internal';
 import { option, parseOptions, schema, UsageError } from '@rl/tensor';
 import { defaultValues, SettingError } from '@rl/tensor/internal';
 import { replacements, type AlgorithmFactory } from '../algorithm/define.js';
@@ -29,7 +29,7 @@ const RUN_SETTINGS = {
 export function allOptions(
   { definition, listing }: AlgorithmFactory,
   options: RunConfig['options'],
-): LoopOptions<'on-policy'> & LoopOptions<'off-policy'> {
+): LoopOptions<'on-policy'> & LoopOptions<'off-policy'> & LoopOptions<'search'> {
   const all = { ...defaultValues(LOOP_OPTIONS[definition.loop]), ...listing.defaults, ...options, ...definition.fixed };
   return all as ReturnType<typeof allOptions>;
 }
@@ -49,6 +49,13 @@ function workersUsed({ algorithm, env, workerTimeout }: RunRequest, workers: num
   if (loop === 'offline') throw new UsageError(`${name} collects no steps, so it has no use for workers.`);
   packEnv('train', env);
   return supports.policyLag ? workers : Math.min(workers, envs);
+}
+
+/** Search takes most of a run's time, so it gets every core that the run may use. */
+function searchWorkers({ algorithm, env }: RunRequest): number {
+  if (!algorithm.factory.listing.searches || !env.source || !hasWorkers()) return 0;
+  const threads = threadLimit() ?? cores();
+  return threads > 1 ? threads : 0;
 }
 
 function skipsCurriculum({ algorithm, env, curriculum }: RunRequest): boolean {
@@ -106,11 +113,13 @@ function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig 
   definition.check?.(all, env);
   checkImages(algorithm, env, readsState(factory, all));
   const isAsynchronous = definition.supports.policyLag && !remote && env.source && !env.createAgainst && hasWorkers();
-  const { workers = isAsynchronous ? ASYNCHRONOUS_WORKERS : 0 } = request;
+  const { workers = isAsynchronous ? ASYNCHRONOUS_WORKERS : searchWorkers(request) } = request;
   const usualSteps = preset?.steps ?? listing.steps;
   const budget = planBudget(request, usualSteps);
   const settings = parseOptions('train', RUN_SETTINGS, { seed, episodes, actions, workers });
-  const selfPlay = planSelfPlay(request, budget.steps === NO_STEP_LIMIT ? usualSteps : budget.steps);
+  const selfPlay = listing.searches
+    ? undefined
+    : planSelfPlay(request, budget.steps === NO_STEP_LIMIT ? usualSteps : budget.steps);
   const config: RunConfig = {
     algorithm: definition.name,
     ...budget,

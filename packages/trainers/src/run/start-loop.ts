@@ -7,6 +7,7 @@ import { offPolicyLoop } from '../loops/off-policy.js';
 import { offlineLoop } from '../loops/offline.js';
 import { onPolicyLoop } from '../loops/on-policy.js';
 import { inUnitActions } from '../loops/recorded.js';
+import { searchLoop } from '../loops/search/search.js';
 import type { PartRegistry } from '../model/registry.js';
 import { Curriculum } from './curriculum.js';
 import { allOptions, readsState } from './plan.js';
@@ -40,5 +41,6 @@ export function startLoop(
   };
   if (definition.loop === 'on-policy') return [run, onPolicyLoop(run, definition, options)];
   if (definition.loop === 'off-policy') return [run, offPolicyLoop(run, definition, options)];
+  if (definition.loop === 'search') return [run, searchLoop(run, definition, options)];
   return [run, offlineLoop(run, definition, options)];
 }

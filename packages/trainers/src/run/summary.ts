@@ -1,3 +1,4 @@
+import type { RatingPoint } from '../loops/search/rating.js';
 import type { ActionMode, Score } from '../policy/score.js';
 import type { Finding } from './verdict/finding.js';
 
@@ -70,6 +71,8 @@ export interface RunSummary extends Score {
   readonly actionTrial?: ActionTrial;
   /** Only with a curriculum: the difficulty that training reached, from 0 to 1. The evaluation is at 1. */
   readonly difficulty?: number;
+  /** Only with search and several players: its Elo rating against its own past, from the first step on. */
+  readonly ratings?: readonly RatingPoint[];
   /** Only if the run chose some of its settings: which, and why. */
   readonly choices?: readonly { readonly settings: readonly string[]; readonly message: string }[];
   /** Runs of release 0.1.0 have none. */
@@ -102,6 +105,8 @@ export interface Progress {
   readonly episodes: number;
   /** The mean return of the last 20 training episodes, once one has ended. */
   readonly recentReturn: number | undefined;
+  /** Only with search and several players, whose returns say nothing of strength: the latest Elo rating. It starts at 0. */
+  readonly rating?: number;
   /** The means of the `info` of those episodes, as `NAME.sum` and `NAME.last`, if the environment reports any. */
   readonly info?: Readonly<Record<string, number>>;
   readonly seconds: number;

@@ -1,5 +1,5 @@
 import type { EnvDefinition } from '@rl/envs';
-import { checkMasks } from '@rl/envs/internal';
+import { checkMasks, gameRules } from '@rl/envs/internal';
 import { actionKind, KEYS, UsageError } from '@rl/tensor';
 import { groupMembers, type Members } from '../agents/group.js';
 import type { Algorithm, AnyDefinition } from '../algorithm/define.js';
@@ -41,13 +41,27 @@ function checkActions(definition: AnyDefinition, { action, name: group }: Member
   const isAble = ({ supports }: AnyDefinition): boolean => supports.actions.includes(kind!);
   if (isAble(definition)) return;
   const isAlike = ({ loop, supports }: AnyDefinition): boolean =>
-    (loop === 'offline') === (definition.loop === 'offline') && (group !== undefined || !supports.agents);
-  const able = builtInThat((other) => isAble(other) && isAlike(other)) || builtInThat(isAble);
+    (loop === 'offline') === (definition.loop === 'offline') &&
+    loop !== 'search' &&
+    (group !== undefined || !supports.agents);
+  const able =
+    builtInThat((other) => isAble(other) && isAlike(other)) ||
+    builtInThat((other) => isAble(other) && other.loop !== 'search');
   const advice = able
     ? `It supports ${definition.supports.actions.join(' and ')} actions. These can: ${able}.`
     : 'None can: use categorical(n) for a discrete action, or bounded({ shape, low, high }) for a continuous one.';
   const whose = group === undefined ? '' : ` of the group ${group}`;
   throw new UsageError(`${definition.name} cannot take the action space ${action}${whose}. ${advice}`);
+}
+
+function checkSearch({ name, loop }: AnyDefinition, { env, selfPlay }: RunRequest): void {
+  if (loop !== 'search') return;
+  if (!gameRules(env)) {
+    const other = `${env.id ?? 'this environment'} is not one. Use ppo, or write it with defineGame()`;
+    throw new UsageError(`${name} looks ahead by the rules of a turn-based game, but ${other}.`);
+  }
+  if (selfPlay !== undefined)
+    throw new UsageError(`train: selfPlay has no effect, since ${name} plays against its present self. Remove it.`);
 }
 
 function checkDataset({ name, loop }: AnyDefinition, { env, dataset }: RunRequest): void {
@@ -69,7 +83,9 @@ function checkRemote(definition: AnyDefinition, { remote, workers, workerTimeout
     const why =
       definition.loop === 'offline'
         ? 'it collects no steps'
-        : 'it needs steps from its present weights, and theirs are always a few updates old';
+        : definition.loop === 'search'
+          ? 'its search runs on the threads of one machine'
+          : 'it needs steps from its present weights, and theirs are always a few updates old';
     throw new UsageError(`${definition.name} cannot use remote workers: ${why}. These can: ${builtInThat(allowsLag)}.`);
   }
   if (workers)
@@ -80,6 +96,7 @@ function checkRemote(definition: AnyDefinition, { remote, workers, workerTimeout
 export function checkSupport(request: RunRequest): void {
   const { env, algorithm } = request;
   const { definition } = algorithm.factory;
+  checkSearch(definition, request);
   checkRemote(definition, request);
   checkAgents(definition, env, algorithm.options);
   for (const members of groupMembers(env)) checkActions(definition, members);

@@ -13,6 +13,7 @@ import { BUDGET_KEYS, needsClock } from './budget/options.js';
 import { Checkpointer, latestCheckpoint } from './checkpoints/checkpointer.js';
 import { storedConfig } from './checkpoints/format.js';
 import type { CheckpointOptions } from './checkpoints/store.js';
+import { checkPlayable } from './choose/search.js';
 import { Curve } from './curve.js';
 import { drive, type LiveRun } from './drive.js';
 import { easedIn } from './from/easing.js';
@@ -97,7 +98,9 @@ async function settled(
   }
   const earlier = storedConfig(checkpoint);
   const request = { ...given, algorithm: given.algorithm ?? storedAlgorithm(earlier), from: undefined };
-  return { request, config: replanRun(request, earlier), choices: checkpoint.choices as RunSummary['choices'] };
+  const config = replanRun(request, earlier);
+  checkPlayable(request.env, request.algorithm);
+  return { request, config, choices: checkpoint.choices as RunSummary['choices'] };
 }
 
 /**
@@ -138,7 +141,7 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     const greedy = (): Program => shipping.program('greedy');
     if (from) loadWeights(from, { algorithm: config.algorithm, agents: run.agents, parts, program: greedy() });
     if (from && config.stopAtPlateau) budget.startAt(await randomReturns(env, run.rng.split('start'), signal));
-    const eased = config.from ? easedIn(learning, parts, greedy, { ...config.from, warmupSteps }) : learning;
+    const eased = config.from?.holdSteps ? easedIn(learning, parts, greedy, { ...config.from, warmupSteps }) : learning;
     const loop = selfPlay?.join(parts, eased, greedy) ?? eased;
     const saved = { config, choices, env, parts, loop, budget, curve, shipping, keepsSteps: loopName === 'off-policy' };
     const checkpointer = checkpoints && new Checkpointer(checkpoints, saved);
@@ -149,6 +152,7 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     const policyNow = (): TrainedPolicy => shipping.policy();
     const watchers = { monitor, checkpointer, signal, policyNow, onProgress };
     const trainSeconds = await drive({ loop, budget, curve, curriculum, ...watchers });
+    await unlessAborted(Promise.resolve(loop.finish?.()), signal);
     shipping.endTraining();
     const compileSeconds = parts.compileSeconds + (checkpointer?.earlier.compileSeconds ?? 0);
     const conclude = async (): Promise<RunSummary> => {
@@ -162,6 +166,7 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
         ...verdict,
         ...score,
         ...trial,
+        ...(loop.ratings && { ratings: loop.ratings() }),
         ...(choices && { choices }),
         runtime: currentRuntime().name,
         ...counts,

@@ -1,8 +1,9 @@
 import { atDifficulty, isEnvDefinition, type EnvDefinition } from '@rl/envs';
-import { checkEnvSize, checkMasks } from '@rl/envs/internal';
+import { checkEnvSize, checkMasks, gameRules } from '@rl/envs/internal';
 import { KEYS, Rng, UsageError } from '@rl/tensor';
 import { groupMembers } from '../../agents/group.js';
 import type { Algorithm } from '../../algorithm/define.js';
+import { alphazero } from '../../algorithms/alphazero.js';
 import { ppo } from '../../algorithms/ppo.js';
 import { ObservedArrays } from '../../model/inputs/arrays.js';
 import type { Inputs } from '../../model/inputs/settings.js';
@@ -12,12 +13,13 @@ import { findInputs } from './inputs.js';
 import { mayHaveLayout } from './layouts.js';
 import { playAtRandom, type RandomPlay } from './random-play.js';
 import { Sample, type Observer } from './sample.js';
+import { searchObstacle, searchSettings, symmetryReasons } from './search.js';
 import { generalSettings } from './settings.js';
 
 /** What {@link chooseSettings} takes: what the user has decided. */
-export interface ChoiceRequest extends Pick<RunRequest, 'env' | 'steps' | 'seed' | 'curriculum'> {
+export interface ChoiceRequest extends Pick<RunRequest, 'env' | 'steps' | 'seed' | 'curriculum' | 'selfPlay'> {
   readonly algorithm?: Algorithm;
-  /** With no `algorithm`: options for the one that is chosen, which is `ppo`. */
+  /** With no `algorithm`: options for the one that is chosen, which is `ppo`, or `alphazero` for a game that hides nothing. */
   readonly options?: Algorithm['options'];
 }
 
@@ -31,7 +33,7 @@ function observers(env: EnvDefinition): Observer[] {
 
 async function chooseInputs(
   env: EnvDefinition,
-  { imageEncoder, network }: Algorithm['options'],
+  { factory, options: { imageEncoder, network } }: Algorithm,
   look: () => Promise<RandomPlay>,
 ): Promise<{ inputs: Inputs; reasons: Reason[] }> {
   const readsImages = imageEncoder === null || Object.keys(imageEncoder ?? {}).length > 0;
@@ -41,11 +43,26 @@ async function chooseInputs(
   // A network of the user's is promised the whole observation in its row.
   if (network || structured.length === 0) return { inputs: {}, reasons: [] };
   const play = await look();
-  const found = structured.flatMap((observer) => findInputs(new Sample(play, observer), readsImages));
+  const isSearched = factory.listing.searches;
+  const found = structured.flatMap((observer) => findInputs(new Sample(play, observer), { readsImages, isSearched }));
   return {
     inputs: Object.fromEntries(found.map(({ name, input }) => [name, input])),
     reasons: found.map(({ message }) => ({ settings: ['inputs'], message })),
   };
+}
+
+/** For a game, search if it can be searched and the user has set nothing that only self-play without search has. */
+export function likelyAlgorithm({ env, options = {}, selfPlay }: Pick<ChoiceRequest, 'env' | 'options' | 'selfPlay'>): {
+  algorithm: Algorithm;
+  reasons: Reason[];
+} {
+  const suitsSearch =
+    selfPlay === undefined && Object.keys(options).every((key) => key in alphazero.schemas || !(key in ppo.schemas));
+  if (!isEnvDefinition(env) || !gameRules(env) || !suitsSearch) return { algorithm: ppo(options), reasons: [] };
+  const obstacle = searchObstacle(env);
+  if (obstacle === undefined) return { algorithm: alphazero(options), reasons: [] };
+  const message = `The game is learned without search. ${obstacle}`;
+  return { algorithm: ppo(options), reasons: [{ settings: ['algorithm'], message }] };
 }
 
 /**
@@ -57,9 +74,11 @@ export async function chooseSettings(request: ChoiceRequest, signal?: AbortSigna
   if (!isEnvDefinition(env)) throw new UsageError('train: env must come from defineEnv() or builtInEnv().');
   checkEnvSize(env);
   checkMasks(env);
-  const { factory, options: given } = request.algorithm ?? ppo(request.options);
+  const likely = request.algorithm ? { algorithm: request.algorithm, reasons: [] } : likelyAlgorithm(request);
+  const { factory, options: given } = likely.algorithm;
+  const { searches, presets } = factory.listing;
   const configured = (chosen: Algorithm['options']): Algorithm => factory({ ...given, ...chosen });
-  if (Object.keys(factory.listing.presets).includes(env.id!)) {
+  if (!searches && Object.keys(presets).includes(env.id!)) {
     const preset = { settings: ['algorithm'], message: `ppo has a preset for ${env.id}, so the run takes that.` };
     return { algorithm: configured({ inputs: given.inputs ?? {} }), reasons: request.algorithm ? [] : [preset] };
   }
@@ -69,10 +88,18 @@ export async function chooseSettings(request: ChoiceRequest, signal?: AbortSigna
   const look = (): Promise<RandomPlay> =>
     (play ??= playAtRandom(first, new Rng(seed).split('look'), signal, mostSteps));
   const { inputs, reasons } = given.inputs
-    ? { inputs: given.inputs as Inputs, reasons: [] }
-    : await chooseInputs(env, given, look);
-  if (request.algorithm) return { algorithm: configured({ inputs }), reasons };
-  const { steps: cap, stopAtPlateau, ...general } = generalSettings(env, { ...given, inputs }, await look(), reasons);
+    ? { inputs: given.inputs as Inputs, reasons: [] as Reason[] }
+    : await chooseInputs(env, likely.algorithm, look);
+  const algorithm = configured({ inputs });
+  if (searches && !given.inputs) reasons.push(...symmetryReasons(env, algorithm));
+  if (request.algorithm) return { algorithm, reasons };
+  const {
+    steps: cap,
+    stopAtPlateau,
+    ...general
+  } = searches
+    ? searchSettings(env, algorithm, reasons)
+    : generalSettings(env, { ...given, inputs }, await look(), [...likely.reasons, ...reasons]);
   if (steps === undefined) return { ...general, steps: cap, ...(stopAtPlateau && { stopAtPlateau }) };
   return { ...general, reasons: general.reasons.filter(({ settings }) => !settings.includes('steps')) };
 }

@@ -55,7 +55,7 @@ function describeBoard({ height, width, arrays }: BoardCells, { codes, player, a
 }
 
 /** @param arrays - Boards of one height and width, of which only the first may have channels. */
-function readBoard(arrays: readonly ObservedArray[], sample: Sample): FoundInput {
+function readBoard(arrays: readonly ObservedArray[], sample: Sample, isSearched: boolean): FoundInput {
   const [first, ...others] = arrays;
   const placed = geometry(first, sample);
   const cells = new BoardCells(arrays, placed);
@@ -70,7 +70,7 @@ function readBoard(arrays: readonly ObservedArray[], sample: Sample): FoundInput
   // It refuses a board that is too large.
   boardDesign(cells, plain);
   const actions = cellActions(sample, cells);
-  const player = actions ? undefined : boardPlayer(sample, cells, codes);
+  const player = actions || isSearched ? undefined : boardPlayer(sample, cells, codes);
   // A vector of counters looks the same, and better play takes those beyond any code.
   const isDoubtful = first.spec.shape.length === 1 && !player && !actions;
   const input = {
@@ -117,9 +117,13 @@ function readList(array: ObservedArray, sample: Sample): FoundInput {
 /**
  * The boards and lists in one observer's observation.
  *
- * @param readsImages - Whether the user has said how images are to be read. None is then taken for a board.
+ * @param reading.readsImages - Whether the user has said how images are to be read. None is then taken for a board.
+ * @param reading.isSearched - Whether the network is to judge positions for a search, and so needs every cell of a board.
  */
-export function findInputs(sample: Sample, readsImages: boolean): FoundInput[] {
+export function findInputs(
+  sample: Sample,
+  { readsImages, isSearched }: Record<'readsImages' | 'isSearched', boolean>,
+): FoundInput[] {
   const arrays = sample.arrays.all.filter((array) => mayHaveLayout(array, readsImages));
   const layouts = arrays.map((array) => layoutOf(array, sample));
   const boards: ObservedArray[][] = [];
@@ -129,7 +133,7 @@ export function findInputs(sample: Sample, readsImages: boolean): FoundInput[] {
     else boards.push([array]);
   }
   return [
-    ...boards.map((layers) => readBoard(layers, sample)),
+    ...boards.map((layers) => readBoard(layers, sample, isSearched)),
     ...arrays.filter((_, i) => layouts[i] === 'list').map((array) => readList(array, sample)),
   ];
 }

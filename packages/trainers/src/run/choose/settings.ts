@@ -7,7 +7,7 @@ import type { Choices, Reason } from './choices.js';
 import { hiddenState } from './hidden-state.js';
 import type { RandomPlay } from './random-play.js';
 import { RARE_REWARD_NOVELTY, rareRewards } from './rare-rewards.js';
-import { observedNumbers, secondsPerStep } from './work.js';
+import { CAP_SECONDS, observedNumbers, secondsPerStep } from './work.js';
 
 type Options = Algorithm['options'];
 
@@ -33,8 +33,6 @@ const LARGE = {
   from: 2048,
   options: { envs: 16, stepsPerEnv: 32, batchSize: 128, learningRate: { from: 1e-3, to: 0 } },
 };
-/** The cap is the work of about so long on two cores. */
-const CAP_SECONDS = 170;
 
 /** What is chosen because of something that random play showed. */
 interface Remedy {

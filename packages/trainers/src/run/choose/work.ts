@@ -10,10 +10,14 @@ import type { EncoderSize } from '../../model/inputs/reader.js';
 import { memorySettings, memorySizes } from '../../model/memory.js';
 import type { ModelOptions } from '../../model/options.js';
 
-/* How long a step of PPO takes, from its settings alone. No clock is read, so a seed gets the same budget on any machine. */
+/* How long a step takes, from its settings alone. No clock is read, so a seed gets the same budget on any machine. */
 
 /** In seconds on two cores of an AMD Zen 3. `step` allows about 8 µs for the game's own. */
 const COST = { step: 1e-5, observedNumber: 1.5e-8, multiplyAdd: 2.6e-11 };
+/** A run that chooses its length does the work of about so long on two cores. */
+export const CAP_SECONDS = 170;
+/** The same for one simulation of a search, with the game's own `step` and `observe`. */
+const SEARCH_COST = { simulation: 1.5e-6, move: 1e-8, multiplyAdd: 1.4e-11 };
 /** The default image encoders, roughly, for each pixel. */
 const IMAGE = { work: 500, features: 256 };
 
@@ -55,4 +59,16 @@ export function secondsPerStep(env: EnvDefinition, options: ModelOptions & { rea
   const forward = groupMembers(env).reduce((sum, group) => sum + group.count * forwardWork(group, options), 0);
   const passes = 3 + 3 * options.epochs;
   return COST.step + COST.observedNumber * observedNumbers(env) + COST.multiplyAdd * passes * forward;
+}
+
+/** A searched position takes a forward pass for each simulation, and about three in each epoch. */
+export function secondsPerPosition(
+  game: EnvDefinition,
+  options: ModelOptions & Record<'simulations' | 'epochs', number>,
+): number {
+  const { simulations, epochs } = options;
+  const searching =
+    SEARCH_COST.simulation + SEARCH_COST.move * game.rules!.moves + COST.observedNumber * observedNumbers(game);
+  const forward = forwardWork(groupMembers(game)[0], options);
+  return simulations * searching + SEARCH_COST.multiplyAdd * forward * (simulations + 3 * epochs);
 }

@@ -86,6 +86,7 @@ export function planOrigin(
     loop === 'on-policy'
       ? Math.max(HOLD.batches * envs * stepsPerEnv, HOLD.onPolicySteps)
       : HOLD.replayUpdates / updatesPerStep;
-  const holdSteps = Math.ceil(Math.min(enough, HOLD.mostShare * steps));
+  // A search's targets do not depend on a critic that is new.
+  const holdSteps = loop === 'search' ? 0 : Math.ceil(Math.min(enough, HOLD.mostShare * steps));
   return { algorithm: config.algorithm, weightsSha256: hashWeights(policy.program), holdSteps };
 }

@@ -1,0 +1,41 @@
+import type { Rng } from '@rl/tensor';
+import type { Evaluator, Leaf } from '../core/evaluator.js';
+import { runSearches } from '../core/search.js';
+import type { Table } from './table.js';
+
+/** One game of a challenger against copies of a holder. Those of one `deal` have the same opening and dice. */
+export interface Pairing {
+  readonly deal: number;
+  /** The challenger's. */
+  readonly seat: number;
+}
+
+/** The share of the other players that one has beaten, where a tie counts half. */
+function points({ totals }: Table, seat: number): number {
+  const signs = totals.reduce((sum, total) => sum + Math.sign(totals[seat] - total), 0);
+  return (1 + signs / (totals.length - 1)) / 2;
+}
+
+/** Plays each pairing to its end, and gives the challenger's points in each, from 0 to 1. */
+export function playDuel(
+  tables: readonly Table[],
+  pairings: readonly Pairing[],
+  { challenger, holder, rng }: Record<'challenger' | 'holder', Evaluator> & { readonly rng: Rng },
+): number[] {
+  const seats = new Map<Leaf, number>(tables.map((table, i) => [table, pairings[i].seat]));
+  const isChallenger = (leaf: Leaf): boolean => (leaf as Table).mover === seats.get(leaf);
+  tables.forEach((table, i) => {
+    table.open({ stream: pairings[i].deal, number: 0, moves: null }, rng);
+    table.think();
+  });
+  const evaluate: Evaluator = (leaves) => {
+    challenger(leaves.filter(isChallenger));
+    holder(leaves.filter((leaf) => !isChallenger(leaf)));
+  };
+  runSearches(tables, evaluate, (table) => {
+    table.move(table.result().move);
+    if (!table.isOver) table.think();
+    return !table.isOver;
+  });
+  return tables.map((table, i) => points(table, pairings[i].seat));
+}

@@ -1,0 +1,119 @@
+import * as tf from '@tensorflow/tfjs-core';
+import { inMemory, replayBuffer } from '@rl/buffers';
+import { narrow } from '@rl/nn';
+import type { LossResult } from '@rl/objectives';
+import { clamp, type AsArrays, type Tensors } from '@rl/runtime';
+import { positionSpec, type Positions } from '@rl/search/internal';
+import { composite, unbounded, UsageError, type TensorDict } from '@rl/tensor';
+import { formatShape } from '@rl/tensor/internal';
+import type { Acting } from '../../agents/acting.js';
+import type { Predictor } from '../../agents/predictions.js';
+import type { AlgorithmDefinition } from '../../algorithm/define.js';
+import type { LoopOptions } from '../../algorithm/options.js';
+import type { SearchParts, SearchRows } from '../../algorithm/parts.js';
+import type { EncodedObservation } from '../../model/preprocessor.js';
+import { groupLearner } from '../group-learner.js';
+import { GroupTask } from '../group-task.js';
+import { stepsInRounds, UpdateCount, type LoopContext } from '../loop.js';
+import { symmetricRows } from './symmetries.js';
+import { ValueScale } from './value-scale.js';
+
+type Stored = Omit<SearchRows, 'observation'> & { readonly observation: Tensors };
+
+/** The networks of a run with search, and how they learn from a window of its latest positions. */
+export interface SearchTrainer {
+  readonly parts: SearchParts;
+  /** Gives the likeliest move, and the `logits` and `values` that a search reads. */
+  readonly acting: Acting;
+  readonly predictor: Predictor;
+  readonly updates: UpdateCount;
+  /** What the last update returned. */
+  readonly latest?: AsArrays<LossResult>;
+  store(batch: TensorDict<Positions>): void;
+  /** Makes the updates of one round. */
+  learn(): void;
+}
+
+export function searchTrainer(
+  run: LoopContext,
+  definition: AlgorithmDefinition<'search'>,
+  options: LoopOptions<'search'>,
+): SearchTrainer {
+  const { agents } = run;
+  const { env } = agents;
+  const [group] = agents.groups;
+  const { observation: view, moves, score } = env.rules!;
+  const { envs, stepsPerEnv, batchSize, epochs } = options;
+  const steps = stepsInRounds(run.steps, options);
+  const updatesPerRound = Math.ceil((epochs * envs * stepsPerEnv) / batchSize);
+  const updates = (updatesPerRound * steps) / (envs * stepsPerEnv);
+  const task = new GroupTask(group, { agents, definition, steps, updates });
+  const { players } = task;
+  const parts = task.adopt(() => definition.build(task, options));
+  const scale = score && new ValueScale(run.parts);
+  const spec = positionSpec(view, moves, players);
+
+  /** In the critic's own unit. What one of several players gains, the others lose. */
+  const expected = (observation: EncodedObservation): tf.Tensor => {
+    const raw = parts.critic.apply(observation);
+    if (raw.shape.at(-1) !== players) {
+      const given = formatShape(raw.shape).replace(/\d+/, 'batch');
+      throw new UsageError(`${definition.name}: the critic must give [batch, task.players], but gives ${given}.`);
+    }
+    const values = players > 1 ? tf.sub(raw, tf.mean(raw, -1, true)) : raw;
+    return scale ? values : clamp(values, -1, 1);
+  };
+  const act: Acting['act'] = (input) => {
+    const observation = group.encode(input.observation);
+    const policy = parts.actor.apply(observation);
+    if (!policy.logProbs)
+      throw new UsageError(`${definition.name}: the actor must give a Categorical, as categoricalActor does.`);
+    const values = scale ? tf.mul(expected(observation), scale.tensor) : expected(observation);
+    return { action: policy.deterministicSample(), logits: policy.logProbs, values };
+  };
+  const [logits, values] = [moves, players].map((size) => unbounded({ shape: [size] }));
+
+  const learner = groupLearner<Stored, SearchRows>(run, group, parts, {
+    where: `The loss of ${definition.name}`,
+    example: (rows) => spec.zeros([rows]) as Positions,
+    toBatch: ({ observation, policyTarget, valueTarget }) => ({
+      observation: group.encode(observation),
+      policyTarget,
+      valueTarget: scale ? tf.div(valueTarget, scale.tensor) : valueTarget,
+    }),
+    prepare: (batch) => batch,
+  });
+  const storage = inMemory<Positions>({ capacity: Math.min(options.bufferSize, steps), spec });
+  const window = run.parts.keep('buffer', replayBuffer({ storage, batchSize, rng: run.rng.split('sampling') }));
+  const turning = run.parts.keep('symmetries', run.rng.split('symmetries'));
+  const turn = options.symmetries ? symmetricRows(env, options.inputs, turning) : undefined;
+  const count = run.parts.keep('updates', new UpdateCount());
+  let sample: ReturnType<typeof window.sample> | undefined;
+  let latest: SearchTrainer['latest'];
+
+  return {
+    parts,
+    acting: { act, output: composite({ action: env.action, logits, values }) },
+    predictor: {
+      actor: parts.actor,
+      stateCritic: { ...parts.critic, apply: (seen) => narrow(expected(seen as EncodedObservation), 1, 0, 1) },
+      rewardScale: () => scale?.value ?? 1,
+    },
+    updates: count,
+    get latest() {
+      return latest;
+    },
+    store(batch) {
+      window.extend(batch);
+      group.preprocessor.observe(batch.fields.observation);
+      scale?.observe(batch.fields.valueTarget.data);
+    },
+    learn() {
+      for (let i = 0; i < updatesPerRound; i++, count.value++) {
+        sample = window.sample({ into: sample });
+        turn?.(sample.batch.fields);
+        latest = learner.update(sample.batch, latest);
+      }
+    },
+  };
+}
