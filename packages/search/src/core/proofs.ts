@@ -8,6 +8,13 @@ export function exactReturn(tree: Tree<unknown>, edge: number, seat: number, dis
   return tree.reward[at] + discount * tree.exact[at];
 }
 
+/** Whether all the others lose by a winning edge. A win that is shared, since one other lost, is not the best there is. */
+function winsAlone(tree: Tree<unknown>, edge: number, mover: number, discount: number): boolean {
+  for (let seat = 0; seat < tree.players; seat++)
+    if (seat !== mover && exactReturn(tree, edge, seat, discount) > 0) return false;
+  return true;
+}
+
 /**
  * The edge that settles a node: a win, or the best once all are solved. Among more than two players, a mover who does not
  * care may still decide who wins, and then nothing is settled.
@@ -20,7 +27,7 @@ function settlingEdge(tree: Tree<unknown>, node: number, discount: number): numb
     if (isSolved[edge] === 0) isOpen = true;
     else if (best === NONE || value[edge] > value[best]) best = edge;
   }
-  if (tree.isWon(best)) return best;
+  if (tree.isWon(best) && winsAlone(tree, best, tree.mover[node], discount)) return best;
   if (isOpen) return NONE;
   for (let edge = firstEdge[node]; tree.players > 2 && edge < endEdge[node]; edge++) {
     if (!tree.isLost(best) && value[edge] < value[best]) continue;
