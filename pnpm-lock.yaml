@@ -220,6 +220,9 @@ importers:
       '@rl/scattering':
         specifier: workspace:^
         version: link:../../packages/scattering
+      '@rl/search':
+        specifier: workspace:^
+        version: link:../../packages/search
       '@rl/tensor':
         specifier: workspace:^
         version: link:../../packages/tensor

@@ -2,7 +2,8 @@ import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { UsageError } from '@rl/tensor';
 import { checkCount, messageOf } from '@rl/tensor/internal';
-import { Command, CommanderError } from 'commander';
+import { Command } from 'commander';
+import { exitStatus } from '../exit-status.js';
 import { baselines, type Baselines } from './play.js';
 import { ResultsFile, type RunRequest } from './results.js';
 import { trainAndScore } from './run.js';
@@ -100,8 +101,8 @@ async function measure(tasks: readonly Task[], flags: Flags): Promise<unknown[]>
 }
 
 /** Runs the command, and gives its exit status. */
-export async function main(argv: readonly string[]): Promise<number> {
-  try {
+export const main = (argv: readonly string[]): Promise<number> =>
+  exitStatus(async () => {
     const parsed = command().parse(argv, { from: 'user' });
     const flags = parsed.opts<Flags>();
     checkCount(NAME, '--jobs', flags.jobs);
@@ -115,10 +116,4 @@ export async function main(argv: readonly string[]): Promise<number> {
     const errors = await measure(tasks, flags);
     if (errors.length === 0) return 0;
     return errors.every((error) => error instanceof UsageError) ? 2 : 1;
-  } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    if (!(error instanceof UsageError)) throw error;
-    console.error(`error: ${error.message}`);
-    return 2;
-  }
-}
+  });

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { builtInEnv, isEnvDefinition, type Env, type EnvDefinition } from '@rl/envs';
 import { GAMES, type GameListing } from '@rl/games';
 import { UsageError, type Spec } from '@rl/tensor';
-import { messageOf, unknownName } from '@rl/tensor/internal';
+import { unknownName } from '@rl/tensor/internal';
+import { importGame, isModulePath } from '../import-game.js';
 
 /** A scripted player, and the rules whose state it reads. */
 export type Script = Pick<GameListing, 'rules' | 'scripted'>;
@@ -44,21 +44,7 @@ const LISTED: readonly Task[] = [
   }),
 ];
 
-/** As under `rl train`, the module need not have installed the packages that it imports. */
-async function importGame(path: string): Promise<Record<string, unknown>> {
-  const { createJiti } = await import('jiti');
-  const alias = Object.fromEntries(
-    ['@rl/envs', '@rl/tensor'].map((name) => [name, fileURLToPath(import.meta.resolve(name))]),
-  );
-  try {
-    return await createJiti(import.meta.url, { alias, fsCache: false, interopDefault: false }).import(path);
-  } catch (cause) {
-    throw new UsageError(`Cannot load ${path}: ${messageOf(cause)}`, { cause });
-  }
-}
-
 async function moduleTask(path: string): Promise<Task> {
-  if (!existsSync(path)) throw new UsageError(`There is no module at ${path}.`);
   const { default: definition, rules, scripted } = await importGame(path);
   if (!isEnvDefinition(definition) || rules === undefined || typeof scripted !== 'function') {
     throw new UsageError(`${path} must export its rules, a function scripted, and as default defineEnv(rules).`);
@@ -75,7 +61,7 @@ async function moduleTask(path: string): Promise<Task> {
 
 /** The tasks that an id, a group or a module's path stands for. */
 export async function tasksNamed(name: string): Promise<Task[]> {
-  if (/\.m?[jt]s$/.test(name)) return [await moduleTask(resolve(name))];
+  if (isModulePath(name)) return [await moduleTask(resolve(name))];
   const groupsOf = (task: Task): string[] => [task.group, ...(task.name.endsWith('-MinAtar') ? ['minatar'] : [])];
   const found = LISTED.filter((task) => task.name === name || groupsOf(task).includes(name));
   if (found.length > 0) return found;
