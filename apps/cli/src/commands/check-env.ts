@@ -1,4 +1,4 @@
-import { checkEnv, type EnvDefinition } from '@rl/envs';
+import { checkEnv, type EnvDefinition, type EnvReport } from '@rl/envs';
 import { UsageError, type CompositeSpec } from '@rl/tensor';
 import { assignedEnvOptions } from '../assignments.js';
 import { loadEnv } from '../load-env.js';
@@ -21,6 +21,13 @@ const timeLimitOf = ({ maxSteps }: EnvDefinition): string =>
     ? 'none. If a good player could go on for ever, set maxSteps'
     : `${formatCount(maxSteps)} steps`;
 
+function searchLines({ searchObstacle, errors, warnings }: EnvReport): string[] {
+  if (searchObstacle === undefined) return [];
+  if (errors.length > 0) return ['Search: not until the errors are fixed.'];
+  if (searchObstacle === null) return ['Search: possible. No player was found to have a secret.'];
+  return [`Search: not possible. ${warnings.includes(searchObstacle) ? 'See the warning.' : searchObstacle}`];
+}
+
 export async function checkEnvCommand(
   name: string,
   flags: JsonFlag & { readonly set?: readonly string[] },
@@ -34,7 +41,8 @@ export async function checkEnvCommand(
     [
       ...specLines(env),
       `Time limit: ${timeLimitOf(env)}.`,
-      `Random play: ${formatCount(steps)} steps, ${formatCount(episodes)} episodes${score}.`,
+      ...(steps > 0 ? [`Random play: ${formatCount(steps)} steps, ${formatCount(episodes)} episodes${score}.`] : []),
+      ...searchLines(findings),
       ...warnings.map((warning) => `Warning: ${warning}`),
       ...errors.map((error) => `Error: ${error}`),
       ...(errors.length === 0 ? [`${name} is ready to train on. Next: ${commandLine(['train', name, ...sets])}`] : []),

@@ -1,9 +1,10 @@
-import { decodeState, encodeState, option, parseOptions, schema, type State } from '@rl/tensor';
+import { decodeState, encodeState, option, parseOptions, schema, UsageError, type State } from '@rl/tensor';
 import { messageOf } from '@rl/tensor/internal';
 import { atDifficulty, DIFFICULTY_RISES } from '../difficulty.js';
-import { checkDefinition, copyOfDefinition, type EnvDefinition } from '../env.js';
+import { checkDefinition, copyOfDefinition, gameRules, type EnvDefinition } from '../env.js';
 import { checkMasks } from '../legal-actions.js';
 import { checkEnvSize } from '../size-limits.js';
+import { gameFindings, type GameFindings } from './games/game-findings.js';
 import { precisionProblem } from './precision.js';
 import { Survey } from './survey.js';
 import { withTrial } from './trial.js';
@@ -33,6 +34,8 @@ export interface EnvReport {
   readonly episodes: number;
   /** Their mean return, which is the score to beat; null if none ended. */
   readonly returnMean: number | null;
+  /** Only for a game: why search cannot play it, such as a hidden card, or null if it can. */
+  readonly searchObstacle?: string | null;
 }
 
 /** The first run, which the others must repeat. */
@@ -134,7 +137,8 @@ async function checkLowerDifficulties(
 /**
  * Runs an environment under random actions, and reports what breaks the contract or would hinder learning: throws,
  * values outside the specs, randomness outside the seed, state shared between instances or missing from a snapshot,
- * episodes that never end, and values that float32 cannot tell apart. A faulty environment gives a report, not an exception.
+ * episodes that never end, and values that float32 cannot tell apart. Of a game it also says whether it can be searched.
+ * A faulty environment gives a report, not an exception.
  */
 export async function checkEnv(definition: EnvDefinition, options: CheckEnvOptions = {}): Promise<EnvReport> {
   const { steps, seed } = parseOptions('checkEnv', OPTIONS, options);
@@ -142,10 +146,16 @@ export async function checkEnv(definition: EnvDefinition, options: CheckEnvOptio
   const warnings: string[] = [];
   const fingerprints: number[] = [];
   let survey: Survey | undefined;
+  let game: GameFindings | undefined;
   try {
     checkDefinition('checkEnv', definition);
     checkEnvSize(definition);
     checkMasks(definition);
+    // First, while nothing has yet been left behind outside the state.
+    game = gameRules(definition) && gameFindings(definition);
+    const fault = game?.fault;
+    if (fault?.kind === 'broken') throw new UsageError(fault.message);
+    if (fault?.kind === 'unsearchable') warnings.push(fault.message);
     await withTrial(definition, seed, 1, async (trial) => {
       survey = new Survey(trial.envs);
       for (let step = 0; step < steps; step++) {
@@ -159,9 +169,10 @@ export async function checkEnv(definition: EnvDefinition, options: CheckEnvOptio
     const imprecise = await precisionProblem(definition, seed);
     if (imprecise !== undefined) errors.push(imprecise);
     const baseline = { definition, seed, fingerprints };
-    const unrepeatable = await repeatabilityError(baseline);
-    if (unrepeatable === undefined) await checkSaving(baseline, errors, warnings);
-    else errors.push(unrepeatable);
+    // The checks of a game name the cause of what the comparisons would find.
+    const mistake = fault && fault.kind !== 'unsearchable' ? fault.message : await repeatabilityError(baseline);
+    if (mistake === undefined) await checkSaving(baseline, errors, warnings);
+    else errors.push(mistake);
     if (definition.successReturn !== undefined) await checkLowerDifficulties(baseline, errors, warnings);
   } catch (error) {
     errors.push(messageOf(error));
@@ -173,5 +184,6 @@ export async function checkEnv(definition: EnvDefinition, options: CheckEnvOptio
     steps: fingerprints.length,
     episodes: returns.length,
     returnMean: returns.length === 0 ? null : returns.reduce((sum, value) => sum + value) / returns.length,
+    ...(game && { searchObstacle: game.obstacle ?? null }),
   };
 }

@@ -24,11 +24,10 @@ export interface GameFault {
   readonly message: string;
   /**
    * - `broken`: no algorithm learns the game as it was meant.
-   * - `unseeded`: it can be learned without search, but not repeatably.
-   * - `throws`: a function threw, as it would in any run.
+   * - `mistaken`: against the contract, but a run without search either bears it or reports it itself.
    * - `unsearchable`: only search is hindered.
    */
-  readonly kind: 'broken' | 'unseeded' | 'throws' | 'unsearchable';
+  readonly kind: 'broken' | 'mistaken' | 'unsearchable';
 }
 
 type Check = (sample: Sample, ambient: Ambient) => string | undefined;
@@ -39,9 +38,9 @@ const CHECKS: readonly (readonly [GameFault['kind'], Check])[] = [
   ['broken', disturbedBetweenMoves],
   ['broken', (sample) => sideEffect('isLegal', sample)],
   ['broken', (sample) => sideEffect('score', sample)],
-  ['unseeded', dependsOnAmbient],
-  ['unsearchable', (sample) => sideEffect('observe', sample)],
+  ['mistaken', dependsOnAmbient],
   ['unsearchable', disturbedWithinMoves],
+  ['unsearchable', (sample) => sideEffect('observe', sample)],
   ['unsearchable', uncopyable],
 ];
 
@@ -58,8 +57,10 @@ function takeSample(probe: GameProbe, seed: number): Sample {
 function replayFault(probe: GameProbe, ambient: Ambient, forSearch: boolean): GameFault | undefined {
   let checks = CHECKS.filter(([kind]) => forSearch || kind === 'broken');
   let fault: GameFault | undefined;
+  let failure: string | undefined;
   for (let seed = 0; seed < EFFORT.games && probe.work < EFFORT.work; seed++) {
     const sample = takeSample(probe, seed);
+    failure ??= sample.failure;
     for (const [index, [kind, check]] of checks.entries()) {
       const message = check(sample, ambient);
       if (message === undefined) continue;
@@ -69,7 +70,7 @@ function replayFault(probe: GameProbe, ambient: Ambient, forSearch: boolean): Ga
       break;
     }
   }
-  return fault;
+  return failure === undefined ? fault : { kind: 'mistaken', message: failure };
 }
 
 /** The gravest fault that random games show. Without `forSearch`, it looks only for those that break every run. */
@@ -83,7 +84,7 @@ export function gameFault(game: CheckedGame, forSearch: boolean): GameFault | un
     if (endless?.isTotal) return { kind: 'broken', message: endless.message };
     return fault ?? (endless && { kind: 'unsearchable', message: endless.message });
   } catch (error) {
-    return { kind: 'throws', message: probe.describeFailure(error) };
+    return { kind: 'mistaken', message: probe.describeFailure(error) };
   }
 }
 

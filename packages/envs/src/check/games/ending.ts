@@ -3,6 +3,7 @@ import { Playthrough } from './playthrough.js';
 
 /** A game of random moves that lasts this long is taken to be endless. */
 const ENDLESS = 50_000;
+const RETRIES = 20;
 /** With `maxSteps`, so many games get the chance to end. */
 const LIMITED_GAMES = 1000;
 /** Without it, so many games, or games of so many moves in all, must end. */
@@ -17,6 +18,13 @@ export interface Endlessness {
   readonly isTotal: boolean;
 }
 
+/** Whether one of some further games ends, in a part of the moves that an endless one was given. */
+function endsSoon(probe: GameProbe): boolean {
+  for (let seed = 1; seed <= RETRIES; seed++)
+    if (new Playthrough(probe, seed).playRandomly(ENDLESS / RETRIES).isOver) return true;
+  return false;
+}
+
 /** Finds a game that random play does not bring to an end. */
 export function endlessness(probe: GameProbe): Endlessness | undefined {
   const { hasScores } = probe.referee;
@@ -28,10 +36,11 @@ export function endlessness(probe: GameProbe): Endlessness | undefined {
       const game = new Playthrough(probe, games).playRandomly(ENDLESS);
       moves += game.turn;
       if (game.isOver) continue;
+      const isTotal = games === 0 && !endsSoon(probe);
       const message =
-        `The game ${games === 0 ? 'never ends' : 'does not always end'}: in ${count(ENDLESS)} random moves, step did not ` +
+        `The game ${isTotal ? 'never ends' : 'does not always end'}: in ${count(ENDLESS)} random moves, step did not ` +
         `return ${ending}. Have step end the game, or set maxSteps to cut it off.`;
-      return { message, isTotal: games === 0 };
+      return { message, isTotal };
     }
     return undefined;
   }

@@ -84,6 +84,11 @@ export class GameProbe {
     return this.referee.markLegal(state, player, this.mask);
   }
 
+  allows(state: object, move: number, player: number): boolean {
+    this.work += 1 / NUMBERS_PER_MOVE;
+    return this.referee.allows(state, move, player);
+  }
+
   /** A random one of the moves that `mask` allows. */
   drawFromMask(): number {
     for (;;) {

@@ -3,13 +3,13 @@ import { unlessThrown } from './outside-state.js';
 import { Playthrough, RESET } from './playthrough.js';
 import { differingParts, nameParts, propertyPath, stateParts } from './state-parts.js';
 import { findDeparture, transcribe, type Transcript } from './transcript.js';
-import { followTwin, positionAfter, type Change } from './twin-games.js';
+import { followTwin, positionAfter, type Change, type Secret } from './twin-games.js';
 import { exchangeablePart, isConsulted, keptGenerator } from './unseen-draws.js';
 
 /** As many games as the work allows, each up to so many moves, with so many changes of each sort. */
-const EFFORT = { games: 200, moves: 300, changes: 16, starts: 256, work: 120_000 };
-/** A `reset` that makes all its starts differ with so few draws has made a seed of them. */
-const SEED_DRAWS = 2;
+const EFFORT = { games: 200, moves: 300, changes: 16, starts: 256, studiedStarts: 24, work: 120_000 };
+/** With fewer pairs of starts that look alike, twins may not show what a seed has dealt. */
+const ENOUGH_LOOKALIKES = 8;
 
 const FIX = {
   draw:
@@ -53,7 +53,7 @@ function difference(transcript: Transcript, count: number, change: Change): stri
   return differingParts(own, twin);
 }
 
-function describeSecret(transcript: Transcript, change: Change, turn: number, player: number): string {
+function describeSecret(transcript: Transcript, change: Change, { turn, player }: Secret): string {
   const parts = nameParts(difference(transcript, turn, change)) || 'the state';
   const cause =
     change.kind === 'move'
@@ -77,33 +77,51 @@ function lookalikeStarts(probe: GameProbe): Map<number, number> {
   return lookalikes;
 }
 
-function findSecret(probe: GameProbe): string | undefined {
-  const generator = keptGenerator(probe);
-  if (generator) return refusal(`${generator} is a random generator, which foretells its draws`);
-  const lookalikes = lookalikeStarts(probe);
+/** The search for a secret in one game's rules. */
+class SecretFinder {
+  private readonly lookalikes: Map<number, number>;
   /** The properties that draws in `reset` have changed, and whether anything ever came of that. */
-  const drawn = new Map<string, boolean>();
-  probe.work = 0;
-  for (let seed = 0; seed < EFFORT.games && probe.work < EFFORT.work; seed++) {
-    const transcript = transcribe(new Playthrough(probe, seed), EFFORT.moves);
+  private readonly drawn = new Map<string, boolean>();
+  private games = 0;
+
+  constructor(private readonly probe: GameProbe) {
+    this.lookalikes = lookalikeStarts(probe);
+  }
+
+  find(): string | undefined {
+    const { probe } = this;
+    const generator = keptGenerator(probe);
+    if (generator) return refusal(`${generator} is a random generator, which foretells its draws`);
+    const limit = probe.work + EFFORT.work;
+    const first = [...this.lookalikes.keys()].slice(0, ENOUGH_LOOKALIKES);
+    for (const seed of new Set([...first, ...Array(EFFORT.games).keys()])) {
+      if (probe.work > limit) break;
+      const secret = unlessThrown(() => this.inGame(transcribe(new Playthrough(probe, seed), EFFORT.moves)));
+      if (secret) return secret;
+    }
+    const unseen = [...this.drawn].find(([path, hasShown]) => !hasShown && isConsulted(probe, path));
+    return unseen && refusal(`reset draws ${unseen[0]} and step reads it, but observe never shows it`);
+  }
+
+  private inGame(transcript: Transcript): string | undefined {
+    const { lookalikes, drawn } = this;
+    const { seed, mayBeSeeded } = transcript;
+    const isStudied = this.games++ < EFFORT.studiedStarts;
     // Twins mean nothing in a game that does not repeat itself, and checkGame says why it does not.
     const repeats = (): boolean => !findDeparture(transcript, { skipsObserve: ({ turn }) => turn % 2 === 0 });
     const changes = changesTo(transcript);
     if (lookalikes.has(seed)) changes.push({ kind: 'start', turn: RESET, seed: lookalikes.get(seed)! });
     for (const change of changes) {
       const verdict = followTwin(transcript, change);
-      if (verdict.kind === 'secret' && repeats())
-        return describeSecret(transcript, change, verdict.turn, verdict.player);
-      if (change.turn !== RESET) continue;
+      if (verdict.kind === 'secret' && repeats()) return describeSecret(transcript, change, verdict);
+      if (change.turn !== RESET || !isStudied) continue;
       for (const path of new Set(difference(transcript, 0, change).map(propertyPath)))
         drawn.set(path, drawn.get(path) || verdict.kind !== 'silent');
     }
-    const isSeeded = lookalikes.size === 0 && transcript.draws > 0 && transcript.draws <= SEED_DRAWS;
-    const part = isSeeded && seed < SEED_DRAWS * 4 && repeats() && exchangeablePart(transcript, seed + 1);
-    if (part) return refusal(`reset makes ${part} from a seed, and it changes the game, but observe does not show it`);
+    if (!mayBeSeeded || !isStudied || lookalikes.size >= ENOUGH_LOOKALIKES || !repeats()) return undefined;
+    const part = exchangeablePart(transcript, seed + 1);
+    return part && refusal(`reset makes ${part} from a seed, and it changes the game, but observe does not show it`);
   }
-  const unseen = [...drawn].find(([path, hasShown]) => !hasShown && isConsulted(probe, path));
-  return unseen && refusal(`reset draws ${unseen[0]} and step reads it, but observe never shows it`);
 }
 
 /**
@@ -115,5 +133,5 @@ function findSecret(probe: GameProbe): string | undefined {
  */
 export function hiddenInformation(game: CheckedGame): string | undefined {
   const probe = new GameProbe(game);
-  return unlessThrown(() => findSecret(probe));
+  return unlessThrown(() => new SecretFinder(probe).find());
 }

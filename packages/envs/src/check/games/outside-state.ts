@@ -67,7 +67,7 @@ function otherGame(probe: GameProbe, moves: number): Record<string, () => void> 
   };
   return {
     observe: calling((game) => game.observe()),
-    isLegal: calling((game) => game.markLegal()),
+    isLegal: calling((game) => game.glance()),
     score: calling(({ state }) => probe.referee.hasScores && probe.referee.score(state, 0)),
     step: calling((game) => game.playRandomly(1)),
     reset: () => void unlessThrown(() => new Playthrough(probe, OTHER_SEED)),

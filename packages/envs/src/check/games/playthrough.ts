@@ -8,6 +8,11 @@ export const RESET = -1;
 /** Rewards are differences of scores, so they are compared in steps that are far above rounding error. */
 const REWARD_STEPS = 2 ** 20;
 
+/** Draws may be the seed of another generator if there are so few, and one has so many outcomes. */
+const SEED = { draws: 4, outcomes: 2 ** 16 };
+/** A glance asks about so many moves at most. */
+export const GLANCE = 100;
+
 /** One random draw that comes out differently, while all the others stay as they were. */
 export interface ChangedDraw {
   /** The turn whose `step` makes it, or {@link RESET}. */
@@ -21,17 +26,29 @@ export interface ChangedDraw {
 /** A generator that counts its draws, and can change one of them. */
 class CountingRng extends Rng {
   draws = 0;
+  private smallIntegers = 0;
+  private fractions = 0;
   private seed = 0;
   private turn = 0;
   private changed: ChangedDraw | undefined;
 
   /** Starts the draws of one turn. They do not depend on how many the earlier turns made. */
   begin(seed: number, turn: number, changed: ChangedDraw | undefined): this {
-    this.draws = 0;
+    this.draws = this.smallIntegers = this.fractions = 0;
     this.seed = seed;
     this.turn = turn;
     this.changed = changed?.turn === turn ? changed : undefined;
     return this;
+  }
+
+  get mayBeSeed(): boolean {
+    const { draws, smallIntegers, fractions } = this;
+    return draws <= SEED.draws && (draws > smallIntegers + fractions || (draws === 1 && fractions === 1));
+  }
+
+  override integer(count: number): number {
+    if (count < SEED.outcomes) this.smallIntegers++;
+    return super.integer(count);
   }
 
   override bits(): number {
@@ -41,6 +58,7 @@ class CountingRng extends Rng {
 
   /** From one draw, since a change to only the low bits would be lost in a float32 view and pass for a secret. */
   override uniform(low = 0, high = 1): number {
+    this.fractions++;
     return low + (high - low) * ((this.bits() >>> 0) / 2 ** 32);
   }
 
@@ -64,6 +82,8 @@ export class Playthrough {
   turn = 0;
   /** How many draws the latest `reset` or `step` made. */
   draws = 0;
+  /** Whether all that `reset` drew may have been a seed for a generator of the game's own. */
+  readonly mayBeSeeded: boolean = false;
   private readonly rng = new CountingRng(0);
   private movesBy = [0, 0, 0, 0];
 
@@ -85,6 +105,7 @@ export class Playthrough {
     const rng = new CountingRng(0).begin(seed, RESET, changed);
     this.state = this.enter().referee.begin(rng);
     this.draws = rng.draws;
+    this.mayBeSeeded = rng.mayBeSeed;
     probe.work += 4;
   }
 
@@ -114,8 +135,17 @@ export class Playthrough {
     return mixAll(0, this.probe.mask);
   }
 
+  /** Asks `isLegal` about each move or, if there are very many, about some. Returns whether it allowed any. */
+  glance(): boolean {
+    const { length } = this.probe.mask;
+    const stride = Math.ceil(length / GLANCE);
+    let isAnyLegal = false;
+    for (let move = this.turn % stride; move < length; move += stride) if (this.allows(move)) isAnyLegal = true;
+    return isAnyLegal;
+  }
+
   allows(move: number): boolean {
-    return this.enter().referee.allows(this.state, move, this.player);
+    return this.enter().allows(this.state, move, this.player);
   }
 
   /** A random legal move. Where most are legal, it asks about few. */

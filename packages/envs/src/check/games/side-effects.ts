@@ -8,7 +8,7 @@ export type ReadingRule = 'observe' | 'isLegal' | 'score';
 
 const CALLS: Record<ReadingRule, (game: Playthrough) => unknown> = {
   observe: (game) => game.observe(),
-  isLegal: (game) => game.markLegal(),
+  isLegal: (game) => game.glance(),
   score: ({ probe: { referee }, state, player }) => referee.hasScores && referee.score(state, player),
 };
 

@@ -1,5 +1,5 @@
 import type { GameProbe, RuleName } from './game-probe.js';
-import { Playthrough, type ChangedDraw } from './playthrough.js';
+import { GLANCE, Playthrough } from './playthrough.js';
 
 /** One move of a recorded game. `view`, `mask` and `rewards` are hashes. */
 export interface Turn {
@@ -18,27 +18,35 @@ export interface Transcript {
   readonly seed: number;
   /** How many draws `reset` made. */
   readonly draws: number;
+  readonly mayBeSeeded: boolean;
   readonly turns: readonly Turn[];
+  /** What a rule threw after those turns, as a sentence. */
+  readonly failure?: string;
 }
 
-/** Plays a new game for up to `limit` random moves. */
+/** Plays a new game for up to `limit` random moves, or until a rule throws. */
 export function transcribe(game: Playthrough, limit: number): Transcript {
-  const { probe, seed, draws } = game;
+  const { probe, seed, draws, mayBeSeeded } = game;
   const turns: Turn[] = [];
-  while (game.goesOn && turns.length < limit) {
-    const { player } = game;
-    const view = game.observe();
-    const mask = game.markLegal();
-    const move = probe.drawFromMask();
-    const rewards = game.play(move);
-    turns.push({ player, view, mask, move, draws: game.draws, rewards, next: game.player });
+  const transcript = { probe, seed, draws, mayBeSeeded, turns };
+  try {
+    while (game.goesOn && turns.length < limit) {
+      const { player } = game;
+      const view = game.observe();
+      const mask = game.markLegal();
+      const move = probe.drawFromMask();
+      const rewards = game.play(move);
+      turns.push({ player, view, mask, move, draws: game.draws, rewards, next: game.player });
+    }
+    return transcript;
+  } catch (error) {
+    return { ...transcript, failure: probe.describeFailure(error) };
   }
-  return { probe, seed, draws, turns };
 }
 
 /** The recorded game after `count` moves. */
-export function replay({ probe, seed, turns }: Transcript, count: number, changed?: ChangedDraw): Playthrough {
-  const game = new Playthrough(probe, seed, changed);
+export function replay({ probe, seed, turns }: Transcript, count: number): Playthrough {
+  const game = new Playthrough(probe, seed);
   while (game.turn < count) game.play(turns[game.turn].move);
   return game;
 }
@@ -62,6 +70,8 @@ export interface Meddling {
 
 /** Plays a recorded game again, and compares all that the rules return. */
 export function findDeparture({ probe, seed, turns }: Transcript, meddling: Meddling = {}): Departure | undefined {
+  // Of very many moves, all are asked about only now and then.
+  const maskEvery = Math.ceil(probe.mask.length / GLANCE);
   let game: Playthrough | undefined;
   try {
     game = new Playthrough(probe, seed);
@@ -69,7 +79,8 @@ export function findDeparture({ probe, seed, turns }: Transcript, meddling: Medd
       meddling.beforeObserve?.(game);
       if (!meddling.skipsObserve?.(game) && game.observe() !== turn.view) return { game, rule: 'observe' };
       meddling.beforeIsLegal?.(game);
-      if (game.markLegal() !== turn.mask) return { game, rule: 'isLegal' };
+      const isAlike = game.turn % maskEvery === 0 ? game.markLegal() === turn.mask : game.allows(turn.move);
+      if (!isAlike) return { game, rule: 'isLegal' };
       meddling.beforeStep?.(game);
       const rewards = game.play(turn.move);
       if (game.player !== turn.next) return { game, rule: 'step' };

@@ -7,14 +7,20 @@ export type Change =
   | { readonly kind: 'move'; readonly turn: number; readonly move: number }
   | { readonly kind: 'start'; readonly turn: number; readonly seed: number };
 
+/** At `turn`, `player` had seen no difference, and yet the games then went differently. */
+export interface Secret {
+  readonly kind: 'secret';
+  readonly turn: number;
+  readonly player: number;
+}
+
 /** What became of a twin. */
 export type Verdict =
   /** The players saw the change, or the games parted before that could be told. */
   | { readonly kind: 'seen' }
   /** Nothing ever came of it. */
   | { readonly kind: 'silent' }
-  /** At `turn`, `player` had seen no difference, and yet the games then went differently. */
-  | { readonly kind: 'secret'; readonly turn: number; readonly player: number };
+  | Secret;
 
 /**
  * The sizes of the samples by which two positions' chances are compared, and the z-score that each must reach. A small

@@ -5,10 +5,10 @@ import { Playthrough } from '../../check/games/playthrough.js';
 import { identity, inverse, type Permutation, type Symmetry } from './permutation.js';
 
 /**
- * Every position of the first games is compared in full. The later games, of which one may be the only one to meet some
+ * The first games are compared in full. The later ones, of which one may be the only one to meet some
  * rule, compare each result, but only some views and masks.
  */
-const EFFORT = { fullGames: 20, compareEvery: 8, games: 3000, moves: 1000, work: 250_000 };
+const EFFORT = { fullWork: 10_000, compareEvery: 16, fewestGames: 100, games: 3000, moves: 1000, work: 400_000 };
 
 /** For each number of a view, a hash of all the values that it has had. */
 type Histories = readonly Int32Array[];
@@ -39,15 +39,17 @@ class MirroredGames {
   }
 
   verify(): Symmetry | string {
-    const limit = this.probe.work + EFFORT.work;
-    for (let seed = 0; seed < EFFORT.games && this.probe.work < limit; seed++) {
-      const breach = this.playPair(seed) ?? (seed === EFFORT.fullGames ? this.symmetry() : undefined);
-      if (typeof breach === 'string') return breach;
+    const start = this.probe.work;
+    for (let seed = 0; seed < EFFORT.games; seed++) {
+      const work = this.probe.work - start;
+      if (seed >= EFFORT.fewestGames && work > EFFORT.work) break;
+      const breach = this.playPair(seed, work < EFFORT.fullWork ? 1 : EFFORT.compareEvery);
+      if (breach) return breach;
     }
     return this.symmetry();
   }
 
-  private playPair(seed: number): string | undefined {
+  private playPair(seed: number, compareEvery: number): string | undefined {
     const { probe, images } = this;
     const game = new Playthrough(probe, seed);
     const mirror = new Playthrough(probe, seed);
@@ -55,7 +57,7 @@ class MirroredGames {
     const after = (): string => (moves.length === 0 ? 'at the start' : `after the moves ${moves.join(', ')}`);
     while (game.goesOn && game.turn < EFFORT.moves) {
       const move = game.randomMove();
-      const isCompared = seed < EFFORT.fullGames || (seed + game.turn) % EFFORT.compareEvery === 0;
+      const isCompared = (seed + game.turn) % compareEvery === 0;
       const odd = mirror.allows(images[move]) ? (isCompared ? this.compare(game, mirror) : -1) : move;
       if (odd >= 0) return `${after()}, only one of the move ${odd} and its image ${images[odd]} is legal`;
       moves.push(move);
