@@ -52,6 +52,7 @@ export function uncopyable(sample: Sample): string | undefined {
       : `with ${subject}, ${departure.rule} fails (${messageOf(departure.error).replace(/\.$/, '')})`;
   const fix = maker
     ? `Have ${maker} carry over everything that step changes, in new objects.`
-    : 'Private fields, closures and WeakMaps are not copied. Keep the state in plain properties, or give the game a function copy(state).';
+    : 'Private fields, closures and WeakMaps are not copied, and the copy of an object is === to it only if it is frozen. ' +
+      'Keep the state in plain properties, or give the game a function copy(state).';
   return `The state cannot be copied, which search needs: ${flaw ? `${subject} ${flaw}` : symptom}. ${fix}`;
 }

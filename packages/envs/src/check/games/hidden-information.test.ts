@@ -275,6 +275,23 @@ const castling = smallGame(2, {
   },
 });
 
+/** A gem that is taken is replaced by the next from the seed. */
+const seededBoard = smallGame(20, {
+  players: 1,
+  moves: 20,
+  maxSteps: 10,
+  reset(rng) {
+    const state = { seed: Math.floor(rng.uniform() * 1e9), points: 0 };
+    return Object.assign(state, { gems: range(20).map(() => nextNumber(state, 5)) });
+  },
+  observe: ({ gems }) => gems,
+  step(state, cell) {
+    state.points += state.gems.splice(cell, 1, nextNumber(state, 5))[0];
+    return 'next';
+  },
+  score: ({ points }) => points,
+});
+
 /** Random play never finds the number. */
 const needle = smallGame(1, {
   players: 1,
@@ -303,7 +320,8 @@ const faceDown = smallGame(2, {
 test.each([
   ['Kuhn poker', kuhnPoker, 'draw in reset changed state.cards'],
   ['a game of tricks', tricks(byRng), 'state.hands'],
-  ['tricks dealt from a seed', tricks(bySeed), /reset makes state\.hands\[\d\] from a seed/],
+  ['tricks dealt from a seed', tricks(bySeed), /reset makes state\.hands from a seed/],
+  ['a wide board that is filled from a kept seed', seededBoard, 'reset makes state.seed from a seed'],
   ["Liar's dice", liarsDice, 'state.dice'],
   ['rock, paper, scissors', rockPaperScissors, /move of player 0 changed state.first .* shown player 1/],
   ['Battleship', battleship, /move of player \d changed state.boats/],

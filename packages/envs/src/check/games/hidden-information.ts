@@ -4,7 +4,7 @@ import { Playthrough, RESET } from './playthrough.js';
 import { differingParts, nameParts, propertyPath, stateParts } from './state-parts.js';
 import { findDeparture, transcribe, type Transcript } from './transcript.js';
 import { followTwin, positionAfter, type Change, type Secret } from './twin-games.js';
-import { exchangeablePart, isConsulted, keptGenerator } from './unseen-draws.js';
+import { isConsulted, keptGenerator, seededSecret } from './unseen-draws.js';
 
 /** As many games as the work allows, each up to so many moves, with so many changes of each sort. */
 const EFFORT = { games: 200, moves: 300, changes: 16, starts: 256, studiedStarts: 24, work: 120_000 };
@@ -119,8 +119,11 @@ class SecretFinder {
         drawn.set(path, drawn.get(path) || verdict.kind !== 'silent');
     }
     if (!mayBeSeeded || !isStudied || lookalikes.size >= ENOUGH_LOOKALIKES || !repeats()) return undefined;
-    const part = exchangeablePart(transcript, seed + 1);
-    return part && refusal(`reset makes ${part} from a seed, and it changes the game, but observe does not show it`);
+    const part = seededSecret(transcript);
+    return (
+      part &&
+      refusal(`reset makes ${propertyPath(part)} from a seed, and it changes the game, but observe does not show it`)
+    );
   }
 }
 

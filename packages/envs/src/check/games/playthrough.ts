@@ -9,7 +9,8 @@ export const RESET = -1;
 const REWARD_STEPS = 2 ** 20;
 
 /** Draws may be the seed of another generator if there are so few, and one has so many outcomes. */
-const SEED = { draws: 4, outcomes: 2 ** 16 };
+const SEED_DRAWS = 4;
+export const SEED_OUTCOMES = 2 ** 16;
 /** A glance asks about so many moves at most. */
 export const GLANCE = 100;
 
@@ -43,11 +44,11 @@ class CountingRng extends Rng {
 
   get mayBeSeed(): boolean {
     const { draws, smallIntegers, fractions } = this;
-    return draws <= SEED.draws && (draws > smallIntegers + fractions || (draws === 1 && fractions === 1));
+    return draws <= SEED_DRAWS && (draws > smallIntegers + fractions || (draws === 1 && fractions === 1));
   }
 
   override integer(count: number): number {
-    if (count < SEED.outcomes) this.smallIntegers++;
+    if (count < SEED_OUTCOMES) this.smallIntegers++;
     return super.integer(count);
   }
 

@@ -1,22 +1,19 @@
 import { isRng, wordsOfRng } from '@rl/tensor/internal';
 import type { GameProbe } from './game-probe.js';
-import { unlessThrown } from './outside-state.js';
-import { Playthrough } from './playthrough.js';
-import { differingParts, isWithin, propertyPath, stateParts, type StateParts } from './state-parts.js';
+import { Playthrough, SEED_OUTCOMES } from './playthrough.js';
+import { differingParts, isWithin, stateParts, type StateParts } from './state-parts.js';
 import { findDeparture, replay, type Transcript } from './transcript.js';
 
 /* Cruder signs of a secret, for the games in which twins show none. */
 
 const GAMES = 8;
 const MOVES = 100;
-/** A hidden list with this many random entries, or a whole number this large, is more than a count of what is shown. */
-const TELLING = { entries: 4, number: 2 ** 16 };
+const SWAPS = 4;
 
-/** The record that has the property at `path`, and its key. */
-function propertyAt(parts: StateParts, path: string): [Record<string, unknown>, string] | undefined {
-  const dot = path.lastIndexOf('.');
-  const owner = dot < 0 ? undefined : parts.get(path.slice(0, dot));
-  return owner ? [owner as Record<string, unknown>, path.slice(dot + 1)] : undefined;
+/** The record or list that holds the part at `path`, and its key there. */
+function placeOf(parts: StateParts, path: string): [object, string] {
+  const [, outer, key, index] = /^(.*)(?:\.([^.[]+)|\[(\d+)\])$/.exec(path) ?? [];
+  return [Object(parts.get(outer)), key ?? index];
 }
 
 /** The path of a generator that the state keeps and the game draws from. Its copy would foretell every draw. */
@@ -35,15 +32,13 @@ export function isConsulted(probe: GameProbe, path: string): boolean {
   for (let seed = 0; seed < GAMES; seed++) {
     const game = new Playthrough(probe, seed);
     const start = stateParts(game.state);
-    const property = propertyAt(start, path);
-    if (!property) return false;
     let value = start.get(path);
     let isPlaying = true;
     const get = (): unknown => {
       isRead ||= isPlaying && (probe.running === 'step' || probe.running === 'score');
       return value;
     };
-    Reflect.defineProperty(...property, { get, set: (changed) => (value = changed) });
+    Reflect.defineProperty(...placeOf(start, path), { get, set: (changed) => (value = changed) });
     game.playRandomly(MOVES);
     isPlaying = false;
     if (differingParts(start, stateParts(game.state)).some((changed) => isWithin(changed, path))) return false;
@@ -51,28 +46,41 @@ export function isConsulted(probe: GameProbe, path: string): boolean {
   return isRead;
 }
 
+/** Whether a start can be given other values at some paths without the first player seeing it, and the game then differs. */
+function mattersUnseen(
+  transcript: Transcript,
+  values: (parts: StateParts) => [path: string, value: unknown][],
+): boolean {
+  const [{ view, mask }] = transcript.turns;
+  let isUnseen = false;
+  const beforeObserve = (game: Playthrough): void => {
+    if (game.turn > 0) return;
+    const parts = stateParts(game.state);
+    for (const [path, value] of values(parts)) Reflect.set(...placeOf(parts, path), value);
+    isUnseen = game.observe() === view && game.markLegal() === mask;
+  };
+  return findDeparture(transcript, { beforeObserve }) !== undefined && isUnseen;
+}
+
 /**
- * For a game that makes its whole start from a seed, so that no two starts look alike: the path of a part that can be
- * exchanged for that of another start without the first player seeing it, and which changes the game.
+ * For a game that makes its whole start from a seed, so that no two starts look alike. It swaps entries of the lists that
+ * the seed decides, and exchanges large numbers for those of another start. Returns the path of a part that matters unseen.
  */
-export function exchangeablePart(transcript: Transcript, otherSeed: number): string | undefined {
-  const { probe, turns } = transcript;
-  const otherParts = () => stateParts(new Playthrough(probe, otherSeed).state);
-  const own = stateParts(replay(transcript, 0).state);
-  const differing = differingParts(own, otherParts());
-  const isTelling = (path: string): boolean =>
-    differing.filter((inner) => isWithin(inner, path)).length >= TELLING.entries ||
-    (Number.isInteger(own.get(path)) && Math.abs(own.get(path) as number) >= TELLING.number);
-  // Also the lists within a list, such as one player's hand among the hands.
-  const lists = differing.map((path) => path.replace(/\[\d+\](\.[^.[]+)?$/, ''));
-  return [...new Set([...differing.map(propertyPath), ...lists])].filter(isTelling).find((path) => {
-    let isUnseen = false;
-    const beforeObserve = (game: Playthrough): void => {
-      if (game.turn > 0) return;
-      const [, outer, key, index] = /^(.*)(?:\.([^.[]+)|\[(\d+)\])$/.exec(path) ?? [];
-      Reflect.set(stateParts(game.state).get(outer) as object, key ?? index, otherParts().get(path));
-      isUnseen = unlessThrown(() => game.observe() === turns[0].view && game.markLegal() === turns[0].mask) === true;
-    };
-    return findDeparture(transcript, { beforeObserve }) !== undefined && isUnseen;
+export function seededSecret(transcript: Transcript): string | undefined {
+  const { probe, seed } = transcript;
+  const other = stateParts(new Playthrough(probe, seed + 1).state);
+  const random = differingParts(stateParts(replay(transcript, 0).state), other);
+  const numbers = random.filter((path) => Math.abs(Number(other.get(path))) >= SEED_OUTCOMES);
+  const kept = numbers.slice(0, SWAPS).find((path) => mattersUnseen(transcript, () => [[path, other.get(path)]]));
+  if (kept) return kept;
+  const entries = probe.rng.shuffle([...new Set(random.flatMap((path) => /^.*\]/.exec(path) ?? []))]);
+  const kindOf = (path: string): string => path.replace(/\[\d+\]/g, '[]');
+  return entries.slice(0, SWAPS).find((first) => {
+    const second = entries.slice(entries.indexOf(first) + 1).find((path) => kindOf(path) === kindOf(first));
+    const swapped = (parts: StateParts): [string, unknown][] => [
+      [first, parts.get(second!)],
+      [second!, parts.get(first)],
+    ];
+    return second !== undefined && mattersUnseen(transcript, swapped);
   });
 }

@@ -1,10 +1,10 @@
 import { mix, type GameProbe } from '../../check/games/game-probe.js';
 import { Playthrough } from '../../check/games/playthrough.js';
-import { identity, inverse, type Permutation } from './permutation.js';
+import { inverse, type Permutation } from './permutation.js';
 
 /** The matching is complete once so many games in a row have offered no new move. */
 const QUIET_GAMES = 50;
-const EFFORT = { moves: 300, work: 400_000 };
+const EFFORT = { moves: 300, work: 2_000_000 };
 const UNKNOWN = -1;
 
 /**
@@ -50,8 +50,9 @@ class MoveMatcher {
       if (this.appearance(game, true) !== this.appearance(mirror, false)) return false;
       game.markLegal();
       const move = probe.drawFromMask();
-      const unknown = identity(images.length).filter((legal) => probe.mask[legal] === 1 && images[legal] === UNKNOWN);
-      if (!unknown.every((legal) => this.matchMove(legal, game, mirror)) || !mirror.allows(images[move])) return false;
+      for (let legal = probe.mask.indexOf(1); legal >= 0; legal = probe.mask.indexOf(1, legal + 1))
+        if (images[legal] === UNKNOWN && !this.matchMove(legal, game, mirror)) return false;
+      if (!mirror.allows(images[move])) return false;
       game.play(move);
       mirror.play(images[move]);
       if (game.player !== mirror.player) return false;
@@ -65,8 +66,8 @@ class MoveMatcher {
     const fits = (image: number): boolean =>
       isTaken[image] === 0 && mirror.allows(image) && this.result(mirror, image, false) === wanted;
     // The likely images come first only to save time.
-    const image = [this.cells[move], move].find(fits) ?? identity(images.length).find(fits);
-    if (image === undefined) return false;
+    const image = [this.cells[move], move].find(fits) ?? images.findIndex((_, other) => fits(other));
+    if (image < 0) return false;
     images[move] = image;
     isTaken[image] = 1;
     this.matched++;
@@ -76,6 +77,7 @@ class MoveMatcher {
   private result(position: Playthrough, move: number, isFlipped: boolean): number {
     const game = position.branch();
     const hash = mix(game.play(move), game.player);
+    // The final position is compared as its mover sees it.
     if (game.isOver) game.player = position.player;
     return mix(hash, this.appearance(game, isFlipped));
   }
