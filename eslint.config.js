@@ -21,9 +21,9 @@ const BUILDS_ON = {
   scattering: ['envs'],
   video: ['envs'],
   objectives: ['nn'],
-  collectors: ['envs', 'compiler'],
+  collectors: ['search'],
   distributed: ['collectors'],
-  trainers: ['objectives', 'collectors', 'buffers', 'search'],
+  trainers: ['objectives', 'collectors', 'buffers'],
 };
 
 /** Code that needs Node sits behind a `/node` entry point or an export condition, so the rest bundles for a browser. */

@@ -507,6 +507,9 @@ importers:
       '@rl/envs':
         specifier: workspace:^
         version: link:../envs
+      '@rl/search':
+        specifier: workspace:^
+        version: link:../search
       '@rl/tensor':
         specifier: workspace:^
         version: link:../tensor

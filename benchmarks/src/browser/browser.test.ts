@@ -66,6 +66,17 @@ describeIf(CHROMIUM !== undefined, NO_CHROMIUM, 'in Chromium', () => {
     });
   });
 
+  test('self-play, with a pool or with search, gives the same weights on workers', async () => {
+    const pooled = { ...SHORT, env: 'TicTacToe-v0' };
+    const searching = { ...pooled, algorithm: 'alphazero', settings: { ...SHORT.settings, simulations: 4 } };
+    await withApp(sites.esbuild.url, async ({ inPage }) => {
+      for (const run of [pooled, searching]) {
+        const { weightsSha256 } = await inPage('training', { ...run, workers: 0 });
+        expect(await inPage('training', { ...run, workers: 2 })).toMatchObject({ weightsSha256, workers: 2 });
+      }
+    });
+  });
+
   test('free-running workers train without isolation, and write into a shared buffer with it', async () => {
     await withApp(sites.esbuild.url, async ({ inPage }) => {
       const impala = { algorithm: 'impala', env: 'CartPole-v1', steps: 1024 };

@@ -1,4 +1,5 @@
 import { serveWorker as serveEnvs } from '@rl/envs/worker';
+import { openSelfPlay } from '@rl/search/internal';
 import { openCollector } from './service.js';
 
 /**
@@ -10,5 +11,5 @@ import { openCollector } from './service.js';
  * serveWorker(game);
  */
 export function serveWorker(...modules: readonly object[]): void {
-  serveEnvs({ openCollector }, ...modules);
+  serveEnvs({ openCollector, openSelfPlay }, ...modules);
 }
