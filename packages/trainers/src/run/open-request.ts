@@ -8,6 +8,7 @@ import { checkPlayable } from './choose/search.js';
 import { checkEarlierRun, inheritedOptions } from './from/earlier-run.js';
 import { planRun } from './plan.js';
 import type { RunRequest } from './request.js';
+import { reasonToSample } from './self-play/sampling.js';
 import type { RunConfig } from './summary.js';
 
 /** What decides a run, if the algorithm may be left to it. */
@@ -35,14 +36,11 @@ function leftOf(chosen: Partial<BudgetSettings>, given: OpenRequest): Partial<Bu
   return { ...(!isLimited && { steps, minutes }), ...(!hasBudget(given) && { stopAtPlateau }) };
 }
 
-/**
- * Chooses what a request leaves open, as `train` does before it starts. `train` takes the result without a second look.
- *
- * @param options.options - With no `algorithm`: options for the one that is chosen.
- */
-export async function withChoices<Request extends OpenRequest>(
+/** Chooses the algorithm, its options and the budget, as far as they are open. */
+async function withAlgorithm<Request extends OpenRequest>(
   request: Request,
-  { options, signal }: { readonly options?: Algorithm['options']; readonly signal?: AbortSignal } = {},
+  options: Algorithm['options'] | undefined,
+  signal: AbortSignal | undefined,
 ): Promise<ChosenRequest<Request>> {
   const { algorithm, env, dataset, seed, steps, curriculum, selfPlay, from } = request;
   // Whatever can be refused without a look is refused first.
@@ -67,4 +65,18 @@ export async function withChoices<Request extends OpenRequest>(
     request: { ...request, ...budget, algorithm: choices.algorithm },
     reasons: choices.reasons.filter(({ settings }) => !settings.some(isDropped)),
   };
+}
+
+/**
+ * Chooses what a request leaves open, as `train` does before it starts. `train` takes the result without a second look.
+ *
+ * @param options.options - With no `algorithm`: options for the one that is chosen.
+ */
+export async function withChoices<Request extends OpenRequest>(
+  request: Request,
+  { options, signal }: { readonly options?: Algorithm['options']; readonly signal?: AbortSignal } = {},
+): Promise<ChosenRequest<Request>> {
+  const chosen = await withAlgorithm(request, options, signal);
+  const reason = reasonToSample(chosen.request);
+  return reason ? { request: { ...chosen.request, actions: 'sample' }, reasons: [...chosen.reasons, reason] } : chosen;
 }
