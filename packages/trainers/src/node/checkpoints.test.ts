@@ -149,6 +149,15 @@ test('the best policy outlasts a worse one, also in a later process', async () =
       folder.checkpoints.offer({ steps: returns.length, recentReturn, policy: () => agent.policy });
     expect(loadBestPolicy(directory)).toMatchObject({ steps: returns[0] === 5 ? 2 : 3, recentReturn: 5 });
   }
+  for (const [steps, rating, recentReturn] of [
+    [7, 90, -1],
+    [8, 80, 99],
+  ]) {
+    using folder = claimRunFolder(directory, { resume: true });
+    folder.checkpoints.load(() => {});
+    folder.checkpoints.offer({ steps, rating, recentReturn, policy: () => agent.policy });
+    expect(loadBestPolicy(directory)).toMatchObject({ steps: 7, rating: 90 });
+  }
   claimRunFolder(directory, { resume: true }).save(agent);
   expect(fs.readdirSync(directory).sort()).toEqual(['best.safetensors', 'policy.safetensors', 'run.json']);
   expect(() => claimRunFolder(directory, { resume: true })).toThrow('never overwritten');

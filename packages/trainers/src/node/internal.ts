@@ -1,4 +1,5 @@
 // Shared with the command line. Not public: any release may change it.
+export { checkSpecs } from '../policy/score.js';
 export { BUDGET_KEYS, NO_STEP_LIMIT } from '../run/budget/options.js';
 export { ENDINGS } from '../run/summary.js';
 export { upgradeConfig } from '../run/upgrade.js';

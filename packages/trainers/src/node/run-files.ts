@@ -34,12 +34,14 @@ export interface SavedRun extends RunPlan {
   readonly curve: readonly CurvePoint[];
 }
 
-/** The policy that had the highest training return, of those at the checkpoints and at the end. */
+/** The policy that had the highest training return or rating, of those at the checkpoints and at the end. */
 export interface BestPolicy {
   readonly policy: TrainedPolicy;
   readonly steps: number;
   /** The mean return of the last 20 training episodes before it. */
   readonly recentReturn: number;
+  /** Only with search and several players: the run's Elo rating at the time, by which it was chosen. */
+  readonly rating?: number;
 }
 
 /** What `run.json` holds. A run that has not finished has no summary, and may have no plan. */
@@ -168,5 +170,11 @@ export function loadBestPolicy(directory: string): BestPolicy {
     throw new UsageError(`${directory} has no best policy. One is kept at a checkpoint, once an episode has ended.`);
   const state = readStateFile(path);
   const saved = new StateReader(path, state);
-  return { policy: policyIn(path, state), steps: saved.counter('steps'), recentReturn: saved.number('recentReturn') };
+  const rating = 'rating' in state && { rating: saved.number('rating') };
+  return {
+    policy: policyIn(path, state),
+    steps: saved.counter('steps'),
+    recentReturn: saved.number('recentReturn'),
+    ...rating,
+  };
 }

@@ -4,7 +4,7 @@ import { UsageError } from '@rl/tensor';
 import { checkOptions, messageOf } from '@rl/tensor/internal';
 import { checkReplaceable, FileError, ignoringFileErrors, isStateFile, lockFolder } from '@rl/tensor/internal/node';
 import { codeOf, lstatIfPresent, removeDrafts, withGivenPath, type FolderLock } from '@rl/tensor/internal/node';
-import type { CheckpointStore } from '../run/checkpoints/store.js';
+import type { Candidate, CheckpointStore } from '../run/checkpoints/store.js';
 import type { Logger } from '../run/monitor.js';
 import { CheckpointFolder } from './checkpoint-folder.js';
 import { isLogName, LogFiles } from './logs/log-files.js';
@@ -85,13 +85,16 @@ function earlierRunIn(directory: string, takes: Terms['takes'], files: Checkpoin
   return earlier;
 }
 
+/** What the best policy is chosen by. */
+const merit = ({ rating, recentReturn }: Omit<Candidate, 'policy'>): number => rating ?? recentReturn;
+
 function storeIn(directory: string, files: CheckpointFolder, lock: FolderLock, onLoad: () => void): CheckpointStore {
   let highest = -Infinity;
   return {
     load(warn) {
       lock.check();
       try {
-        if (lstatIfPresent(join(directory, BEST))) highest = loadBestPolicy(directory).recentReturn;
+        if (lstatIfPresent(join(directory, BEST))) highest = merit(loadBestPolicy(directory));
       } catch (error) {
         // A file that could not be read may still be whole, and better than the next policy.
         if (error instanceof FileError || codeOf((error as Error).cause) !== undefined) throw error;
@@ -105,11 +108,11 @@ function storeIn(directory: string, files: CheckpointFolder, lock: FolderLock, o
       lock.check();
       files.save(checkpoint);
     },
-    offer({ steps, recentReturn, policy }) {
-      if (recentReturn < highest) return;
+    offer({ policy, ...standing }) {
+      if (merit(standing) < highest) return;
       lock.check();
-      writePolicy(join(directory, BEST), policy(), { steps, recentReturn });
-      highest = recentReturn;
+      writePolicy(join(directory, BEST), policy(), standing);
+      highest = merit(standing);
     },
   };
 }

@@ -158,15 +158,16 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     const conclude = async (): Promise<RunSummary> => {
       const score = await shipping.evaluate({ episodes: config.episodes, seed, signal });
       const reached = curriculum && { difficulty: curriculum.difficulty };
-      const counts = { ending: budget.ending!, ...reached, steps: loop.steps(), updates: loop.updates() };
-      const finished = { env, config, score, curve: curve.points, ...counts, isOffline: loopName === 'offline' };
+      const rated = loop.ratings && { ratings: loop.ratings() };
+      const counts = { ending: budget.ending!, ...reached, ...rated, steps: loop.steps(), updates: loop.updates() };
+      const kind = { isOffline: loopName === 'offline', searches: loopName === 'search' };
+      const finished = { env, config, score, curve: curve.points, ...counts, ...kind };
       const verdict = await judge(finished, run.rng.split('random play'), signal);
       const trial = shipping.trial && { actionTrial: shipping.trial };
       return {
         ...verdict,
         ...score,
         ...trial,
-        ...(loop.ratings && { ratings: loop.ratings() }),
         ...(choices && { choices }),
         runtime: currentRuntime().name,
         ...counts,

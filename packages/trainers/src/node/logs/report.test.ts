@@ -29,3 +29,14 @@ test('a run that was stored without those has its result and its warning', () =>
   );
   expect(text).not.toMatch(/undefined|NaN|<line|Findings|chose/);
 });
+
+test('a rating has the first chart, from the log until the run has its own list', () => {
+  const rated = [0, 120].map((rating, i) => ({ steps: 50 * (i + 1), time: 0, rating, entropy: 1 }));
+  expect(reportOf(rated, {})).toMatch(/<h2>Elo rating.*\n.*<b>rating<\/b> 120<[^]*<h2>Losses/);
+  const ratings = [0, 250].map((rating, i) => ({ steps: 100 * i, rating }));
+  const text = reportOf(rated, { summary: { ...RESULT, ratings } });
+  expect(text.match(/rating is \d+|<b>rating<\/b> \d+|Returns|ratings/g)).toEqual([
+    'rating is 250',
+    '<b>rating</b> 250',
+  ]);
+});

@@ -91,6 +91,7 @@ function listOf(title: string, items: readonly string[]): string {
 /** The result beside random play, what held the run back, and what it chose. A stored run may have only a warning. */
 function outcome({ env, config, summary }: Reported & { readonly summary: RunSummary }): string {
   const { returnMean, randomReturnMean, episodes, steps, warning, findings = [], choices = [] } = summary;
+  const rating = summary.ratings?.at(-1)?.rating;
   const failure = findings.find(({ kind }) => kind === 'no-better-than-random');
   const headline = failure?.message ?? warning;
   const random = randomReturnMean === undefined ? '' : ` Random play returns ${short(randomReturnMean)}.`;
@@ -102,6 +103,7 @@ function outcome({ env, config, summary }: Reported & { readonly summary: RunSum
   return [
     ...(headline === undefined ? [] : [`<p><strong>${escaped(headline)}</strong></p>`]),
     `<p>A mean return of ${short(returnMean)} over ${episodes} episodes, after ${short(steps)} steps.${random}</p>`,
+    ...(rating === undefined ? [] : [`<p>Its rating is ${Math.round(rating)} Elo points above its first network.</p>`]),
     listOf(
       'Findings',
       findings
@@ -123,16 +125,18 @@ export function reportOf(rows: readonly Row[], { env, config, summary }: Reporte
   const end = rows.at(-1)?.steps ?? 0;
   const limit = config && config.steps < NO_STEP_LIMIT ? ` of ${short(config.steps)}` : '';
   const state = summary ? outcome({ env, config, summary }) : `<p>Not finished: at step ${short(end)}${limit}.</p>`;
-  const names = columnsOf(rows).filter((name) => !COUNTERS.includes(name));
+  const names = columnsOf(rows).filter((name) => !COUNTERS.includes(name) && name !== 'rating');
+  // The log repeats a rating until the next, and may end before the last.
+  const rated = summary?.ratings?.map((point) => ({ ...point, time: 0 })) ?? rows;
   const info = names.filter((name) => /^(evaluation\.)?info\./.test(name));
   const returns = names.filter((name) => /^(recentReturn$|evaluation\.)/.test(name) && !info.includes(name));
   const metrics = names.filter((name) => !info.includes(name) && !returns.includes(name));
   const chart = (name: string): string =>
     chartOf(name, rows, end, RETURNS.includes(name) ? summary?.randomReturnMean : undefined);
-  const section = (heading: string, least: number, chosen: string[]): string =>
-    chosen.length === 0
+  const section = (heading: string, least: number, charts: string[]): string =>
+    charts.length === 0
       ? ''
-      : `<h2>${heading}</h2>\n<section style="--least: ${least}rem">${chosen.map(chart).join('\n')}</section>`;
+      : `<h2>${heading}</h2>\n<section style="--least: ${least}rem">${charts.join('\n')}</section>`;
   const { options, ...run } = config ?? {};
   const { warning: _warning, findings: _findings, choices: _choices, info: reported = {}, ...result } = summary ?? {};
   const means = Object.fromEntries(Object.entries(reported).map(([name, value]) => [`info.${name}`, value]));
@@ -142,10 +146,11 @@ export function reportOf(rows: readonly Row[], { env, config, summary }: Reporte
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
     `<title>${title}</title>\n<style>${STYLE}</style>\n<h1>${title}</h1>`,
     state,
-    section('Returns', 24, returns),
-    section('What the environment reports', 18, info),
-    section('Losses and metrics', 18, metrics),
-    tableOf('Result', summary && { ...result, ...means }),
+    section('Elo rating against its own past', 24, [chartOf('rating', rated, end)].filter(Boolean)),
+    section('Returns', 24, returns.map(chart)),
+    section('What the environment reports', 18, info.map(chart)),
+    section('Losses and metrics', 18, metrics.map(chart)),
+    tableOf('Result', summary && { ...result, ratings: undefined, ...means }),
     tableOf('Settings', config && { ...run, ...options }),
     '</html>\n',
   ].join('\n');

@@ -7,10 +7,10 @@ const prefixed = (prefix: string, values: Readonly<Record<string, number>> = {})
   Object.entries(values).map(([name, value]) => [`${prefix}.${name}`, value]);
 
 export function rowOf(entry: LogEntry): Row {
-  const { steps, seconds, updates, episodes, recentReturn, difficulty, evaluation, info, metrics } = entry;
+  const { steps, seconds, updates, episodes, recentReturn, rating, difficulty, evaluation, info, metrics } = entry;
   const returns = recentReturn === undefined ? [] : [['recentReturn', recentReturn] as const];
   const values = [
-    ...returns,
+    ...(rating === undefined ? returns : [['rating', rating] as const]),
     ...(difficulty === undefined ? [] : [['difficulty', difficulty] as const]),
     ...prefixed('evaluation', evaluation),
     ...prefixed('info', info),

@@ -198,9 +198,11 @@ export class Checkpointer {
   private async offer(): Promise<void> {
     const steps = this.run.loop.steps();
     const { recentReturn, isRecentAtFull } = this.run.curve;
+    const rating = this.run.loop.ratings?.().at(-1)?.rating;
+    const standing = { steps, ...(rating !== undefined && { rating }) };
     try {
       if (recentReturn !== undefined && isRecentAtFull)
-        await this.options.store.offer?.({ steps, recentReturn, policy: () => this.run.shipping.candidate() });
+        await this.options.store.offer?.({ ...standing, recentReturn, policy: () => this.run.shipping.candidate() });
     } catch (error) {
       this.fail(`The policy of step ${steps}`, error);
     }

@@ -13,6 +13,8 @@ export interface Candidate {
   readonly steps: number;
   /** The mean return of the last 20 training episodes. */
   readonly recentReturn: number;
+  /** Only with search and several players: the latest Elo rating, which then tells the best policy. */
+  readonly rating?: number;
   /** Copies the weights out, which takes some milliseconds. Call it before `offer` has settled. */
   policy(): TrainedPolicy;
 }

@@ -66,6 +66,17 @@ test('a run that fails at its cap says that the game could not be learned', asyn
 const LEARNED = { returnMean: 10, returnStd: 1, curve: curveOf((time) => Math.min(10, 30 * time)) };
 const RISING = { ...LEARNED, curve: curveOf((time) => 10 * time) };
 const FALLEN = { ...LEARNED, curve: curveOf((time) => (time < 0.9 ? Math.min(20, 60 * time) : 10)) };
+const ratingsOf = (...values) => values.map((rating, i) => ({ steps: (50 * i) / (values.length - 1), rating }));
+
+test.each([
+  [['still-rising'], RISING, ratingsOf(0, 300, 400, 500, 600, 700)],
+  [[], RISING, ratingsOf(0, 300, 400, 500, 540, 590)],
+  [[], FALLEN, ratingsOf(0, 300, 400, 500, 700, 705)],
+  [[], LEARNED, ratingsOf(0, 700)],
+])('a run with a rating is judged by that, and not by its returns: %j', async (kinds, run, ratings) => {
+  expect(await kindsOn({ ...run, ratings, searches: true })).toEqual(kinds);
+});
+
 const GUESSING = { ...LEARNED, env: sign({ delay: 2 }), steps: 12_000 };
 
 /** Waiting is safe. The other action ends the episode, and mostly costs 1. */

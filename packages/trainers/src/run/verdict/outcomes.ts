@@ -47,7 +47,7 @@ export async function differingOutcomes(
 ): Promise<Finding | undefined> {
   const hasFailed = random.lead === 'none';
   const steps = run.steps * (hasFailed ? LOOK.failed : LOOK.learned);
-  if (steps < LOOK.least || run.isOffline || !(hasFailed || mayBeGuessing(run))) return undefined;
+  if (steps < LOOK.least || run.isOffline || run.searches || !(hasFailed || mayBeGuessing(run))) return undefined;
   // An explanation is not worth the result of a finished run, should the environment fail now.
   const play = await playAtRandom(run.env, rng, signal, steps).catch(() => signal?.throwIfAborted());
   if (!play) return undefined;

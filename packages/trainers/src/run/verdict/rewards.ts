@@ -6,8 +6,8 @@ import { short } from './wording.js';
 /** A reward is rare if at most this share of random episodes have another return than the commonest. */
 const RARE = 0.25;
 
-function advice({ config }: Finished): string {
-  const bonus = config.options.novelty ? '' : ', or set novelty: 1, which rewards trying new things';
+function advice({ config, searches }: Finished): string {
+  const bonus = config.options.novelty || searches ? '' : ', or set novelty: 1, which rewards trying new things';
   return `Also reward steps towards the goal, or start some episodes near it${bonus}.`;
 }
 

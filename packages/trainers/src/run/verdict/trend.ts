@@ -3,6 +3,7 @@ import { standardError } from '../trials.js';
 import type { Baseline } from './baseline.js';
 import type { Finding } from './finding.js';
 import type { Finished } from './finished.js';
+import { ratingStillRising } from './rating.js';
 import { counted, longer, short } from './wording.js';
 
 /* What the training curve tells. Changes are measured as shares of what the run gained, so units do not matter. */
@@ -35,8 +36,8 @@ function outdoesEvaluation(points: readonly number[], { score }: Finished, rando
 }
 
 /** The returns of training say nothing if its opponents or its difficulty change, or if they mix those of rivals. */
-function isComparable({ config, score, difficulty }: Finished): boolean {
-  return !config.selfPlay && difficulty === undefined && Object.keys(score.groupReturns ?? {}).length < 2;
+function isComparable({ config, score, difficulty, ratings }: Finished): boolean {
+  return !config.selfPlay && !ratings && difficulty === undefined && Object.keys(score.groupReturns ?? {}).length < 2;
 }
 
 /** Why the evaluation is well below what training had reached, if it is. */
@@ -67,6 +68,7 @@ function isAtTop({ score, curve }: Finished, random: Baseline): boolean {
 
 /** Whether the run ended while it was still improving. */
 export function stillRising(run: Finished, random: Baseline): Finding | undefined {
+  if (run.ratings) return ratingStillRising(run);
   const [first, , middle, fourth, last] = isComparable(run) ? fifths(run) : [];
   if (!last || run.ending === 'plateau' || isAtTop(run, random)) return undefined;
   const gain = mean(last) - Math.min(mean(first), random.returnMean);
