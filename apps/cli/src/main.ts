@@ -1,6 +1,6 @@
 import { UsageError } from '@rl/tensor';
 import { messageOf, nearest } from '@rl/tensor/internal';
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { Interrupted } from './interrupted.js';
 import { isMistake } from './mistake.js';
 import { RELEASE } from './release.js';
@@ -15,6 +15,13 @@ const MODULE_FLAG = [
   '--module <path>',
   'with --resume, where another of the recorded modules is now; may be repeated',
 ] as const;
+const LEVEL_FLAG = [
+  '--level <name>',
+  "of this run's bot: beginner, easy, medium, hard or full (default: full)",
+] as const;
+const MILLISECONDS_FLAG = ['--milliseconds <n>', 'the time for a move, in place of --simulations'] as const;
+const MATCH_FLAGS = 'A match, for a run on a game:';
+const AGAINST_HELP = 'the folder of another run, "search" for search with no network, or "random"';
 const ENV_HELP =
   'a built-in id (see "rl envs"), gym:ID, pettingzoo:ID or pettingzoo:MODULE, or the path of a TypeScript or JavaScript module';
 const REDIS_HELP = 'the server: redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS';
@@ -64,6 +71,12 @@ function refuseStrayUrl(argv: readonly string[]): void {
     throw new UsageError("A server's URL goes only after --redis, which train, sweep and worker take.");
 }
 
+function refuseMatchFlags(command: Command): void {
+  const isGiven = (flag: Option): boolean => command.getOptionValueSource(flag.attributeName()) === 'cli';
+  const stray = command.options.find((flag) => flag.helpGroupHeading === MATCH_FLAGS && isGiven(flag));
+  if (stray) throw new UsageError(`${stray.long} is for a match. Add --against with ${AGAINST_HELP}.`);
+}
+
 /** Each command is loaded when it runs, so those that need no TensorFlow.js start at once. */
 function commands(argv: readonly string[]): Command {
   const rl = new Command('rl').description('Train and evaluate reinforcement-learning agents.').version(RELEASE);
@@ -97,7 +110,11 @@ function commands(argv: readonly string[]): Command {
     .option('--config <file>', 'a YAML or JSON file of settings', oneFile)
     .option('--set <key=value>', 'one setting, or as env.NAME an option of the environment; may be repeated', repeated)
     .option('--runtime <name>', 'auto, native, wasm, cuda, or eagerly tfjs-cpu, -wasm, -node or -cuda (default: auto)')
-    .option('--workers <n>', 'threads that step the environments (default: 0, or 2 for impala)', parseNumber)
+    .option(
+      '--workers <n>',
+      'threads that step the environments (default: 0; 2 for impala; --threads for alphazero)',
+      parseNumber,
+    )
     .option('--redis <url>', `learn from what "rl worker" collects on other machines, through ${REDIS_HELP}`)
     .option('--shards <n>', 'threads that each learn from a shard of the batch (default: 1)', parseNumber)
     .option('--threads <n>', 'the most threads to compute on (default: one for each core)', parseNumber)
@@ -108,7 +125,7 @@ function commands(argv: readonly string[]): Command {
   rl.command('eval')
     .description('evaluate a saved run')
     .argument('<dir>', 'a folder that "rl train" saved')
-    .option('--best', 'take the policy with the highest training return, also of a run that has not finished')
+    .option('--best', 'take the policy with the highest training return or rating, also of a run that has not finished')
     .option('--episodes <n>', 'how many episodes to play (default: 100)', parseNumber)
     .option('--seed <n>', "the seed of their starting states (default: the run's)", parseNumber)
     .option('--video <file>', 'also write the first episodes as a GIF')
@@ -117,7 +134,33 @@ function commands(argv: readonly string[]): Command {
     .option(...TRUST_FLAG)
     .option('--runtime <name>', 'auto, native, wasm or cuda (default: auto)')
     .option(...JSON_FLAG)
-    .action(async (directory, flags) => (await import('./commands/eval.js')).evalCommand(directory, flags));
+    .optionsGroup(MATCH_FLAGS)
+    .addOption(new Option('--against <opponent>', AGAINST_HELP).conflicts(['episodes', 'video']))
+    .option('--games <n>', 'how many games to play (default: 200)', parseNumber)
+    .option('--opening-moves <n>', 'the random moves that begin each game (default: 2)', parseNumber)
+    .option('--simulations <n>', 'for a move of each side that searches (default: 200)', parseNumber)
+    .option(...MILLISECONDS_FLAG, parseNumber)
+    .option(...LEVEL_FLAG)
+    .option('--no-search', 'this run plays by its network alone')
+    .action(async (directory, flags, command) => {
+      if (flags.against !== undefined) return (await import('./commands/match.js')).matchCommand(directory, flags);
+      refuseMatchFlags(command);
+      return (await import('./commands/eval.js')).evalCommand(directory, flags);
+    });
+
+  rl.command('play')
+    .description("play a run's game against its bot, in the terminal")
+    .argument('<dir>', 'the folder of a run on a game')
+    .option('--seat <n>', 'your seat; 0 moves first (default: 0, and the next in each new game)', parseNumber)
+    .option(...LEVEL_FLAG)
+    .option('--simulations <n>', 'for a move; with 0 the network plays alone (default: 200)', parseNumber)
+    .option(...MILLISECONDS_FLAG, parseNumber)
+    .option('--seed <n>', "the seed of the dice and of the bot's choices (default: a new one)", parseNumber)
+    .option('--best', 'as for "rl eval"')
+    .option('--env <env>', 'as for "rl eval"')
+    .option('--set <key=value>', 'as for "rl eval"', repeated)
+    .option(...TRUST_FLAG)
+    .action(async (directory, flags) => (await import('./commands/play.js')).playCommand(directory, flags));
 
   rl.command('record')
     .description("save a run's episodes as a Minari dataset")

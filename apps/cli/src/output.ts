@@ -37,6 +37,11 @@ export function formatReturn(value: number): string {
   return Math.abs(value) >= 10 ? value.toFixed(1) : String(Number(value.toPrecision(3)));
 }
 
+/** Elo points, with their sign. */
+export function formatRating(rating: number): string {
+  return rating.toLocaleString('en-US', { maximumFractionDigits: 0, signDisplay: 'exceptZero' });
+}
+
 export function formatActionTrial(chosen: ActionMode, { greedy, sample }: ActionTrial): string {
   const [what, own, other] =
     chosen === 'greedy'
@@ -51,10 +56,17 @@ export function formatInfo({ info = {} }: Pick<Score, 'info'>): string[] {
   return rows.length === 0 ? [] : [table(rows)];
 }
 
-export function formatScore({ returnMean, returnStd, episodes, games, groupReturns = {}, cutOff }: Score): string {
+function formatRivals(players: number): string {
+  if (players === 1) return '';
+  return players === 2 ? ' against a random player, from both seats' : ' against random players, from every seat';
+}
+
+/** @param players - Those of the game, if it was one. */
+export function formatScore(score: Score, players = 2): string {
+  const { returnMean, returnStd, episodes, games, groupReturns = {}, cutOff } = score;
   if (games) {
     const [wins, draws, losses] = [games.wins, games.draws, games.losses].map(formatCount);
-    const ended = `${wins} won, ${draws} drawn and ${losses} lost against a random player, from both seats`;
+    const ended = `${wins} won, ${draws} drawn and ${losses} lost${formatRivals(players)}`;
     const limit = cutOff
       ? 'in a million moves, which stopped the evaluation: end the game in step, or give it a maxSteps'
       : 'within maxSteps';

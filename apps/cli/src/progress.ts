@@ -1,20 +1,27 @@
-import type { CurvePoint, Logger, Progress } from '@rl/trainers';
+import type { CurvePoint, Logger, Progress, RunSummary } from '@rl/trainers';
 import asciichart from 'asciichart';
-import { formatCount, formatReturn, formatShare, printable } from './output.js';
+import { formatCount, formatRating, formatReturn, formatShare, printable } from './output.js';
+import { statusLine } from './status-line.js';
 
 const BAR = 20;
 /** Without a terminal. A run that may end early passes few of the tenths of its cap, so it goes by time. */
 const PLAIN = { lines: 10, seconds: 30, earlyEndSeconds: 10 };
 const CHART = { width: 60, height: 8, label: 9 };
 
+/** A rating is 0 until it has been measured. */
+function strength({ rating, recentReturn }: Progress): string[] {
+  if (rating !== undefined) return rating === 0 ? [] : [`rating ${formatRating(rating)}`];
+  return recentReturn === undefined ? [] : [`return ${formatReturn(recentReturn)}`];
+}
+
 function describe(progress: Progress, mayEndEarly: boolean): string {
-  const { steps, totalSteps, recentReturn, difficulty, isCoolingDown, seconds } = progress;
+  const { steps, totalSteps, difficulty, isCoolingDown, seconds } = progress;
   const percent = `${Math.min(Math.floor((100 * steps) / totalSteps), 100)}%`.padStart(4);
   const isEndKnown = !mayEndEarly || isCoolingDown;
   return [
     isEndKnown ? percent : `${percent} of the cap`,
     `${formatCount(steps)} steps`,
-    ...(recentReturn === undefined ? [] : [`return ${formatReturn(recentReturn)}`]),
+    ...strength(progress),
     ...(difficulty === undefined ? [] : [`difficulty ${formatShare(difficulty)}`]),
     `${seconds.toFixed(1)} s`,
     ...(isCoolingDown ? ['cooling down'] : []),
@@ -31,21 +38,16 @@ export async function progressLine(mayEndEarly: boolean): Promise<{
   say(line: string): void;
   close(): void;
 }> {
-  if (process.stderr.isTTY && process.env.TERM !== 'dumb') {
-    const { createLogUpdate } = await import('log-update');
-    const draw = createLogUpdate(process.stderr, { showCursor: true });
-    return {
-      update(progress) {
-        const filled = Math.min(Math.floor((BAR * progress.steps) / progress.totalSteps), BAR);
-        draw(`${'█'.repeat(filled).padEnd(BAR, '░')} ${describe(progress, mayEndEarly)}`);
-      },
-      say(line) {
-        draw.clear();
-        console.error(line);
-      },
-      close: () => draw.done(),
-    };
-  }
+  const status = await statusLine();
+  const say = (line: string): void => {
+    status.clear();
+    console.error(line);
+  };
+  const drawBar = (progress: Progress): void => {
+    const filled = Math.min(Math.floor((BAR * progress.steps) / progress.totalSteps), BAR);
+    status.show(`${'█'.repeat(filled).padEnd(BAR, '░')} ${describe(progress, mayEndEarly)}`);
+  };
+  if (status.isRedrawn) return { update: drawBar, say, close: status.keep };
   const seconds = mayEndEarly ? PLAIN.earlyEndSeconds : PLAIN.seconds;
   let printed = { part: 0, seconds: 0 };
   return {
@@ -54,10 +56,10 @@ export async function progressLine(mayEndEarly: boolean): Promise<{
       // Under a limit in minutes, the total is an estimate, which may also grow.
       if (part <= printed.part && progress.seconds < printed.seconds + seconds) return;
       printed = { part: Math.max(part, printed.part), seconds: progress.seconds };
-      console.error(describe(progress, mayEndEarly));
+      status.show(describe(progress, mayEndEarly));
     },
-    say: (line) => console.error(line),
-    close() {},
+    say,
+    close: status.keep,
   };
 }
 
@@ -88,12 +90,28 @@ export function drawCurve(curve: readonly CurvePoint[], steps: number): string {
     if (points.length > 0) level = points.reduce((sum, point) => sum + point.returnMean, 0) / points.length;
     return level;
   });
-  const format = (value: number): string => formatReturn(value).padStart(CHART.label);
+  return drawChart('Return of the training episodes', columns, steps, formatReturn);
+}
+
+/** The rating as text, with straight lines between its measurements. */
+export function drawRatings(ratings: NonNullable<RunSummary['ratings']>, steps: number): string {
+  const columns = Array.from({ length: CHART.width }, (_, column) => {
+    const at = (steps * column) / (CHART.width - 1);
+    const before = ratings.findLast((point) => point.steps <= at)!;
+    const after = ratings.find((point) => point.steps > at);
+    if (!after) return before.rating;
+    return before.rating + ((after.rating - before.rating) * (at - before.steps)) / (after.steps - before.steps);
+  });
+  return drawChart('Elo rating against its own past', columns, steps, formatRating);
+}
+
+function drawChart(title: string, columns: number[], steps: number, label: (value: number) => string): string {
+  const format = (value: number): string => label(value).padStart(CHART.label);
   const end = `${formatCount(steps)} steps`;
   const axis = `${' '.repeat(CHART.label + 1)}0${end.padStart(CHART.width - 1)}`;
   const lines = asciichart
     .plot(columns, { height: CHART.height, format })
     .split('\n')
     .map((line) => line.trimEnd());
-  return ['Return of the training episodes', ...lines, axis].join('\n');
+  return [title, ...lines, axis].join('\n');
 }

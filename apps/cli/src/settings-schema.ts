@@ -66,7 +66,7 @@ export const RUN_SETTINGS = {
       randomGames: setting(fraction, 'The share of games that are against a random player. Default 0.2.'),
       randomMoves: setting(fraction, "The share of a copy's moves that are random. Default 0.2."),
     }),
-    'Whom the agent faces while it learns a game of two players.',
+    'Whom the agent faces while it learns a game without search.',
   ),
   queueLength: setting(count, 'With --redis: the most batches that the server holds.'),
   maxPolicyLag: setting(countOrZero, 'With --redis: a batch whose weights are more versions old than this is dropped.'),

@@ -1,4 +1,5 @@
 import type { EnvDefinition } from '@rl/envs';
+import { gameRules } from '@rl/envs/internal';
 import { UsageError } from '@rl/tensor';
 import { SettingError } from '@rl/tensor/internal';
 import { loadBestPolicy, loadRun, loadRunPlan, type RunPlan, type SavedRun } from '@rl/trainers/node';
@@ -7,6 +8,7 @@ import { assignedEnvOptions } from '../assignments.js';
 import { envOptionsIn } from '../env-options.js';
 import { loadEnv, resolveFrom } from '../load-env.js';
 import { formatInfo, formatScore, report, type JsonFlag } from '../output.js';
+import { commandLine } from '../shell.js';
 import { trustedEnv, type TrustFlags } from '../trust.js';
 
 /** A run with its final policy, or with the one that `--best` asks for. */
@@ -41,7 +43,14 @@ export async function evalCommand(directory: string, flags: EvalFlags): Promise<
   const env = await envOfRun(run, directory, flags);
   if (video !== undefined) await (await import('./video.js')).checkVideo(video, env);
   const score = await scorePolicy(run.policy, env, { episodes, seed, runtime });
-  const lines = [`${directory}: ${formatScore(score)}, on ${score.runtime}.`, ...formatInfo(score)];
+  const lines = [
+    `${directory}: ${formatScore(score, gameRules(env)?.players)}, on ${score.runtime}.`,
+    ...formatInfo(score),
+  ];
+  if (run.policy.search) {
+    const match = commandLine(['eval', directory, ...(flags.best ? ['--best'] : []), '--against', 'search']);
+    lines.push(`That is the network alone. To measure the bot, which also searches, run: ${match}`);
+  }
   if (video !== undefined) {
     const { writeVideo } = await import('./video.js');
     const seconds = await writeVideo(video, run.policy, env, { episodes: score.episodes, seed, runtime });

@@ -23,6 +23,8 @@ interface ProcessOptions {
   /** Node's own flags. */
   readonly node?: string[];
   readonly env?: NodeJS.ProcessEnv;
+  /** What it reads from standard input. */
+  readonly input?: string;
 }
 
 /**
@@ -51,9 +53,14 @@ export function sandbox() {
       shared ??= createSyncFn(inRepository('apps/cli/src/testing/command-relay.mjs'));
       return shared({ words, cwd: folder, env: { ...process.env } });
     }
-    const { node = [], env = process.env } = options ?? {};
+    const { node = [], env = process.env, input } = options ?? {};
     const bin = inRepository('apps/cli/dist/bin.js');
-    return spawnSync(process.execPath, [...V8_FLAGS, ...node, bin, ...words], { cwd: folder, env, encoding: 'utf8' });
+    return spawnSync(process.execPath, [...V8_FLAGS, ...node, bin, ...words], {
+      cwd: folder,
+      env,
+      input,
+      encoding: 'utf8',
+    });
   }
 
   /** The value that a command which must succeed prints with `--json`. */

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import type { Traffic } from '@rl/distributed';
-import type { Ending, RunConfig, RunSummary } from '@rl/trainers';
+import type { Ending, RunConfig } from '@rl/trainers';
 import { checkpointBytes } from '@rl/trainers/internal/node';
 import type { SavedRun } from '@rl/trainers/node';
 import { formatActionTrial, formatCount, formatInfo, formatReturn, formatScore, formatShare } from '../output.js';
-import { printable, report, type JsonFlag } from '../output.js';
-import { drawCurve } from '../progress.js';
+import { formatRating, printable, table, report, type JsonFlag } from '../output.js';
+import { drawCurve, drawRatings } from '../progress.js';
 import { formatTraffic } from '../remote.js';
 import { commandLine } from '../shell.js';
 import { formatMinutes } from './budget.js';
@@ -31,13 +31,15 @@ function whyEnded(ending: Ending, { minutes, stopAtReturn }: RunConfig): string 
   }
 }
 
-function scoreLines(summary: RunSummary): string[] {
+function scoreLines({ summary, policy }: SavedRun): string[] {
   const { games, randomReturnMean, difficulty } = summary;
+  const rating = summary.ratings?.at(-1)?.rating;
   // The score of a game is against random play already.
   const random =
     games || randomReturnMean === undefined ? '' : ` Random play returns ${formatReturn(randomReturnMean)}.`;
   return [
-    `Evaluation: ${formatScore(summary)}.${random}`,
+    ...(rating === undefined ? [] : [`Rating: ${formatRating(rating)} Elo points against its first network.`]),
+    `Evaluation${policy.search ? ' of the network alone' : ''}: ${formatScore(summary, policy.players)}.${random}`,
     ...formatInfo(summary),
     ...(difficulty === undefined
       ? []
@@ -66,21 +68,33 @@ function checkpointLines(directory: string): string[] {
   ];
 }
 
+/** What to do next with the bot of a game. Search is no opponent for one that may have hidden information. */
+function gameLines({ policy }: SavedRun, directory: string): string[] {
+  if (policy.players === undefined) return [];
+  const commands = {
+    'Play against it:': ['play', directory],
+    'Measure it:': ['eval', directory, '--against', policy.search ? 'search' : 'random'],
+    'Ship it:': ['export', directory, '--format', 'js', '--output', 'bot.js'],
+  };
+  return [table(Object.entries(commands).map(([purpose, words]) => ['', purpose, commandLine(words)]))];
+}
+
 /** Prints the result of a finished run. */
 export function reportRun(run: SavedRun, directory: string, flags: JsonFlag, traffic?: Traffic): void {
   const { config, summary, curve } = run;
-  const { ending, steps, updates, trainSeconds, compileSeconds, actions, actionTrial } = summary;
+  const { ending, steps, updates, trainSeconds, compileSeconds, actions, actionTrial, ratings } = summary;
   report(flags, { ...summary, traffic, out: directory }, () =>
     [
-      `\n${drawCurve(curve, steps)}\n`,
+      `\n${ratings ? drawRatings(ratings, steps) : drawCurve(curve, steps)}\n`,
       ...(ending ? [`The run ended at step ${formatCount(steps)}: ${whyEnded(ending, config)}.`] : []),
       `Trained in ${trainSeconds.toFixed(1)} s, of which ${compileSeconds.toFixed(1)} s compiling: ${formatCount(updates)} updates.`,
       ...(traffic ? [formatTraffic(traffic)] : []),
       ...(actionTrial ? [formatActionTrial(actions, actionTrial)] : []),
-      ...scoreLines(summary),
+      ...scoreLines(run),
       ...findingLines(run, directory),
       `Saved in ${directory}; report.html there has the curves.`,
       ...checkpointLines(directory),
+      ...gameLines(run, directory),
     ].join('\n'),
   );
 }

@@ -31,7 +31,8 @@ export interface MatchOptions<S = object> {
   readonly signal?: AbortSignal;
 }
 
-const MOST_GAMES = 1_000_000;
+export const MOST_GAMES = 1_000_000;
+export const USUAL_OPENING_MOVES = 2;
 const EVENTS_EVERY_MS = 100;
 
 const CONTESTANT = schema.custom<Contestant<never>>(
@@ -44,7 +45,7 @@ const OPTIONS = {
   player: CONTESTANT,
   opponent: CONTESTANT,
   games: option(schema.number({ min: 1, max: MOST_GAMES, integer: true }), 200),
-  openingMoves: option(schema.number({ min: 0, integer: true }), 2),
+  openingMoves: option(schema.number({ min: 0, integer: true }), USUAL_OPENING_MOVES),
   seed: SEED,
   onProgress: schema.optional(schema.callback()),
   signal: SIGNAL,
@@ -83,7 +84,7 @@ export async function playMatch<S extends object = object>(options: MatchOptions
     const table = tableAfterOpening(referee, rng, openingMoves);
     options.player.reset?.();
     options.opponent.reset?.();
-    while (!table.hasEnded && !table.isCutOff) {
+    while (table.goesOn) {
       signal?.throwIfAborted();
       const side = table.player === seat ? 'player' : 'opponent';
       const start = performance.now();

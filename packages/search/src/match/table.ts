@@ -1,5 +1,6 @@
 import { drawLegal, OVER, type Referee } from '@rl/envs/internal';
 import type { Rng } from '@rl/tensor';
+import { wordsOfRng } from '@rl/tensor/internal';
 
 /** Without `maxSteps`, a game is taken to be endless after so many moves of a player: one who is alone, and one of several. */
 const ENDLESS_MOVES = { alone: 100_000, several: 1000 };
@@ -9,6 +10,8 @@ export class Table<S extends object = object> {
   readonly state: S;
   /** Whose turn it is, unless the game has ended. */
   player = 0;
+  /** Whether the last move drew from the generator. */
+  hasRolled = false;
   private readonly dice: Rng;
   private readonly movesMade: Int32Array;
   /** What the move that ended the game earned each player. */
@@ -25,7 +28,7 @@ export class Table<S extends object = object> {
     this.payoffs = new Float64Array(referee.players);
   }
 
-  get hasEnded(): boolean {
+  private get hasEnded(): boolean {
     return this.player === OVER;
   }
 
@@ -36,6 +39,17 @@ export class Table<S extends object = object> {
     return !this.hasEnded && this.movesMade[this.player] >= limit;
   }
 
+  get goesOn(): boolean {
+    return !this.hasEnded && !this.isCutOff;
+  }
+
+  /** Those of the player whose turn it is. It throws if there is none. */
+  legalMoves(): number[] {
+    const mask = new Uint8Array(this.referee.moves);
+    this.referee.markLegal(this.state, this.player, mask);
+    return [...mask.keys()].filter((move) => mask[move] === 1);
+  }
+
   allows(move: number): boolean {
     const { referee } = this;
     return Number.isInteger(move) && move >= 0 && move < referee.moves && referee.allows(this.state, move, this.player);
@@ -44,7 +58,10 @@ export class Table<S extends object = object> {
   /** Makes a legal move. */
   play(move: number): void {
     this.movesMade[this.player]++;
+    const words = wordsOfRng(this.dice);
+    const before = words.slice();
     this.player = this.referee.play(this.state, move, this.player, this.dice);
+    this.hasRolled = before.some((word, i) => word !== words[i]);
     if (this.hasEnded) this.payoffs.set(this.referee.rewards);
   }
 
@@ -68,7 +85,7 @@ export function tableAfterOpening<S extends object>(referee: Referee<S>, rng: Rn
   const choices = rng.split('opening');
   for (let made = 0; made < moves; made++) {
     table.play(randomMove(referee, table.state, table.player, choices));
-    if (table.hasEnded || table.isCutOff) return tableAfterOpening(referee, rng, made);
+    if (!table.goesOn) return tableAfterOpening(referee, rng, made);
   }
   return table;
 }

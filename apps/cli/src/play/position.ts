@@ -1,0 +1,91 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { GameRules } from '@rl/envs';
+import { observationWriter, type Referee } from '@rl/envs/internal';
+import { Table } from '@rl/search/internal';
+import { KEYS, Rng, UsageError, type NdArray } from '@rl/tensor';
+import { entryAt, formatPath, leafSpecs } from '@rl/tensor/internal';
+import type { Inputs } from '@rl/trainers';
+import { printable } from '../output.js';
+import { boardIn, drawBoard, formatNumber, type Board, type MoveLabels } from './board.js';
+import type { MoveNames } from './moves.js';
+
+/** The lines that show what a player may see. `legal` are its moves, and none unless it is its turn. */
+export type Picture = (state: object, player: number, legal: readonly number[]) => string[];
+
+/** A board's moves may be followed by so many others, such as passing. */
+const EXTRA_MOVES = 2;
+const VIEW = [KEYS.observation, 'view'];
+
+function described(rules: GameRules): Picture {
+  return (state, player) => {
+    const text: unknown = rules.describe!(state, player as 0);
+    if (typeof text !== 'string') throw new UsageError(`The game's describe must return text; got ${typeof text}.`);
+    return stripVTControlCharacters(text).trimEnd().replaceAll('\t', '  ').split(/\r?\n/).map(printable);
+  };
+}
+
+/**
+ * Which legal moves belong where on a board. That is read from the cells that each first move changes, since four
+ * moves on a board of four columns may as well be directions.
+ *
+ * @param see - A copy of the board's array, as player 0 sees it.
+ */
+function moveLabeller(
+  referee: Referee,
+  { height, width, planes, at }: Board,
+  see: (state: object) => ArrayLike<number>,
+): (names: MoveNames, legal: readonly number[]) => MoveLabels {
+  const cells = Array.from({ length: height * width }, (_, cell) => cell);
+  const start = (): Table => new Table(referee, new Rng(0));
+  const before = see(start().state);
+  const changedBy = (move: number): number[] => {
+    const table = start();
+    table.play(move);
+    const after = see(table.state);
+    const hasChanged = (cell: number): boolean =>
+      Array.from({ length: planes }, (_, plane) => at(cell, plane)).some((i) => before[i] !== after[i]);
+    return cells.filter(hasChanged);
+  };
+  const holds = (places: number, test: (move: number, changed: number[]) => boolean): boolean => {
+    if (referee.moves < places || referee.moves > places + EXTRA_MOVES) return false;
+    const tried = start()
+      .legalMoves()
+      .filter((move) => move < places);
+    return tried.length > 0 && tried.every((move) => test(move, changedBy(move)));
+  };
+  const placed = (places: number, place: (move: number) => number, names: MoveNames, legal: readonly number[]) =>
+    new Map(legal.filter((move) => move < places).map((move) => [place(move), names.of(move)]));
+  const rowByRow = (move: number): number => move;
+  const columnByColumn = (move: number): number => (move % height) * width + Math.floor(move / height);
+  const order = [rowByRow, columnByColumn].find((cellOf) =>
+    holds(cells.length, (move, changed) => changed.includes(cellOf(move))),
+  );
+  if (order) return (names, legal) => ({ byCell: placed(cells.length, order, names, legal) });
+  if (holds(width, (move, changed) => changed.length > 0 && changed.every((cell) => cell % width === move)))
+    return (names, legal) => ({ byColumn: placed(width, rowByRow, names, legal) });
+  return () => ({});
+}
+
+/** The game's own text or, without one, the arrays of its observation. */
+export function pictureFor(rules: GameRules, referee: Referee, names: MoveNames, inputs: Inputs = {}): Picture {
+  if (rules.describe) return described(rules);
+  const view = rules.observation.zeros([1]);
+  const writer = observationWriter(rules.observation, view, VIEW);
+  const parts = leafSpecs(rules.observation).map(([path, spec]) => {
+    const { data } = entryAt(view, path) as NdArray;
+    const name = printable(path.length > 0 ? formatPath(path) : 'You see');
+    const input = inputs[formatPath([...VIEW, ...path])];
+    const board = boardIn(spec, input?.as === 'board' ? input : undefined, rules.moves);
+    if (!board) return () => [`${name}: ${Array.from(data, formatNumber).join(' ')}`];
+    const labels = moveLabeller(referee, board, (state) => {
+      writer.write(referee.observe(state, 0), 0);
+      return data.slice();
+    });
+    const heading = path.length > 0 ? [`${name}:`] : [];
+    return (legal: readonly number[]) => [...heading, ...drawBoard(board, data, labels(names, legal))];
+  });
+  return (state, player, legal) => {
+    writer.write(referee.observe(state, player), 0);
+    return parts.flatMap((draw) => draw(legal));
+  };
+}
