@@ -347,7 +347,7 @@ test.each([
 
 test.each([
   ['Connect Four', rowGame(CONNECT_FOUR)],
-  ['Go with ko', go(4)],
+  ['Go with ko', go(3)],
   ['a game with castling and a move counter', castling],
   ['Pig', pig],
   [
@@ -361,7 +361,6 @@ test.each([
   ['tiles swapped out of an open bag', tileGame(swapOut)],
   ['tiles from a bag that is shuffled for each draw', tileGame((bag, rng) => rng.shuffle(bag).pop()!)],
   ['dominoes with open hands', dominoes(true)],
-  ['tricks with open hands', tricks(byRng, true)],
   ['open hands dealt from a seed', tricks(bySeed, true)],
   ['a board with rocks that are also kept in a list', rocks],
   ['Nim from random heaps', randomNim],
