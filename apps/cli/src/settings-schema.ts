@@ -57,7 +57,10 @@ export const RUN_SETTINGS = {
     'Whether the saved policy takes its most likely action (greedy) or samples one. Default: auto, the better of the two.',
   ),
   shards: setting(count, 'The threads that each learn from a shard of the batch. Default 1.'),
-  workers: setting(countOrZero, 'The threads that step the environments. Default 0, or 2 for impala.'),
+  workers: setting(
+    countOrZero,
+    'The threads that step the environments. Default 0; 2 for impala; threads for alphazero.',
+  ),
   workerTimeout: setting(positive, 'The seconds that a worker may take over one step. Default 60.'),
   selfPlay: setting(
     record({

@@ -9,6 +9,7 @@ export { throwSite } from '@rl/tensor/internal';
 export { RowCopier } from './batch/row-copier.js';
 export { SerialBatch } from './batch/serial-batch.js';
 export { checkGame } from './check/games/check-game.js';
+export { gameFindings } from './check/games/game-findings.js';
 export { hiddenInformation } from './check/games/hidden-information.js';
 export { precisionProblem } from './check/precision.js';
 export { ENV_OPTIONS } from './define-env.js';

@@ -62,7 +62,7 @@ test.each([
   [`${MATCH} search --simulations 0`, 'use --no-search'],
   [`${MATCH} search --simulations 5 --milliseconds 5`, '--simulations or --milliseconds, not both'],
   [`${MATCH} random --no-search --simulations 5`, '--simulations would have no effect'],
-  [`${MATCH} search --set env.secret=true`, 'Search would see what this game hides'],
+  [`${MATCH} search --set env.secret=true`, 'or another run. The game hides something'],
   [`${MATCH} random --set env.broken=true`, `The game threw "Too few" at ${join(folder, 'sticks.ts')}:9.`],
   ['eval pole --against random', 'needs a turn-based game'],
   ['play pole', 'use rl eval pole'],

@@ -1,5 +1,5 @@
 import type { EnvDefinition } from '@rl/envs';
-import { checkGame, hiddenInformation } from '@rl/envs/internal';
+import { gameFindings } from '@rl/envs/internal';
 import { gamePlayer, playMatch, randomPlayer, type MatchResult } from '@rl/search';
 import { MOST_GAMES, USUAL_OPENING_MOVES } from '@rl/search/internal';
 import { Rng, UsageError } from '@rl/tensor';
@@ -40,13 +40,9 @@ function checkSearchable(env: EnvDefinition, { simulations }: Effort): void {
       '--against search needs at least one simulation. To play the network alone against it, use --no-search.',
     );
   }
-  const evidence = hiddenInformation(env);
-  if (evidence !== undefined) {
-    throw new UsageError(
-      `Search would see what this game hides from its players. ${evidence} Use --against random, or another run.`,
-    );
-  }
-  checkGame(env, { forSearch: true });
+  const { obstacle } = gameFindings(env);
+  if (obstacle === undefined) return;
+  throw new UsageError(`Search cannot play this game, so use --against random, or another run. ${obstacle}`);
 }
 
 function describeTerms(players: number, openingMoves: number): string {

@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { hiddenInformation } from '@rl/envs/internal';
+import { gameFindings } from '@rl/envs/internal';
 import { gamePlayer } from '@rl/search';
 import { refereeFor } from '@rl/search/internal';
 import { checkNumber } from '@rl/tensor/internal';
@@ -40,8 +40,12 @@ async function play(directory: string, flags: PlayFlags): Promise<void> {
   const { inputs, memory } = run.config.options;
   const names = new MoveNames(rules);
   const picture = pictureFor(rules, referee, names, (inputs ?? undefined) as Inputs | undefined);
-  const kind = { searches, hasMemory: Boolean(memory), hasSecrets: !searches && hiddenInformation(game) !== undefined };
-  const terms = { referee, names, picture, bot, adviser, ...kind, seat, seed };
+  const kind = {
+    searches,
+    hasMemory: Boolean(memory),
+    hasSecrets: !searches && gameFindings(game).obstacle !== undefined,
+  };
+  const terms = { referee, maxSteps: game.maxSteps, names, picture, bot, adviser, ...kind, seat, seed };
 
   await interruptible(async (signal) => {
     using terminal = standardTerminal(signal);

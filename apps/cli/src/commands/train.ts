@@ -51,9 +51,10 @@ async function trainAndSave(asking: Request, flags: TrainFlags, trial?: Trial): 
   const { envName, link, runtime: runtimeName, threads, checkpointSeconds, asked, reasons, ...request } = asking;
   using dataset = request.dataset;
   const { resume, out = resume } = flags;
-  const config = planRun(request);
   await link?.check();
   const runtime = await useRuntime(runtimeName, { threads });
+  // Only now, since a search takes a worker for each thread.
+  const config = planRun(request);
   const progress = await progressLine(mayEndEarly(config));
   const onWarning = (message: string): void => progress.say(`warning: ${message}`);
   const choices = resume === undefined ? (reasons.length > 0 ? reasons : undefined) : loadRunPlan(resume).choices;

@@ -12,6 +12,7 @@ import type { Terminal } from './terminal.js';
 /** Who plays what. */
 export interface Terms {
   readonly referee: Referee;
+  readonly maxSteps?: number;
   readonly names: MoveNames;
   readonly picture: Picture;
   readonly bot: Player;
@@ -20,7 +21,7 @@ export interface Terms {
   readonly searches: boolean;
   /** Whether the policy remembers what it saw earlier in a game. */
   readonly hasMemory: boolean;
-  /** Whether the game hides something. A bot's move or score may then be a secret too. */
+  /** Whether the game may hide something. A bot's move or score may then be a secret too. */
   readonly hasSecrets: boolean;
   /** The person's. Default: 0, and the next one in each new game. */
   readonly seat?: number;
@@ -81,7 +82,8 @@ export class Sitting {
   }
 
   private deal(): Table {
-    return new Table(this.terms.referee, new Rng(this.terms.seed).split('game', this.games));
+    const { referee, seed, maxSteps } = this.terms;
+    return new Table(referee, new Rng(seed).split('game', this.games), maxSteps);
   }
 
   /** @param before - Sees each position before its move. */

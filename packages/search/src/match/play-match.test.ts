@@ -98,7 +98,7 @@ describe('playMatch', () => {
   ] as const)('leaves unfinished a game of %i with maxSteps %s, after %i moves', async (players, maxSteps, moves) => {
     let made = 0;
     const player: Contestant = { move: () => (made++, 0) };
-    const game = ending(players, 'win', maxSteps);
+    const game = { ...ending(players, 'win'), maxSteps };
     const result = await playMatch({ game, player, opponent: always(0), games: 2, openingMoves: 0 });
     expect(result).toMatchObject({ unfinished: 2, draws: 0, share: { value: NaN } });
     expect(made).toBe(2 * moves);

@@ -1,7 +1,7 @@
 import { SIGNAL } from '@rl/envs/internal';
 import { option, parseOptions, Rng, schema, UsageError } from '@rl/tensor';
 import { GAME, refereeFor, type Game } from '../game.js';
-import { randomMove, tableAfterOpening, type Table } from './table.js';
+import { randomMove, Table } from './table.js';
 import { Tally, type Finish, type MatchResult } from './tally.js';
 
 /** Whoever can play in a match. */
@@ -14,7 +14,7 @@ export interface Contestant<S = object> {
 
 /** Options of {@link playMatch}. */
 export interface MatchOptions<S = object> {
-  readonly game: Game;
+  readonly game: Game & { readonly maxSteps?: number };
   /** The side that the result is about. It takes each seat in turn. */
   readonly player: Contestant<S>;
   /** It takes all the other seats. */
@@ -79,9 +79,20 @@ export async function playMatch<S extends object = object>(options: MatchOptions
   const tally = new Tally(referee);
   let eventsAt = performance.now() + EVENTS_EVERY_MS;
 
+  /** A game after some random moves, or after fewer if they would end it. */
+  function open(rng: Rng, moves: number): Table<S> {
+    const table = new Table(referee, rng, options.game.maxSteps);
+    const choices = rng.split('opening');
+    for (let made = 0; made < moves; made++) {
+      table.play(randomMove(referee, table.state, table.player, choices));
+      if (!table.goesOn) return open(rng, made);
+    }
+    return table;
+  }
+
   /** @param seat - The player's. The opponent has any other. */
   async function playOut(rng: Rng, seat: number): Promise<Table<S>> {
-    const table = tableAfterOpening(referee, rng, openingMoves);
+    const table = open(rng, openingMoves);
     options.player.reset?.();
     options.opponent.reset?.();
     while (table.goesOn) {

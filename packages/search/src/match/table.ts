@@ -17,10 +17,14 @@ export class Table<S extends object = object> {
   /** What the move that ended the game earned each player. */
   private readonly payoffs: Float64Array;
 
-  /** @param rng - Only split, so the same one deals the same game again. */
+  /**
+   * @param rng - Only split, so the same one deals the same game again.
+   * @param maxSteps - That of the game's definition, which may not be that of its rules.
+   */
   constructor(
     private readonly referee: Referee<S>,
     rng: Rng,
+    private readonly maxSteps = referee.rules.maxSteps,
   ) {
     this.dice = rng.split('dice');
     this.state = referee.begin(this.dice);
@@ -34,8 +38,7 @@ export class Table<S extends object = object> {
 
   /** Whether the player whose turn it is has used up its moves. */
   get isCutOff(): boolean {
-    const { rules, players } = this.referee;
-    const limit = rules.maxSteps ?? (players === 1 ? ENDLESS_MOVES.alone : ENDLESS_MOVES.several);
+    const limit = this.maxSteps ?? (this.referee.players === 1 ? ENDLESS_MOVES.alone : ENDLESS_MOVES.several);
     return !this.hasEnded && this.movesMade[this.player] >= limit;
   }
 
@@ -77,15 +80,4 @@ export function randomMove<S extends object>(referee: Referee<S>, state: S, play
   const mask = new Uint8Array(referee.moves);
   referee.markLegal(state, player, mask);
   return drawLegal(mask, 0, mask.length, rng);
-}
-
-/** A game after some random moves, or after fewer if they would end it. */
-export function tableAfterOpening<S extends object>(referee: Referee<S>, rng: Rng, moves: number): Table<S> {
-  const table = new Table(referee, rng);
-  const choices = rng.split('opening');
-  for (let made = 0; made < moves; made++) {
-    table.play(randomMove(referee, table.state, table.player, choices));
-    if (!table.goesOn) return tableAfterOpening(referee, rng, made);
-  }
-  return table;
 }
