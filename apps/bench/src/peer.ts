@@ -8,6 +8,9 @@ import { UsageError } from '@rl/tensor';
 export const PEERS_ON = { cpu: ['torchrl', 'sb3', 'sbx', 'rejax', 'tianshou', 'numpy'], cuda: ['torch'] } as const;
 export const PEERS = [...PEERS_ON.cpu, ...PEERS_ON.cuda] as const;
 export type PeerName = (typeof PEERS)[number];
+/** Those of `pnpm bench:search`. */
+export const SEARCH_PEERS = ['mctx', 'openspiel'] as const;
+export type SearchPeerName = (typeof SEARCH_PEERS)[number];
 
 const inPeers = (path: string): string => fileURLToPath(new URL(`../../../benchmarks/peers/${path}`, import.meta.url));
 
@@ -40,7 +43,7 @@ export class Peer {
   private nextSlot = 0;
 
   constructor(
-    private readonly name: PeerName,
+    private readonly name: PeerName | SearchPeerName,
     private readonly threads: number,
   ) {}
 

@@ -1,9 +1,14 @@
-import { checkCount } from '@rl/tensor/internal';
+import { checkChoice, checkCount, checkNumber } from '@rl/tensor/internal';
 import { Command } from 'commander';
 import { exitStatus } from '../exit-status.js';
+import { SEARCH_PEERS } from '../peer.js';
+import { measureSpeed, type SpeedFlags } from './speed.js';
 import { measureStrength, type StrengthFlags } from './strength.js';
 
 const NAME = 'pnpm bench:search';
+
+const list = (text: string): string[] => (text === 'none' ? [] : text.split(','));
+const counts = (text: string): number[] => text.split(',').map(Number);
 
 function command(): Command {
   const program = new Command(NAME).exitOverride();
@@ -24,6 +29,28 @@ function command(): Command {
       checkCount(NAME, '--games', flags.games);
       checkCount(NAME, '--simulations', flags.simulations);
       await measureStrength(run, flags);
+    });
+  program
+    .command('speed')
+    .description('Times self-play of Connect Four beside the peers, on every core that this process may use.')
+    .option('--peers <list>', 'or none', list, [...SEARCH_PEERS])
+    .option('--simulations <n>', 'for a move', Number, 32)
+    .option('--layers <n>', "the network's convolutions", Number, 4)
+    .option('--channels <n>', 'of each convolution', Number, 32)
+    .option('--hidden <list>', 'the widths of the layers of each head', counts, [128, 128])
+    .option(
+      '--batches <list>',
+      'the positions that the network takes at once; the best counts',
+      counts,
+      [16, 32, 128, 512],
+    )
+    .option('--seconds <n>', 'of each turn that a side is timed for', Number, 1)
+    .action(async (flags: Omit<SpeedFlags, 'peers'> & { peers: string[] }) => {
+      for (const name of ['simulations', 'layers', 'channels', 'hidden', 'batches'] as const)
+        for (const count of [flags[name]].flat()) checkCount(NAME, `--${name}`, count);
+      checkNumber(NAME, '--seconds', flags.seconds, { min: 0 });
+      const peers = flags.peers.map((name) => checkChoice(NAME, '--peers', name, SEARCH_PEERS));
+      await measureSpeed({ ...flags, peers });
     });
   return program;
 }

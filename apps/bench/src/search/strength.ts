@@ -6,6 +6,7 @@ import { UsageError } from '@rl/tensor';
 import { arenaNamed, type Arena } from './arena.js';
 import { playEveryLine } from './every-line.js';
 import { exportedBot, sideNamed, type Setting } from './sides.js';
+import { printHead, printRow } from './table.js';
 
 export interface StrengthFlags {
   readonly game?: string;
@@ -19,7 +20,6 @@ export interface StrengthFlags {
 const ALL = 'all';
 
 const HEAD = ['Match', 'Games', 'Won', 'Drawn', 'Lost', 'Points', '95% interval', 'Mean ms', 'Longest ms'];
-const printRow = (cells: readonly unknown[]): void => console.log(`| ${cells.join(' | ')} |`);
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
 function usualMatches({ game, worth }: Arena): string[] {
@@ -69,12 +69,13 @@ function prepare(match: string, setting: Setting, games: number): () => Promise<
 /** Plays the matches of a run's exported bot, and prints a row for each. The figures are those of the first side. */
 export async function measureStrength(run: string, flags: StrengthFlags): Promise<void> {
   const bot = await exportedBot(run);
-  const { env } = JSON.parse(readFileSync(join(run, 'run.json'), 'utf8')) as { env: string };
-  const arena = await arenaNamed(flags.game ?? env);
+  const { env } = JSON.parse(readFileSync(join(run, 'run.json'), 'utf8')) as { env?: string };
+  const game = flags.game ?? env;
+  if (!game) throw new UsageError(`The run in ${run} does not name its game. Give --game.`);
+  const arena = await arenaNamed(game);
   const setting = { ...arena, bot, simulations: flags.simulations, seed: flags.seed };
   const matches = flags.matches?.split(',') ?? usualMatches(arena);
   const plays = matches.map((match) => prepare(match, setting, flags.games));
-  printRow(HEAD);
-  printRow(HEAD.map((_, column) => (column === 0 ? '---' : '--:')));
+  printHead(HEAD);
   for (const [i, play] of plays.entries()) printRow([matches[i], ...(await play())]);
 }
