@@ -28,6 +28,8 @@ test('IMPALA and the off-policy algorithms can collect remotely, and the others 
   const offline = ALGORITHMS.filter((listing) => listing.offline).map(({ name }) => name);
   expect(refused.map(({ name }) => name).sort()).toEqual([...onPolicy, ...offline].sort());
 
+  expect(() => plan('alphazero', {}, builtInEnv('TicTacToe-v0'))).toThrow('runs on the threads of one machine');
+
   expect(plan('impala')).toMatchObject({ workers: 0, remote: true, options: { stepsPerEnv: 20 } });
   expect(plan('sac').options.stepsPerEnv).toBe(32);
   expect(plan('sac', { algorithm: algorithmNamed('sac', { stepsPerEnv: 2 }) }).options.stepsPerEnv).toBe(2);

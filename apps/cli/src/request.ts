@@ -1,9 +1,10 @@
 import type { Dataset } from '@rl/datasets';
 import type { EnvDefinition } from '@rl/envs';
+import { gameRules } from '@rl/envs/internal';
 import type { RuntimeName } from '@rl/runtime';
 import { parseOptions, UsageError } from '@rl/tensor';
 import { isRecord, SettingError, unknownName } from '@rl/tensor/internal';
-import { planRun, withChoices } from '@rl/trainers';
+import { alphazero, planRun, ppo, withChoices } from '@rl/trainers';
 import type { Algorithm, MonitorOptions, Reason, RunRequest } from '@rl/trainers';
 import { applyAssignments, checkAssignments, parseAssignment, type Assignment } from './assignments.js';
 import { fromFile, type SettingFlags } from './config-file.js';
@@ -91,6 +92,13 @@ function checkKnown(run: Settings, { name, factory }: Algorithm): void {
   if (unknown !== undefined) throw new UnknownSettingError(unknown, unknownName(`${name} option`, unknown, known));
 }
 
+/** Whose options the settings of a run are, if it leaves the algorithm open. */
+function impliedAlgorithm(run: Settings): string {
+  const foreign = ({ schemas }: Algorithm['factory']): number =>
+    Object.keys(run).filter((key) => !(key in schemas)).length;
+  return run.env !== undefined && foreign(alphazero) < foreign(ppo) ? 'alphazero' : 'ppo';
+}
+
 /** The environment of a run that names none: that of its dataset, or of its algorithm's first preset. */
 async function usualEnv(run: Settings, { name, factory }: Algorithm, dataset?: Dataset): Promise<string> {
   if (dataset?.envId && (await isListedId(dataset.envId))) return dataset.envId;
@@ -120,12 +128,14 @@ async function settle(line: CommandLine, written: Settings, sources: Sources, ch
   const file = { ...inherited?.settings, ...written };
   const run = { ...applyAssignments(file, assignments), ...given };
 
-  const bare = await opening('algorithm', () => loadAlgorithm(String(run.algorithm ?? inherited?.algorithm ?? 'ppo')));
+  const decided = run.algorithm ?? inherited?.algorithm;
+  const bare = await opening('algorithm', () => loadAlgorithm(String(decided ?? impliedAlgorithm(run))));
   checkKnown(run, bare);
   const dataset =
     run.dataset === undefined ? undefined : await opening('dataset', () => sources.dataset(String(run.dataset)));
   const envName = (run.env as string | undefined) ?? (await usualEnv(run, bare, dataset));
   const env = await opening('env', () => sources.env(envName, envOptionsIn(run)));
+  if (decided === undefined && !gameRules(env)) checkKnown(run, ppo());
   const link = await linkTo(redis, envName, run);
   const command = await commandOptions({ ...run, env: envName }, sources);
   const collecting = link ? { remote: link.remote } : { workerTimeout: run.workerTimeout as number | undefined };

@@ -2,7 +2,7 @@
 // Trains every algorithm on one toy task in several units, and prints the table of docs/units.md.
 import { parseArgs } from 'node:util';
 import { collector, randomPolicy, type PolicyInput } from '@rl/collectors';
-import { defineAgentsEnv, defineEnv, type EnvDefinition } from '@rl/envs';
+import { defineAgentsEnv, defineEnv, defineGame, type EnvDefinition } from '@rl/envs';
 import { useRuntime } from '@rl/runtime';
 import { bounded, categorical, Rng, unbounded, type NdArray } from '@rl/tensor';
 import { algorithmNamed, ALGORITHMS, train, type AlgorithmListing, type Recorded } from '@rl/trainers';
@@ -38,6 +38,21 @@ function steering(listing: AlgorithmListing, { reward, length, origin, dtype }: 
   const move = (xs: number[], i: number, push: number | ArrayLike<number>): number =>
     -reward * Math.abs((xs[i] += STRIDE * (typeof push === 'number' ? push - 1 : push[0])));
   const rules = { maxSteps: 10, reset };
+  if (listing.searches) {
+    return defineGame({
+      ...rules,
+      players: 1,
+      observation,
+      moves: 3,
+      reset: (rng) => ({ ...reset(rng), score: 0 }),
+      observe: (state) => observe(state, 0),
+      step(state, push) {
+        state.score += move(state.xs, 0, push);
+        return 'next';
+      },
+      score: ({ score }) => score,
+    });
+  }
   if (!listing.needsAgents) {
     return defineEnv({
       ...rules,

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { asNetwork, networkSchema, type Actor, type Categorical, type NetworkLike } from '@rl/nn';
+import { asActor, asNetwork, networkSchema, type ActorLike, type Categorical, type NetworkLike } from '@rl/nn';
 import type { Tensors } from '@rl/runtime';
 import { option, parseOptions, schema } from '@rl/tensor';
 import { defineLoss, type Loss } from '../blocks/loss.js';
@@ -17,7 +17,7 @@ export type AlphaZeroBatch = ValidSteps & {
 
 /** Options of {@link alphaZeroLoss}. */
 export interface AlphaZeroLossOptions {
-  readonly actor: Actor<Categorical>;
+  readonly actor: ActorLike<Categorical>;
   /** From observations to a value for each player. */
   readonly critic: NetworkLike;
   /** Default 1. */
@@ -39,7 +39,7 @@ const KEYS = ['observation', 'policyTarget', 'valueTarget'];
  */
 export function alphaZeroLoss(options: AlphaZeroLossOptions): Loss<AlphaZeroBatch, AlphaZeroResult> {
   const { criticWeight } = parseOptions('alphaZeroLoss', OPTIONS, options);
-  const { actor } = options;
+  const actor = asActor(options.actor);
   const critic = asNetwork(options.critic);
   const trains = { actor: { actor }, critic: { critic } };
 

@@ -64,6 +64,7 @@ const OPTIONS = {
   iqlLoss: (n) => ({ actor: n.squashed(), ...n.withTarget('critics', n.twins(ACTIONS, 1)), value: n.on(0, 1) }),
   cloningLoss: (n) => ({ actor: n.squashed() }),
   pqnLoss: (n) => ({ critic: n.on(0, ACTIONS) }),
+  alphaZeroLoss: (n) => ({ actor: nn.categoricalActor(n.on(0, ACTIONS)), critic: n.on(0, 1) }),
   a2cLoss: (n) => n.onPolicy(),
   reinforceLoss: (n) => n.onPolicy(),
   ppoLoss: (n) => n.onPolicy(),
@@ -90,6 +91,7 @@ function batchOf(name, rows = 5) {
     valueTarget: normal(1),
     actionLogProb: normal(1),
     oldPolicy: { loc: normal(ACTIONS), scale: bounded({ shape: [ACTIONS], low: 1, high: 2 }).sample(rng, [5]) },
+    policyTarget: bounded({ shape: [ACTIONS], low: 0, high: 1 }).sample(rng, [5]),
   };
   return new TensorDict(fields, [5]).slice(0, rows).fields;
 }
@@ -183,9 +185,10 @@ describe.each(NAMES)('%s', (name) => {
 
   test('a missing key, a short action and an unknown option are refused', () => {
     const [loss, batch] = [lossOf(name), batchOf(name)];
-    const { action, ...rest } = batch;
-    expect(() => run(loss, rest)).toThrow(`${name} needs the key action`);
-    expect(() => run(loss, { ...batch, action: batchOf(name, 1).action })).toThrow(/\[1[\],]/);
+    const key = name === 'alphaZeroLoss' ? 'policyTarget' : 'action';
+    const { [key]: _, ...rest } = batch;
+    expect(() => run(loss, rest)).toThrow(`${name} needs the key ${key}`);
+    expect(() => run(loss, { ...batch, [key]: batchOf(name, 1)[key] })).toThrow(/\[1[\],]/);
     expect(() => lossOf(name, { gama: 0.9 })).toThrow('gama');
   });
 });

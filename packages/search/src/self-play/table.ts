@@ -52,13 +52,11 @@ export class Table extends Search {
     return this.mover === OVER || this.turns[this.mover] >= this.options.maxSteps;
   }
 
-  /** Sets up a game as it was recorded, or begins it. */
+  /** Sets up a game as it was recorded. It begins one that has not begun, or that rules which were changed since refuse. */
   open({ stream, number, moves }: GameRecord, root: Rng): void {
     this.root = root;
     this.record = { stream, number, moves: [] };
-    if (moves === null) return this.begin();
-    this.deal();
-    for (const move of moves) this.move(move);
+    if (moves === null || !this.replay(moves)) this.begin();
   }
 
   nextGame(): void {
@@ -87,6 +85,17 @@ export class Table extends Search {
     this.mover = this.record.moves.length = 0;
     this.totals.fill(0);
     this.turns.fill(0);
+  }
+
+  /** Whether the moves are legal, and leave the game open. */
+  private replay(moves: readonly number[]): boolean {
+    this.deal();
+    for (const move of moves) {
+      if (!this.game.allows(this.position, move, this.mover)) return false;
+      this.move(move);
+      if (this.isOver) return false;
+    }
+    return true;
   }
 
   /** An opening that ends the game gives way to a shorter one. */

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from '@jest/globals';
-import { defineAgentsEnv, defineEnv } from '@rl/envs';
+import { defineAgentsEnv, defineEnv, defineGame } from '@rl/envs';
 import { defineNetwork, mlp } from '@rl/nn';
 import { useRuntime } from '@rl/runtime';
 import { binary, bounded, categorical, composite, stacked, unbounded } from '@rl/tensor';
@@ -15,9 +15,26 @@ const DISCRETE = ALGORITHMS.filter(({ actions, needsAgents }) => actions.include
   ({ name }) => [name, {}],
 );
 
+/** The same for an algorithm that searches: one of four moves is illegal in turn, and to make it throws. */
+const maskedGame = defineGame({
+  observation: unbounded({ shape: [1] }),
+  moves: 4,
+  reset: () => ({ time: 0 }),
+  observe: ({ time }) => [time],
+  isLegal: ({ time }, move) => move !== time % 4,
+  step(state, move) {
+    if (move === state.time % 4) throw new Error('an illegal move');
+    return ++state.time === 12 ? 'win' : 'next';
+  },
+});
+
 test.each([...DISCRETE, ['ppo', { klTarget: 0.01 }]])('%s %j never takes an illegal action', async (name, more) => {
-  const agent = await train(request(name, more));
-  const only = (action) => ({ time: [0], actionMask: [0, 1, 2, 3].map((i) => Number(i === action)) });
+  const { searches } = ALGORITHMS.find((listing) => listing.name === name);
+  const agent = await train(request(name, more, searches ? maskedGame : undefined));
+  const only = (action) => ({
+    [searches ? 'view' : 'time']: [0],
+    actionMask: [0, 1, 2, 3].map((i) => Number(i === action)),
+  });
   expect([0, 1, 2, 3].map((action) => agent.act(only(action)))).toEqual([0, 1, 2, 3]);
 });
 

@@ -6,6 +6,7 @@ import { decodeState, encodeState } from '@rl/tensor';
 import { algorithmNamed, ALGORITHMS, planRun, train } from '../index.js';
 import mixed from '../testing/mixed.mjs';
 import { smallRun } from '../testing/small-runs.js';
+import sticks from '../testing/sticks.mjs';
 
 beforeAll(() => useRuntime('wasm'));
 
@@ -27,13 +28,14 @@ const CELLS = [{ cell: 'gru' }, { cell: 'lstm' }, { cell: 'transformer', window:
 
 describe.each(ROWS)('%s', (name, row) => {
   const { actions, agents: needs } = algorithmNamed(name).factory.definition.supports;
+  const { searches } = algorithmNamed(name).factory.listing;
   const place = ROWS.findIndex(([other]) => other === name);
 
   /** A task and options with what a row allows. Neighbours take turns at the choices that the table does not show. */
   function runWith({ composite, mask, memory, agents, pixels }) {
     const isEven = place % 2 === 0;
     const groups = needs === 'team' ? { a: 2 } : { a: 2, b: 1 };
-    const env = mixed({
+    const task = mixed({
       action: composite === 'yes' ? 'composite' : actions.includes('discrete') ? 'discrete' : 'bounded',
       mask: mask === 'yes',
       pixels: pixels === 'yes',
@@ -45,7 +47,8 @@ describe.each(ROWS)('%s', (name, row) => {
       ...(pixels === 'yes' && { imageEncoder: { layers: [{ outputs: 2, size: 4, stride: 4 }], outputs: 3 } }),
       ...(name === 'ppo' && { klTarget: 0.01 }),
     };
-    return { env, options };
+    const isGame = searches && composite === 'no' && agents === 'no';
+    return { env: isGame ? sticks({ pixels: pixels === 'yes' }) : task, options };
   }
 
   test('trains with all that its row allows, and continues exactly from saved state', async () => {
@@ -71,6 +74,7 @@ describe.each(ROWS)('%s', (name, row) => {
         mask: 'actionMask needs',
         memory: 'with memory',
         agents: 'many agents',
+        ...(searches && { composite: 'turn-based game', agents: 'turn-based game' }),
       };
       expect(() => planRun({ algorithm: algorithmNamed(name, options), env })).toThrow(causes[key]);
     }

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from '@jest/globals';
-import { defineAgentsEnv, defineEnv } from '@rl/envs';
+import { defineAgentsEnv, defineEnv, defineGame } from '@rl/envs';
 import { useRuntime } from '@rl/runtime';
 import { binary, bounded, categorical, composite, ndarray, unbounded } from '@rl/tensor';
 import { ALGORITHMS, c51, dqn, planRun, ppo, sac, train } from '../index.js';
@@ -10,7 +10,7 @@ import { corridor, echo } from '../testing/tasks.js';
 beforeAll(() => useRuntime('wasm'));
 
 /** Steer a point to 0, in the form that an algorithm takes, with its position and its reward in these units. */
-function steering({ actions, needsAgents }, { length = 1, reward = 1 }) {
+function steering({ actions, needsAgents, searches }, { length = 1, reward = 1 }) {
   const isDiscrete = actions.includes('discrete');
   const observation = unbounded({ shape: [1] });
   const action = isDiscrete ? categorical(3) : bounded({ shape: [1], low: -1, high: 1 });
@@ -19,6 +19,18 @@ function steering({ actions, needsAgents }, { length = 1, reward = 1 }) {
   function step(state, move) {
     state.x += 0.2 * (isDiscrete ? move - 1 : move[0]);
     return { reward: -reward * Math.abs(state.x), terminated: false };
+  }
+  if (searches) {
+    return defineGame({
+      players: 1,
+      observation,
+      moves: 3,
+      maxSteps: 5,
+      reset: (rng) => ({ ...reset(rng), score: 0 }),
+      observe,
+      step: (state, move) => ((state.score += step(state, move).reward), 'next'),
+      score: ({ score }) => score,
+    });
   }
   if (!needsAgents) return defineEnv({ observation, action, maxSteps: 5, reset, observe, step });
   return defineAgentsEnv({
@@ -31,7 +43,7 @@ function steering({ actions, needsAgents }, { length = 1, reward = 1 }) {
 }
 
 const learnedWeights = ({ policy }) =>
-  policy.program.weights.filter(({ name }) => !name.includes('encoder.')).map(({ value }) => [...value.data]);
+  policy.program.weights.filter(({ name }) => !/encoder\.|valueScale\./.test(name)).map(({ value }) => [...value.data]);
 
 // Multiplying by a power of two rounds nothing, so the runs can be compared to the last bit.
 test.each(ALGORITHMS.map((listing) => [listing.name, listing]))(

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
+import { gameRules } from '@rl/envs/internal';
 import {
   asNetwork,
   categoricalActor,
@@ -67,7 +68,7 @@ export class GroupTask implements Task {
   ) {
     ({ observation: this.observation, action: this.action, actionSize: this.actionSize } = group);
     ({ count: this.agents, rng: this.rng, memory: this.memory } = group);
-    const { rules } = settings.agents.env;
+    const rules = gameRules(settings.agents.env);
     this.players = rules ? (rules.players ?? 2) : 1;
   }
 

@@ -53,7 +53,7 @@ export interface Loop {
   start?(signal?: AbortSignal): Promise<void>;
   /** Collects one batch and learns from it. It returns a promise only if it has to wait for the batch. */
   round(): Awaitable<void>;
-  /** What is left to do after the last round. It changes no weight. */
+  /** What is left to do after the last round. It changes no weight, and may be called twice. */
   finish?(): Awaitable<void>;
   takeEpisodes(): Episode[];
   /** Where the steps come from, unless it is offline. */

@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { collector, randomPolicy } from '@rl/collectors';
-import { builtInEnv, defineAgentsEnv, defineEnv } from '@rl/envs';
+import { builtInEnv, defineAgentsEnv, defineEnv, defineGame } from '@rl/envs';
 import { mlp } from '@rl/nn';
 import { useRuntime } from '@rl/runtime';
 import { binary, bounded, categorical, composite, decodeState, encodeState, Rng } from '@rl/tensor';
@@ -28,6 +28,16 @@ const lamp = (kind) =>
     observe: ({ row }) => lit(row),
     step: ({ row }, action) => ({ reward: score(action, row), terminated: true }),
   });
+
+/** The same as a game of one player. */
+const lampGame = defineGame({
+  players: 1,
+  observation: IMAGE,
+  moves: 2,
+  reset: (rng) => ({ row: rng.integer(2) }),
+  observe: ({ row }) => lit(row),
+  step: ({ row }, move) => (move === row ? 'win' : 'draw'),
+});
 
 /** The same for each of two agents, perhaps with an image as the global state. */
 const lamps = (kind, hasState) =>
@@ -74,9 +84,9 @@ const SMALL = {
 };
 
 function request(name, more = {}, chosen = undefined) {
-  const { defaults, offline, needsAgents, actions } = ALGORITHMS.find((listing) => listing.name === name);
+  const { defaults, offline, needsAgents, searches, actions } = ALGORITHMS.find((listing) => listing.name === name);
   const kind = actions.includes('discrete') ? 'discrete' : 'bounded';
-  const env = chosen ?? (needsAgents ? lamps(kind, false) : lamp(kind));
+  const env = chosen ?? (needsAgents ? lamps(kind, false) : searches ? lampGame : lamp(kind));
   const small = Object.fromEntries(Object.entries(SMALL).filter(([key]) => key in defaults));
   const dataset = offline ? recorded(env, 500) : undefined;
   return { algorithm: algorithmNamed(name, { ...small, ...more }), env, dataset, steps: 2000, workers: 0 };

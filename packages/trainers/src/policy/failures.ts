@@ -5,6 +5,7 @@ import { messageOf, NO_LEGAL_ACTION_CODE } from '@rl/tensor/internal';
 
 interface Thrown {
   readonly name?: string;
+  readonly message?: string;
   readonly cause?: unknown;
   /** Of a `GuardError`. */
   readonly code?: unknown;
@@ -12,7 +13,8 @@ interface Thrown {
   readonly key?: Path;
 }
 
-function originalError(error: unknown): Thrown {
+/** The error itself, or what a worker threw. */
+export function originalError(error: unknown): Thrown {
   const thrown: Thrown = error ?? {};
   return thrown.name === 'WorkerError' ? (thrown.cause ?? {}) : thrown;
 }

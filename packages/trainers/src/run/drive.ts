@@ -3,7 +3,7 @@ import { isPromise } from '@rl/envs/internal';
 import { GuardError } from '@rl/runtime';
 import { UsageError, type NdArray, type Spec } from '@rl/tensor';
 import type { Loop } from '../loops/loop.js';
-import { blameEmptyMask } from '../policy/failures.js';
+import { blameEmptyMask, originalError } from '../policy/failures.js';
 import type { TrainedPolicy } from '../policy/trained-policy.js';
 import type { Budget } from './budget/budget.js';
 import type { Checkpointer } from './checkpoints/checkpointer.js';
@@ -58,20 +58,24 @@ function progressNow({ loop, budget, curve, curriculum }: Run, seconds: number):
 function playUntil(time: number, start: number, run: Run): Promise<void> {
   const { loop, budget, curve, monitor, checkpointer, signal } = run;
   let isWaiting = false;
+  const waitFor = async (work: Promise<void>): Promise<void> => {
+    isWaiting = true;
+    await unlessAborted(work, signal, checkpointer?.graceMs, () => checkpointer?.activity);
+    isWaiting = false;
+  };
   const play = async (): Promise<void> => {
     let now: number;
     do {
       const waiting = loop.round();
-      if (waiting) {
-        isWaiting = true;
-        await unlessAborted(waiting, signal, checkpointer?.graceMs, () => checkpointer?.activity);
-        isWaiting = false;
-      }
+      if (waiting) await waitFor(waiting);
       const episodes = loop.takeEpisodes();
       now = performance.now();
       curve.add(episodes);
       budget.advance(loop.steps(), (now - start) / 1000, episodes);
     } while (!budget.ending && loop.steps() < monitor.dueAt && now < time && !signal?.aborted);
+    // So that the last log entry has what comes of it.
+    const finishing = budget.ending && loop.finish?.();
+    if (finishing) await waitFor(finishing);
   };
   // A timer finds the rounds neither over nor waiting only if they were cut short in an endless loop.
   return unlessAborted(asTask(play), signal, REPORT_EVERY_MS, () => isWaiting && performance.now());
@@ -80,9 +84,10 @@ function playUntil(time: number, start: number, run: Run): Promise<void> {
 /** Throws what ended a round, with advice in terms of the run's settings. */
 function explain(error: unknown, { loop }: Run): never {
   blameEmptyMask(error);
-  if (!(error instanceof GuardError)) throw error;
+  const guard = originalError(error);
+  if (guard.name !== 'GuardError') throw error;
   const when = `step ${loop.steps()}, update ${loop.updates() + 1}`;
-  throw new GuardError(`Training diverged at ${when}. ${error.message} Lower learningRate.`);
+  throw new GuardError(`Training diverged at ${when}. ${guard.message} Lower learningRate.`);
 }
 
 /** Runs a loop to its end, or until its monitor stops it. Returns the seconds that it took, without those of its watchers. */

@@ -1,3 +1,4 @@
+import { positionSpec } from '@rl/search/internal';
 import type { LeafSpec, Spec } from '@rl/tensor';
 import { bytesPerElement, encodedSize, leafSpecs } from '@rl/tensor/internal';
 import { groupMembers, type Members } from '../agents/group.js';
@@ -35,6 +36,7 @@ interface Sizes extends ModelOptions {
   readonly bufferSize?: number;
   readonly critics?: number;
   readonly samples?: number;
+  readonly simulations?: number;
   readonly mixerWidth?: number;
   readonly support?: { readonly atoms?: number } | null;
 }
@@ -65,6 +67,20 @@ function imageSizes({ shape, size }: LeafSpec, { layers, outputs }: ImageOptions
     values += pixels * channels;
   }
   return { weights: weights + pixels * channels * (outputs ?? 1), values };
+}
+
+/** The weights of the 3×3 convolutions after the first, in all towers. */
+function towerWeights({ inputs }: Sizes): number {
+  const towers = Object.values(inputs ?? {}).flatMap((input) => (input.as === 'board' && input.tower) || []);
+  return sum(towers.map(({ layers, channels }) => 9 * (layers - 1) * channels ** 2));
+}
+
+/** One step of a batch, or with search one position. */
+function bytesOfStep({ env, algorithm }: RunRequest): number {
+  if (!algorithm.factory.listing.searches)
+    return 2 * specBytes(env.observation) + specBytes(env.action) + BOOKKEEPING_BYTES;
+  const { observation, moves, players = 2 } = env.rules!;
+  return specBytes(positionSpec(observation, moves, players));
 }
 
 /** The weights of a group's networks, and for one step of all its agents the values that they compute and remember. */
@@ -121,14 +137,16 @@ export function footprint(config: RunConfig, request: RunRequest): Footprint {
   const batchSize = sizes.batchSize ?? batchSteps;
 
   const groups = groupMembers(env).map((members) => networkSizes(members, sizes));
-  const weights = groups.flatMap((group) => group.weights);
+  const towers = { amount: towerWeights(sizes), advice: 'Give the tower in inputs fewer layers or channels.' };
+  const weights = [...groups.flatMap((group) => group.weights), towers];
   const weightBytes = FLOAT_BYTES * sum(weights.map(({ amount }) => amount));
   const computedBytes = FLOAT_BYTES * sum(groups.map(({ values }) => values));
-  const stepBytes = 2 * specBytes(env.observation) + specBytes(env.action) + BOOKKEEPING_BYTES;
+  const stepBytes = bytesOfStep(request);
   const stateBytes = FLOAT_BYTES * sum(groups.map(({ state }) => state));
   const { options: memoryOptions } = memorySizes(memorySettings(sizes), 0);
   // A buffer may hold each frame of an image only once, so only the buffer itself can tell what those need.
-  const imageBytes = sum(imagesIn(env.observation).map(([, { size }]) => 2 * size));
+  const images = algorithm.factory.listing.searches ? [] : imagesIn(env.observation);
+  const imageBytes = sum(images.map(([, { size }]) => 2 * size));
   const pastPolicies = config.selfPlay
     ? Math.min(config.selfPlay.poolSize, config.steps / config.selfPlay.copyEvery)
     : 0;

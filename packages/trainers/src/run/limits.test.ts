@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from '@jest/globals';
-import { builtInEnv, defineAgentsEnv, defineEnv } from '@rl/envs';
+import { builtInEnv, defineAgentsEnv, defineEnv, defineGame } from '@rl/envs';
 import { useRuntime } from '@rl/runtime';
 import { bounded, categorical, composite, multiCategorical, stacked, unbounded } from '@rl/tensor';
 import { algorithmNamed, planRun, train } from '../index.js';
@@ -16,6 +16,7 @@ const crowd = (count) =>
     agents: { all: { count, observation: vector(4), action: categorical(2) } },
     observe: { all: (_, agent, out) => out },
   });
+const manyMoves = defineGame({ ...rules, observation: vector(1), moves: 20_000, step: () => 'draw' });
 const [pole, pendulum, game] = ['CartPole-v1', 'Pendulum-v1', 'TicTacToe-v0'].map((id) => builtInEnv(id));
 const refusal = (message) => ({ name: 'UsageError', message: expect.stringMatching(message) });
 const run = async (name, options, env, more) => train({ algorithm: algorithmNamed(name, options), env, ...more });
@@ -31,6 +32,21 @@ test.each([
   ['ppo', { memory: { size: 1e6 } }, pole, {}, /^memory\.size is/],
   ['ppo', {}, pole, { episodes: 1e10 }, /^episodes is/],
   ['ppo', {}, game, { selfPlay: { poolSize: 1e9 } }, /^selfPlay\.poolSize is/],
+  [
+    'alphazero',
+    { simulations: 100_000, envs: 1000 },
+    game,
+    {},
+    /search trees is 100,000,000,.* Lower simulations or envs\.$/,
+  ],
+  ['alphazero', { openingMoves: 1e9 }, game, {}, /^openingMoves is/],
+  [
+    'alphazero',
+    { inputs: { 'observation.view': { as: 'board', codes: [[]], tower: { layers: 100, channels: 1024 } } } },
+    game,
+    {},
+    /weights .* tower/,
+  ],
   ['impala', {}, pole, { workers: 1e5 }, /^workers is/],
   ['impala', { envs: 1e4 }, pole, { workers: 100 }, /^envs × workers is 1,000,000,/],
   ['dqn', { batchSize: 1e9 }, pole, {}, /^batchSize is/],
@@ -65,6 +81,7 @@ test.each([
 
 test.each([
   ['ppo', { envs: 4096, stepsPerEnv: 4096 }, envWith(vector(1e6)), /Lower envs or stepsPerEnv\.$/],
+  ['alphazero', { simulations: 40_000, hidden: [4] }, manyMoves, /Lower simulations or envs\.$/],
   ['dqn', { batchSize: 1e7 }, envWith(vector(1e6)), /Lower batchSize\.$/],
   ['dqn', { bufferSize: 1e8 }, envWith(vector(1e6)), /Lower bufferSize\.$/],
   ['dqn', { bufferSize: 1e8 }, envWith(picture(200, 200, 3)), /^The replay buffer needs 12 TB.* Lower bufferSize\.$/],

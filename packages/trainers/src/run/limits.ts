@@ -4,6 +4,7 @@ import { UsageError } from '@rl/tensor';
 import { checkLimit, entryAt } from '@rl/tensor/internal';
 import { footprint, sizeOptions, type Share } from './footprint.js';
 import type { RunRequest } from './request.js';
+import { searchedNodes, treeBytes } from './search-footprint.js';
 import type { RunConfig } from './summary.js';
 
 /* The limits of docs/limits.md. Past them, a run would hang or be killed instead of saying what is wrong. */
@@ -19,6 +20,7 @@ const MOST_OF_OPTION: Readonly<Record<string, number>> = {
   epochs: 10_000,
   updatesPerStep: 10_000,
   nSteps: 10_000,
+  openingMoves: 10_000,
   critics: 100,
   samples: 1000,
   mixerWidth: 1024,
@@ -35,7 +37,7 @@ const MOST_OF_OPTION: Readonly<Record<string, number>> = {
   'imageEncoder.layers.*.size': 256,
   'imageEncoder.layers.*.padding': 256,
 };
-const MOST = { workers: 256, poolSize: 10_000, weights: 100_000_000, storedSteps: 1e9 };
+const MOST = { workers: 256, poolSize: 10_000, weights: 100_000_000, storedSteps: 1e9, nodes: 2 ** 23 };
 
 function valuesAt(value: unknown, [key, ...rest]: readonly string[]): unknown[] {
   if (key === undefined) return [value];
@@ -67,6 +69,12 @@ export function checkLimits(config: RunConfig, request: RunRequest): void {
   checkLimit('envs × workers', instances, MOST_OF_OPTION.envs);
   checkLimit('envs × stepsPerEnv', batchSteps, BATCH);
   checkLimit(request.dataset ? 'The number of steps in the dataset' : 'bufferSize', storedSteps, MOST.storedSteps);
+  checkLimit(
+    'The number of positions in the search trees',
+    searchedNodes(config, request),
+    MOST.nodes,
+    'Lower simulations or envs.',
+  );
   checkLimit('The number of weights in the networks', total(weights), MOST.weights, largest(weights).advice);
 }
 
@@ -75,7 +83,7 @@ export function checkLimits(config: RunConfig, request: RunRequest): void {
  * such a run would start, and be killed later.
  */
 export function checkRoom(config: RunConfig, request: RunRequest): void {
-  const { bytes } = footprint(config, request);
+  const bytes = [...footprint(config, request).bytes, ...treeBytes(config, request)];
   if (total(bytes) <= memoryLimit()) return;
   const [needed, available] = [total(bytes), memoryLimit()].map(formatBytes);
   throw new UsageError(

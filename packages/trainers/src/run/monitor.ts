@@ -71,8 +71,8 @@ export const MONITOR_OPTIONS = {
 };
 
 /** Refuses what would have no effect, and an environment for the evaluation that the policy cannot play. */
-export function checkMonitorOptions(request: MonitorOptions & Omit<RunRequest, 'algorithm'>): void {
-  const { loggers, logEvery, evaluation, stopWhen, stopAtReturn, env, dataset } = request;
+export function checkMonitorOptions(request: MonitorOptions & RunRequest): void {
+  const { loggers, logEvery, evaluation, stopWhen, stopAtReturn, algorithm, env, dataset } = request;
   parseOptions('train', MONITOR_OPTIONS, { loggers, logEvery, evaluation, stopWhen });
   const idle = (['episodes', 'env'] as const).find((key) => evaluation?.evaluate && evaluation[key] !== undefined);
   if (idle) throw new UsageError(`train: evaluation.${idle} has no effect when evaluate is set. Remove one of them.`);
@@ -81,6 +81,10 @@ export function checkMonitorOptions(request: MonitorOptions & Omit<RunRequest, '
   if (dataset && stopAtReturn !== undefined && !evaluation) {
     const why = 'a run that learns from a dataset plays no episodes. Set evaluation.every';
     throw new SettingError('stopAtReturn', `stopAtReturn would have no effect, since ${why}.`);
+  }
+  if (algorithm.factory.listing.searches && env.createAgainst && stopAtReturn !== undefined && !evaluation) {
+    const why = `${algorithm.name} plays against itself, so its training return says nothing of its strength`;
+    throw new SettingError('stopAtReturn', `stopAtReturn needs evaluation.every, since ${why}.`);
   }
   if (loggers?.length || stopWhen || stopAtReturn !== undefined || (logEvery === undefined && !evaluation)) return;
   throw new UsageError(`train: ${evaluation ? 'evaluation' : 'logEvery'} has no effect without loggers or stopWhen.`);

@@ -7,9 +7,10 @@ import { chooseSettings, likelyAlgorithm } from './choose/choose.js';
 import { checkPlayable } from './choose/search.js';
 import { checkEarlierRun, inheritedOptions } from './from/earlier-run.js';
 import { planRun } from './plan.js';
-import type { RunRequest } from './request.js';
+import type { EarlierRun, RunRequest } from './request.js';
 import { reasonToSample } from './self-play/sampling.js';
 import type { RunConfig } from './summary.js';
+import { checkEnv } from './support.js';
 
 /** What decides a run, if the algorithm may be left to it. */
 export interface OpenRequest extends Omit<RunRequest, 'algorithm'> {
@@ -29,6 +30,17 @@ export function storedAlgorithm({ algorithm }: RunConfig): Algorithm {
   throw new UsageError(`train: the earlier run's algorithm, ${algorithm}, is not a built-in one. Give it again.`);
 }
 
+/** The algorithm of the run that another starts from, unless only one of the two learns from a dataset. */
+function inheritedAlgorithm(
+  { from, env, dataset }: Pick<OpenRequest, 'env' | 'dataset'> & { readonly from: EarlierRun },
+  options: Algorithm['options'] | undefined,
+): Algorithm | undefined {
+  checkEnv(env);
+  checkEarlierRun(from, env);
+  const wasOffline = ALGORITHMS.some(({ name, offline }) => offline && name === from.config.algorithm);
+  return wasOffline === (dataset !== undefined) ? storedAlgorithm(from.config).factory(options) : undefined;
+}
+
 /** What the user's budget leaves of a chosen one: the cap if there is no other limit, and the plateau if there is no goal. */
 function leftOf(chosen: Partial<BudgetSettings>, given: OpenRequest): Partial<BudgetSettings> {
   const { steps, minutes, stopAtPlateau } = chosen;
@@ -43,19 +55,20 @@ async function withAlgorithm<Request extends OpenRequest>(
   signal: AbortSignal | undefined,
 ): Promise<ChosenRequest<Request>> {
   const { algorithm, env, dataset, seed, steps, curriculum, selfPlay, from } = request;
+  const inherited = !algorithm && from ? inheritedAlgorithm({ from, env, dataset }, options) : undefined;
   // Whatever can be refused without a look is refused first.
-  const likely = algorithm ?? likelyAlgorithm({ env, options, selfPlay }).algorithm;
-  if (algorithm !== undefined) planRun({ ...request, algorithm });
+  const likely = algorithm ?? inherited ?? likelyAlgorithm({ env, options, selfPlay }).algorithm;
+  if (algorithm !== undefined || inherited) planRun({ ...request, algorithm: likely });
   else planRun({ ...request, algorithm: likely, from: undefined, dataset: from ? undefined : dataset });
   checkPlayable(env, likely);
   if (algorithm && from) return { request: { ...request, algorithm }, reasons: [] };
-  if (from) checkEarlierRun(from, env);
-  const wasOffline = ALGORITHMS.some(({ name, offline }) => offline && name === from?.config.algorithm);
-  if (from && wasOffline === (dataset !== undefined)) {
-    const same = storedAlgorithm(from.config).factory(options);
-    const message = `The run starts from the weights of a run of ${same.name}, so it takes that algorithm and its settings.`;
+  if (from && inherited) {
+    const message = `The run starts from the weights of a run of ${inherited.name}, so it takes that algorithm and its settings.`;
     const budget = leftOf(from.config, request);
-    return { request: { ...request, ...budget, algorithm: same }, reasons: [{ settings: ['algorithm'], message }] };
+    return {
+      request: { ...request, ...budget, algorithm: inherited },
+      reasons: [{ settings: ['algorithm'], message }],
+    };
   }
   const given = from ? { ...inheritedOptions(from, likely), ...options } : options;
   const choices = await chooseSettings({ algorithm, env, seed, steps, curriculum, selfPlay, options: given }, signal);

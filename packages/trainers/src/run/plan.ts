@@ -1,6 +1,5 @@
 import { checkShards, threadLimit } from '@rl/compiler/internal';
-import { isEnvDefinition } from '@rl/envs';
-import { checkEnvSize, cores, hasWorkers, packEnv, WORKER_TIMEOUT } from '@rl/envs/internal';
+import { cores, hasWorkers, packEnv, WORKER_TIMEOUT } from '@rl/envs/internal';
 import { option, parseOptions, schema, UsageError } from '@rl/tensor';
 import { defaultValues, SettingError } from '@rl/tensor/internal';
 import { replacements, type AlgorithmFactory } from '../algorithm/define.js';
@@ -12,9 +11,11 @@ import { checkLimits } from './limits.js';
 import type { RunRequest } from './request.js';
 import { planSelfPlay } from './self-play/options.js';
 import type { RunConfig } from './summary.js';
-import { checkImages, checkSupport } from './support.js';
+import { checkEnv, checkImages, checkSupport } from './support.js';
 
 const ASYNCHRONOUS_WORKERS = 2;
+/** With fewer games to search at once, a worker's network would run on batches too small to be quick. */
+const LEAST_GAMES_PER_WORKER = 8;
 /** Each batch of a remote actor is a message and a snapshot of the weights, which single steps would not be worth. */
 const LEAST_REMOTE_STEPS_PER_ENV = 32;
 
@@ -52,10 +53,10 @@ function workersUsed({ algorithm, env, workerTimeout }: RunRequest, workers: num
 }
 
 /** Search takes most of a run's time, so it gets every core that the run may use. */
-function searchWorkers({ algorithm, env }: RunRequest): number {
+function searchWorkers({ algorithm, env }: RunRequest, envs: number): number {
   if (!algorithm.factory.listing.searches || !env.source || !hasWorkers()) return 0;
   const threads = threadLimit() ?? cores();
-  return threads > 1 ? threads : 0;
+  return threads > 1 ? Math.min(threads, Math.floor(envs / LEAST_GAMES_PER_WORKER)) : 0;
 }
 
 function skipsCurriculum({ algorithm, env, curriculum }: RunRequest): boolean {
@@ -88,8 +89,7 @@ function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig 
   const { algorithm, env, remote, seed, episodes, actions, from } = request;
   if (typeof algorithm?.factory !== 'function')
     throw new UsageError('train: give an algorithm, such as ppo(). One from defineAlgorithm() must be called too.');
-  if (!isEnvDefinition(env)) throw new UsageError('train: env must come from defineEnv() or builtInEnv().');
-  checkEnvSize(env);
+  checkEnv(env);
   checkSupport(request);
   checkShards('train', request.shards);
   if (from !== undefined) checkEarlierRun(from, env);
@@ -113,7 +113,7 @@ function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig 
   definition.check?.(all, env);
   checkImages(algorithm, env, readsState(factory, all));
   const isAsynchronous = definition.supports.policyLag && !remote && env.source && !env.createAgainst && hasWorkers();
-  const { workers = isAsynchronous ? ASYNCHRONOUS_WORKERS : searchWorkers(request) } = request;
+  const { workers = isAsynchronous ? ASYNCHRONOUS_WORKERS : searchWorkers(request, all.envs) } = request;
   const usualSteps = preset?.steps ?? listing.steps;
   const budget = planBudget(request, usualSteps);
   const settings = parseOptions('train', RUN_SETTINGS, { seed, episodes, actions, workers });
@@ -125,6 +125,7 @@ function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig 
     ...budget,
     ...settings,
     workers: workersUsed(request, workers, all.envs),
+    ...(listing.searches && { searches: true }),
     ...(remote && { remote: true }),
     ...(selfPlay && { selfPlay }),
     ...(skipsCurriculum(request) && { curriculum: false }),
@@ -151,7 +152,7 @@ export function replanRun({ from: _, ...request }: RunRequest, earlier: RunConfi
   const planned = planRun(request);
   if (planned.algorithm !== earlier.algorithm) return planned;
   const { episodes = earlier.episodes, actions = earlier.actions, env, remote } = request;
-  const { workers = env.source && !remote ? earlier.workers : undefined } = request;
+  const { workers = env.source && !remote && !planned.searches ? earlier.workers : undefined } = request;
   const given = Object.entries(request.selfPlay ?? {}).filter(([, value]) => value !== undefined);
   const selfPlay = planned.selfPlay && { ...earlier.selfPlay, ...Object.fromEntries(given) };
   const { curriculum = earlier.curriculum } = request;

@@ -131,6 +131,7 @@ describe('train', () => {
     ['ppo', 'sequences', corridor, { memory, stepsPerEnv: 4, batchSize: 28 }],
     ['mappo', 'agents', builtInEnv('Spread-v0'), {}],
     ['qmix', 'agents', builtInEnv('Spread-v0'), {}],
+    ['alphazero', 'a game', builtInEnv('Pig-v0'), { simulations: 1 }],
   ])('%s on %s has the same weights after 10 updates on 2 shards', async (name, _, env, own) => {
     const { defaults, offline } = ALGORITHMS.find((listing) => listing.name === name);
     const options = {

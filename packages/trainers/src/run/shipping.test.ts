@@ -4,6 +4,7 @@ import { useRuntime } from '@rl/runtime';
 import { categorical, unbounded } from '@rl/tensor';
 import { actingFunction, ALGORITHMS, dqn, ppo, scorePolicy, train } from '../index.js';
 import { smallRun } from '../testing/small-runs.js';
+import sticks from '../testing/sticks.mjs';
 import { corridor, echo } from '../testing/tasks.js';
 
 beforeAll(() => useRuntime('wasm'));
@@ -86,10 +87,10 @@ test('a run that is shorter than evaluation.every is evaluated at its end', asyn
 
 const NEVER_SAMPLE = ['td3-bc', 'discrete-cql'];
 
-test.each(ALGORITHMS.filter(({ needsAgents }) => !needsAgents).map(({ name, actions }) => [name, actions]))(
+test.each(ALGORITHMS.filter(({ needsAgents }) => !needsAgents).map((listing) => [listing.name, listing]))(
   '%s can be made to sample, or says that it cannot',
-  async (name, kinds) => {
-    const env = kinds.includes('discrete') ? corridor : echo;
+  async (name, { actions, searches }) => {
+    const env = searches ? sticks() : actions.includes('discrete') ? corridor : echo;
     const run = train({ ...smallRun(name, env), episodes: 1, actions: 'sample' });
     if (NEVER_SAMPLE.includes(name)) await expect(run).rejects.toThrow(`${name} learns a policy that never samples`);
     else expect((await run).summary.actions).toBe('sample');

@@ -46,7 +46,8 @@ export class Shipping {
     if (config.actions === 'sample' && !sampling)
       throw new UsageError(`${config.algorithm} learns a policy that never samples, so actions cannot be "sample".`);
     this.mode = config.actions === 'auto' ? 'greedy' : config.actions;
-    this.isOpen = config.actions === 'auto' && sampling !== undefined;
+    // A network that has learned from a search was never the one to explore.
+    this.isOpen = config.actions === 'auto' && sampling !== undefined && !loop.search;
     this.actings = { greedy: inEnvUnits(greedy, env.action), sample: inEnvUnits(sampling ?? greedy, env.action) };
   }
 

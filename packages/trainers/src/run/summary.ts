@@ -2,7 +2,7 @@ import type { RatingPoint } from '../loops/search/rating.js';
 import type { ActionMode, Score } from '../policy/score.js';
 import type { Finding } from './verdict/finding.js';
 
-/** Whom the agent faces while it learns a game of two players. */
+/** Whom the agent faces while it learns a game of several players without search. */
 export interface SelfPlayOptions {
   /** How many of its latest copies are kept. Each game is against one of them. Default 20. */
   readonly poolSize?: number;
@@ -48,9 +48,11 @@ export interface RunConfig {
   readonly actions: ActionMode | 'auto';
   /** The workers that the run uses. */
   readonly workers: number;
+  /** Only if the run searches. Nothing that it stores depends on its `workers`, so it chooses them anew when it is resumed. */
+  readonly searches?: true;
   /** Only if the run collects on other machines. */
   readonly remote?: true;
-  /** Only if the run learns a game by playing it. */
+  /** Only if the run learns a game against a pool of its past policies. */
   readonly selfPlay?: Required<SelfPlayOptions>;
   /** Only if the run leaves its environment's curriculum out. */
   readonly curriculum?: false;

@@ -1,5 +1,5 @@
-import type { EnvDefinition } from '@rl/envs';
-import { checkMasks, gameRules } from '@rl/envs/internal';
+import { isEnvDefinition, type EnvDefinition } from '@rl/envs';
+import { checkEnvSize, checkMasks, gameRules } from '@rl/envs/internal';
 import { actionKind, KEYS, UsageError } from '@rl/tensor';
 import { groupMembers, type Members } from '../agents/group.js';
 import type { Algorithm, AnyDefinition } from '../algorithm/define.js';
@@ -91,6 +91,12 @@ function checkRemote(definition: AnyDefinition, { remote, workers, workerTimeout
   if (workers)
     throw new UsageError('A run with remote workers has no threads of its own to collect on. Remove workers.');
   if (workerTimeout !== undefined) throw new UsageError('train: give workerTimeout to the remote collector instead.');
+}
+
+/** Refuses what is no environment, and one that is too large for any algorithm. */
+export function checkEnv(env: EnvDefinition): void {
+  if (!isEnvDefinition(env)) throw new UsageError('train: env must come from defineEnv() or builtInEnv().');
+  checkEnvSize(env);
 }
 
 export function checkSupport(request: RunRequest): void {

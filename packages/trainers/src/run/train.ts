@@ -152,10 +152,13 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
     const policyNow = (): TrainedPolicy => shipping.policy();
     const watchers = { monitor, checkpointer, signal, policyNow, onProgress };
     const trainSeconds = await drive({ loop, budget, curve, curriculum, ...watchers });
-    await unlessAborted(Promise.resolve(loop.finish?.()), signal);
     shipping.endTraining();
     const compileSeconds = parts.compileSeconds + (checkpointer?.earlier.compileSeconds ?? 0);
     const conclude = async (): Promise<RunSummary> => {
+      await unlessAborted(
+        asTask(async () => loop.finish?.()),
+        signal,
+      );
       const score = await shipping.evaluate({ episodes: config.episodes, seed, signal });
       const reached = curriculum && { difficulty: curriculum.difficulty };
       const rated = loop.ratings && { ratings: loop.ratings() };

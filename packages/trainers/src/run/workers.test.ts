@@ -8,6 +8,7 @@ import { onRuntimes } from '../../../../testing/runtimes.js';
 import { algorithmNamed, ALGORITHMS, bc, impala, planRun, ppo, sac, train } from '../index.js';
 import drift from '../testing/drift.mjs';
 import mixed from '../testing/mixed.mjs';
+import sticks from '../testing/sticks.mjs';
 import { corridor, echo } from '../testing/tasks.js';
 import { openRun } from '../testing/internals.js';
 
@@ -15,14 +16,16 @@ const SMALL = { hidden: [4], envs: 3, stepsPerEnv: 4, batchSize: 6, epochs: 1, w
 const DRIFTING = { exploration: 'ornstein-uhlenbeck', sigma: { from: 0.5, to: 0 } };
 
 function request(name, more = {}, slow = false) {
-  const { defaults, actions, needsAgents } = ALGORITHMS.find((listing) => listing.name === name);
-  const small = Object.entries({ ...SMALL, critics: 2, normalizeObservation: true }).filter(([key]) => key in defaults);
+  const { defaults, actions, needsAgents, searches } = ALGORITHMS.find((listing) => listing.name === name);
+  const small = Object.entries({ ...SMALL, critics: 2, simulations: 4, normalizeObservation: true }).filter(
+    ([key]) => key in defaults,
+  );
   const algorithm = algorithmNamed(name, { ...Object.fromEntries(small), ...more });
   const discrete = !actions.includes('bounded');
   const env = needsAgents
     ? mixed({ groups: { a: 2 }, ...(!discrete && { action: 'bounded' }) })
     : drift({ discrete, slow });
-  return { algorithm, env, steps: 120, episodes: 2 };
+  return { algorithm, env: searches ? sticks() : env, steps: 120, episodes: 2 };
 }
 const hashOf = async (run, workers) => (await train({ ...run, workers })).summary.weightsSha256;
 

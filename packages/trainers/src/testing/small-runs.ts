@@ -2,7 +2,16 @@ import { collector, randomPolicy } from '@rl/collectors';
 import { Rng } from '@rl/tensor';
 import { algorithmNamed, ALGORITHMS } from '../run/built-in.js';
 
-const SMALL = { hidden: [4], envs: 3, stepsPerEnv: 4, batchSize: 6, epochs: 1, warmupSteps: 24, critics: 2 };
+const SMALL = {
+  hidden: [4],
+  envs: 3,
+  stepsPerEnv: 4,
+  batchSize: 6,
+  epochs: 1,
+  warmupSteps: 24,
+  critics: 2,
+  simulations: 4,
+};
 
 /** Some steps of random play, as a dataset. */
 function recorded(env, steps) {

@@ -172,10 +172,25 @@ const PIXELS = { imageEncoder: { layers: [{ outputs: 1, size: 8, stride: 16 }], 
 /** The buffer's frames pass 64 KiB, from which a checkpoint stores an array outside its index. */
 const largeCatch = transformEnv(short('Catch-v0'), [resizeImage({ height: 96, width: 96 })]);
 
+/** Every option is given, so that the case does not follow the defaults. */
+const SEARCH = {
+  ...{ search: 'gumbel', simulations: 4, openingMoves: 2, symmetries: true, gamma: 0.99, lambda: 0.8 },
+  ...{
+    weightDecay: 0.01,
+    criticWeight: 1,
+    activation: 'relu',
+    layerNorm: false,
+    normalizeObservation: true,
+    inputs: {},
+  },
+};
+
+function usualCase({ name, searches, ...listing }) {
+  return searches ? stoppedRun(name, builtInEnv('TicTacToe-v0'), SEARCH) : stoppedRun(name, short(taskFor(listing)));
+}
+
 export const RUN_CASES = {
-  ...Object.fromEntries(
-    ALGORITHMS.map((listing) => [`run-${listing.name}`, stoppedRun(listing.name, short(taskFor(listing)))]),
-  ),
+  ...Object.fromEntries(ALGORITHMS.map((listing) => [`run-${listing.name}`, usualCase(listing)])),
   'run-ppo-normalized': stoppedRun('ppo', short('Pendulum-v1'), {
     ...NORMALIZED,
     normalizeReward: true,

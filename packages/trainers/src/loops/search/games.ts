@@ -1,18 +1,20 @@
 import type { Episode } from '@rl/collectors';
 import type { Awaitable } from '@rl/envs';
-import { isPromise } from '@rl/envs/internal';
 import type { GameRecord, Played, Positions, SelfPlayers, Weights } from '@rl/search/internal';
 import { ndarray, TensorDict, type State } from '@rl/tensor';
 import { StateReader } from '@rl/tensor/internal';
 import type { StepSource } from '../loop.js';
 
-/** The games that a run has in progress. They change only once a whole batch has been played. */
+/** The games that a run has in progress. They change only once a whole batch is accepted. */
 export class SelfPlayGames implements StepSource {
   readonly ready = Promise.resolve();
   steps = 0;
   readonly inexact = undefined;
   private games: readonly GameRecord[];
   private episodes: Episode[] = [];
+  /** Those of a batch that has been begun. The run learns meanwhile, so one that fails needs them to be repeated. */
+  private weights?: Weights;
+  private isChanging = false;
 
   constructor(
     private readonly threads: SelfPlayers,
@@ -25,10 +27,32 @@ export class SelfPlayGames implements StepSource {
     return this.threads.activity;
   }
 
-  /** Workers have begun by the time that it returns. */
-  nextBatch(weights: Weights): Awaitable<TensorDict<Positions>> {
-    const played = this.threads.play({ weights, games: this.games });
-    return isPromise(played) ? played.then((shares) => this.accept(shares)) : this.accept(played);
+  /** Plays the next batch. Workers have begun by the time that it returns. */
+  play(weights: Weights, unit: number): Awaitable<Played[]> {
+    this.weights ??= weights;
+    return this.threads.play({ weights: this.weights, unit, games: this.games });
+  }
+
+  /** Moves the games on to where a batch left them, and gives its positions. */
+  accept(shares: readonly Played[]): TensorDict<Positions> {
+    const { envs, stepsPerEnv } = this.sizes;
+    const episodes = shares
+      .flatMap(({ finished }) => finished)
+      .map(({ stream, step, ...game }) => ({ ...game, streamId: stream, endStep: this.steps + step * envs }));
+    this.episodes = this.episodes.concat(episodes.sort((a, b) => a.endStep - b.endStep || a.streamId - b.streamId));
+    this.games = shares.flatMap(({ games }) => games);
+    this.steps += envs * stepsPerEnv;
+    this.weights = undefined;
+    return TensorDict.concatenate(
+      shares.map(({ positions, games }) => new TensorDict(positions, [games.length * stepsPerEnv])),
+    );
+  }
+
+  /** Does some work that changes the run. If it does not come to its end, the run is not saved. */
+  change(work: () => void): void {
+    this.isChanging = true;
+    work();
+    this.isChanging = false;
   }
 
   takeEpisodes(): Episode[] {
@@ -37,34 +61,22 @@ export class SelfPlayGames implements StepSource {
 
   async abandon(): Promise<boolean> {
     await this.threads.close();
-    return true;
+    return !this.isChanging;
   }
 
   saveState(): State {
     const games = this.games.map(({ number, moves }) => ({ number, moves: moves && ndarray(Int32Array.from(moves)) }));
-    return { steps: this.steps, games };
+    return { steps: this.steps, games, weights: this.weights ?? null };
   }
 
   restoreState(state: State): void {
-    const saved = new StateReader('the games in progress', state, ['steps', 'games']);
+    const saved = new StateReader('the games in progress', state, ['steps', 'games', 'weights']);
     this.games = saved.list('games', this.sizes.envs).map((entry, stream) => {
       const game = new StateReader('a game in progress', entry, ['number', 'moves']);
       const moves = game.value('moves') === null ? null : [...game.array('moves', 'int32').data];
       return { stream, number: game.counter('number'), moves };
     });
     this.steps = saved.counter('steps');
-  }
-
-  private accept(shares: readonly Played[]): TensorDict<Positions> {
-    const { envs, stepsPerEnv } = this.sizes;
-    const episodes = shares
-      .flatMap(({ finished }) => finished)
-      .map(({ stream, step, ...game }) => ({ ...game, streamId: stream, endStep: this.steps + step * envs }));
-    this.episodes.push(...episodes.sort((a, b) => a.endStep - b.endStep || a.streamId - b.streamId));
-    this.games = shares.flatMap(({ games }) => games);
-    this.steps += envs * stepsPerEnv;
-    return TensorDict.concatenate(
-      shares.map(({ positions, games }) => new TensorDict(positions, [games.length * stepsPerEnv])),
-    );
+    this.weights = state.weights === null ? undefined : (saved.record('weights') as Weights);
   }
 }

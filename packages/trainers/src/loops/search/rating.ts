@@ -11,8 +11,8 @@ export interface RatingPoint {
 }
 
 /** The games of one duel. Two, three and four players all get whole rounds of seats. */
-const GAMES = 192;
-/** A duel is due once the run is this much longer, and has made so many more moves as a duel takes about ten times. */
+export const DUEL_GAMES = 192;
+/** A duel is due once the run is longer by this share, and by so many steps: about ten times the moves of a duel. */
 const GAP = { share: 0.15, steps: 40_000 };
 /** From this share of the points on, a challenger becomes the holder. Each change adds a duel's error to all later ratings. */
 const PROMOTION = 0.7;
@@ -40,18 +40,21 @@ export class Rating implements Stateful {
     return steps - last >= Math.max(GAP.share * last, GAP.steps);
   }
 
-  measure(steps: number, challenger: Weights): Awaitable<void> {
+  measure(steps: number, challenger: Weights, unit: number): Awaitable<void> {
     const { players, holder } = this;
     if (steps === this.points.at(-1)!.steps) return;
-    const pairings = Array.from({ length: GAMES }, (_, i) => ({ deal: Math.floor(i / players), seat: i % players }));
+    const pairings = Array.from({ length: DUEL_GAMES }, (_, i) => ({
+      deal: Math.floor(i / players),
+      seat: i % players,
+    }));
     const record = (shares: number[][]): void => {
       // One drawn game is added, so that a clean sweep has a finite rating.
-      const share = shares.flat().reduce((sum, points) => sum + points, 0.5) / (GAMES + 1);
+      const share = shares.flat().reduce((sum, points) => sum + points, 0.5) / (DUEL_GAMES + 1);
       const rating = holder!.rating + eloDifference(share);
       this.points.push({ steps, rating });
       if (share >= PROMOTION) this.holder = { weights: challenger, rating };
     };
-    const result = this.threads.duel({ challenger, holder: holder!.weights, number: steps, pairings });
+    const result = this.threads.duel({ challenger, holder: holder!.weights, unit, number: steps, pairings });
     return isPromise(result) ? result.then(record) : record(result);
   }
 
@@ -66,6 +69,8 @@ export class Rating implements Stateful {
       return { steps: point.counter('steps'), rating: point.number('rating') };
     });
     const holder = state.holder && new StateReader('the rating', saved.record('holder'), ['weights', 'rating']);
-    this.holder = holder ? { weights: holder.list('weights') as Weights, rating: holder.number('rating') } : undefined;
+    this.holder = holder
+      ? { weights: holder.record('weights') as Weights, rating: holder.number('rating') }
+      : undefined;
   }
 }

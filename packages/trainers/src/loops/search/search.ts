@@ -1,9 +1,8 @@
-import * as tf from '@tensorflow/tfjs-core';
 import type { CompiledRuntimeName } from '@rl/compiler';
+import type { Awaitable } from '@rl/envs';
 import { isPromise, quietly } from '@rl/envs/internal';
 import { processorRuntime, toArrays, traceProgram } from '@rl/runtime';
-import { selfPlayers, type Positions, type Weights } from '@rl/search/internal';
-import type { TensorDict } from '@rl/tensor';
+import { selfPlayers, type Played, type Weights } from '@rl/search/internal';
 import { exampleInput } from '../../agents/acting.js';
 import type { AlgorithmDefinition } from '../../algorithm/define.js';
 import type { LoopOptions } from '../../algorithm/options.js';
@@ -12,8 +11,8 @@ import { SelfPlayGames } from './games.js';
 import { Rating } from './rating.js';
 import { searchTrainer } from './trainer.js';
 
-/** The leaves that the network takes at once. */
-const ROWS = 32;
+/** The most leaves that the network takes at once. It computes all its rows, so it has no more than a thread has games. */
+const MOST_ROWS = 32;
 
 /**
  * Plays a batch of positions with search while it learns from the earlier ones. The games always use the weights from
@@ -26,13 +25,14 @@ export function searchLoop(
 ): Loop {
   const { env } = run.agents;
   const { players = 2 } = env.rules!;
-  const { simulations, openingMoves, gamma: discount, lambda, stepsPerEnv } = options;
+  const { simulations, openingMoves, gamma: discount, lambda, envs, stepsPerEnv } = options;
   const trainer = searchTrainer(run, definition, options);
-  const { acting, updates } = trainer;
-  const program = traceProgram(acting.act, exampleInput(env.observation, acting, ROWS));
-  const variables = program.weights.map(({ name }) => tf.engine().registeredVariables[name]);
-  // In the program's order, since the names that TensorFlow.js gives differ from process to process.
-  const weightsNow = (): Weights => variables.map((variable) => toArrays(variable));
+  const { greedy, sampling, updates } = trainer;
+  const { variables } = run.parts;
+  const rows = Math.min(Math.ceil(envs / Math.max(run.workers, 1)), MOST_ROWS);
+  const program = traceProgram(greedy.act, exampleInput(env.observation, greedy, rows), { variables });
+  const changing = program.weights.filter(({ name }) => name in variables);
+  const weightsNow = (): Weights => Object.fromEntries(changing.map(({ name }) => [name, toArrays(variables[name])]));
   const { name, compiled } = processorRuntime();
   const settings = {
     ...{ method: trainer.parts.search, proofs: true, simulations, openingMoves, discount, lambda, steps: stepsPerEnv },
@@ -44,29 +44,38 @@ export function searchLoop(
   run.parts.keep('threads', { close: () => threads.close() });
   const games = new SelfPlayGames(threads, options);
   const rating = players > 1 ? run.parts.keep('rating', new Rating(players, threads)) : undefined;
-  const rate = (): ReturnType<Loop['round']> => rating?.measure(games.steps, weightsNow());
+  const rate = (steps: number): Awaitable<void> => rating?.measure(steps, weightsNow(), trainer.unit);
 
-  const store = (batch: TensorDict<Positions>): ReturnType<Loop['round']> => {
-    trainer.store(batch);
-    if (updates.value === 0) trainer.learn();
-    return rating?.isDue(games.steps) || games.steps >= run.steps ? rate() : undefined;
+  /** The batch is stored last, so a round that fails in a game or in a duel can be repeated as it was. */
+  const conclude = (played: Played[], steps: number): Awaitable<void> => {
+    const store = (): void =>
+      games.change(() => {
+        trainer.store(games.accept(played));
+        // Only in the first round, which had nothing to learn from, is there anything left.
+        trainer.learnUntil(steps);
+      });
+    const isRated = updates.value > 0 && (rating?.isDue(steps) || steps >= run.steps);
+    const rated = isRated ? rate(steps) : undefined;
+    return isPromise(rated) ? rated.then(store) : store();
   };
   return {
     source: games,
     start: async () => rating?.start(weightsNow()),
     round() {
-      const batch = games.nextBatch(weightsNow());
-      if (isPromise(batch)) quietly(batch);
-      if (updates.value > 0) trainer.learn();
-      return isPromise(batch) ? batch.then(store) : store(batch);
+      const steps = games.steps + envs * stepsPerEnv;
+      const played = games.play(weightsNow(), trainer.unit);
+      if (isPromise(played)) quietly(played);
+      if (games.steps > 0) games.change(() => trainer.learnUntil(steps));
+      return isPromise(played) ? played.then((shares) => conclude(shares, steps)) : conclude(played, steps);
     },
-    finish: rate,
+    finish: () => rate(games.steps),
     steps: () => games.steps,
     updates: () => updates.value,
     latest: () => trainer.latest,
     takeEpisodes: () => games.takeEpisodes(),
     ...(rating && { ratings: () => rating.points }),
-    greedy: acting,
+    greedy,
+    sampling,
     predictors: [trainer.predictor],
     search: { players, discount },
   };

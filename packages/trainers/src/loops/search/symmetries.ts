@@ -1,5 +1,5 @@
-import type { EnvDefinition } from '@rl/envs';
-import { gameSymmetries } from '@rl/envs/internal';
+import type { EnvDefinition, GameRules } from '@rl/envs';
+import { gameSymmetries, type Symmetry } from '@rl/envs/internal';
 import type { Positions } from '@rl/search/internal';
 import type { NdArray, Rng, TypedArray } from '@rl/tensor';
 import { entryAt, leafSpecs } from '@rl/tensor/internal';
@@ -7,8 +7,11 @@ import { ObservedArrays } from '../../model/inputs/arrays.js';
 import { BoardCells } from '../../model/inputs/board-cells.js';
 import type { Inputs } from '../../model/inputs/settings.js';
 
+/** The last search of each game, which takes seconds on a large board. A run asks twice. */
+const found = new WeakMap<GameRules, { readonly boards: string; readonly symmetries: Symmetry[] }>();
+
 /** The symmetries that a game states, or else those that its boards turn out to have. */
-export function findSymmetries(game: EnvDefinition, inputs: Inputs | null): ReturnType<typeof gameSymmetries> {
+export function findSymmetries(game: EnvDefinition, inputs: Inputs | null): Symmetry[] {
   const arrays = new ObservedArrays(game.observation);
   const boards = Object.entries(inputs ?? {}).flatMap(([name, input]) => {
     if (input.as !== 'board') return [];
@@ -16,7 +19,11 @@ export function findSymmetries(game: EnvDefinition, inputs: Inputs | null): Retu
     // A path begins with the key of the view.
     return layers.map(({ path }) => ({ path: path.slice(1), height, width, channels: input.channels }));
   });
-  return gameSymmetries(game, boards);
+  const key = JSON.stringify(boards);
+  const known = found.get(game.rules!);
+  const symmetries = known?.boards === key ? known.symmetries : gameSymmetries(game, boards);
+  found.set(game.rules!, { boards: key, symmetries });
+  return symmetries;
 }
 
 /** Gives a function that turns or mirrors each row of a batch in place, by a symmetry that it draws, or by none. */

@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { inMemory, replayBuffer } from '@rl/buffers';
-import { narrow } from '@rl/nn';
+import { narrow, type Categorical } from '@rl/nn';
 import type { LossResult } from '@rl/objectives';
-import { clamp, type AsArrays, type Tensors } from '@rl/runtime';
+import { clamp, keyedRng, type AsArrays, type Tensors } from '@rl/runtime';
 import { positionSpec, type Positions } from '@rl/search/internal';
 import { composite, unbounded, UsageError, type TensorDict } from '@rl/tensor';
 import { formatShape } from '@rl/tensor/internal';
@@ -18,20 +18,26 @@ import { stepsInRounds, UpdateCount, type LoopContext } from '../loop.js';
 import { symmetricRows } from './symmetries.js';
 import { ValueScale } from './value-scale.js';
 
+/** While no value has had a size, any difference between two counts. */
+const LEAST_UNIT = 2 ** -100;
+
 type Stored = Omit<SearchRows, 'observation'> & { readonly observation: Tensors };
 
 /** The networks of a run with search, and how they learn from a window of its latest positions. */
 export interface SearchTrainer {
   readonly parts: SearchParts;
-  /** Gives the likeliest move, and the `logits` and `values` that a search reads. */
-  readonly acting: Acting;
+  /** Each gives a move, and the `logits` and `values` that a search reads. */
+  readonly greedy: Acting;
+  readonly sampling: Acting;
+  /** The usual size of those values. */
+  readonly unit: number;
   readonly predictor: Predictor;
   readonly updates: UpdateCount;
   /** What the last update returned. */
   readonly latest?: AsArrays<LossResult>;
   store(batch: TensorDict<Positions>): void;
-  /** Makes the updates of one round. */
-  learn(): void;
+  /** Makes the updates that are still due by a step. */
+  learnUntil(steps: number): void;
 }
 
 export function searchTrainer(
@@ -46,14 +52,14 @@ export function searchTrainer(
   const { envs, stepsPerEnv, batchSize, epochs } = options;
   const steps = stepsInRounds(run.steps, options);
   const updatesPerRound = Math.ceil((epochs * envs * stepsPerEnv) / batchSize);
-  const updates = (updatesPerRound * steps) / (envs * stepsPerEnv);
-  const task = new GroupTask(group, { agents, definition, steps, updates });
+  const updatesBy = (step: number): number => updatesPerRound * (step / (envs * stepsPerEnv));
+  const task = new GroupTask(group, { agents, definition, steps, updates: updatesBy(steps) });
   const { players } = task;
   const parts = task.adopt(() => definition.build(task, options));
   const scale = score && new ValueScale(run.parts);
   const spec = positionSpec(view, moves, players);
 
-  /** In the critic's own unit. What one of several players gains, the others lose. */
+  /** In the game's own units. What one of several players gains, the others lose. */
   const expected = (observation: EncodedObservation): tf.Tensor => {
     const raw = parts.critic.apply(observation);
     if (raw.shape.at(-1) !== players) {
@@ -61,17 +67,22 @@ export function searchTrainer(
       throw new UsageError(`${definition.name}: the critic must give [batch, task.players], but gives ${given}.`);
     }
     const values = players > 1 ? tf.sub(raw, tf.mean(raw, -1, true)) : raw;
-    return scale ? values : clamp(values, -1, 1);
+    return scale ? tf.mul(values, scale.size) : clamp(values, -1, 1);
   };
-  const act: Acting['act'] = (input) => {
-    const observation = group.encode(input.observation);
-    const policy = parts.actor.apply(observation);
-    if (!policy.logProbs)
-      throw new UsageError(`${definition.name}: the actor must give a Categorical, as categoricalActor does.`);
-    const values = scale ? tf.mul(expected(observation), scale.tensor) : expected(observation);
-    return { action: policy.deterministicSample(), logits: policy.logProbs, values };
-  };
-  const [logits, values] = [moves, players].map((size) => unbounded({ shape: [size] }));
+  const acting = (choose: (policy: Categorical, key: tf.Tensor) => tf.Tensor): Acting => ({
+    output: composite({
+      action: env.action,
+      logits: unbounded({ shape: [moves] }),
+      values: unbounded({ shape: [players] }),
+    }),
+    act(input) {
+      const observation = group.encode(input.observation);
+      const policy = parts.actor.apply(observation);
+      if (!policy.logProbs)
+        throw new UsageError(`${definition.name}: the actor must give a Categorical, as categoricalActor does.`);
+      return { action: choose(policy, input.key), logits: policy.logProbs, values: expected(observation) };
+    },
+  });
 
   const learner = groupLearner<Stored, SearchRows>(run, group, parts, {
     where: `The loss of ${definition.name}`,
@@ -79,7 +90,7 @@ export function searchTrainer(
     toBatch: ({ observation, policyTarget, valueTarget }) => ({
       observation: group.encode(observation),
       policyTarget,
-      valueTarget: scale ? tf.div(valueTarget, scale.tensor) : valueTarget,
+      valueTarget: scale ? scale.divide(valueTarget) : valueTarget,
     }),
     prepare: (batch) => batch,
   });
@@ -93,11 +104,15 @@ export function searchTrainer(
 
   return {
     parts,
-    acting: { act, output: composite({ action: env.action, logits, values }) },
+    greedy: acting((policy) => policy.deterministicSample()),
+    sampling: acting((policy, key) => policy.sample(keyedRng(key)).value),
+    get unit() {
+      return scale ? scale.value || LEAST_UNIT : 1;
+    },
     predictor: {
       actor: parts.actor,
       stateCritic: { ...parts.critic, apply: (seen) => narrow(expected(seen as EncodedObservation), 1, 0, 1) },
-      rewardScale: () => scale?.value ?? 1,
+      rewardScale: () => 1,
     },
     updates: count,
     get latest() {
@@ -108,8 +123,8 @@ export function searchTrainer(
       group.preprocessor.observe(batch.fields.observation);
       scale?.observe(batch.fields.valueTarget.data);
     },
-    learn() {
-      for (let i = 0; i < updatesPerRound; i++, count.value++) {
+    learnUntil(step) {
+      for (; count.value < updatesBy(step); count.value++) {
         sample = window.sample({ into: sample });
         turn?.(sample.batch.fields);
         latest = learner.update(sample.batch, latest);

@@ -21,7 +21,7 @@ function spell(value: unknown): string {
 
 /** Whatever decides how training goes, spelled out by name. Its length, the final evaluation and how its policy acts do not. */
 function spelledSettings(
-  { algorithm, seed, workers, remote, curriculum, selfPlay, options }: RunConfig,
+  { algorithm, seed, workers, searches, remote, curriculum, selfPlay, options }: RunConfig,
   env: object,
 ): State {
   const playing = Object.entries(selfPlay ?? {}).map(([key, value]) => [`selfPlay.${key}`, value]);
@@ -29,7 +29,7 @@ function spelledSettings(
     algorithm,
     ...env,
     seed,
-    workers,
+    ...(!searches && { workers }),
     remote,
     curriculum: curriculum ?? true,
     ...Object.fromEntries(playing),

@@ -1,6 +1,6 @@
-import { atDifficulty, isEnvDefinition, type EnvDefinition } from '@rl/envs';
-import { checkEnvSize, checkMasks, gameRules } from '@rl/envs/internal';
-import { KEYS, Rng, UsageError } from '@rl/tensor';
+import { atDifficulty, type EnvDefinition } from '@rl/envs';
+import { checkMasks, gameRules } from '@rl/envs/internal';
+import { KEYS, Rng } from '@rl/tensor';
 import { groupMembers } from '../../agents/group.js';
 import type { Algorithm } from '../../algorithm/define.js';
 import { alphazero } from '../../algorithms/alphazero.js';
@@ -8,6 +8,7 @@ import { ppo } from '../../algorithms/ppo.js';
 import { ObservedArrays } from '../../model/inputs/arrays.js';
 import type { Inputs } from '../../model/inputs/settings.js';
 import type { RunRequest } from '../request.js';
+import { checkEnv } from '../support.js';
 import type { Choices, Reason } from './choices.js';
 import { findInputs } from './inputs.js';
 import { mayHaveLayout } from './layouts.js';
@@ -51,15 +52,23 @@ async function chooseInputs(
   };
 }
 
-/** For a game, search if it can be searched and the user has set nothing that only self-play without search has. */
+/** The first of some options that one algorithm has, and another lacks. */
+const ownOption = (
+  options: Algorithm['options'],
+  own: Algorithm['factory'],
+  other: Algorithm['factory'],
+): string | undefined => Object.keys(options).find((key) => key in own.schemas && !(key in other.schemas));
+
+/** For a game, search if the user has set what only search has, or else if neither the game nor a setting rules it out. */
 export function likelyAlgorithm({ env, options = {}, selfPlay }: Pick<ChoiceRequest, 'env' | 'options' | 'selfPlay'>): {
   algorithm: Algorithm;
   reasons: Reason[];
 } {
-  const suitsSearch =
-    selfPlay === undefined && Object.keys(options).every((key) => key in alphazero.schemas || !(key in ppo.schemas));
-  if (!isEnvDefinition(env) || !gameRules(env) || !suitsSearch) return { algorithm: ppo(options), reasons: [] };
-  const obstacle = searchObstacle(env);
+  checkEnv(env);
+  if (!gameRules(env)) return { algorithm: ppo(options), reasons: [] };
+  if (ownOption(options, alphazero, ppo)) return { algorithm: alphazero(options), reasons: [] };
+  const setting = selfPlay === undefined ? ownOption(options, ppo, alphazero) : 'selfPlay';
+  const obstacle = setting === undefined ? searchObstacle(env) : `Search has no use for ${setting}, which is set.`;
   if (obstacle === undefined) return { algorithm: alphazero(options), reasons: [] };
   const message = `The game is learned without search. ${obstacle}`;
   return { algorithm: ppo(options), reasons: [{ settings: ['algorithm'], message }] };
@@ -71,8 +80,7 @@ export function likelyAlgorithm({ env, options = {}, selfPlay }: Pick<ChoiceRequ
  */
 export async function chooseSettings(request: ChoiceRequest, signal?: AbortSignal): Promise<Choices> {
   const { env, seed = 0, steps } = request;
-  if (!isEnvDefinition(env)) throw new UsageError('train: env must come from defineEnv() or builtInEnv().');
-  checkEnvSize(env);
+  checkEnv(env);
   checkMasks(env);
   const likely = request.algorithm ? { algorithm: request.algorithm, reasons: [] } : likelyAlgorithm(request);
   const { factory, options: given } = likely.algorithm;

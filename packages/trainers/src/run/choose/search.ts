@@ -1,4 +1,4 @@
-import type { EnvDefinition, GameRules } from '@rl/envs';
+import type { EnvDefinition } from '@rl/envs';
 import { checkGame, gameRules, hiddenInformation } from '@rl/envs/internal';
 import { UsageError } from '@rl/tensor';
 import type { Algorithm } from '../../algorithm/define.js';
@@ -8,8 +8,8 @@ import { allOptions } from '../plan.js';
 import type { Choices, Reason } from './choices.js';
 import { CAP_SECONDS, secondsPerPosition } from './work.js';
 
-/** The answers of {@link searchObstacle}, which take some random play. */
-const obstacles = new WeakMap<GameRules, string | undefined>();
+/** The answers of {@link searchObstacle}, which take some random play. They depend on `maxSteps` as well as on the rules. */
+const obstacles = new WeakMap<EnvDefinition, string | undefined>();
 
 function findObstacle(game: EnvDefinition): string | undefined {
   checkGame(game, { forSearch: false });
@@ -24,9 +24,8 @@ function findObstacle(game: EnvDefinition): string | undefined {
 
 /** Why a game cannot be searched, if it cannot. It throws for a fault that spoils any run. */
 export function searchObstacle(game: EnvDefinition): string | undefined {
-  const rules = gameRules(game)!;
-  if (!obstacles.has(rules)) obstacles.set(rules, findObstacle(game));
-  return obstacles.get(rules);
+  if (!obstacles.has(game)) obstacles.set(game, findObstacle(game));
+  return obstacles.get(game);
 }
 
 /** Refuses a faulty game, and for an algorithm that searches one that it may not. Any other environment passes. */

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { Program } from '@rl/compiler';
+import { graphOf, simplify } from '@rl/compiler/internal';
 import { RunningMoments } from '@rl/envs';
 import { withVarianceFloor } from '@rl/nn/internal';
 import { toTensors } from '@rl/runtime';
@@ -24,6 +25,15 @@ const EARLIER_OBSERVATIONS = 20_000;
 
 const byName = (program?: Program): [string, NdArray][] =>
   (program?.weights ?? []).filter(({ name }) => !name.startsWith(`${CLOCK}.`)).map(({ name, value }) => [name, value]);
+
+/** A policy's weights, without those that only compute the `values` for a search: they are a critic's. */
+function actorWeights(program: Program): [string, NdArray][] {
+  const graph = graphOf(program);
+  const outputs = graph.outputs.filter((_, i) => program.outputs[i][0] !== 'values');
+  if (outputs.length === graph.outputs.length) return byName(program);
+  const read = simplify({ ...graph, outputs }).nodes.flatMap((node) => (node.op === 'variable' ? node.index : []));
+  return byName({ ...program, weights: program.weights.filter((_, i) => read.includes(i)) });
+}
 
 /** Some algorithms read images, boards and lists through the actor's own layers, and others through shared ones. */
 const underOwnName = (name: string, names: readonly string[]): string =>
@@ -53,7 +63,7 @@ function carriedWeights({ policy }: EarlierRun, isSameAlgorithm: boolean): Weigh
       { shape },
     );
   const scales = all.filter(([name]) => SCALE.test(name)).map(([name, value]) => [name, widened(value)] as const);
-  return new Map([...byName(policy.program), ...scales]);
+  return new Map([...actorWeights(policy.program), ...scales]);
 }
 
 /** Sets each running mean and variance to what its encoder has been given. */
@@ -101,9 +111,10 @@ export function loadWeights(from: EarlierRun, { algorithm, agents, parts, progra
 
   const fits = (name: string): boolean =>
     name in variables && weights.has(name) && sameShape(weights.get(name)!.shape, variables[name].shape);
+  const policyWeights = isSameAlgorithm ? byName : actorWeights;
   const needed = [
-    ...byName(program).flatMap(([name]) => (variables[name]?.trainable ? name : [])),
-    ...byName(from.policy.program).map(([name]) => underOwnName(name, names)),
+    ...policyWeights(program).flatMap(([name]) => (variables[name]?.trainable ? name : [])),
+    ...policyWeights(from.policy.program).map(([name]) => underOwnName(name, names)),
   ];
   const misfit = needed.find((name) => !SCALE.test(name) && !fits(name));
   if (misfit !== undefined) {
