@@ -17,6 +17,6 @@ const { outputFiles } = await build({
   write: false,
 });
 const { code } = await transform(outputFiles[0].text, { format: 'esm', target: 'es2022' });
-const body = code.replace(/^export \{\s*(\w+)\s*\};\n$/m, 'return { $1 };');
+const body = code.replace(/^export \{\s*(\w+)\s*\};\n$/m, 'return $1;');
 if (body === code) throw new Error('embedded.js must export one name.');
 writeFileSync(built('source.js'), `export const PLAYER_SOURCE = ${JSON.stringify(body)};\n`);

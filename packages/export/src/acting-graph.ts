@@ -1,8 +1,9 @@
 import { checkProgram, type Program } from '@rl/compiler';
 import { fitsType, graphOf, lowerRemainders, simplify } from '@rl/compiler/internal';
 import type { Graph, GraphNode, NodeId, ValueType } from '@rl/compiler/internal';
+import { trainedGame } from '@rl/search/internal';
 import { KEYS, parseOptions, schema, UsageError, type LeafSpec, type Path, type Spec } from '@rl/tensor';
-import { checkChoice, describeArray, formatPath } from '@rl/tensor/internal';
+import { checkChoice, checkCount, checkNumber, describeArray, formatPath } from '@rl/tensor/internal';
 import { isRecord, isSpec, leafSpecs, sameShape } from '@rl/tensor/internal';
 import { inputsReadBy, pruned, withAllGuards, withOwnGuards, type Memory } from './prune.js';
 import { unrollScans } from './unroll.js';
@@ -16,6 +17,10 @@ export interface ExportablePolicy {
    * that draws its actions reads `key`, int32 `[1, 2]`.
    */
   readonly program: Program;
+  /** If it was trained on a game: the number of players, which `createPlayer` requires of its rules. */
+  readonly players?: number;
+  /** Only if it was trained with tree search. Its program then also gives `logits` and `values`. */
+  readonly search?: { readonly players: number; readonly discount: number };
 }
 
 /** Options of {@link exportJs} and {@link exportOnnx}. */
@@ -52,6 +57,8 @@ export interface ActingGraph {
   /** Its place among the graph's inputs, if the policy draws. */
   readonly key?: number;
   readonly memory?: Memory;
+  /** For a policy that was trained with search. These two follow the action among the graph's outputs. */
+  readonly search?: { readonly logits: NodeId; readonly values: NodeId; readonly discount: number };
 }
 
 /** The input with a step's random bits. */
@@ -88,6 +95,19 @@ function actionLeaves(where: string, action: Spec, group: string | undefined): L
   if (action.kind !== 'composite') throw new UsageError(`${where}: this policy has no groups of agents; name none.`);
   checkChoice(where, 'group', group, Object.keys(action.entries));
   return leaves.filter(({ path }) => path[1] === group);
+}
+
+/** Checks what a search reads of a policy's graph. */
+function searchOutputs(where: string, policy: ExportablePolicy, graph: Graph): ActingGraph['search'] {
+  if (!policy.search) return undefined;
+  const game = trainedGame(policy);
+  if (!game) throw new UsageError(`${where}: the policy has search, but its specs are not those of a game.`);
+  const discount = checkNumber(where, 'search.discount', policy.search.discount, { above: 0, max: 1 });
+  const players = checkCount(where, 'search.players', policy.search.players);
+  const [, logits, values] = graph.outputs;
+  checkType(where, 'logits', graph.nodes[logits], { dtype: 'float32', shape: [1, game.moves] });
+  checkType(where, 'values', graph.nodes[values], { dtype: 'float32', shape: [1, players] });
+  return { logits, values, discount };
 }
 
 /** The graph with zeros for the remainders of each input but these, since only float64 has any. */
@@ -129,8 +149,8 @@ export function actingGraph(where: string, policy: ExportablePolicy, options: Ex
       shape: [1, whole.inputs[state].shape.at(-1) ?? 1],
     });
   }
-  const actions = leaves.map(({ path }) => outputAt(path));
-  const needed = pruned(whole, actions, kept, group === undefined ? withAllGuards : withOwnGuards);
+  const wanted = [...leaves.map(({ path }) => path), ...(policy.search ? [['logits'], ['values']] : [])];
+  const needed = pruned(whole, wanted.map(outputAt), kept, group === undefined ? withAllGuards : withOwnGuards);
   const { graph, splits } = lowerRemainders(needed);
 
   if (graph.updates.length > 0) {
@@ -159,5 +179,6 @@ export function actingGraph(where: string, policy: ExportablePolicy, options: Ex
     isFirst: read.includes(first) ? first : undefined,
     key: read.includes(key) ? key : undefined,
     memory: read.includes(state) ? { input: state, node: graph.outputs.at(-1)! } : undefined,
+    search: searchOutputs(where, policy, graph),
   };
 }

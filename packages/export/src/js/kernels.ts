@@ -3,6 +3,7 @@ import type { Access, Buffer, Expression, Step, Store, ValueDType } from '@rl/co
 import { UsageError } from '@rl/tensor';
 import { sizeOf } from '@rl/tensor/internal';
 import { PointWriter } from './expressions.js';
+import { BLOCK } from './library.js';
 import type { Scope } from './scope.js';
 import { indent } from './text.js';
 
@@ -73,21 +74,66 @@ function matricesOf(step: StepOf<'matmul' | 'convolve'>): Record<'a' | 'b' | 'si
   return { a: [...windows, ...step.depths], b: [...step.depths, filters], sizes };
 }
 
-/** An operand that is not contiguous, such as the windows of a convolution, is copied first. */
-function matmul(scope: Scope, step: StepOf<'matmul' | 'convolve'>): string[] {
-  const { extents, stores } = step;
+/** Some statements, and where they leave their result. */
+interface Computed {
+  readonly lines: string[];
+  readonly access: Access;
+}
+
+/** An operand that is not contiguous, such as the windows of a convolution, is copied. */
+function contiguous(scope: Scope, access: Access, shape: readonly number[]): Computed {
+  if (sameLayout(access, dense(shape), shape)) return { lines: [], access };
+  const copy = temporary(shape);
+  return {
+    lines: map(scope, shape, [{ access: copy, value: { op: 'load', dtype: 'float32', access } }]),
+    access: copy,
+  };
+}
+
+function denseProduct(scope: Scope, step: StepOf<'matmul' | 'convolve'>): Computed {
   const matrices = matricesOf(step);
   const lines: string[] = [];
   const factors = (['a', 'b'] as const).map((side) => {
-    const [access, shape] = [step[side], matrices[side]];
-    if (sameLayout(access, dense(shape), shape)) return scope.array(access.buffer, 'float32');
-    const copy = temporary(shape);
-    lines.push(...map(scope, shape, [{ access: copy, value: { op: 'load', dtype: 'float32', access } }]));
-    return scope.array(copy.buffer, 'float32');
+    const operand = contiguous(scope, step[side], matrices[side]);
+    lines.push(...operand.lines);
+    return scope.array(operand.access.buffer, 'float32');
   });
-  const product = temporary(extents);
-  const operands = [scope.array(product.buffer, 'float32'), ...factors, ...matrices.sizes];
-  lines.push(`${scope.helper('matmul')}(${operands.join(', ')});`);
+  const access = temporary(step.extents);
+  const operands = [scope.array(access.buffer, 'float32'), ...factors, ...matrices.sizes];
+  return { lines: [...lines, `${scope.helper('matmul')}(${operands.join(', ')});`], access };
+}
+
+/** A constant array with the place of each point of some axes. */
+function placesArray(scope: Scope, extents: readonly number[], strides: readonly number[], offset: number): string {
+  const places = extents.reduce(
+    (outer, extent, axis) =>
+      outer.flatMap((place) => Array.from({ length: extent }, (_, i) => place + i * strides[axis])),
+    [offset],
+  );
+  return scope.array({ size: places.length, home: { kind: 'constant', data: Int32Array.from(places) } }, 'int32');
+}
+
+/** A product with weights, which skips zeros and reads windows where they lie. Its sums are those of `denseProduct`. */
+function layerProduct(scope: Scope, step: StepOf<'matmul' | 'convolve'>): Computed {
+  const { a: shape, sizes } = matricesOf(step);
+  const [, , k, n] = sizes;
+  const hasRuns = step.a.strides.at(-1) === 1;
+  const { lines, access: a } = hasRuns ? { lines: [], access: step.a } : contiguous(scope, step.a, shape);
+  const rowAxes = step.extents.slice(0, -1);
+  const rows = placesArray(scope, rowAxes, a.strides, a.offset);
+  const runs = placesArray(scope, shape.slice(rowAxes.length, -1), a.strides.slice(rowAxes.length), 0);
+  const [input, weights] = [a, step.b].map(({ buffer }) => scope.array(buffer, 'float32'));
+  const layer = scope.layer([input, rows, runs, weights, k, n]);
+  const access = temporary([...rowAxes, Math.ceil(n / BLOCK) * BLOCK]);
+  const call = `${scope.helper('applyLayer')}(${scope.array(access.buffer, 'float32')}, ${layer});`;
+  return { lines: [...lines, call], access };
+}
+
+function matmul(scope: Scope, step: StepOf<'matmul' | 'convolve'>): string[] {
+  const { extents, stores, b } = step;
+  const { b: shape, sizes } = matricesOf(step);
+  const isLayer = sizes[0] === 1 && sameLayout(b, dense(shape), shape) && scope.maySkipZeros(b.buffer);
+  const { lines, access: product } = (isLayer ? layerProduct : denseProduct)(scope, step);
 
   const rewritten = new Map<Expression, Expression>();
   const loading = (node: Expression): Expression => {

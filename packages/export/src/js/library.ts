@@ -1,5 +1,9 @@
 import { THREEFRY_PARITY, THREEFRY_ROTATIONS, THREEFRY_ROUNDS } from '@rl/tensor/internal';
 
+/** How many columns `applyLayer` sums at a time. More sums than this do not stay in registers. */
+export const BLOCK = 8;
+const eachColumn = (write: (column: number) => string): string[] => Array.from({ length: BLOCK }, (_, i) => write(i));
+
 /** The functions that a generated module may need, as source. It gets only those that it calls. */
 export const LIBRARY = {
   f32: `const f32 = Math.fround;`,
@@ -130,6 +134,52 @@ function matmul(out, a, b, count, m, k, n) {
       let sum = 0;
       for (let p = row * k, q = start + j; p < end; p++, q += n) sum += a[p] * b[q];
       out[row * n + j] = sum;
+    }
+  }
+}`,
+
+  prepareLayer: `/**
+ * The product of windows of \`input\` and \`weights\`, [k, n]. A window starts at each of \`rows\`, and is made of a run of
+ * adjacent inputs at each of \`runs\` from there. The weights are laid out in blocks of ${BLOCK} columns, in the order of use.
+ */
+function prepareLayer(input, rows, runs, weights, k, n) {
+  const width = Math.ceil(n / ${BLOCK}) * ${BLOCK};
+  const blocks = new Float64Array(k * width);
+  for (let p = 0; p < k; p++)
+    for (let j = 0; j < n; j++) blocks[(j - (j % ${BLOCK})) * k + p * ${BLOCK} + (j % ${BLOCK})] = weights[p * n + j];
+  const bits = new Int32Array(input.buffer);
+  const values = new Float64Array(input.length);
+  const places = new Int32Array(input.length);
+  const before = new Int32Array(input.length + 1);
+  return { input, rows, runs, blocks, k, width, bits, values, places, before };
+}`,
+
+  applyLayer: `/** Most inputs are zero after a relu, in one-hot planes and in padding, so it first lists the others. */
+function applyLayer(out, { input, rows, runs, blocks, k, width, bits, values, places, before }) {
+  let count = 0;
+  for (let p = 0; p < input.length; p++) {
+    values[count] = input[p];
+    places[count] = p * ${BLOCK};
+    // A comparison of floats would be a branch that cannot be predicted.
+    count += +(bits[p] << 1 !== 0);
+    before[p + 1] = count;
+  }
+  const length = (k / runs.length) | 0;
+  for (let j = 0; j < width; j += ${BLOCK}) {
+    for (let row = 0; row < rows.length; row++) {
+      let ${eachColumn((i) => `s${i} = 0`).join(', ')};
+      for (let run = 0; run < runs.length; run++) {
+        const start = rows[row] + runs[run];
+        const shift = j * k + (run * length - start) * ${BLOCK};
+        for (let i = before[start], end = before[start + length]; i < end; i++) {
+          const x = values[i];
+          // The mask changes nothing, but spares the engine its checks for overflow.
+          const q = (places[i] + shift) & 0x3fffffff;
+          ${eachColumn((i) => `s${i} += x * blocks[q + ${i}];`).join('\n          ')}
+        }
+      }
+      const at = row * width + j;
+      ${eachColumn((i) => `out[at + ${i}] = s${i};`).join('\n      ')}
     }
   }
 }`,

@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals';
 import { ELEMENTWISE } from '@rl/compiler/internal';
 import { binary, bounded, categorical, composite, multiCategorical, ndarray, unbounded } from '@rl/tensor';
-import ts from 'typescript';
 import { exportJs } from '../index.js';
 import { dense, evaluateModule, masked, NO_LEGAL_ACTION, policyOf, summing } from '../testing/policies.js';
 import { edgeCase, mismatches, randomCase } from '../testing/random-policy.js';
+import { typeErrors } from '../testing/type-errors.js';
 
 const load = (policy) => evaluateModule(exportJs(policy).module);
 const echo = (spec) => policyOf(spec, (_, { observation }) => ({ action: observation, spec }));
@@ -123,18 +123,6 @@ const ODD_KEYS = [
   '0',
   'é😀',
 ];
-
-/** The compiler's complaints about a file that uses a module with these declarations. */
-function typeErrors(declarations: string, usage: string): string[] {
-  const files = { '/policy.d.ts': declarations, '/game.ts': `import { createPolicy } from './policy';\n${usage}` };
-  const options = { strict: true, lib: ['lib.es5.d.ts'], types: [], skipDefaultLibCheck: true };
-  const host = ts.createCompilerHost(options);
-  const { readFile, fileExists } = host;
-  host.readFile = (name) => files[name] ?? readFile(name);
-  host.fileExists = (name) => name in files || fileExists(name);
-  const diagnostics = ts.getPreEmitDiagnostics(ts.createProgram(['/game.ts'], options, host));
-  return diagnostics.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, ' '));
-}
 
 test("a user's text stays text in the module and in its declarations", () => {
   const each = (make) => Object.fromEntries(ODD_KEYS.map((key, i) => [key, make(key, i)]));

@@ -1,16 +1,19 @@
 import { schedule, type NodeId } from '@rl/compiler/internal';
+import { trainedGame } from '@rl/search/internal';
 import type { LeafSpec } from '@rl/tensor';
 import { categoryCounts, formatPath, sizeOf } from '@rl/tensor/internal';
 import { actingGraph, type ActingGraph, type ExportablePolicy, type ExportOptions } from '../acting-graph.js';
 import { writeDeclarations } from './declarations.js';
 import { writeStep } from './kernels.js';
+import { writePlayerDeclarations } from './player-declarations.js';
+import { PLAYER_LINES, writeCreatePlayer } from './player.js';
 import { actionType, wrap, writeRecord } from './records.js';
 import { Scope } from './scope.js';
 import { indent, optionalAccess, quote } from './text.js';
 
 /** The two files that {@link exportJs} writes. */
 export interface JsExport {
-  /** An ES module that imports nothing, and exports `createPolicy()`. */
+  /** An ES module that imports nothing, and exports `createPolicy()`, and for a game `createPlayer()`. */
   readonly module: string;
   /** Its TypeScript declarations: `policy.d.ts` beside `policy.js`. */
   readonly declarations: string;
@@ -22,8 +25,15 @@ function valueCounts(spec: LeafSpec): readonly number[] | undefined {
   return spec.dtype === 'uint8' ? [256] : categoryCounts(spec);
 }
 
-function writeCreatePolicy(scope: Scope, acting: ActingGraph, results: readonly NodeId[]): string[] {
-  const { graph, observation, action, isFirst, key, memory } = acting;
+/** The parts of which both `createPolicy` and `createPlayer` are made. */
+interface Calls {
+  input(index: number): string;
+  output(node: NodeId): string;
+  /** The statements that copy `observation` into the inputs. */
+  readonly reads: readonly string[];
+}
+
+function writeCalls(scope: Scope, { graph, observation }: ActingGraph, results: readonly NodeId[]): Calls {
   const input = (index: number): string => {
     const { shape, dtype } = graph.inputs[index];
     return scope.array({ size: sizeOf(shape), home: { kind: 'input', index } }, dtype);
@@ -40,6 +50,17 @@ function writeCreatePolicy(scope: Scope, acting: ActingGraph, results: readonly 
     if (remainders === undefined) return `${read};`;
     return `${scope.helper('split')}(${read}, ${input(remainders)}, ${input(remainders + 1)});`;
   });
+  return { input, output, reads };
+}
+
+const writeForwardCall = ({ graph }: ActingGraph, { output }: Calls): string[] => [
+  'forward();',
+  ...graph.guards.map(({ node, message }) => `if (!${output(node)}[0]) throw new Error(${quote(message)});`),
+];
+
+function writeCreatePolicy(scope: Scope, acting: ActingGraph, calls: Calls): string[] {
+  const { graph, action, isFirst, key, memory } = acting;
+  const { input, output, reads } = calls;
   const answer = writeRecord(action, {
     leaf: (leaf) =>
       actionType(leaf) === 'number' ? `${output(leaf.node)}[0]` : `new ${actionType(leaf)}(${output(leaf.node)})`,
@@ -64,8 +85,7 @@ function writeCreatePolicy(scope: Scope, acting: ActingGraph, results: readonly 
     ...reads,
     ...(key === undefined ? [] : [0, 1].map((word) => `${input(key)}[${word}] = bits();`)),
     ...kept.map(({ give }) => give),
-    'forward();',
-    ...graph.guards.map(({ node, message }) => `if (!${output(node)}[0]) throw new Error(${quote(message)});`),
+    ...writeForwardCall(acting, calls),
     ...kept.map(({ keep }) => keep),
     ...wrap('return ', answer, ';'),
   ];
@@ -75,30 +95,52 @@ function writeCreatePolicy(scope: Scope, acting: ActingGraph, results: readonly 
   return ['export function createPolicy(options) {', ...indent(body), '}'];
 }
 
+const writeFunction = (name: string, body: readonly string[]): string[] => [
+  `function ${name}() {`,
+  ...indent(body),
+  '}',
+  '',
+];
+
+/** An engine optimises many small functions much sooner than one large one, and a player's first move waits for that. */
+function writeForwardInSteps(steps: readonly string[][]): string[] {
+  const calls = steps.map((_, i) => `step${i}();`);
+  return [...writeFunction('forward', calls), ...steps.flatMap((step, i) => writeFunction(`step${i}`, step))];
+}
+
 /**
  * Writes a policy as one ES module that imports nothing. Its `createPolicy()` gives `{ act(observation), reset() }`,
  * which takes raw observations and gives actions in the environment's units, as the trained policy does. A policy
  * that draws its actions has a generator of its own, and repeats them for `createPolicy({ seed })`.
+ *
+ * The module of a game's policy also has `createPlayer(rules, options)`, which is `gamePlayer` of `@rl/search`.
  */
 export function exportJs(policy: ExportablePolicy, options: ExportOptions = {}): JsExport {
   const acting = actingGraph('exportJs', policy, options);
   const { graph } = acting;
   const results = [...new Set([...graph.outputs, ...graph.guards.map(({ node }) => node)])];
-  const scope = new Scope(acting.weights);
-  const createPolicy = writeCreatePolicy(scope, acting, results);
-  const forward = schedule({ ...graph, outputs: results, guards: [] }).flatMap((step) => writeStep(scope, step));
+  const game = trainedGame(policy);
+  const scope = new Scope(acting.weights, { skipsZeros: game !== undefined });
+  const calls = writeCalls(scope, acting, results);
+  const createPolicy = writeCreatePolicy(scope, acting, calls);
+  const network = { ...calls, run: [...calls.reads, ...writeForwardCall(acting, calls)] };
+  const createPlayer = game ? [...writeCreatePlayer(game, acting, network), ''] : [];
+  const steps = schedule({ ...graph, outputs: results, guards: [] }).map((step) => writeStep(scope, step));
   const lines = [
     '// A trained policy, exported by rl. Call act(observation) on each step, and reset() when an episode starts.',
     ...(acting.key === undefined ? [] : ['// It draws its actions at random. createPolicy({ seed }) repeats them.']),
+    ...(game
+      ? ["// It plays a game: createPlayer(rules).move(state, player) gives a move from the game's own state."]
+      : []),
     ...[...acting.observation, ...acting.action].map(({ path, spec }) => `// ${quote(formatPath(path))}: ${spec}`),
     '',
     ...createPolicy,
     '',
-    'function forward() {',
-    ...indent(forward),
-    '}',
-    '',
+    ...createPlayer,
+    ...(game ? writeForwardInSteps(steps) : writeFunction('forward', steps.flat())),
+    ...(game ? [...PLAYER_LINES, ''] : []),
     ...scope.declarations(),
   ];
-  return { module: `${lines.join('\n')}\n`, declarations: writeDeclarations(acting) };
+  const declarations = writeDeclarations(acting) + (game ? writePlayerDeclarations(acting.search !== undefined) : '');
+  return { module: `${lines.join('\n')}\n`, declarations };
 }

@@ -4,7 +4,7 @@ import { indent, propertyKey } from './text.js';
 
 /* Observations and actions in the form that an environment gives and takes them. */
 
-const ARRAY_TYPES: Record<DType, string> = {
+export const ARRAY_TYPES: Record<DType, string> = {
   float32: 'Float32Array',
   float64: 'Float64Array',
   int32: 'Int32Array',

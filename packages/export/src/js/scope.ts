@@ -12,8 +12,25 @@ export class Scope {
   private readonly counts = new Map<string, number>();
   private readonly memory: string[] = [];
   private readonly data: string[] = [];
+  private readonly layers: string[] = [];
 
-  constructor(private readonly weights: ActingGraph['weights']) {}
+  constructor(
+    private readonly weights: ActingGraph['weights'],
+    private readonly options: { readonly skipsZeros: boolean },
+  ) {}
+
+  /** Whether a product with this buffer on the right may leave out the zeros on its left. 0 × Infinity is not 0. */
+  maySkipZeros({ home }: Buffer): boolean {
+    if (!this.options.skipsZeros || home.kind !== 'variable') return false;
+    return this.weights[home.index].value.data.every(Number.isFinite);
+  }
+
+  /** The name of a new layer, which `prepareLayer` makes of these arguments once the weights are there. */
+  layer(operands: readonly (string | number)[]): string {
+    const name = `layer${this.layers.length}`;
+    this.layers.push(`const ${name} = ${this.helper('prepareLayer')}(${operands.join(', ')});`);
+    return name;
+  }
 
   helper(name: Helper): string {
     this.helpers.add(name);
@@ -36,6 +53,7 @@ export class Scope {
       '// Working memory. All policies can share it, since act is synchronous.',
       ...this.memory,
       ...(this.data.length > 0 ? ['', '// Weights and constants, as little-endian bytes.', ...this.data] : []),
+      ...this.layers,
     ];
   }
 

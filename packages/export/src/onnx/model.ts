@@ -15,6 +15,10 @@ const [IR_VERSION, OPSET] = [8n, 15n];
 const NEXT_STATE = 'nextRecurrentState';
 const NOISE = 'noise';
 const VALID = 'valid';
+const SEARCH_OUTPUTS = [
+  ['logits', 'The log of the probability of each move. That of an illegal move is -Infinity.'],
+  ['values', 'What the mover can expect to earn, and then each player after it.'],
+] as const;
 
 /** An input or an output of the model. Its shape leaves out the batch axis. */
 interface Port {
@@ -53,15 +57,19 @@ function writeRemainders(w: OnnxWriter, exact: string, rounded: string): string[
  *
  * A policy that draws its actions also takes `noise`: float32 uniform numbers from 0 to 1, as many as its shape says.
  *
+ * A policy that was trained with search also gives the `logits` and `values` that a search needs.
+ *
  * A policy with memory also takes `isFirst` and `recurrentState`, and gives `nextRecurrentState`. A model cannot throw,
  * so one with a guard, such as an action mask's, also gives `valid`: false for each row that the policy would refuse.
  */
 export function exportOnnx(policy: ExportablePolicy, options: ExportOptions = {}): Uint8Array {
   const acting = actingGraph('exportOnnx', policy, options);
-  const { observation, action, isFirst, key, memory } = acting;
+  const { observation, action, isFirst, key, memory, search } = acting;
   const graph = lowerIndexing(key === undefined ? acting.graph : withNoise(acting.graph, key));
   const inputs = new Map(observation.map((leaf) => [leaf.input, portOf(leaf)]));
   const outputs = action.map(portOf);
+  for (const [name, description] of search ? SEARCH_OUTPUTS : [])
+    outputs.push({ name, shape: acting.graph.nodes[search![name]].shape.slice(1), dtype: 'float32', description });
   if (isFirst !== undefined) {
     const description = 'Whether the observation starts an episode.';
     inputs.set(isFirst, { name: KEYS.isFirst, shape: [1], dtype: 'bool', description });

@@ -103,6 +103,6 @@ export function compiledActions({ program }: ExportablePolicy, observations) {
   return observations.map((observation) => loaded.run({ observation, isFirst: zeros([1, 1], 'bool') }).action);
 }
 
-/** The `createPolicy` of a module's source. */
-export const evaluateModule = (source: string) =>
-  new Function(`'use strict';${source.replace('export function', 'function')}return createPolicy;`)();
+/** A function that a module's source exports. */
+export const evaluateModule = (source: string, name = 'createPolicy') =>
+  new Function(`'use strict';${source.replaceAll('export function', 'function')}return ${name};`)();

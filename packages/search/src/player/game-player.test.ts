@@ -53,12 +53,12 @@ test('simulations set the size of the search, and a level lowers it', () => {
 });
 
 /** The simulations of a search with so much time, and the time that it took, on a clock that each move advances by 1. */
-function timed(milliseconds, step, sticks) {
+function timed(milliseconds, step, sticks, moves = 3) {
   let clock = 0;
-  const now = jest.spyOn(performance, 'now').mockImplementation(() => clock);
-  const slow = defineGame({ ...rules, step: (...move) => (clock++, step(...move)) });
+  const now = jest.replaceProperty(globalThis, 'performance', { now: () => clock });
+  const slow = defineGame({ ...rules, moves, step: (...move) => (clock++, step(...move)) });
   const result = gamePlayer({ game: slow, milliseconds }).analyze({ sticks }, 0);
-  now.mockRestore();
+  now.restore();
   return { ...result, clock };
 }
 
@@ -68,6 +68,12 @@ test('a search against the clock uses its time and no more, but stops at a proof
   expect(clock).toBeLessThan(5000 + 60);
   expect(timed(5000, rules.step, 6)).toMatchObject({ move: 1, isProven: true });
   expect(timed(5000, rules.step, 6).clock).toBeLessThan(200);
+});
+
+test('the clock also stops a search that dice keep from a proof, and a search without end stops at a limit that falls with the number of moves', () => {
+  const toss = (_state, move, _player, rng) => (rng.integer(4) <= move ? 'win' : 'loss');
+  expect(timed(500, toss, 9)).toMatchObject({ move: 2, clock: 500, isProven: false });
+  expect(timed(1e9, toss, 3, 1000).visits.reduce((a, b) => a + b)).toBe(2000);
 });
 
 test.each([

@@ -1,3 +1,4 @@
+import type { Puct } from '../core/puct.js';
 import type { Method } from '../core/search.js';
 
 /** How well a player may play, from the weakest up. */
@@ -15,7 +16,8 @@ export interface Strength {
   readonly lapses: number;
 }
 
-const FULL_STRENGTH: Strength = {
+/** PUCT, since it needs no number of simulations beforehand, and so can search against the clock. */
+const FULL_STRENGTH: Strength & { readonly method: Puct } = {
   method: { kind: 'puct', exploration: 1.25, noise: 0, temperature: 0, leastSpread: 1e-8 },
   simulations: 200,
   lapses: 0,

@@ -31,7 +31,7 @@ export interface Player<S = object> {
 /** Options that have been checked. */
 export type PlayerSettings = PlayerOptions & Required<Pick<PlayerOptions, 'level' | 'seed'>>;
 
-/** What a policy was trained on. One that was trained without search may not know the number of players. */
+/** What a policy was trained on. It may not know the number of players. */
 export interface TrainedGame {
   readonly moves: number;
   readonly players?: number;

@@ -24,15 +24,28 @@ export function searchingPlayer<S extends object>(
 ): Player<S> {
   const { milliseconds = Infinity, level, seed } = settings;
   const simulations = mostSimulations(settings, referee.moves);
+  // Near the end of a game with dice, simulations can go on without ever needing an evaluation, so it makes one at a time.
+  const isOpenEnded = level === 'full' && milliseconds < Infinity;
   const search = new Search(referee, { method: STRENGTHS[level].method, discount, proofs: true });
   const leaves = [search];
   const ownRng = new Rng(seed);
 
   const think = (state: S, player: number, rng: Rng): SearchResult => {
     const deadline = performance.now() + milliseconds;
-    search.start(state, player, simulations, rng);
-    do evaluate(leaves);
-    while (search.resume() && performance.now() < deadline);
+    search.start(state, player, isOpenEnded ? 1 : simulations, rng);
+    let hasLeaf = true;
+    do {
+      if (hasLeaf) {
+        evaluate(leaves);
+        hasLeaf = search.resume();
+        continue;
+      }
+      const made = search.simulations;
+      if (made >= simulations) break;
+      hasLeaf = search.extend(1);
+      // Only a proof keeps it from making that one.
+      if (!hasLeaf && search.simulations === made) break;
+    } while (performance.now() < deadline);
     return search.result();
   };
   return {
