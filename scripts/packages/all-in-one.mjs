@@ -40,6 +40,7 @@ async function assemble() {
   const packages = publishedPackages();
   for (const { name, folder, manifest } of packages) {
     compile(folder);
+    if (name === '@rl/search') await import('../bundle-player.mjs');
     // A pattern stands for its whole folder, which in a fresh clone holds nothing else.
     for (const path of ['package.json', ...manifest.files.map((pattern) => pattern.split('/*')[0])]) {
       cpSync(join(folder, path), join(STAGE, name.slice('@rl/'.length), path), { recursive: true });
