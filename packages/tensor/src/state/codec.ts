@@ -24,7 +24,8 @@ function isPlain(value: unknown): value is State {
   return isRecord(value) && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
 }
 
-function pack(value: StateValue, path: Path, arrays: Map<string, NdArray>): unknown {
+/** `path` is one stack for the whole walk, since a program's graph has thousands of small values. */
+function pack(value: StateValue, path: string[], arrays: Map<string, NdArray>): unknown {
   if (path.length > MAX_DEPTH) throw new UsageError(`State is nested over ${MAX_DEPTH} deep; does it contain itself?`);
   if (value === null || typeof value === 'string' || typeof value === 'boolean') return value;
   if (typeof value === 'number') {
@@ -36,18 +37,33 @@ function pack(value: StateValue, path: Path, arrays: Map<string, NdArray>): unkn
     if (value.data.byteLength !== sizeOf(value.shape) * bytesPerElement(value.dtype)) {
       throw new UsageError(`State cannot hold ${formatPath(path)}: its data is not ${describeArray(value)}.`);
     }
-    arrays.set(pointerTo(path), value);
-    return { $array: pointerTo(path) };
+    const pointer = pointerTo(path);
+    arrays.set(pointer, value);
+    return { $array: pointer };
   }
-  if (Array.isArray(value)) return Array.from(value, (entry, i) => pack(entry, [...path, String(i)], arrays));
+  if (Array.isArray(value)) {
+    const list: unknown[] = [];
+    for (let i = 0; i < value.length; i++) list.push(packEntry(String(i), value[i], path, arrays));
+    return list;
+  }
   if (!isPlain(value)) {
     throw new UsageError(
       `State cannot hold ${formatPath(path)}; use numbers, text, booleans, null, NdArrays, lists and plain records.`,
     );
   }
-  return Object.fromEntries(
-    Object.entries(value).map(([key, entry]) => [key.replace(/^\$/, '$$$$'), pack(entry, [...path, key], arrays)]),
-  );
+  // The copy has each key as its own, so even "__proto__" is assigned like any other.
+  const record: Record<string, unknown> = { ...value };
+  const keys = Object.keys(record);
+  for (const key of keys) record[key] = packEntry(key, value[key], path, arrays);
+  if (!keys.some((key) => key.startsWith('$'))) return record;
+  return Object.fromEntries(keys.map((key) => [key.replace(/^\$/, '$$$$'), record[key]]));
+}
+
+function packEntry(key: string, value: StateValue, path: string[], arrays: Map<string, NdArray>): unknown {
+  path.push(key);
+  const packed = pack(value, path, arrays);
+  path.pop();
+  return packed;
 }
 
 /** The bytes of a state file, in pieces that share memory with the state's arrays. */
