@@ -1,9 +1,6 @@
-import { setFlagsFromString } from 'node:v8';
 import { runInContext } from 'node:vm';
 import { TestEnvironment } from 'jest-environment-node';
-import { V8_FLAGS } from '../testing/v8-flags.mjs';
-
-for (const flag of V8_FLAGS) setFlagsFromString(flag);
+import './optimize-later.mjs';
 
 // Jest's sandbox answers every look-up of a global through a slow interceptor, which numeric loops feel several times
 // over. A constant of the same name in the script scope is found first, and at full speed.

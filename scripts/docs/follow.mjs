@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { manifestIn, ROOT } from '../packages/workspace.mjs';
+import { NODE } from './scratch.mjs';
 import { withoutTypes } from './types.mjs';
 
 /** Enough to get past the warm-up of every algorithm, and make some updates. Too little to choose how to act. */
@@ -126,7 +127,7 @@ export class Reader {
     const whole = withoutTypes(await this.scratch.withLocalRedis(code));
     const script = full ? whole : shortScript(whole);
     writeFileSync(file, script);
-    const output = await shell.run(`node '${file}'`);
+    const output = await shell.run(`${NODE} '${file}'`);
     if (script === whole) checkOutput(code, output);
     this.counts.scripts++;
   }

@@ -5,9 +5,13 @@ import { copyFileSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeF
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { V8_FLAGS } from '../../testing/v8-flags.mjs';
 import { publishedPackages, ROOT } from '../packages/workspace.mjs';
 
 const TIMEOUT_MS = 600_000;
+
+/** The start of a shell command that runs a script. */
+export const NODE = ['node', ...V8_FLAGS].join(' ');
 
 export class Scratch {
   folder = realpathSync(mkdtempSync(join(tmpdir(), 'rl-docs-')));
@@ -19,7 +23,7 @@ export class Scratch {
     for (const name of ['@rl', '.bin']) mkdirSync(join(modules, name), { recursive: true });
     for (const { name, folder } of publishedPackages()) symlinkSync(folder, join(modules, name));
     symlinkSync(join(ROOT, 'apps/examples/node_modules/@tensorflow'), join(modules, '@tensorflow'));
-    const command = '#!/bin/sh\nexec node "$CHECKOUT/apps/cli/dist/bin.js" "$@"\n';
+    const command = `#!/bin/sh\nexec ${NODE} "$CHECKOUT/apps/cli/dist/bin.js" "$@"\n`;
     writeFileSync(join(modules, '.bin/rl'), command, { mode: 0o755 });
     writeFileSync(join(this.folder, 'package.json'), '{ "type": "module" }\n');
     const PATH = [join(modules, '.bin'), process.env.PATH].join(delimiter);

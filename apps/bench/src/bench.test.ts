@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { afterAll, expect, test } from '@jest/globals';
 import * as tf from '@tensorflow/tfjs-core';
 import { useRuntime } from '@rl/runtime';
+import { V8_FLAGS } from '../../../testing/v8-flags.mjs';
 import { Measurer } from './measure.js';
 import { comparison } from './report/compare.js';
 import { readResults } from './result.js';
@@ -19,7 +20,8 @@ const cwd = mkdtempSync(join(tmpdir(), 'rl-bench-'));
 afterAll(() => rmSync(cwd, { recursive: true }));
 
 const env = { ...process.env, RL_PYTHON: join(cwd, 'no-python') };
-const bench = (line) => spawnSync(process.execPath, [BIN, ...line.split(' ')], { cwd, env, encoding: 'utf8' });
+const bench = (line) =>
+  spawnSync(process.execPath, [...V8_FLAGS, BIN, ...line.split(' ')], { cwd, env, encoding: 'utf8' });
 const read = (name) => readFileSync(join(cwd, name), 'utf8');
 
 test("the rows are TorchRL's 155, seven updates, a forward pass and three runs, each with a peer", () => {

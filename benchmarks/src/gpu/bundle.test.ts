@@ -5,12 +5,17 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { onRuntimes } from '../../../testing/runtimes.js';
+import { V8_FLAGS } from '../../../testing/v8-flags.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'rl-bundle-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 const node = (args, env = {}) =>
-  spawnSync(process.execPath, args, { cwd: folder, env: { ...process.env, NODE_PATH: '', ...env }, encoding: 'utf8' });
+  spawnSync(process.execPath, [...V8_FLAGS, ...args], {
+    cwd: folder,
+    env: { ...process.env, NODE_PATH: '', ...env },
+    encoding: 'utf8',
+  });
 const bundle = (into) => node([fileURLToPath(new URL('../../../scripts/bundle-cuda.mjs', import.meta.url)), into]);
 
 const ROW = 'test_dqn_speed[reduce-overhead-None]';

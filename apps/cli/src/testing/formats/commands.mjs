@@ -4,13 +4,17 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { loadBestPolicy, loadRun } from '@rl/trainers/node';
+import { V8_FLAGS } from '../../../../../testing/v8-flags.mjs';
 import { outcomeOf, weightsOf } from './values.mjs';
 
 const BIN = fileURLToPath(new URL('../../../dist/bin.js', import.meta.url));
 const STOPPING = ['--import', new URL('stop-at-checkpoint.mjs', import.meta.url).href];
 
 function spawnIn(folder, command, node = []) {
-  return spawnSync(process.execPath, [...node, BIN, ...command.split(' ')], { cwd: folder, encoding: 'utf8' });
+  return spawnSync(process.execPath, [...V8_FLAGS, ...node, BIN, ...command.split(' ')], {
+    cwd: folder,
+    encoding: 'utf8',
+  });
 }
 
 function rl(folder, command) {
