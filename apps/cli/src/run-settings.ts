@@ -19,7 +19,9 @@ export const isFunction = (value: unknown): boolean => typeof value === 'functio
  * @param given - The settings that the run was given. Only they have the paths of its modules.
  */
 export function resolvedSettings(config: RunConfig, given: Readonly<Settings> = {}): Settings {
-  const { minutes, stopAtReturn, stopAtPlateau, seed, episodes, actions, workers, selfPlay, curriculum } = config;
+  const { minutes, stopAtReturn, stopAtPlateau, seed, episodes, actions, selfPlay, curriculum } = config;
+  // Those of a search follow the machine and change no result.
+  const workers = config.searches ? undefined : config.workers;
   const steps = config.steps === NO_STEP_LIMIT ? undefined : config.steps;
   const algorithm = namesModule('algorithm', given.algorithm) ? given.algorithm : config.algorithm;
   const options = Object.entries(config.options).filter(

@@ -40,6 +40,8 @@ test('a run with search shows its rating in place of its return, and says what t
   const { rating } = loadRun(directory).summary.ratings.at(-1);
   const row = JSON.parse(readFileSync(join(directory, 'log.jsonl'), 'utf8').trim().split('\n').at(-1));
   expect([row.rating, row.recentReturn, loadBestPolicy(directory).rating]).toEqual([rating, undefined, rating]);
+  expect(readFileSync(join(directory, 'config.yaml'), 'utf8')).not.toContain('workers');
+  expect(trained.stderr).not.toContain('Collecting on');
   expect(trained.stderr).not.toMatch(/steps +return/);
   expect(rl('eval sticks --runtime wasm').stdout).toMatch(/network alone.*rl eval sticks --against search\n$/);
 });

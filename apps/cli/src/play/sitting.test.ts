@@ -61,7 +61,7 @@ describe('a game against the bot', () => {
   test('gives hints from the search, and says when the result is certain', async () => {
     const adviser = gamePlayer({ game: ticTacToe, simulations: 20 });
     const text = await transcript(ticTacToe, ['hint', '7', '8', 'hint'], { adviser, searches: true });
-    expect(text).toMatch(/It puts your chances at \d+%\.[^]*The bot would play 9\. With best play, you win\./);
+    expect(text).toMatch(/It puts your chances at \d+%,[^]*The bot would play 9\. With best play, you win\./);
   });
 
   test('has the same dice again after an undo, and others in a new game', async () => {

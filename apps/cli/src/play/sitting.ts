@@ -204,7 +204,8 @@ export class Sitting {
     const value = values[this.seat];
     const outcome = ['you lose whatever you do', 'it is a draw', 'you win'][Math.sign(value) + 1];
     if (isProven) return `${advice} With best play, ${outcome}.`;
-    return `${advice} It puts your chances at ${formatShare(Math.min(Math.max((value + 1) / 2, 0.01), 0.99))}.`;
+    const chances = formatShare(Math.min(Math.max((value + 1) / 2, 0.01), 0.99));
+    return `${advice} It puts your chances at ${chances}, with a draw as half a win.`;
   }
 
   /** Asks until the person has chosen something that changes the game. */
