@@ -57,19 +57,20 @@ run.evaluation.properties.env.type = ['string', 'object'];
 run.evaluation.patternProperties = { '^env\\.': {} };
 definitions.runKey = { anyOf: [{ enum: Object.keys(run) }, { pattern: '^(env|evaluation)\\.' }] };
 
-const cases = ALGORITHMS.map(({ name }) => {
+function optionsOf(name) {
   const options = Object.entries(propertiesOf(algorithmNamed(name).factory.schemas));
   return {
-    if: {
-      properties: { algorithm: { enum: [name, name.toUpperCase()] } },
-      ...(name !== 'ppo' && { required: ['algorithm'] }),
-    },
-    then: {
-      properties: Object.fromEntries(options.map(([key, schema]) => [key, referenceTo(key, schema)])),
-      propertyNames: { anyOf: [{ $ref: '#/definitions/runKey' }, { enum: options.map(([key]) => key) }] },
-    },
+    properties: Object.fromEntries(options.map(([key, schema]) => [key, referenceTo(key, schema)])),
+    propertyNames: { anyOf: [{ $ref: '#/definitions/runKey' }, { enum: options.map(([key]) => key) }] },
   };
-});
+}
+
+const cases = ALGORITHMS.map(({ name }) => ({
+  if: { properties: { algorithm: { enum: [name, name.toUpperCase()] } }, required: ['algorithm'] },
+  then: optionsOf(name),
+}));
+// A run that names no algorithm chooses one of these.
+cases.push({ if: { not: { required: ['algorithm'] } }, then: { anyOf: ['ppo', 'alphazero'].map(optionsOf) } });
 
 const schema = {
   $schema: 'http://json-schema.org/draft-07/schema#',

@@ -21,7 +21,7 @@ export { OVER, Referee } from './games/referee.js';
 export type { Board } from './games/symmetries/board-flips.js';
 export { gameSymmetries } from './games/symmetries/game-symmetries.js';
 export type { Symmetry } from './games/symmetries/permutation.js';
-export { MAX_INFO_NAME_LENGTH, MAX_INFO_NAMES } from './info.js';
+export { checkInfo, infoNumber, MAX_INFO_NAME_LENGTH, MAX_INFO_NAMES } from './info.js';
 export { actionDrawers, checkMasks, drawLegal, type ActionDrawer } from './legal-actions.js';
 export { checkedLater, MAX_STEPS, orInfinite, RNG, SIGNAL, SPEC, WORKER_TIMEOUT } from './option-schemas.js';
 export { interpolate } from './parameters.js';

@@ -11,9 +11,9 @@ export interface Pairing {
 }
 
 /** The share of the other players that one has beaten, where a tie counts half. */
-function points({ totals }: Table, seat: number): number {
-  const signs = totals.reduce((sum, total) => sum + Math.sign(totals[seat] - total), 0);
-  return (1 + signs / (totals.length - 1)) / 2;
+function points(standings: readonly number[], seat: number): number {
+  const signs = standings.reduce((sum, other) => sum + Math.sign(standings[seat] - other), 0);
+  return (1 + signs / (standings.length - 1)) / 2;
 }
 
 /** Plays each pairing to its end, and gives the challenger's points in each, from 0 to 1. */
@@ -37,5 +37,5 @@ export function playDuel(
     if (!table.isOver) table.think();
     return !table.isOver;
   });
-  return tables.map((table, i) => points(table, pairings[i].seat));
+  return tables.map((table, i) => points(table.standings(), pairings[i].seat));
 }

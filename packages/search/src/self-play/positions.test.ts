@@ -89,3 +89,13 @@ test('a recorded game goes on, unless the rules have changed and no longer allow
   const { rules } = forced(2, 10);
   expect(seenAfter(defineGame({ ...rules, moves: 2, isLegal: (_, move) => move === 1 }))).toEqual([0, 1]);
 });
+
+test('a game has what the moves of player 0 reported, also those of an earlier batch', () => {
+  const { rules } = forced(2, 4);
+  const step = (state, ...rest) => ({
+    result: rules.step(state, ...rest),
+    info: { made: state.made, text: 'no number' },
+  });
+  const { finished } = play(defineGame({ ...rules, step }), { steps: 6, values: [0, 0], moves: [0, 0] });
+  expect(finished.map(({ info }) => info)).toEqual(Array(2).fill({ 'made.sum': 1 + 3, 'made.last': 3 }));
+});

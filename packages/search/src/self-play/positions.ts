@@ -1,3 +1,4 @@
+import type { EpisodeInfo } from '@rl/envs';
 import { OVER, observationWriter, type Referee } from '@rl/envs/internal';
 import { binary, composite, KEYS, unbounded, type CompositeSpec, type Fields, type NdArray } from '@rl/tensor';
 import type { Rng, Spec } from '@rl/tensor';
@@ -30,6 +31,8 @@ export interface FinishedGame {
   /** The return of player 0, and the moves of all players. */
   readonly return: number;
   readonly length: number;
+  /** Of the moves of player 0. */
+  readonly info?: EpisodeInfo;
 }
 
 /** Some moves of each stream. Its rows lie together, in the order of time. */
@@ -111,7 +114,8 @@ export function playPositions(tables: readonly Table[], games: readonly GameReco
     if (table.mover === OVER) trace.follows[row] = FOLLOWS.end;
     else if (isProven || table.isOver || step === steps) trace.follows[row] = FOLLOWS.unknown;
     if (table.isOver) {
-      finished.push({ stream: table.stream, step, return: table.totals[0], length: table.record.moves.length });
+      const { stream, totals, record, info } = table;
+      finished.push({ stream, step, return: totals[0], length: record.moves.length, ...(info && { info }) });
       table.nextGame();
     }
     if (step < steps) table.think();

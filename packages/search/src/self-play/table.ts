@@ -1,4 +1,5 @@
-import { drawLegal, OVER, type Referee } from '@rl/envs/internal';
+import type { Info } from '@rl/envs';
+import { checkInfo, drawLegal, infoNumber, OVER, type Referee } from '@rl/envs/internal';
 import { Rng } from '@rl/tensor';
 import { Search, type SearchSettings } from '../core/search.js';
 
@@ -28,6 +29,8 @@ export class Table extends Search {
   /** What each player has earned in this game, and how many moves it has made. */
   readonly totals: Float64Array;
   readonly turns: Int32Array;
+  /** `NAME.sum` and `NAME.last` of what the moves of player 0 have reported, if they have. */
+  info: Record<string, number> | undefined;
   record!: { stream: number; number: number; moves: number[] };
   private root!: Rng;
   private dice!: Rng;
@@ -71,11 +74,29 @@ export class Table extends Search {
 
   /** The referee's `rewards` are then those of this move. */
   move(move: number): void {
-    const { game, totals } = this;
-    this.turns[this.mover]++;
+    const { game, totals, mover } = this;
+    this.turns[mover]++;
     this.record.moves.push(move);
-    this.mover = game.play(this.position, move, this.mover, this.dice);
+    this.mover = game.play(this.position, move, mover, this.dice);
     for (let seat = 0; seat < totals.length; seat++) totals[seat] += game.rewards[seat];
+    if (mover === 0 && game.info !== undefined) this.addInfo(game.info);
+  }
+
+  /** What ranks the players of a game that is over. Scores are read anew, since sums of leads round a tie away. */
+  standings(): number[] {
+    const { game, position, totals } = this;
+    return Array.from(totals, (total, seat) => (game.hasScores ? game.score(position, seat) : total));
+  }
+
+  private addInfo(info: Info): void {
+    checkInfo(info);
+    for (const [name, entry] of Object.entries(info)) {
+      const value = infoNumber(entry);
+      if (!Number.isFinite(value)) continue;
+      this.info ??= {};
+      this.info[`${name}.sum`] = (this.info[`${name}.sum`] ?? 0) + value;
+      this.info[`${name}.last`] = value;
+    }
   }
 
   private deal(): void {
@@ -85,6 +106,7 @@ export class Table extends Search {
     this.mover = this.record.moves.length = 0;
     this.totals.fill(0);
     this.turns.fill(0);
+    this.info = undefined;
   }
 
   /** Whether the moves are legal, and leave the game open. */
