@@ -57,3 +57,10 @@ test('constants that are frozen throughout keep their identity, as functions do'
   const copy = copyState(state);
   expect([copy.board[0] === KING, copy.owner.get(KING), copy.rule === state.rule]).toEqual([true, 1, true]);
 });
+
+test('a state that is frozen throughout gives a copy that can be changed', () => {
+  const state = Object.freeze({ scores: Object.freeze([0, 0]) });
+  const copy = copyState(state);
+  copy.scores[1] = 5;
+  expect([state, copy]).toEqual([{ scores: [0, 0] }, { scores: [0, 5] }]);
+});

@@ -6,6 +6,9 @@ class Copies {
   private readonly pairs: object[] = [];
   private later?: Map<object, object>;
 
+  /** @param sharesConstants - False for a state that is frozen as a whole, as a store's is, since `step` must change its copy. */
+  constructor(readonly sharesConstants: boolean) {}
+
   find(original: object): object | undefined {
     const { pairs } = this;
     for (let i = 0; i < pairs.length; i += 2) if (pairs[i] === original) return pairs[i + 1];
@@ -37,7 +40,8 @@ function isConstant(value: object): boolean {
 }
 
 function copyValue(value: unknown, copies: Copies): unknown {
-  return isObject(value) && !isConstant(value) ? (copies.find(value) ?? copyObject(value, copies)) : value;
+  if (!isObject(value) || (copies.sharesConstants && isConstant(value))) return value;
+  return copies.find(value) ?? copyObject(value, copies);
 }
 
 function copyObject(value: object, copies: Copies): object {
@@ -72,5 +76,5 @@ function copyObject(value: object, copies: Copies): object {
  * arrays that share a buffer.
  */
 export function copyState<S extends object>(state: S): S {
-  return copyObject(state, new Copies()) as S;
+  return copyObject(state, new Copies(Object.isExtensible(state))) as S;
 }

@@ -17,4 +17,8 @@ export interface Leaf<S = object> {
 }
 
 /** Fills in the `logits` and `values` of a leaf from each of many games, so that a network can take them as a batch. */
-export type Evaluator<S = object> = (leaves: readonly Leaf<S>[]) => void;
+export interface Evaluator<S = object> {
+  (leaves: readonly Leaf<S>[]): void;
+  /** The most leaves that it wants at once. No more games are then searched at a time, which keeps their trees in the cache. */
+  readonly rows?: number;
+}

@@ -48,9 +48,8 @@ export class GumbelStrategy implements Strategy {
 
   begin(simulations: number, rng: Rng): void {
     const { noise: scale, considered } = this.settings;
-    const count = this.tree.endEdge[ROOT];
-    for (let edge = 0; edge < count; edge++)
-      this.noise[edge] = scale > 0 ? -scale * Math.log(-Math.log(rng.uniform() || 0.5)) : 0;
+    const count = this.tree.endEdge(ROOT) - this.tree.head;
+    for (let i = 0; i < count; i++) this.noise[i] = scale > 0 ? -scale * Math.log(-Math.log(rng.uniform() || 0.5)) : 0;
     const moves = Math.min(count, considered);
     this.perPhase = simulations / Math.ceil(Math.log2(moves));
     this.sweeps = 0;
@@ -60,13 +59,13 @@ export class GumbelStrategy implements Strategy {
   select(node: number): number {
     if (node === ROOT) return this.halve();
     const { tree, scores } = this;
-    const first = tree.firstEdge[node];
+    const first = node + tree.head;
     const count = this.improvedPolicy(node);
     // Equation 14: the move whose share of the visits is furthest below its probability.
     let best = 0;
     let bestLack = -Infinity;
     for (let i = 0; i < count; i++) {
-      const lack = scores[i] - tree.visits[first + i] / (1 + this.totalVisits);
+      const lack = scores[i] - tree.visits(first + i) / (1 + this.totalVisits);
       if (lack <= bestLack || tree.isLost(first + i)) continue;
       best = i;
       bestLack = lack;
@@ -78,11 +77,11 @@ export class GumbelStrategy implements Strategy {
     const { tree, scores } = this;
     const count = this.improvedPolicy(ROOT);
     let most = -1;
-    for (let edge = 0; edge < count; edge++) {
-      policy[tree.move[edge]] = scores[edge];
-      if (!tree.isLost(edge)) most = Math.max(most, tree.visits[edge]);
+    for (let i = 0, edge = tree.head; i < count; i++, edge++) {
+      policy[tree.move(edge)] = scores[i];
+      if (!tree.isLost(edge)) most = Math.max(most, tree.visits(edge));
     }
-    return this.bestWithVisits(most < 0 ? tree.visits[0] : most);
+    return this.bestWithVisits(most < 0 ? tree.visits(tree.head) : most);
   }
 
   private beginPhase(moves: number): void {
@@ -106,9 +105,9 @@ export class GumbelStrategy implements Strategy {
     const count = this.score(ROOT);
     let best = NONE;
     let bestScore = -Infinity;
-    for (let edge = 0; edge < count; edge++) {
-      const score = scores[edge] + noise[edge];
-      if (tree.visits[edge] !== wanted || (best !== NONE && score <= bestScore)) continue;
+    for (let i = 0, edge = tree.head; i < count; i++, edge++) {
+      const score = scores[i] + noise[i];
+      if (tree.visits(edge) !== wanted || (best !== NONE && score <= bestScore)) continue;
       best = edge;
       bestScore = score;
     }
@@ -118,9 +117,8 @@ export class GumbelStrategy implements Strategy {
   /** Fills `scores` by equation 8, with the mixed value of equation 33 for moves that have not been tried. */
   private score(node: number): number {
     const { tree, scores } = this;
-    const { visits, value, prior, logit } = tree;
-    const first = tree.firstEdge[node];
-    const count = tree.endEdge[node] - first;
+    const first = node + tree.head;
+    const count = tree.endEdge(node) - first;
     let total = 0;
     let most = 0;
     let tried = 0;
@@ -129,25 +127,25 @@ export class GumbelStrategy implements Strategy {
     let low = Infinity;
     let high = -Infinity;
     for (let edge = first; edge < first + count; edge++) {
-      if (visits[edge] === 0) continue;
-      total += visits[edge];
-      most = Math.max(most, visits[edge]);
+      if (tree.visits(edge) === 0) continue;
+      total += tree.visits(edge);
+      most = Math.max(most, tree.visits(edge));
       tried++;
-      const weight = Math.max(prior[edge], LEAST_PRIOR);
+      const weight = Math.max(tree.prior(edge), LEAST_PRIOR);
       mass += weight;
-      sum += weight * value[edge];
-      low = Math.min(low, value[edge]);
-      high = Math.max(high, value[edge]);
+      sum += weight * tree.value(edge);
+      low = Math.min(low, tree.value(edge));
+      high = Math.max(high, tree.value(edge));
     }
-    const mixed = (tree.estimate[node] + (total > 0 ? (total * sum) / mass : 0)) / (1 + total);
+    const mixed = (tree.estimate(node) + (total > 0 ? (total * sum) / mass : 0)) / (1 + total);
     if (tried < tree.moves) {
       low = Math.min(low, mixed);
       high = Math.max(high, mixed);
     }
     const scale = ((VISIT_OFFSET + most) * this.settings.valueScale) / Math.max(high - low, this.settings.leastSpread);
     for (let i = 0, edge = first; i < count; i++, edge++) {
-      const completed = visits[edge] > 0 ? value[edge] : mixed;
-      scores[i] = logit[edge] + scale * (completed - low) - (tree.isLost(edge) ? LOST : 0);
+      const completed = tree.visits(edge) > 0 ? tree.value(edge) : mixed;
+      scores[i] = tree.logit(edge) + scale * (completed - low) - (tree.isLost(edge) ? LOST : 0);
     }
     this.totalVisits = total;
     return count;

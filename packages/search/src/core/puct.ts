@@ -1,6 +1,6 @@
 import type { Rng } from '@rl/tensor';
 import type { Strategy } from './strategy.js';
-import { NONE, ROOT, type Tree } from './tree.js';
+import { NONE, type Tree } from './tree.js';
 
 /** The settings of PUCT, as `puct` gives them. */
 export interface Puct {
@@ -41,27 +41,27 @@ export class PuctStrategy implements Strategy {
   begin(_: number, rng: Rng): void {
     const { noise } = this.settings;
     if (noise === 0) return;
-    const { prior, endEdge } = this.tree;
-    const draws = Array.from({ length: endEdge[ROOT] }, () => gammaDraw(CONCENTRATION / endEdge[ROOT], rng));
+    const { tree } = this;
+    const edges = tree.rootEdges();
+    const draws = edges.map(() => gammaDraw(CONCENTRATION / edges.length, rng));
     const total = draws.reduce((sum, draw) => sum + draw);
-    draws.forEach((draw, edge) => (prior[edge] += noise * (draw / total - prior[edge])));
+    edges.forEach((edge, i) => tree.setPrior(edge, (1 - noise) * tree.prior(edge) + (noise * draws[i]) / total));
   }
 
   select(node: number): number {
     const { tree } = this;
-    const { visits, value, prior } = tree;
-    const first = tree.firstEdge[node];
-    const end = tree.endEdge[node];
+    const first = node + tree.head;
+    const end = tree.endEdge(node);
     let count = 1;
-    let sum = tree.estimate[node];
+    let sum = tree.estimate(node);
     let low = Infinity;
     let high = -Infinity;
     for (let edge = first; edge < end; edge++) {
-      if (visits[edge] === 0 || tree.isLost(edge)) continue;
-      count += visits[edge];
-      sum += visits[edge] * value[edge];
-      low = Math.min(low, value[edge]);
-      high = Math.max(high, value[edge]);
+      if (tree.visits(edge) === 0 || tree.isLost(edge)) continue;
+      count += tree.visits(edge);
+      sum += tree.visits(edge) * tree.value(edge);
+      low = Math.min(low, tree.value(edge));
+      high = Math.max(high, tree.value(edge));
     }
     low = Math.min(low, sum / count);
     const spread = Math.max(Math.max(high, sum / count) - low, this.settings.leastSpread);
@@ -69,8 +69,8 @@ export class PuctStrategy implements Strategy {
     let best = first;
     let bestScore = -Infinity;
     for (let edge = first; edge < end; edge++) {
-      const known = visits[edge] > 0 ? (value[edge] - low) / spread : 0;
-      const score = known + (weight * prior[edge]) / (1 + visits[edge]);
+      const known = tree.visits(edge) > 0 ? (tree.value(edge) - low) / spread : 0;
+      const score = known + (weight * tree.prior(edge)) / (1 + tree.visits(edge));
       if (score <= bestScore || tree.isLost(edge)) continue;
       best = edge;
       bestScore = score;
@@ -80,19 +80,19 @@ export class PuctStrategy implements Strategy {
 
   conclude(policy: Float32Array, rng: Rng): number {
     const { tree } = this;
-    const { visits, prior, move } = tree;
-    const all = Array.from({ length: tree.endEdge[ROOT] }, (_, edge) => edge);
+    const all = tree.rootEdges();
     const open = all.some((edge) => !tree.isLost(edge)) ? all.filter((edge) => !tree.isLost(edge)) : all;
-    const shares = open.some((edge) => visits[edge] > 0) ? visits : prior;
-    const total = open.reduce((sum, edge) => sum + shares[edge], 0);
+    const isVisited = open.some((edge) => tree.visits(edge) > 0);
+    const share = (edge: number): number => (isVisited ? tree.visits(edge) : tree.prior(edge));
+    const total = open.reduce((sum, edge) => sum + share(edge), 0);
     const { temperature } = this.settings;
     let best = NONE;
     let bestScore = -Infinity;
     for (const edge of open) {
-      policy[move[edge]] = total > 0 ? shares[edge] / total : 1 / open.length;
+      policy[tree.move(edge)] = total > 0 ? share(edge) / total : 1 / open.length;
       const luck = temperature > 0 ? -temperature * Math.log(-Math.log(1 - rng.uniform())) : 0;
-      const score = Math.log(shares[edge]) + luck;
-      if (best !== NONE && (score < bestScore || (score === bestScore && tree.value[edge] <= tree.value[best])))
+      const score = Math.log(share(edge)) + luck;
+      if (best !== NONE && (score < bestScore || (score === bestScore && tree.value(edge) <= tree.value(best))))
         continue;
       best = edge;
       bestScore = score;

@@ -34,7 +34,7 @@ export interface SearchResult {
 }
 
 /**
- * The search of one game. It stops at each position that needs an evaluation and is then itself that {@link Leaf}, so
+ * The search of one game. It stops at each position that needs an evaluation and is then itself that {tree.link Leaf}, so
  * that many searches can share a batch. After a move with dice, each simulation rolls anew, and outcomes that look
  * alike to the next player share a node.
  */
@@ -51,6 +51,7 @@ export class Search<S extends object = object> implements Leaf<S> {
   private readonly tree: Tree<S>;
   private readonly strategy: Strategy;
   private budget = 0;
+  private leaf = ROOT;
   /** For each player, the return of the present simulation from the node that its backup has reached. */
   private readonly returns: Float64Array;
   /** `[root's edges, players]`: the sums of those returns. */
@@ -86,13 +87,12 @@ export class Search<S extends object = object> implements Leaf<S> {
   /** Takes the leaf's evaluation, and searches on. True if there is a new leaf, and false if the search is over. */
   resume(): boolean {
     const { tree, returns } = this;
-    const leaf = tree.nodes - 1;
-    tree.addEdges(this.actionMask, this.logits);
-    let check = tree.prior[tree.firstEdge[leaf]];
+    const { leaf } = this;
+    tree.expand(leaf, this.values[this.player], this.actionMask, this.logits);
+    let check = tree.prior(leaf + tree.head);
     for (let seat = 0; seat < returns.length; seat++) check += returns[seat] = this.values[seat];
     if (!Number.isFinite(check))
       throw new UsageError('search: the evaluator gave a logit or a value that is not finite.');
-    tree.estimate[leaf] = returns[this.player];
     if (leaf === ROOT) this.beginAtRoot();
     else this.backUp(leaf);
     return this.extend(0);
@@ -101,7 +101,7 @@ export class Search<S extends object = object> implements Leaf<S> {
   /** Searches on, with more simulations than it was started with. It returns what `resume` does. */
   extend(simulations: number): boolean {
     this.budget += simulations;
-    while (this.simulations < this.budget && this.tree.isProven[ROOT] === 0) if (this.descend()) return true;
+    while (this.simulations < this.budget && !this.tree.isProven(ROOT)) if (this.descend()) return true;
     return false;
   }
 
@@ -109,53 +109,60 @@ export class Search<S extends object = object> implements Leaf<S> {
   result(): SearchResult {
     const { tree } = this;
     const { players, moves } = tree;
-    const isProven = tree.isProven[ROOT] === 1;
+    const isProven = tree.isProven(ROOT);
     const policy = new Float32Array(moves);
     const edge = isProven ? this.provenChoice(policy) : this.strategy.conclude(policy, this.rng);
     const visits = new Int32Array(moves);
-    for (let each = 0; each < tree.endEdge[ROOT]; each++) visits[tree.move[each]] = tree.visits[each];
+    for (let each = tree.head; each < tree.endEdge(ROOT); each++) visits[tree.move(each)] = tree.visits(each);
     const values = new Float32Array(players);
     for (let seat = 0; seat < players; seat++) values[seat] = this.rootValue(edge, seat);
-    return { move: tree.move[edge], policy, visits, values, isProven };
+    return { move: tree.move(edge), policy, visits, values, isProven };
   }
 
   private rootValue(edge: number, seat: number): number {
     const { tree } = this;
-    if (tree.isSolved[edge] === 1) return exactReturn(tree, edge, seat, this.settings.discount);
-    if (tree.visits[edge] === 0) return this.rootEstimates[seat];
-    return this.rootSums[edge * tree.players + seat] / tree.visits[edge];
+    if (tree.isSolved(edge)) return exactReturn(tree, edge, seat, this.settings.discount);
+    if (tree.visits(edge) === 0) return this.rootEstimates[seat];
+    return this.rootSums[(edge - tree.head) * tree.players + seat] / tree.visits(edge);
   }
 
   /** The solved edges with the best value share the policy, and the one with the highest prior is played. */
   private provenChoice(policy: Float32Array): number {
-    const { isSolved, value, prior, move, endEdge } = this.tree;
-    const solved = Array.from({ length: endEdge[ROOT] }, (_, edge) => edge).filter((edge) => isSolved[edge] === 1);
-    const top = Math.max(...solved.map((edge) => value[edge]));
-    const best = solved.filter((edge) => value[edge] === top);
-    for (const edge of best) policy[move[edge]] = 1 / best.length;
-    return best.reduce((a, b) => (prior[b] > prior[a] ? b : a));
+    const { tree } = this;
+    const solved = tree.rootEdges().filter((edge) => tree.isSolved(edge));
+    const top = Math.max(...solved.map((edge) => tree.value(edge)));
+    const best = solved.filter((edge) => tree.value(edge) === top);
+    for (const edge of best) policy[tree.move(edge)] = 1 / best.length;
+    return best.reduce((a, b) => (tree.prior(b) > tree.prior(a) ? b : a));
   }
 
   private beginAtRoot(): void {
-    const { tree, referee } = this;
+    const { tree } = this;
     this.rootEstimates.set(this.values);
-    this.rootSums.fill(0, 0, tree.endEdge[ROOT] * tree.players);
+    this.rootSums.fill(0, 0, (tree.endEdge(ROOT) - tree.head) * tree.players);
     this.strategy.begin(this.budget, this.rng);
-    if (!this.settings.proofs || referee.hasScores || this.budget === 0) return;
-    // A win in one move is never missed, however low its prior.
-    const mover = tree.mover[ROOT];
-    for (let edge = 0; edge < tree.endEdge[ROOT]; edge++) {
-      const state = referee.copy(tree.states[ROOT]);
+    if (this.budget > 0) this.findWins(ROOT);
+  }
+
+  /** Tries each move of a node, so that a win in one is never missed, however low its prior. */
+  private findWins(node: number): void {
+    const { tree, referee } = this;
+    if (!this.settings.proofs || referee.hasScores) return;
+    const mover = tree.mover(node);
+    for (let edge = node + tree.head; edge < tree.endEdge(node); edge++) {
+      const state = referee.copy(tree.state(node));
       const isWin = this.play(state, edge, mover) === OVER && referee.rewards[mover] > 0;
-      if (!isWin || tree.isChance[edge] === 1) continue;
-      const end = tree.addNode(state, OVER, ROOT, edge, referee.rewards);
+      if (!isWin || tree.isChance(edge)) continue;
+      const end = tree.addNode(state, OVER, node, edge, referee.rewards);
+      tree.prove(end);
       passProofUp(tree, end, this.settings.discount);
     }
   }
 
   private show(node: number): void {
-    this.state = this.tree.states[node];
-    this.player = this.tree.mover[node];
+    this.leaf = node;
+    this.state = this.tree.state(node);
+    this.player = this.tree.mover(node);
     this.referee.markLegal(this.state, this.player, this.actionMask);
   }
 
@@ -164,61 +171,62 @@ export class Search<S extends object = object> implements Leaf<S> {
     const words = wordsOfRng(this.rng);
     const first = words[0];
     const second = words[1];
-    const next = this.referee.play(state, this.tree.move[edge], mover, this.rng);
-    if (words[0] !== first || words[1] !== second) this.tree.isChance[edge] = 1;
+    const next = this.referee.play(state, this.tree.move(edge), mover, this.rng);
+    if (words[0] !== first || words[1] !== second) this.tree.markChance(edge);
     return next;
   }
 
   /** The node that an edge leads to this time, which may be a new one. */
   private follow(node: number, edge: number): number {
     const { tree, referee } = this;
-    if (tree.child[edge] !== NONE && tree.isChance[edge] === 0) return tree.child[edge];
-    const state = referee.copy(tree.states[node]);
-    const next = this.play(state, edge, tree.mover[node]);
+    if (tree.child(edge) !== NONE && !tree.isChance(edge)) return tree.child(edge);
+    const state = referee.copy(tree.state(node));
+    const next = this.play(state, edge, tree.mover(node));
     let print = 0;
-    if (tree.isChance[edge] === 1) {
+    if (tree.isChance(edge)) {
       print = fingerprint(next === OVER ? undefined : referee.observe(state, next), referee.rewards, next);
-      for (let known = tree.child[edge]; known !== NONE; known = tree.sibling[known])
-        if (tree.fingerprint[known] === print) return known;
+      const known = tree.outcome(edge, print);
+      if (known !== NONE) return known;
     }
     const added = tree.addNode(state, next, node, edge, referee.rewards);
-    tree.fingerprint[added] = print;
-    if (next === OVER) tree.isProven[added] = 1;
+    tree.setFingerprint(added, print);
+    if (next === OVER) tree.prove(added);
     return added;
   }
 
   /** Begins a simulation. True if it waits at a new leaf, and false if it has ended on an exact value. */
   private descend(): boolean {
     const { tree } = this;
-    const known = tree.nodes;
+    const known = tree.size;
     let node = ROOT;
     do node = this.follow(node, this.strategy.select(node));
-    while (node < known && tree.isProven[node] === 0);
-    if (tree.isProven[node] === 1) this.backUp(node);
+    while (node < known && !tree.isProven(node));
+    if (tree.isProven(node)) this.backUp(node);
     else this.show(node);
-    return tree.isProven[node] === 0;
+    return !tree.isProven(node);
   }
 
   private backUp(leaf: number): void {
-    const { tree, returns, rootSums } = this;
-    const { players, parent, entry, reward, exact, visits, value, isProven } = tree;
+    const { tree, returns } = this;
+    const { players } = tree;
     const { discount, proofs } = this.settings;
-    for (let node = leaf; node !== ROOT; node = parent[node]) {
-      const edge = entry[node];
-      const above = parent[node];
-      for (let seat = 0, at = node * players; seat < players; seat++, at++) {
-        returns[seat] = reward[at] + discount * (isProven[node] === 1 ? exact[at] : returns[seat]);
-        if (above === ROOT) rootSums[edge * players + seat] += returns[seat];
+    for (let node = leaf; node !== ROOT; node = tree.parent(node)) {
+      const edge = tree.entry(node);
+      const above = tree.parent(node);
+      const isProven = tree.isProven(node);
+      for (let seat = 0; seat < players; seat++) {
+        returns[seat] = tree.reward(node, seat) + discount * (isProven ? tree.exact(node, seat) : returns[seat]);
+        if (above === ROOT) this.rootSums[(edge - tree.head) * players + seat] += returns[seat];
       }
-      value[edge] += (returns[tree.mover[above]] - value[edge]) / ++visits[edge];
-      if (proofs && isProven[node] === 1) passProofUp(tree, node, discount);
+      tree.addVisit(edge, returns[tree.mover(above)]);
+      if (proofs && isProven) passProofUp(tree, node, discount);
     }
     this.simulations++;
   }
 }
 
 /**
- * Runs searches that have been started to their ends, with the leaves of all in one call of the evaluator.
+ * Runs searches that have been started to their ends, with the leaves of many in one call of the evaluator.
  *
  * @param onEnd - Called for each that ends. If it starts that search anew, it returns true.
  */
@@ -227,8 +235,10 @@ export function runSearches<T extends Search<S>, S extends object>(
   evaluate: Evaluator<S>,
   onEnd: (search: T) => boolean = () => false,
 ): void {
-  const waiting = [...searches];
-  while (waiting.length > 0) {
+  const { rows = Infinity } = evaluate;
+  const waiting: T[] = [];
+  for (let begun = 0; begun < searches.length || waiting.length > 0;) {
+    while (begun < searches.length && waiting.length < rows) waiting.push(searches[begun++]);
     evaluate(waiting);
     let kept = 0;
     for (const search of waiting) if (search.resume() || onEnd(search)) waiting[kept++] = search;

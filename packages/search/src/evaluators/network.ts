@@ -63,6 +63,7 @@ export function networkEvaluator<S extends object = object>(options: NetworkEval
     }
   };
   return Object.assign(evaluate, {
+    rows,
     setWeights: loaded.setWeights,
     close: loaded.close,
     [Symbol.dispose]: loaded.close,

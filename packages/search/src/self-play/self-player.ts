@@ -117,10 +117,11 @@ export class SelfPlayer {
   private evaluator(place: number, weights: Weights): Evaluator {
     const network = this.network(place);
     network.setWeights(weights);
-    return (leaves) => {
+    const evaluate: Evaluator = (leaves) => {
       network(leaves);
       if (!leaves.every(isSound)) throw new GuardError("The network's output is not finite.");
       this.pulse();
     };
+    return Object.assign(evaluate, { rows: network.rows });
   }
 }
