@@ -29,7 +29,14 @@ export async function exportedBot(run: string): Promise<ExportedBot> {
     return (await import(pathToFileURL(file).href)) as ExportedBot;
   } catch (cause) {
     const { status, stderr } = cause as { status?: number; stderr?: Buffer };
-    throw status === 2 ? new UsageError(String(stderr).trim(), { cause }) : cause;
+    throw status === 2
+      ? new UsageError(
+          String(stderr)
+            .trim()
+            .replace(/^error: /, ''),
+          { cause },
+        )
+      : cause;
   } finally {
     rmSync(folder, { recursive: true });
   }
