@@ -45,12 +45,12 @@ function selfPlay(
   const usual = { method: gumbel(), openingMoves: 0, discount: 1, lambda: 0.8, rng: new Rng(0).saveState() };
   const workers = cores > 1 ? cores : 0;
   const threads = selfPlayers(game, { ...usual, ...settings, program, steps, proofs: false }, { workers });
-  const weights = program.weights.map(({ value }) => value);
+  const weights = Object.fromEntries(program.weights.map(({ name, value }) => [name, value]));
   let games = Array.from({ length: cores * perCore }, (_, stream): GameRecord => ({ stream, number: 0, moves: null }));
   return {
     moves: games.length * steps,
     async round() {
-      games = (await threads.play({ weights, games })).flatMap((share) => share.games);
+      games = (await threads.play({ weights, unit: 1, games })).flatMap((share) => share.games);
     },
     close: () => threads.close(),
   };

@@ -4,7 +4,7 @@ import { conv2d, heUniform, mlp, narrow, orthogonal, type Network } from '@rl/nn
 import { traceProgram } from '@rl/runtime';
 import { Rng, zeros } from '@rl/tensor';
 
-/* The layers that alphazero gives Connect Four, untrained. benchmarks/peers/tower.py builds the same. */
+/* The layers that a board's `tower` gives Connect Four, untrained. benchmarks/peers/tower.py builds the same. */
 
 const BOARD = [6, 7];
 const MOVES = 7;
