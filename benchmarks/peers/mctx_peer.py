@@ -9,9 +9,9 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import mctx
+from board_network import Weights, evaluate, read_weights
 from pgx.connect_four import Game, GameState
 from serve import Workload, serve
-from tower import Weights, evaluate, read_weights
 
 GAME = Game()
 

@@ -10,10 +10,10 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import pyspiel
+from board_network import evaluate, read_weights
 from open_spiel.python.algorithms import mcts
 from open_spiel.python.algorithms.alpha_zero.evaluator import AlphaZeroEvaluator
 from serve import Workload, serve
-from tower import evaluate, read_weights
 
 GAME = pyspiel.load_game("connect_four")
 

@@ -35,8 +35,9 @@ function command(): Command {
     .description('Times self-play of Connect Four beside the peers, on every core that this process may use.')
     .option('--peers <list>', 'or none', list, [...SEARCH_PEERS])
     .option('--simulations <n>', 'for a move', Number, 32)
-    .option('--layers <n>', "the network's convolutions", Number, 4)
-    .option('--channels <n>', 'of each convolution', Number, 32)
+    .option('--window <n>', "the side of the convolution's window, up to 6", Number, 3)
+    .option('--channels <n>', 'of the convolution', Number, 32)
+    .option('--features <n>', 'the width of the dense layer after it', Number, 128)
     .option('--hidden <list>', 'the widths of the layers of each head', counts, [128, 128])
     .option(
       '--batches <list>',
@@ -46,8 +47,9 @@ function command(): Command {
     )
     .option('--seconds <n>', 'of each turn that a side is timed for', Number, 1)
     .action(async (flags: Omit<SpeedFlags, 'peers'> & { peers: string[] }) => {
-      for (const name of ['simulations', 'layers', 'channels', 'hidden', 'batches'] as const)
+      for (const name of ['simulations', 'channels', 'features', 'hidden', 'batches'] as const)
         for (const count of [flags[name]].flat()) checkCount(NAME, `--${name}`, count);
+      checkNumber(NAME, '--window', flags.window, { min: 1, max: 6, integer: true });
       checkNumber(NAME, '--seconds', flags.seconds, { min: 0 });
       const peers = flags.peers.map((name) => checkChoice(NAME, '--peers', name, SEARCH_PEERS));
       await measureSpeed({ ...flags, peers });

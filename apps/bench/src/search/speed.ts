@@ -9,9 +9,9 @@ import { Peer, type SearchPeerName } from '../peer.js';
 import { median } from '../statistics.js';
 import { contestant, takeTurns, type Contestant } from '../timing.js';
 import { printHead, printRow } from './table.js';
-import { tower, type Tower, type TowerSize } from './tower.js';
+import { boardNetwork, type BoardNetwork, type NetworkSize } from './board-network.js';
 
-export interface SpeedFlags extends TowerSize {
+export interface SpeedFlags extends NetworkSize {
   readonly peers: readonly SearchPeerName[];
   readonly simulations: number;
   readonly batches: readonly number[];
@@ -57,7 +57,11 @@ function selfPlay(
 }
 
 /** The share of our simulations that need the network. The others end on a finished game, and are not counted. */
-async function evaluatedShare(network: Tower, simulations: number, runtime: CompiledRuntimeName): Promise<number> {
+async function evaluatedShare(
+  network: BoardNetwork,
+  simulations: number,
+  runtime: CompiledRuntimeName,
+): Promise<number> {
   let views = 0;
   const rules = GAME.rules!;
   const observe: typeof rules.observe = (...position) => (views++, rules.observe(...position));
@@ -73,7 +77,7 @@ async function evaluatedShare(network: Tower, simulations: number, runtime: Comp
 }
 
 /** The priors and the mover's value at `PROBE`. */
-function ourEvaluation(network: Tower): number[] {
+function ourEvaluation(network: BoardNetwork): number[] {
   const referee = refereeFor(GAME);
   const rng = new Rng(0);
   const state = referee.begin(rng);
@@ -86,7 +90,12 @@ function ourEvaluation(network: Tower): number[] {
 }
 
 /** A peer plays in one process for each core, which share nothing and so never wait for each other. */
-async function peerSides(name: SearchPeerName, copies: Peer[], network: Tower, flags: SpeedFlags): Promise<Side[]> {
+async function peerSides(
+  name: SearchPeerName,
+  copies: Peer[],
+  network: BoardNetwork,
+  flags: SpeedFlags,
+): Promise<Side[]> {
   console.log(`${name}: ${await copies[0].versions()}`);
   const probe = await copies[0].prepare('evaluation', { network: network.sent, moves: PROBE });
   const [ours, theirs] = [ourEvaluation(network), await probe.once<number[]>()];
@@ -123,7 +132,7 @@ export async function measureSpeed(flags: SpeedFlags): Promise<void> {
   const { simulations } = flags;
   const cores = availableParallelism();
   const runtime = (await useRuntime('auto')).name as CompiledRuntimeName;
-  const network = tower(flags);
+  const network = boardNetwork(flags);
   const opened: { close(): unknown }[] = [];
   try {
     const theirs: Side[] = [];
