@@ -20,7 +20,7 @@ export interface ExportablePolicy {
   /** If it was trained on a game: the number of players, which `createPlayer` requires of its rules. */
   readonly players?: number;
   /** Only if it was trained with tree search. Its program then also gives `logits` and `values`. */
-  readonly search?: { readonly players: number; readonly discount: number };
+  readonly search?: { readonly players: number; readonly discount: number; readonly unit: number };
 }
 
 /** Options of {@link exportJs} and {@link exportOnnx}. */
@@ -58,7 +58,12 @@ export interface ActingGraph {
   readonly key?: number;
   readonly memory?: Memory;
   /** For a policy that was trained with search. These two follow the action among the graph's outputs. */
-  readonly search?: { readonly logits: NodeId; readonly values: NodeId; readonly discount: number };
+  readonly search?: {
+    readonly logits: NodeId;
+    readonly values: NodeId;
+    readonly discount: number;
+    readonly unit: number;
+  };
 }
 
 /** The input with a step's random bits. */
@@ -103,11 +108,12 @@ function searchOutputs(where: string, policy: ExportablePolicy, graph: Graph): A
   const game = trainedGame(policy);
   if (!game) throw new UsageError(`${where}: the policy has search, but its specs are not those of a game.`);
   const discount = checkNumber(where, 'search.discount', policy.search.discount, { above: 0, max: 1 });
+  const unit = checkNumber(where, 'search.unit', policy.search.unit, { above: 0 });
   const players = checkCount(where, 'search.players', policy.search.players);
   const [, logits, values] = graph.outputs;
   checkType(where, 'logits', graph.nodes[logits], { dtype: 'float32', shape: [1, game.moves] });
   checkType(where, 'values', graph.nodes[values], { dtype: 'float32', shape: [1, players] });
-  return { logits, values, discount };
+  return { logits, values, discount, unit };
 }
 
 /** The graph with zeros for the remainders of each input but these, since only float64 has any. */

@@ -23,7 +23,7 @@ function command(): Command {
         'random. player:all plays against every line of a short game',
     )
     .option('--games <n>', 'of each match', Number, 200)
-    .option('--simulations <n>', 'for a move of player, playouts and uct', Number, 200)
+    .option('--simulations <n>', 'for a move of player, playouts and uct', Number, 400)
     .option('--seed <n>', 'of the openings and the sides', Number, 0)
     .action(async (run: string, flags: StrengthFlags) => {
       checkCount(NAME, '--games', flags.games);
@@ -34,11 +34,11 @@ function command(): Command {
     .command('speed')
     .description('Times self-play of Connect Four beside the peers, on every core that this process may use.')
     .option('--peers <list>', 'or none', list, [...SEARCH_PEERS])
-    .option('--simulations <n>', 'for a move', Number, 32)
+    .option('--simulations <n>', 'for a move', Number, 16)
     .option('--window <n>', "the side of the convolution's window, up to 6", Number, 3)
     .option('--channels <n>', 'of the convolution', Number, 32)
     .option('--features <n>', 'the width of the dense layer after it', Number, 128)
-    .option('--hidden <list>', 'the widths of the layers of each head', counts, [128, 128])
+    .option('--hidden <list>', 'the widths of the layers of each head', counts, [64])
     .option(
       '--batches <list>',
       'the positions that the network takes at once; the best counts',

@@ -30,7 +30,7 @@ interface Side {
 const GAME = builtInEnv('ConnectFour-v0');
 const OURS = 'rl';
 /** As in a run of alphazero: the games that a core plays at once, unless its batch is larger, and its moves in a round. */
-const CORE = { games: 128, moves: 4096 };
+const CORE = { games: 32, moves: 1024 };
 /** The moves to a position on which the networks must agree. */
 const PROBE = [3, 3, 2, 6, 2];
 

@@ -22,6 +22,7 @@ function writeNetwork({ search }: ActingGraph, { run, output }: NetworkCode): st
   if (!search) return ['createPolicy,'];
   const entries = [
     `discount: ${search.discount},`,
+    `unit: ${search.unit},`,
     `logits: ${output(search.logits)},`,
     `values: ${output(search.values)},`,
     'evaluate(observation) {',

@@ -5,13 +5,12 @@ import { isRecord } from '@rl/tensor/internal';
 import type { Evaluator } from '../core/evaluator.js';
 import { actingPlayer, checkNoSearch, type Actor } from './acting-player.js';
 import { checkSameGame, playerSettings, type Player, type PlayerOptions, type TrainedGame } from './player.js';
-import { searchingPlayer } from './searching-player.js';
+import { searchingPlayer, type ValueScales } from './searching-player.js';
 
 /* The build bundles this file, with all that it imports, into `PLAYER_SOURCE`. */
 
 /** An exported network that was trained with search. */
-interface SearchNetwork {
-  readonly discount: number;
+interface SearchNetwork extends ValueScales {
   /** Fills `logits`, and `values`: the mover's, and then those of the players after it. */
   readonly evaluate: (observation: Parameters<Actor['act']>[0]) => void;
   readonly logits: Float32Array;
@@ -51,7 +50,7 @@ export function exportedPlayer(exported: Exported, rules: unknown, options: Play
   checkSameGame(WHERE, referee, exported);
   const settings = playerSettings(WHERE, options, exported.defaultSeed);
   if ('network' in exported)
-    return searchingPlayer(referee, exportedEvaluator(referee, exported.network), exported.network.discount, settings);
+    return searchingPlayer(referee, exportedEvaluator(referee, exported.network), exported.network, settings);
   checkNoSearch(WHERE, settings);
   return actingPlayer(referee, exported.createPolicy, settings);
 }

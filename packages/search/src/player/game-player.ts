@@ -29,6 +29,11 @@ export interface GamePlayer<S = object> extends Player<S>, Disposable {
 
 const WHERE = 'gamePlayer';
 
+/** One random game says little, so its result counts less than a network's value. This plays about as well as UCT. */
+const PLAYOUT_UNIT = 4;
+/** Nothing tells the size of a score beforehand, so the spread of the values at each node stands for it. */
+const UNKNOWN_UNIT = 1e-8;
+
 const POLICY = schema.custom<GamePolicy>(
   (policy) => isRecord(policy) && isSpec(policy.observation) && isSpec(policy.action) && isRecord(policy.program),
   'a policy, such as agent.policy',
@@ -74,14 +79,17 @@ export function gamePlayer<S extends object = object>(options: GamePlayerOptions
   const { simulations, milliseconds, level, seed } = options;
   const settings = playerSettings(WHERE, { simulations, milliseconds, level, seed }, 0);
   const referee = refereeFor<S>(game);
-  if (!policy) return closing(searchingPlayer(referee, randomPlayouts(game), USUAL_DISCOUNT, settings), () => {});
+  if (!policy) {
+    const scales = { discount: USUAL_DISCOUNT, unit: referee.hasScores ? UNKNOWN_UNIT : PLAYOUT_UNIT };
+    return closing(searchingPlayer(referee, randomPlayouts(game), scales, settings), () => {});
+  }
 
   const sizes = { view: game.rules!.observation, moves: referee.moves, players: referee.players };
   checkFits(policy, sizes);
   const { program, search } = policy;
   if (search) {
     const evaluate = networkEvaluator<S>({ game, program, runtime });
-    return closing(searchingPlayer(referee, evaluate, search.discount, settings), evaluate.close);
+    return closing(searchingPlayer(referee, evaluate, search, settings), evaluate.close);
   }
   checkNoSearch(WHERE, settings);
   const loaded = loadProgram(program, { runtime });

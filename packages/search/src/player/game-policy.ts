@@ -10,7 +10,7 @@ export interface GamePolicy {
   /** Of the game. Runs of release 0.1.0 do not record it. */
   readonly players?: number;
   /** Only if it was trained with tree search. Its program then also gives `logits` and `values`. */
-  readonly search?: { readonly players: number; readonly discount: number };
+  readonly search?: { readonly players: number; readonly discount: number; readonly unit: number };
 }
 
 /** What a policy knows of its game, or undefined if its specs are not those that `defineGame` makes. */

@@ -18,8 +18,8 @@ export interface Strength {
 
 /** PUCT, since it needs no number of simulations beforehand, and so can search against the clock. */
 const FULL_STRENGTH: Strength & { readonly method: Puct } = {
-  method: { kind: 'puct', exploration: 1.25, noise: 0, temperature: 0, leastSpread: 1e-8 },
-  simulations: 200,
+  method: { kind: 'puct', exploration: 1.25, noise: 0, temperature: 0, leastSpread: 1 },
+  simulations: 400,
   lapses: 0,
 };
 

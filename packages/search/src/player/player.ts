@@ -8,7 +8,7 @@ import { LEVELS, type Level } from './levels.js';
 
 /** How a player plays. */
 export interface PlayerOptions {
-  /** The simulations for a move, up to 200,000. Default 200. With 0, the network plays alone. */
+  /** The simulations for a move, up to 200,000. Default 400. With 0, the network plays alone. */
   readonly simulations?: number;
   /** In place of `simulations`: the longest time for a move. A seed then no longer repeats the moves. */
   readonly milliseconds?: number;

@@ -15,18 +15,30 @@ function mostSimulations({ simulations, milliseconds, level }: PlayerSettings, m
   return Math.min(MOST_PLAYER_SIMULATIONS, Math.ceil(MOST_EDGES / moves));
 }
 
+/** What an evaluator's values mean. */
+export interface ValueScales {
+  readonly discount: number;
+  /** A level's `leastSpread` is in this unit. */
+  readonly unit: number;
+}
+
 /** A player that searches each position anew, with proofs. */
 export function searchingPlayer<S extends object>(
   referee: Referee<S>,
   evaluate: Evaluator<S>,
-  discount: number,
+  { discount, unit }: ValueScales,
   settings: PlayerSettings,
 ): Player<S> {
   const { milliseconds = Infinity, level, seed } = settings;
   const simulations = mostSimulations(settings, referee.moves);
   // Near the end of a game with dice, simulations can go on without ever needing an evaluation, so it makes one at a time.
   const isOpenEnded = level === 'full' && milliseconds < Infinity;
-  const search = new Search(referee, { method: STRENGTHS[level].method, discount, proofs: true });
+  const { method } = STRENGTHS[level];
+  const search = new Search(referee, {
+    method: { ...method, leastSpread: method.leastSpread * unit },
+    discount,
+    proofs: true,
+  });
   const leaves = [search];
   const ownRng = new Rng(seed);
 

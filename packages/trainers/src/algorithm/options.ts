@@ -79,18 +79,18 @@ const OFF_POLICY = {
 };
 
 const SEARCH = {
-  ...withDefaultValues(NETWORK_OPTIONS, { hidden: [128, 128] }),
+  ...withDefaultValues(NETWORK_OPTIONS, { hidden: [64] }),
   simulations: option(
     schema.number({ min: 1, max: MOST_SIMULATIONS, integer: true }),
-    32,
+    16,
     'The positions that the search looks at for each move. More give better games, and fewer of them.',
   ),
-  envs: option(count, 128, 'How many games are played at once.'),
+  envs: option(count, 64, 'How many games are played at once.'),
   stepsPerEnv: option(count, 32, 'How many moves are made in each game before the next updates.'),
   openingMoves: option(countOrZero, 8, 'Each game begins with up to so many random moves, so that games differ.'),
   symmetries: option(boolean, true, 'Learn each position also turned or mirrored, in the ways that the game allows.'),
-  bufferSize: option(count, 131_072, 'The latest positions, which are learned from.'),
-  epochs: option(positive, 4, 'How often a position is learned from, on average.'),
+  bufferSize: option(count, 262_144, 'The most positions that are learned from. Until then, it is the latest 30%.'),
+  epochs: option(positive, 3, 'How often a position is learned from, on average.'),
   batchSize: option(count, 256, 'The positions of one update.'),
   gamma: option(schema.number({ above: 0, max: 1 }), USUAL_DISCOUNT, "The discount for each player's move."),
   lambda: option(fraction, 0.8, 'The λ of the returns. Lower trusts the search more, and higher how the game went on.'),

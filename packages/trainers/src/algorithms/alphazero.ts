@@ -4,9 +4,11 @@ import { gumbel, puct } from '@rl/search';
 import { option, schema } from '@rl/tensor';
 import { defineAlgorithm } from '../algorithm/index.js';
 
+/** Where the moves' values are closer than this, the difference is mostly noise, and is not stretched into a sharp target. */
+const LEAST_SPREAD = 0.4;
 const METHODS = {
-  gumbel: gumbel(),
-  puct: puct({ noise: 0.25, temperature: 1 }),
+  gumbel: gumbel({ leastSpread: LEAST_SPREAD }),
+  puct: puct({ noise: 0.25, temperature: 1, leastSpread: LEAST_SPREAD }),
 };
 
 /**
@@ -21,8 +23,8 @@ export const alphazero = defineAlgorithm({
   steps: 1_000_000,
   options: {
     search: option(schema.oneOf(['gumbel', 'puct']), 'gumbel', 'The search of self-play. puct needs more simulations.'),
-    learningRate: option(schema.annealed({ min: 0 }), { from: 2e-3, to: 0 }, "The optimizer's step size."),
-    weightDecay: option(schema.nonNegative, 0.01, 'The share of each weight that a step of size 1 takes away.'),
+    learningRate: option(schema.annealed({ min: 0 }), { from: 5e-3, to: 0 }, "The optimizer's step size."),
+    weightDecay: option(schema.nonNegative, 0.05, 'The share of each weight that a step of size 1 takes away.'),
     criticWeight: option(schema.positive, 1, "The weight of the critic's loss."),
   },
   presets: { 'TicTacToe-v0': { steps: 200_000 } },

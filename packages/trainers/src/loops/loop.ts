@@ -64,7 +64,7 @@ export interface Loop {
   readonly sampling?: Acting;
   readonly predictors: readonly Predictor[];
   /** Only if `greedy` also gives what a search reads. */
-  readonly search?: TrainedPolicy['search'];
+  search?(): TrainedPolicy['search'];
   /** Only where several players search: the run's strength so far. */
   ratings?(): readonly RatingPoint[];
 }

@@ -125,7 +125,11 @@ function policyIn(path: string, state: State): TrainedPolicy {
   const players = 'players' in state && { players: saved.counter('players') };
   const searched = 'search' in state && new StateReader(path, saved.record('search'));
   const search = searched && {
-    search: { players: searched.counter('players'), discount: searched.number('discount') },
+    search: {
+      players: searched.counter('players'),
+      discount: searched.number('discount'),
+      unit: searched.number('unit'),
+    },
   };
   return { observation, action, program: checkProgram(saved.record('program')), ...predictions, ...players, ...search };
 }

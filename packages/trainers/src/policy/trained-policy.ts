@@ -20,9 +20,9 @@ export interface TrainedPolicy<O extends Spec = Spec, A extends Spec = Spec> {
   readonly players?: number;
   /**
    * Only if it was trained with tree search. `program` then also gives the `logits` and `values` that `networkEvaluator`
-   * of `@rl/search` reads.
+   * of `@rl/search` reads. `unit` is a difference in value that matters, and 1 unless the game has a score.
    */
-  readonly search?: { readonly players: number; readonly discount: number };
+  readonly search?: { readonly players: number; readonly discount: number; readonly unit: number };
 }
 
 /** One of many agents. */

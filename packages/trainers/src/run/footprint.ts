@@ -69,12 +69,6 @@ function imageSizes({ shape, size }: LeafSpec, { layers, outputs }: ImageOptions
   return { weights: weights + pixels * channels * (outputs ?? 1), values };
 }
 
-/** The weights of the 3×3 convolutions after the first, in all towers. */
-function towerWeights({ inputs }: Sizes): number {
-  const towers = Object.values(inputs ?? {}).flatMap((input) => (input.as === 'board' && input.tower) || []);
-  return sum(towers.map(({ layers, channels }) => 9 * (layers - 1) * channels ** 2));
-}
-
 /** One step of a batch, or with search one position. */
 function bytesOfStep({ env, algorithm }: RunRequest): number {
   if (!algorithm.factory.listing.searches)
@@ -137,8 +131,7 @@ export function footprint(config: RunConfig, request: RunRequest): Footprint {
   const batchSize = sizes.batchSize ?? batchSteps;
 
   const groups = groupMembers(env).map((members) => networkSizes(members, sizes));
-  const towers = { amount: towerWeights(sizes), advice: 'Give the tower in inputs fewer layers or channels.' };
-  const weights = [...groups.flatMap((group) => group.weights), towers];
+  const weights = groups.flatMap((group) => group.weights);
   const weightBytes = FLOAT_BYTES * sum(weights.map(({ amount }) => amount));
   const computedBytes = FLOAT_BYTES * sum(groups.map(({ values }) => values));
   const stepBytes = bytesOfStep(request);

@@ -40,13 +40,6 @@ test.each([
     /search trees is 100,000,000,.* Lower simulations or envs\.$/,
   ],
   ['alphazero', { openingMoves: 1e9 }, game, {}, /^openingMoves is/],
-  [
-    'alphazero',
-    { inputs: { 'observation.view': { as: 'board', codes: [[]], tower: { layers: 100, channels: 1024 } } } },
-    game,
-    {},
-    /weights .* tower/,
-  ],
   ['impala', {}, pole, { workers: 1e5 }, /^workers is/],
   ['impala', { envs: 1e4 }, pole, { workers: 100 }, /^envs × workers is 1,000,000,/],
   ['dqn', { batchSize: 1e9 }, pole, {}, /^batchSize is/],

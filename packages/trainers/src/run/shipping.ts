@@ -68,7 +68,7 @@ export class Shipping {
   /** That program, and the one for its predictions. */
   policy(mode = this.mode): TrainedPolicy {
     const { env } = this;
-    const { search } = this.loop;
+    const search = this.loop.search?.();
     const rules = gameRules(env);
     const game = rules && { players: rules.players ?? 2, ...(search && { search }) };
     const predictions = ((this.final ?? {}).predictions ??= this.tracePredictions());

@@ -130,9 +130,8 @@ test('each option alone changes what is learned', async () => {
 });
 
 describe('a seed gives the same run', () => {
-  test('on any number of workers, with a tower on a board', async () => {
-    const tower = { layers: 2, channels: 4 };
-    const inputs = { 'observation.view': { as: 'board', codes: [[0, 1, 2]], tower } };
+  test('on any number of workers, with a board', async () => {
+    const inputs = { 'observation.view': { as: 'board', codes: [[0, 1, 2]] } };
     const run = small(builtInEnv('ConnectFour-v0'), { inputs, envs: 5, simulations: 2 });
     const alone = outcome(await train(run));
     for (const workers of [1, 2]) expect(outcome(await train({ ...run, workers }))).toEqual(alone);

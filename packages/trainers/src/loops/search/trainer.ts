@@ -17,7 +17,10 @@ import { GroupTask } from '../group-task.js';
 import { stepsInRounds, UpdateCount, type LoopContext } from '../loop.js';
 import { symmetricRows } from './symmetries.js';
 import { ValueScale } from './value-scale.js';
+import { growingWindow } from './window.js';
 
+/** A score is the sum over many moves, so what one move changes is a small share of a value. */
+const MOVE_SHARE = 0.05;
 /** While no value has had a size, any difference between two counts. */
 const LEAST_UNIT = 2 ** -100;
 
@@ -29,7 +32,7 @@ export interface SearchTrainer {
   /** Each gives a move, and the `logits` and `values` that a search reads. */
   readonly greedy: Acting;
   readonly sampling: Acting;
-  /** The usual size of those values. */
+  /** A difference between two of those values that matters. A search's `leastSpread` is in this unit. */
   readonly unit: number;
   readonly predictor: Predictor;
   readonly updates: UpdateCount;
@@ -95,7 +98,8 @@ export function searchTrainer(
     prepare: (batch) => batch,
   });
   const storage = inMemory<Positions>({ capacity: Math.min(options.bufferSize, steps), spec });
-  const window = run.parts.keep('buffer', replayBuffer({ storage, batchSize, rng: run.rng.split('sampling') }));
+  const sampling = { sampler: growingWindow(), batchSize, rng: run.rng.split('sampling') };
+  const window = run.parts.keep('buffer', replayBuffer({ storage, ...sampling }));
   const turning = run.parts.keep('symmetries', run.rng.split('symmetries'));
   const turn = options.symmetries ? symmetricRows(env, options.inputs, turning) : undefined;
   const count = run.parts.keep('updates', new UpdateCount());
@@ -107,7 +111,7 @@ export function searchTrainer(
     greedy: acting((policy) => policy.deterministicSample()),
     sampling: acting((policy, key) => policy.sample(keyedRng(key)).value),
     get unit() {
-      return scale ? scale.value || LEAST_UNIT : 1;
+      return scale ? MOVE_SHARE * scale.value || LEAST_UNIT : 1;
     },
     predictor: {
       actor: parts.actor,

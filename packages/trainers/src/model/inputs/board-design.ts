@@ -1,7 +1,7 @@
-import * as tf from '@tensorflow/tfjs-core';
+import type * as tf from '@tensorflow/tfjs-core';
 import type { Rng } from '@rl/tensor';
-import type { ArrayEncoder, EncoderSize, Places } from './reader.js';
-import { ACTION_AXES, type BoardInput } from './settings.js';
+import type { ArrayEncoder, EncoderSize } from './reader.js';
+import type { BoardInput } from './settings.js';
 
 /** What a board's layers are chosen from. */
 export interface BoardShape {
@@ -24,15 +24,4 @@ export interface BoardDesign extends EncoderSize {
   prepare(planes: tf.Tensor, player?: tf.Tensor): tf.Tensor;
   /** The layers, which take that as one row for each board. */
   encoder(rng: Rng): ArrayEncoder;
-}
-
-/** How the outputs of a board's cells become those of its actions. */
-export function cellNumbering({ height, width, actions }: BoardShape): Pick<Places, 'kinds' | 'arrange'> {
-  if (typeof actions === 'boolean') return {};
-  const { kinds, order } = actions;
-  const axes = [0, ...order.map((axis) => 1 + ACTION_AXES.indexOf(axis)), 4];
-  return {
-    kinds,
-    arrange: (values) => tf.transpose(tf.reshape(values, [values.shape[0], height, width, kinds, -1]), axes),
-  };
 }

@@ -13,7 +13,6 @@ import { codeFlags } from './code-flags.js';
 import { convolutionalDesign } from './convolutional-board.js';
 import { playerCells, type PlayerCells } from './player-cells.js';
 import { measuringStride, type ArrayEncoder, type ArrayReader } from './reader.js';
-import { residualDesign } from './residual-board.js';
 import { ACTION_AXES, type BoardInput } from './settings.js';
 
 export const MOST_PLANES = 128;
@@ -23,7 +22,7 @@ export const planeCount = (codes: BoardInput['codes']): number =>
   codes.reduce((sum, { length }) => sum + (length === 0 ? 1 : length - 1), 0);
 
 /** How a board is read, as planes. */
-export function boardDesign(cells: BoardCells, { codes, player, actions = false, tower }: BoardInput): BoardDesign {
+export function boardDesign(cells: BoardCells, { codes, player, actions = false }: BoardInput): BoardDesign {
   const { name } = cells.arrays[0];
   if (codes.length !== cells.channels.length)
     throw new UsageError(`inputs: ${name} needs a list of codes for each of its ${cells.channels.length} channels.`);
@@ -36,8 +35,6 @@ export function boardDesign(cells: BoardCells, { codes, player, actions = false,
   if (typeof actions === 'object' && actions.order.toSorted().join() !== ACTION_AXES.toSorted().join())
     throw new UsageError(`inputs: the order of the actions of ${name} must name row, column and kind once each.`);
   const shape = { height, width, flags: planes - amounts, amounts, actions };
-  if (player && tower) throw new UsageError(`inputs: ${name} can have a player or a tower, but not both.`);
-  if (tower) return residualDesign(shape, tower);
   return player ? centredDesign(shape) : convolutionalDesign(shape);
 }
 

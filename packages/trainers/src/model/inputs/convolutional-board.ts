@@ -1,8 +1,9 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { conv2d, defineNetwork, heUniform, mlp, narrow, type Network } from '@rl/nn';
 import type { Rng } from '@rl/tensor';
-import { cellNumbering, type BoardDesign, type BoardShape } from './board-design.js';
-import type { ArrayEncoder } from './reader.js';
+import type { BoardDesign, BoardShape } from './board-design.js';
+import type { ArrayEncoder, Places } from './reader.js';
+import { ACTION_AXES } from './settings.js';
 
 /* Convolutions over a whole board, for one without a player. */
 
@@ -58,6 +59,16 @@ function plannedLayers({ height, width, flags, amounts, actions }: BoardShape, c
   return layers;
 }
 
+function numbering({ height, width, actions }: BoardShape): Pick<Places, 'kinds' | 'arrange'> {
+  if (typeof actions === 'boolean') return {};
+  const { kinds, order } = actions;
+  const axes = [0, ...order.map((axis) => 1 + ACTION_AXES.indexOf(axis)), 4];
+  return {
+    kinds,
+    arrange: (values) => tf.transpose(tf.reshape(values, [values.shape[0], height, width, kinds, -1]), axes),
+  };
+}
+
 /** Convolutions and a dense layer. With an action for each cell, the convolutions keep every cell. */
 export function convolutionalDesign(shape: BoardShape): BoardDesign {
   const { height, width, actions } = shape;
@@ -78,7 +89,7 @@ export function convolutionalDesign(shape: BoardShape): BoardDesign {
     return {
       ...defineNetwork({ parts, apply: (x) => row(x as tf.Tensor) }),
       size: features,
-      ...(actions && { places: { count, size: channels, apply: cells, ...cellNumbering(shape) } }),
+      ...(actions && { places: { count, size: channels, apply: cells, ...numbering(shape) } }),
     };
   };
   const work = layers.reduce((sum, { cells, size, inputs }) => sum + cells * size ** 2 * inputs * channels, 0);

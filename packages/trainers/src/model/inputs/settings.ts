@@ -38,12 +38,6 @@ export interface CellActions {
   readonly order: readonly (typeof ACTION_AXES)[number][];
 }
 
-/** A residual network of 3×3 convolutions. */
-export interface Tower {
-  readonly layers: number;
-  readonly channels: number;
-}
-
 /** An array that is read as a board. */
 export interface BoardInput {
   readonly as: 'board';
@@ -62,8 +56,6 @@ export interface BoardInput {
   readonly player?: BoardPlayer;
   /** Whether the actions belong to the cells. With `true`, action n belongs to cell n. */
   readonly actions?: boolean | CellActions;
-  /** For a board without a player: deeper layers in place of the usual ones. */
-  readonly tower?: Tower;
   /** Whether the array is also read as plain numbers. */
   readonly numbers?: boolean;
 }
@@ -109,12 +101,6 @@ const INPUT_SCHEMAS: Record<(BoardInput | ListInput)['as'], Schema<BoardInput | 
     ),
     actions: optional(
       either(boolean, record({ kinds: count, order: list(oneOf(ACTION_AXES), '["row", "column", "kind"]') })),
-    ),
-    tower: optional(
-      record({
-        layers: number({ min: 1, max: 100, integer: true }),
-        channels: number({ min: 1, max: 1024, integer: true }),
-      }),
     ),
     numbers: optional(boolean),
   }),

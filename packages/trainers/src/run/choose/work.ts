@@ -17,7 +17,7 @@ const COST = { step: 1e-5, observedNumber: 1.5e-8, multiplyAdd: 2.6e-11 };
 /** A run that chooses its length does the work of about so long on two cores. */
 export const CAP_SECONDS = 170;
 /** The same for one simulation of a search, with the game's own `step` and `observe`. */
-const SEARCH_COST = { simulation: 1.5e-6, move: 1e-8, multiplyAdd: 1.4e-11 };
+const SEARCH_COST = { simulation: 2.5e-6, move: 1e-8, multiplyAdd: 2e-11 };
 /** The default image encoders, roughly, for each pixel. */
 const IMAGE = { work: 500, features: 256 };
 
