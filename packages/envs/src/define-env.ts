@@ -2,7 +2,8 @@ import { parseOptions, schema, UsageError, type OptionSet, type Spec } from '@rl
 import type { Awaitable } from './awaitable.js';
 import { DefinedEnv } from './defined-env.js';
 import { DRAWING } from './drawing.js';
-import type { AsyncEnv, Env, EnvDefinition, Feedback } from './env.js';
+import type { AsyncEnv, Env, EnvDefinition } from './env.js';
+import type { Feedback } from './step-values.js';
 import { MAX_STEPS, SOURCE, SPEC } from './option-schemas.js';
 import { checkParameters, PARAMETER_OPTIONS } from './parameters.js';
 import type { DefineEnvOptions } from './rules.js';

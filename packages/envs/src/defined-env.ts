@@ -2,7 +2,8 @@ import { UsageError, type NdArray, type Rng, type Spec, type State } from '@rl/t
 import { isRecord, messageOf, StateReader, wordsOfRng } from '@rl/tensor/internal';
 import { isPromise, quietly, type Awaitable } from './awaitable.js';
 import { drawingOf, type Drawing } from './drawing.js';
-import type { ActionOf, AsyncEnv, Feedback, ObservationOf, StepResult } from './env.js';
+import type { AsyncEnv, StepResult } from './env.js';
+import type { ActionOf, Feedback, ObservationOf } from './step-values.js';
 import type { Info } from './info.js';
 import { drawParameters } from './parameters.js';
 import type { DefineEnvOptions, ObservationBuffer } from './rules.js';

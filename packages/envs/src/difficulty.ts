@@ -1,6 +1,7 @@
 import { UsageError, type Spec } from '@rl/tensor';
 import { checkNumber } from '@rl/tensor/internal';
-import { checkDefinition, copyOfDefinition, type AsyncEnv, type EnvDefinition, type ModuleExport } from './env.js';
+import { checkDefinition, copyOfDefinition, type AsyncEnv, type EnvDefinition } from './env.js';
+import type { ModuleExport } from './module-export.js';
 import { envFromSource } from './source.js';
 
 /** Training goes from difficulty 0 to 1 in this many rises. */

@@ -1,6 +1,5 @@
 import { UsageError } from '@rl/tensor';
-import type { CategoricalSpec, LeafSpec, NdArray, NestedValues, Rng, Spec, SpecEntries } from '@rl/tensor';
-import type { Stateful, TypedArray } from '@rl/tensor';
+import type { Rng, Spec, Stateful } from '@rl/tensor';
 import { checkCount, isRecord, isSpec } from '@rl/tensor/internal';
 import { checkGroupedSpecs, type AgentGroups } from './agents/groups.js';
 import type { Awaitable } from './awaitable.js';
@@ -8,46 +7,9 @@ import type { Drawing } from './drawing.js';
 import type { GameRules } from './games/game-rules.js';
 import type { Opponent } from './games/opponent.js';
 import type { Info } from './info.js';
+import type { ModuleExport } from './module-export.js';
 import type { EasyToHard } from './parameters.js';
-
-/**
- * An observation as an environment may give it: a number, a list (flat in row-major order, or nested), a typed array or
- * an `NdArray`, and for a composite spec a record of those.
- */
-export type ObservationOf<S extends Spec> = S extends LeafSpec
-  ? NestedValues | NdArray
-  : S extends { readonly entries: infer E extends SpecEntries }
-    ? string extends keyof E
-      ? { readonly [key: string]: unknown }
-      : { readonly [K in keyof E]: ObservationOf<E[K]> }
-    : never;
-
-/**
- * An action as an environment receives it: a number for one discrete action, a record for a composite, and otherwise a
- * flat typed array.
- */
-export type ActionOf<S extends Spec> = S extends CategoricalSpec
-  ? S['shape'] extends readonly [number, ...number[]]
-    ? Int32Array
-    : number
-  : S extends LeafSpec
-    ? TypedArray<S['dtype']>
-    : S extends { readonly entries: infer E extends SpecEntries }
-      ? string extends keyof E
-        ? { readonly [key: string]: unknown }
-        : { readonly [K in keyof E]: ActionOf<E[K]> }
-      : never;
-
-/** What an action earned, and whether it ended the episode. */
-export interface Feedback {
-  readonly reward: number;
-  /** The task itself ended, by success or by failure. */
-  readonly terminated: boolean;
-  /** The episode was cut off while the task went on. Default false. Time limits are the job of `maxSteps`. */
-  readonly truncated?: boolean;
-  /** Numbers and booleans to report, such as `{ success: true }`. They reach the log and the evaluation, not the agent. */
-  readonly info?: Info;
-}
+import type { ActionOf, Feedback, ObservationOf } from './step-values.js';
 
 /** What one step of an {@link Env} gives. */
 export interface StepResult<O extends Spec = Spec> extends Feedback {
@@ -99,16 +61,6 @@ export interface Env<O extends Spec = Spec, A extends Spec = Spec> extends Async
   reset(): ObservationOf<O>;
   step(action: ActionOf<A>): StepResult<O>;
   close(): void;
-}
-
-/** How another thread gets a value that cannot be sent to it. */
-export interface ModuleExport {
-  /** An absolute URL, such as `import.meta.url`. */
-  readonly module: string;
-  /** The name of an export: the value itself, or a function from `options` to it or to a promise of it. */
-  readonly export: string;
-  /** Plain data. */
-  readonly options?: object;
 }
 
 /**

@@ -13,17 +13,9 @@ export { defineEnv } from './define-env.js';
 export { atDifficulty } from './difficulty.js';
 export type { Drawing, DrawingContext, DrawingOptions } from './drawing.js';
 export { isEnvDefinition } from './env.js';
-export type {
-  ActionOf,
-  AsyncEnv,
-  Difficulty,
-  Env,
-  EnvDefinition,
-  Feedback,
-  ModuleExport,
-  ObservationOf,
-  StepResult,
-} from './env.js';
+export type { AsyncEnv, Difficulty, Env, EnvDefinition, StepResult } from './env.js';
+export type { ModuleExport } from './module-export.js';
+export type { ActionOf, Feedback, ObservationOf } from './step-values.js';
 export { defineGame, type GameDefinition } from './games/define-game.js';
 export type { DefineGameOptions, GameRules, MoveReport, MoveResult, Player, PlayerCount } from './games/game-rules.js';
 export type { GameObservation, Opponent } from './games/opponent.js';

@@ -1,6 +1,6 @@
 import { option, schema, type Rng, type Schema, type Spec } from '@rl/tensor';
 import { isRecord, isSpec } from '@rl/tensor/internal';
-import type { ModuleExport } from './env.js';
+import type { ModuleExport } from './module-export.js';
 
 /* The schemas of options that several functions take. */
 

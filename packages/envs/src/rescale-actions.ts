@@ -2,7 +2,9 @@ import { bounded, composite, isNdArray, KEYS, UsageError, zeros } from '@rl/tens
 import type { BoundedSpec, Fields, Infer, NdArray, Path, Spec, TypedArray } from '@rl/tensor';
 import { describeArray, formatPath, isFloat, leafSpecs, sameShape, setEntry } from '@rl/tensor/internal';
 import { mapGroups, type AgentGroups } from './agents/groups.js';
-import { checkDefinition, copyOfDefinition, type ActionOf, type EnvDefinition, type ModuleExport } from './env.js';
+import { checkDefinition, copyOfDefinition, type EnvDefinition } from './env.js';
+import type { ModuleExport } from './module-export.js';
+import type { ActionOf } from './step-values.js';
 import { envFromSource } from './source.js';
 import { describeValue } from './value-problem.js';
 

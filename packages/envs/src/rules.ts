@@ -1,7 +1,8 @@
 import type { LeafSpec, Rng, Spec, SpecEntries, TypedArray } from '@rl/tensor';
 import type { Awaitable } from './awaitable.js';
 import type { DrawingOptions } from './drawing.js';
-import type { ActionOf, Feedback, ModuleExport, ObservationOf } from './env.js';
+import type { ModuleExport } from './module-export.js';
+import type { ActionOf, Feedback, ObservationOf } from './step-values.js';
 import type { EasyToHard, Parameter } from './parameters.js';
 
 /** Room for one observation: a flat typed array, or for a composite spec a record of them. */

@@ -1,6 +1,7 @@
 import { sameSpec, specFromState, specToState, UsageError, type State } from '@rl/tensor';
 import { messageOf } from '@rl/tensor/internal';
-import { copyOfDefinition, isEnvDefinition, type EnvDefinition, type ModuleExport } from './env.js';
+import { copyOfDefinition, isEnvDefinition, type EnvDefinition } from './env.js';
+import type { ModuleExport } from './module-export.js';
 import { isModuleExport, MODULE_EXPORT_FORM } from './option-schemas.js';
 import { describeValue } from './value-problem.js';
 

@@ -1,5 +1,5 @@
 import type { Rng, Spec } from '@rl/tensor';
-import type { ObservationOf } from '../env.js';
+import type { ObservationOf } from '../step-values.js';
 import type { Info } from '../info.js';
 import type { ObservationBuffer, SharedRules } from '../rules.js';
 

@@ -9,7 +9,7 @@ import {
   type TypedArray,
 } from '@rl/tensor';
 import { holds, isFloat, isSpec } from '@rl/tensor/internal';
-import type { ModuleExport } from '../env.js';
+import type { ModuleExport } from '../module-export.js';
 import { SOURCE } from '../option-schemas.js';
 import { ValueProblem } from '../value-problem.js';
 import { boundsOf, choose, entriesOf, isUnder, keyPath, mapEach, mapOf, numbersWithin } from './entries.js';

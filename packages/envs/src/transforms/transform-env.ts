@@ -2,15 +2,10 @@ import { KEYS, UsageError, type Rng, type Spec, type Stateful, type TensorDict }
 import { isRecord, isSpec, statefulGroup } from '@rl/tensor/internal';
 import { observationWriter } from '../batch/observation-writer.js';
 import { refuseResult } from '../batch/serial-batch.js';
-import {
-  checkDefinition,
-  copyOfDefinition,
-  type ActionOf,
-  type AsyncEnv,
-  type Env,
-  type EnvDefinition,
-} from '../env.js';
-import type { ModuleExport, ObservationOf, StepResult } from '../env.js';
+import { checkDefinition, copyOfDefinition, type AsyncEnv, type Env, type EnvDefinition } from '../env.js';
+import type { StepResult } from '../env.js';
+import type { ModuleExport } from '../module-export.js';
+import type { ActionOf, ObservationOf } from '../step-values.js';
 import { envFromSource, loadExport } from '../source.js';
 import { describeValue } from '../value-problem.js';
 import { then } from './sequel.js';

@@ -1,7 +1,7 @@
 import type { Fields, NdArray, Rng, Spec, Stateful, TensorDict } from '@rl/tensor';
 import type { Awaitable } from '../awaitable.js';
 import type { Drawing } from '../drawing.js';
-import type { ModuleExport } from '../env.js';
+import type { ModuleExport } from '../module-export.js';
 import type { Info } from '../info.js';
 
 /** What goes into a transform, and what it declares to come out. */

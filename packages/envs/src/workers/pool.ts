@@ -1,7 +1,7 @@
 import { UsageError, type State } from '@rl/tensor';
 import { checkNumber, messageOf } from '@rl/tensor/internal';
 import { quietly } from '../awaitable.js';
-import type { ModuleExport } from '../env.js';
+import type { ModuleExport } from '../module-export.js';
 import { DEFAULT_TIMEOUT_SECONDS, TIMEOUT_RANGE } from '../option-schemas.js';
 import type { Opening } from './serve.js';
 import type { Listener, Report, Transport, Workers } from './transport.js';

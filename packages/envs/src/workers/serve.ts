@@ -1,5 +1,5 @@
 import { isPromise, type Awaitable } from '../awaitable.js';
-import type { ModuleExport } from '../env.js';
+import type { ModuleExport } from '../module-export.js';
 import { loadExport } from '../source.js';
 import type { Parent, Request } from './transport.js';
 import { packError } from './worker-error.js';
