@@ -18,6 +18,8 @@ export { checkDifficulty, DIFFICULTY_RISES } from './difficulty.js';
 export { checkDefinition, copyOfDefinition, gameRules } from './env.js';
 export { RANDOM_OPPONENT } from './games/opponent.js';
 export { OVER, Referee } from './games/referee.js';
+export { thawState } from './games/copy-state.js';
+export { RULE_NAMES } from './games/game-rules.js';
 export type { Board } from './games/symmetries/board-flips.js';
 export { gameSymmetries } from './games/symmetries/game-symmetries.js';
 export type { Symmetry } from './games/symmetries/permutation.js';

@@ -1,6 +1,7 @@
 import { checkProgram, type Program } from '@rl/compiler';
 import { fitsType, graphOf, lowerRemainders, simplify } from '@rl/compiler/internal';
 import type { Graph, GraphNode, NodeId, ValueType } from '@rl/compiler/internal';
+import type { ValueScales } from '@rl/search';
 import { trainedGame } from '@rl/search/internal';
 import { KEYS, parseOptions, schema, UsageError, type LeafSpec, type Path, type Spec } from '@rl/tensor';
 import { checkChoice, checkCount, checkNumber, describeArray, formatPath } from '@rl/tensor/internal';
@@ -20,7 +21,7 @@ export interface ExportablePolicy {
   /** If it was trained on a game: the number of players, which `createPlayer` requires of its rules. */
   readonly players?: number;
   /** Only if it was trained with tree search. Its program then also gives `logits` and `values`. */
-  readonly search?: { readonly players: number; readonly discount: number; readonly unit: number };
+  readonly search?: ValueScales;
 }
 
 /** Options of {@link exportJs} and {@link exportOnnx}. */
@@ -58,12 +59,7 @@ export interface ActingGraph {
   readonly key?: number;
   readonly memory?: Memory;
   /** For a policy that was trained with search. These two follow the action among the graph's outputs. */
-  readonly search?: {
-    readonly logits: NodeId;
-    readonly values: NodeId;
-    readonly discount: number;
-    readonly unit: number;
-  };
+  readonly search?: ValueScales & { readonly logits: NodeId; readonly values: NodeId };
 }
 
 /** The input with a step's random bits. */
@@ -109,7 +105,7 @@ function searchOutputs(where: string, policy: ExportablePolicy, graph: Graph): A
   if (!game) throw new UsageError(`${where}: the policy has search, but its specs are not those of a game.`);
   const discount = checkNumber(where, 'search.discount', policy.search.discount, { above: 0, max: 1 });
   const unit = checkNumber(where, 'search.unit', policy.search.unit, { above: 0 });
-  const players = checkCount(where, 'search.players', policy.search.players);
+  const players = checkCount(where, 'players', policy.players);
   const [, logits, values] = graph.outputs;
   checkType(where, 'logits', graph.nodes[logits], { dtype: 'float32', shape: [1, game.moves] });
   checkType(where, 'values', graph.nodes[values], { dtype: 'float32', shape: [1, players] });

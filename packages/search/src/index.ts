@@ -11,6 +11,6 @@ export { playMatch, randomPlayer, type Contestant, type MatchOptions } from './m
 export type { Estimate } from './match/statistics.js';
 export type { BothSides, MatchResult } from './match/tally.js';
 export { gamePlayer, type GamePlayer, type GamePlayerOptions } from './player/game-player.js';
-export type { GamePolicy } from './player/game-policy.js';
+export type { GamePolicy, ValueScales } from './player/game-policy.js';
 export { LEVELS, type Level } from './player/levels.js';
 export type { Player, PlayerOptions } from './player/player.js';

@@ -13,7 +13,7 @@ export const MOST_SIMULATIONS = 1_000_000;
 /** Options of {@link treeSearch}. */
 export interface TreeSearchOptions<S = object> {
   readonly game: Game;
-  /** Such as `networkEvaluator(policy, game)` or `randomPlayouts(game)`. */
+  /** Such as `networkEvaluator({ game, program })` or `randomPlayouts(game)`. */
   readonly evaluator: Evaluator<S>;
   /** For each position, up to a million. Each adds one position to the tree, or ends on one whose value is exact. */
   readonly simulations: number;

@@ -65,7 +65,12 @@ test.each([
   [`${MATCH} search --simulations 5 --milliseconds 5`, '--simulations or --milliseconds, not both'],
   [`${MATCH} random --no-search --simulations 5`, '--simulations would have no effect'],
   [`${MATCH} search --set env.secret=true`, 'or another run. The game hides something'],
-  [`${MATCH} random --set env.broken=true`, `The game threw "Too few" at ${join(folder, 'sticks.ts')}:9.`],
+  [`${MATCH} random --set env.secret=true`, 'add --simulations 0. The game hides something'],
+  ['play sticks --set env.secret=true', 'add --simulations 0. The game hides something'],
+  [
+    `${MATCH} random --simulations 0 --set env.broken=true`,
+    `The game threw "Too few" at ${join(folder, 'sticks.ts')}:9.`,
+  ],
   ['eval pole --against random', 'needs a turn-based game'],
   ['play pole', 'use rl eval pole'],
   ['play sticks --seat 2', '--seat must be'],

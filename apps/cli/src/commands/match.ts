@@ -1,5 +1,4 @@
 import type { EnvDefinition } from '@rl/envs';
-import { gameFindings } from '@rl/envs/internal';
 import { gamePlayer, playMatch, randomPlayer, type MatchResult } from '@rl/search';
 import { MOST_GAMES, USUAL_OPENING_MOVES } from '@rl/search/internal';
 import { Rng, UsageError } from '@rl/tensor';
@@ -7,7 +6,7 @@ import { checkNumber } from '@rl/tensor/internal';
 import { checkSpecs, holdsResult, holdsRun } from '@rl/trainers/internal/node';
 import type { ScoreOptions, TrainedPolicy } from '@rl/trainers/policy';
 import { describeStrength, formatEndings, formatMatch } from '../games/match-text.js';
-import { blameRules, readBotFlags, rulesFor, type BotFlags, type Effort } from '../games/run-game.js';
+import { blameRules, checkSearchable, readBotFlags, rulesFor, type BotFlags } from '../games/run-game.js';
 import { formatCount, report, type JsonFlag } from '../output.js';
 import { statusLine } from '../status-line.js';
 import { envOfRun, runIn, type EnvFlags } from './eval.js';
@@ -34,17 +33,6 @@ function rivalPolicy(directory: string, env: EnvDefinition): TrainedPolicy {
   return policy;
 }
 
-function checkSearchable(env: EnvDefinition, { simulations }: Effort): void {
-  if (simulations === 0) {
-    throw new UsageError(
-      '--against search needs at least one simulation. To play the network alone against it, use --no-search.',
-    );
-  }
-  const { obstacle } = gameFindings(env);
-  if (obstacle === undefined) return;
-  throw new UsageError(`Search cannot play this game, so use --against random, or another run. ${obstacle}`);
-}
-
 function describeTerms(players: number, openingMoves: number): string {
   const seats = ['both on the same deals', 'from both seats'][players - 1] ?? `from each of the ${players} seats`;
   return openingMoves === 0 ? seats : `${seats}, after ${openingMoves} random ${openingMoves === 1 ? 'move' : 'moves'}`;
@@ -64,7 +52,13 @@ async function playAgainst(directory: string, flags: MatchFlags): Promise<void> 
     opponent: against === 'search' || rival?.search !== undefined,
   };
   const { effort, level } = readBotFlags(COMMAND, flags, searches.player || searches.opponent);
-  if (against === 'search') checkSearchable(game, effort);
+  if (against === 'search' && effort.simulations === 0) {
+    throw new UsageError(
+      '--against search needs at least one simulation. To play the network alone against it, use --no-search.',
+    );
+  }
+  if ((searches.player || searches.opponent) && effort.simulations !== 0)
+    checkSearchable(game, against === 'search' ? 'use --against random, or another run' : 'add --simulations 0');
 
   const ownEffort = searches.player ? effort : run.policy.search && { simulations: 0 };
   const rivalEffort = searches.opponent ? effort : undefined;

@@ -6,7 +6,7 @@ import { checkNumber } from '@rl/tensor/internal';
 import type { Inputs } from '@rl/trainers';
 import { checkSpecs } from '@rl/trainers/internal/node';
 import { describeStrength } from '../games/match-text.js';
-import { blameRules, readBotFlags, rulesFor, type BotFlags } from '../games/run-game.js';
+import { blameRules, checkSearchable, readBotFlags, rulesFor, type BotFlags } from '../games/run-game.js';
 import { Interrupted, interruptible } from '../interrupted.js';
 import { MoveNames } from '../play/moves.js';
 import { pictureFor } from '../play/position.js';
@@ -35,6 +35,8 @@ async function play(directory: string, flags: PlayFlags): Promise<void> {
   const searches = policy.search !== undefined;
   const read = readBotFlags(COMMAND, flags, searches);
   const effort = searches ? read.effort : undefined;
+  const looksAhead = searches && read.effort.simulations !== 0;
+  if (looksAhead) checkSearchable(game, 'add --simulations 0');
   using bot = gamePlayer({ game, policy, ...effort, level: read.level, seed });
   using adviser = gamePlayer({ game, policy, ...effort, seed });
   const { inputs, memory } = run.config.options;
@@ -43,7 +45,7 @@ async function play(directory: string, flags: PlayFlags): Promise<void> {
   const kind = {
     searches,
     hasMemory: Boolean(memory),
-    hasSecrets: !searches && gameFindings(game).obstacle !== undefined,
+    hasSecrets: !looksAhead && gameFindings(game).obstacle !== undefined,
   };
   const terms = { referee, maxSteps: game.maxSteps, names, picture, bot, adviser, ...kind, seat, seed };
 

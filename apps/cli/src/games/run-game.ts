@@ -1,5 +1,5 @@
 import type { EnvDefinition, GameRules } from '@rl/envs';
-import { gameRules, throwSite } from '@rl/envs/internal';
+import { gameFindings, gameRules, throwSite } from '@rl/envs/internal';
 import { LEVELS, type Level } from '@rl/search';
 import { MOST_PLAYER_SIMULATIONS } from '@rl/search/internal';
 import { UsageError } from '@rl/tensor';
@@ -27,6 +27,12 @@ export function rulesFor(command: string, env: EnvDefinition, directory: string)
     `${command} needs a turn-based game from defineGame, without transforms, and the environment of ${directory} is not one. ` +
       `To score that run, use ${commandLine(['eval', directory])}, and add --video FILE to watch it.`,
   );
+}
+
+/** Refuses a game that search may not play. That of a run may have been edited or replaced since its training. */
+export function checkSearchable(game: EnvDefinition, instead: string): void {
+  const { obstacle } = gameFindings(game);
+  if (obstacle !== undefined) throw new UsageError(`Search cannot play this game, so ${instead}. ${obstacle}`);
 }
 
 /** @param searches - Whether any of the command's bots can search. */

@@ -89,6 +89,12 @@ describe('a game against the bot', () => {
     expect(text).not.toMatch(/plays|Score/);
   });
 
+  test("does not show the bot's view after a roll, if observe goes by the turn in the state", async () => {
+    const game = rolling(2, { observe: ({ turns }) => [11, 77][turns % 2] });
+    const text = await transcript(game, ['1'], { hasSecrets: true });
+    expect(text.match(/You see: \d+/g)).toEqual(['You see: 11', 'You see: 11']);
+  });
+
   test('leaves a bot with memory none of the moves that were taken back', async () => {
     let seen = [];
     const bot = { reset: () => (seen = []), move: ({ marks }) => seen.push(marks[0]) - 1 };

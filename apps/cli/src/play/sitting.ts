@@ -113,6 +113,8 @@ export class Sitting {
 
   private playOwn(move: number): void {
     this.play(move);
+    // Training asks observe only for the mover's view, so rules that keep the turn in their state may give the bot's.
+    if (this.terms.hasSecrets && !this.terms.referee.rules.describe) return;
     // What the dice showed would be gone after the bot's turn.
     if (this.table.hasRolled && this.table.goesOn && this.table.player !== this.seat) this.show();
   }

@@ -6,8 +6,14 @@ class Copies {
   private readonly pairs: object[] = [];
   private later?: Map<object, object>;
 
-  /** @param sharesConstants - False for a state that is frozen as a whole, as a store's is, since `step` must change its copy. */
-  constructor(readonly sharesConstants: boolean) {}
+  /**
+   * @param sharesConstants - False for a state that is frozen as a whole, as a store's is, since `step` must change its copy.
+   * @param stored - Frozen objects that are no constants.
+   */
+  constructor(
+    readonly sharesConstants: boolean,
+    readonly stored?: ReadonlySet<object>,
+  ) {}
 
   find(original: object): object | undefined {
     const { pairs } = this;
@@ -40,7 +46,7 @@ function isConstant(value: object): boolean {
 }
 
 function copyValue(value: unknown, copies: Copies): unknown {
-  if (!isObject(value) || (copies.sharesConstants && isConstant(value))) return value;
+  if (!isObject(value) || (copies.sharesConstants && isConstant(value) && !copies.stored?.has(value))) return value;
   return copies.find(value) ?? copyObject(value, copies);
 }
 
@@ -77,4 +83,25 @@ function copyObject(value: object, copies: Copies): object {
  */
 export function copyState<S extends object>(state: S): S {
   return copyObject(state, new Copies(Object.isExtensible(state))) as S;
+}
+
+/**
+ * A position whose copies `step` can change, although a store may have frozen all or some of it. A new game tells the
+ * constants from the rest. A position that needs no change is returned as it is.
+ *
+ * @param fresh - A state as `reset` returns it.
+ */
+export function thawState<S extends object>(state: S, fresh: S): S {
+  const stored = new Set<object>();
+  const copies = new Copies(Object.isExtensible(state), stored);
+  const seen = new Set<object>();
+  const compare = (model: unknown, part: unknown): void => {
+    if (!isObject(model) || ArrayBuffer.isView(model) || seen.has(model)) return;
+    seen.add(model);
+    if (model !== fresh && isConstant(model)) return void copies.add(model, model);
+    if (isObject(part) && !Object.isExtensible(part)) stored.add(part);
+    for (const [key, entry] of Object.entries(model)) compare(entry, Object(part)[key]);
+  };
+  compare(fresh, state);
+  return stored.size > 0 ? (copyObject(state, copies) as S) : state;
 }

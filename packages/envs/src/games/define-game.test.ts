@@ -76,7 +76,7 @@ test.each([
     { step: (_, move, player) => (player === 0 ? 'again' : 'next'), maxSteps: 2 },
     'player 1 had no turn in 10000 moves',
   ],
-  [{ step: () => 'end' }, 'the text "end"; it must return one of next, again, draw, win, loss'],
+  [{ step: () => 'end' }, 'step returned "end", but the game has no score; give it one'],
   [{ step: () => 'win', score: () => 0 }, 'in a game with a score it must return one of next, again, end'],
   [{ step: () => 'next', score: () => NaN }, 'score returned NaN; it must return a finite number'],
   [{ step: () => ({ result: 'next', player: 2 }) }, 'a player from 0 to 1'],
@@ -141,4 +141,26 @@ describe('TicTacToe-v0', () => {
     expect([view.data[4], view.data[9], view.data[0], actionMask.data[4]]).toEqual([1, 1, 0, 0]);
     expect(() => envs.step(centre)).toThrow('the policy chose the move 4, which its actionMask does not allow');
   });
+});
+
+test('the rules may be an instance of a class', () => {
+  class Rules {
+    #last = 1;
+    observation = categorical(2);
+    get moves() {
+      return 1;
+    }
+    reset() {
+      return {};
+    }
+    observe() {
+      return this.#last;
+    }
+    step() {
+      return 'win';
+    }
+  }
+  const env = defineGame(Object.assign(new Rules(), { players: 1 })).create(new Rng(0));
+  expect([...env.reset().view.data]).toEqual([1]);
+  expect(env.step(0)).toMatchObject({ reward: 1, terminated: true });
 });

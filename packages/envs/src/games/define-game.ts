@@ -57,6 +57,17 @@ function checkMoveNames(where: string, names: readonly string[], moves: number):
   }
 }
 
+/** The rules as own properties. Those of a class's instance are inherited, and its methods keep their `this`. */
+function plainCopy(options: object): object {
+  const inherited = Object.keys(OPTIONS)
+    .filter((name) => name in options && !Object.hasOwn(options, name))
+    .map((name) => {
+      const rule: unknown = Reflect.get(options, name);
+      return [name, typeof rule === 'function' ? rule.bind(options) : rule];
+    });
+  return { ...options, ...Object.fromEntries(inherited) };
+}
+
 /**
  * Defines a game in which one to four players take turns. The result is an environment for one agent, which moves to the
  * next seat after every game, and faces random players. `train` has it face its own past instead. With two players, it
@@ -84,7 +95,7 @@ export function defineGame<O extends Spec, S extends object, Saved = unknown, N 
   }
   if (options.moveNames) checkMoveNames(where, options.moveNames, options.moves);
   const specs = { observation: composite({ view, actionMask: binary({ shape: [action.count] }) }), action };
-  const rules = { ...options } as GameRules;
+  const rules = plainCopy(options) as GameRules;
   const createAgainst = (opponents: Opponent | readonly Opponent[], rng: Rng): Env =>
     new SeatedGame(rules, specs, rng, opponents);
   const create = (rng: Rng): Env => createAgainst(RANDOM_OPPONENT, rng);

@@ -70,5 +70,8 @@ export interface DefineGameOptions<
   readonly moveNames?: readonly string[];
 }
 
+/** The functions of the rules that playing a game calls. */
+export const RULE_NAMES = ['reset', 'observe', 'isLegal', 'step', 'score', 'copy', 'save', 'restore'] as const;
+
 /** The rules of any game. */
 export type GameRules<S extends object = object> = DefineGameOptions<Spec, S, unknown, PlayerCount>;

@@ -129,6 +129,11 @@ export class Referee<S extends object = object> {
     const payoff = typeof result === 'string' ? PAYOFFS[result] : undefined;
     if (this.hasScores && result === 'end') return;
     if (!this.hasScores && typeof payoff === 'number') return this.transfer(player, payoff);
+    if (result === 'end')
+      throw new ValueProblem(
+        [],
+        'step returned "end", but the game has no score; give it one, or return win, loss or draw',
+      );
     const wanted = this.hasScores
       ? 'in a game with a score it must return one of next, again, end'
       : 'it must return one of next, again, draw, win, loss';

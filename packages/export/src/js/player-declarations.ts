@@ -41,11 +41,14 @@ export interface Rng {
 export interface Rules<State> {
   readonly players?: number;
   readonly moves: number;
+  reset(rng: Rng): State;
   observe(state: State, player: number, out: unknown): unknown;
   isLegal?(state: State, move: number, player: number): boolean;
   step(state: State, move: number, player: number, rng: Rng): unknown;
   score?(state: State, player: number): number;
   copy?(state: State): State;
+  save?(state: State): unknown;
+  restore?(saved: unknown): State;
 }
 
 export type Level = ${LEVELS.map((level) => `'${level}'`).join(' | ')};

@@ -180,11 +180,13 @@ test('the declarations give the types of the state and the options', () => {
   const usage = `const rules = {
       moves: 3,
       observation: 'any',
+      reset: () => ({ sticks: 13 }),
       observe: (state: { sticks: number }, player: 0 | 1, out: Int32Array) => state.sticks,
       step: (state: { sticks: number }, move: number) => 'next' as const,
     };
     const move: number = createPlayer(rules, { level: 'easy', milliseconds: 50 }).move({ sticks: 3 }, 0);
     createPlayer({ rules }).analyze({ sticks: 3 }, 0).values[0].toFixed();
+    createPlayer({ moves: 3, reset: () => ({ sticks: 13 }), observe: ({ sticks }) => sticks, step: () => 'next' });
     createPlayer(rules).move({ sticks: '3' }, 0);
     createPlayer(rules, { level: 'best' });`;
   expect(typeErrors(exportJs(ofTwo).declarations, usage, 'createPlayer')).toEqual([

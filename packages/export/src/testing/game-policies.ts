@@ -51,7 +51,7 @@ export function searchPolicy(players: number) {
     const logits = tf.logSoftmax(legalOnly(scores, observation));
     return { action: tf.argMax(logits, 1), logits, values: tf.tanh(values) };
   };
-  return { ...SPECS, program: traceProgram(act, EXAMPLE), search: { players, discount: 0.99, unit: 1 } };
+  return { ...SPECS, program: traceProgram(act, EXAMPLE), players, search: { discount: 0.99, unit: 1 } };
 }
 
 /** A policy without search, whose moves depend on its `key` and on all that it has seen in the game. */

@@ -9,8 +9,7 @@ import type { Evaluator } from './evaluator.js';
 
 const showing = (face: number, left: number) => ({ state: { face, left, scores: [0, 0], noise: 0 }, player: 0 });
 
-// By expectimax, one roll is worth 3.5, and two are worth (3 · 3.5 + 4 + 5 + 6) / 6 = 4.25. Gumbel search has no bonus
-// for a move that it has seldom tried, so below the root it need not converge: it gets no choice after a roll.
+// By expectimax, one roll is worth 3.5, and two are worth (3 · 3.5 + 4 + 5 + 6) / 6 = 4.25.
 test.each([
   { method: gumbel, players: 1, face: 3, left: 1, move: 0, value: 3.5 },
   { method: gumbel, players: 1, face: 4, left: 1, move: 1, value: 4 },
@@ -33,6 +32,19 @@ test.each([
   },
 );
 
+test('below the root, Gumbel search returns to a move that the first rolls spoke against', () => {
+  const game = rerolls(1, 2);
+  const search = treeSearch({
+    game,
+    evaluator: randomPlayouts(game),
+    simulations: 6000,
+    method: gumbel(),
+    discount: 1,
+  });
+  for (const { values } of search(Array(10).fill(showing(1, 2)), new Rng(0)))
+    expect(Math.abs(values[0] - 4.25)).toBeLessThan(0.2);
+});
+
 describe.each([puct(), gumbel()].map((method) => [method.kind, method] as const))('%s with dice', (_, method) => {
   test('outcomes that look alike share a node, whatever else their states hold', () => {
     const faces: number[] = [];
@@ -42,6 +54,24 @@ describe.each([puct(), gumbel()].map((method) => [method.kind, method] as const)
     };
     treeSearch({ game: rerolls(1, 1), evaluator, simulations: 500, method })([showing(0, 1)], new Rng(0));
     expect(faces.sort()).toEqual([0, 1, 2, 3, 4, 5, 6]);
+  });
+
+  test('a roll that shows only in the legal moves is not taken for the first one', () => {
+    // Move 0 rolls, and the player must then take as many points as the die shows.
+    const game = defineGame({
+      players: 1,
+      observation: categorical(1),
+      moves: 7,
+      reset: () => ({ face: 0, points: 0 }),
+      observe: () => 0,
+      isLegal: ({ face }, move) => move === face,
+      step: (state, move, _, rng) =>
+        move ? ((state.points = move), 'end') : ((state.face = 1 + rng.integer(6)), 'next'),
+      score: ({ points }) => points,
+    });
+    const search = treeSearch({ game, evaluator: ignorant, simulations: 2000, method, discount: 1 });
+    const [{ values }] = search([{ state: { face: 0, points: 0 }, player: 0 }], new Rng(0));
+    expect(Math.abs(values[0] - 3.5)).toBeLessThan(0.15);
   });
 
   /** Whoever calls a coin wins. */

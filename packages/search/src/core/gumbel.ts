@@ -61,6 +61,8 @@ export class GumbelStrategy implements Strategy {
     const { tree, scores } = this;
     const first = node + tree.head;
     const count = this.improvedPolicy(node);
+    const neglected = tree.hasChance ? this.neglectedEdge(node) : NONE;
+    if (neglected !== NONE) return neglected;
     // Equation 14: the move whose share of the visits is furthest below its probability.
     let best = 0;
     let bestLack = -Infinity;
@@ -82,6 +84,18 @@ export class GumbelStrategy implements Strategy {
       if (!tree.isLost(edge)) most = Math.max(most, tree.visits(edge));
     }
     return this.bestWithVisits(most < 0 ? tree.visits(tree.head) : most);
+  }
+
+  /**
+   * Equation 14 never returns to a move once the first rolls have spoken against it. So with dice, each move gets nearly
+   * √(prior · visits of its node) visits, which a short search hardly notices. The node must be the one that was scored last.
+   */
+  private neglectedEdge(node: number): number {
+    const { tree, totalVisits } = this;
+    for (let edge = node + tree.head; edge < tree.endEdge(node); edge++) {
+      if (!tree.isSolved(edge) && (tree.visits(edge) + 2) ** 2 <= tree.prior(edge) * totalVisits) return edge;
+    }
+    return NONE;
   }
 
   private beginPhase(moves: number): void {

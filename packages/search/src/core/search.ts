@@ -34,7 +34,7 @@ export interface SearchResult {
 }
 
 /**
- * The search of one game. It stops at each position that needs an evaluation and is then itself that {tree.link Leaf}, so
+ * The search of one game. It stops at each position that needs an evaluation and is then itself that {@link Leaf}, so
  * that many searches can share a batch. After a move with dice, each simulation rolls anew, and outcomes that look
  * alike to the next player share a node.
  */
@@ -47,6 +47,8 @@ export class Search<S extends object = object> implements Leaf<S> {
   readonly values: Float32Array;
   /** The simulations that have been made. */
   simulations = 0;
+  /** How many moves from the root the latest simulation went. */
+  depth = 0;
 
   private readonly tree: Tree<S>;
   private readonly strategy: Strategy;
@@ -79,7 +81,7 @@ export class Search<S extends object = object> implements Leaf<S> {
   start(state: S, player: number, simulations: number, rng: Rng): void {
     this.rng = rng;
     this.budget = simulations;
-    this.simulations = 0;
+    this.simulations = this.depth = 0;
     this.tree.clear();
     this.show(this.tree.addNode(state, player, NONE, NONE, this.returns.fill(0)));
   }
@@ -176,6 +178,12 @@ export class Search<S extends object = object> implements Leaf<S> {
     return next;
   }
 
+  /** All that tells the mover how the dice fell. A roll may show only in the moves that it allows. */
+  private seenBy(state: S, mover: number): unknown {
+    this.referee.markLegal(state, mover, this.actionMask);
+    return [this.referee.observe(state, mover), this.actionMask];
+  }
+
   /** The node that an edge leads to this time, which may be a new one. */
   private follow(node: number, edge: number): number {
     const { tree, referee } = this;
@@ -184,7 +192,7 @@ export class Search<S extends object = object> implements Leaf<S> {
     const next = this.play(state, edge, tree.mover(node));
     let print = 0;
     if (tree.isChance(edge)) {
-      print = fingerprint(next === OVER ? undefined : referee.observe(state, next), referee.rewards, next);
+      print = fingerprint(next === OVER ? undefined : this.seenBy(state, next), referee.rewards, next);
       const known = tree.outcome(edge, print);
       if (known !== NONE) return known;
     }
@@ -199,8 +207,12 @@ export class Search<S extends object = object> implements Leaf<S> {
     const { tree } = this;
     const known = tree.size;
     let node = ROOT;
-    do node = this.follow(node, this.strategy.select(node));
-    while (node < known && !tree.isProven(node));
+    let depth = 0;
+    do {
+      node = this.follow(node, this.strategy.select(node));
+      depth++;
+    } while (node < known && !tree.isProven(node));
+    this.depth = depth;
     if (tree.isProven(node)) this.backUp(node);
     else this.show(node);
     return !tree.isProven(node);

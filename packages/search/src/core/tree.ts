@@ -19,6 +19,8 @@ const FIRST_SLOTS = 256;
 export class Tree<S> {
   /** The next free slot. */
   size = 0;
+  /** Whether any of its moves has drawn from the generator. */
+  hasChance = false;
   /** The slots of a node, and so the root's first edge. */
   readonly head: number;
   private readonly states: S[] = [];
@@ -37,6 +39,7 @@ export class Tree<S> {
 
   clear(): void {
     this.size = this.states.length = 0;
+    this.hasChance = false;
   }
 
   /** A node without edges. */
@@ -190,6 +193,7 @@ export class Tree<S> {
 
   markChance(edge: number): void {
     this.words[8 * edge + KIND] = CHANCE;
+    this.hasChance = true;
   }
 
   /** Whether an edge leads to a proven node without dice. Its `value` is then exact. */

@@ -4,8 +4,9 @@ import { UsageError } from '@rl/tensor';
 import { isRecord } from '@rl/tensor/internal';
 import type { Evaluator } from '../core/evaluator.js';
 import { actingPlayer, checkNoSearch, type Actor } from './acting-player.js';
+import type { ValueScales } from './game-policy.js';
 import { checkSameGame, playerSettings, type Player, type PlayerOptions, type TrainedGame } from './player.js';
-import { searchingPlayer, type ValueScales } from './searching-player.js';
+import { searchingPlayer } from './searching-player.js';
 
 /* The build bundles this file, with all that it imports, into `PLAYER_SOURCE`. */
 
@@ -29,7 +30,7 @@ const WHERE = 'createPlayer';
 /** The rules themselves, or those of a game's definition. */
 function plainRules(given: unknown): GameRules {
   const rules = isRecord(given) && isRecord(given.rules) ? given.rules : given;
-  const missing = ['observe', 'step'].find((name) => !isRecord(rules) || typeof rules[name] !== 'function');
+  const missing = ['observe', 'step', 'reset'].find((name) => !isRecord(rules) || typeof rules[name] !== 'function');
   if (missing === undefined) return rules as GameRules;
   throw new UsageError(`${WHERE}: the rules lack the function ${missing}. Give the object that defineGame was given.`);
 }

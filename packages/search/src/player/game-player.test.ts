@@ -1,7 +1,10 @@
 import { expect, jest, test } from '@jest/globals';
 import { defineGame } from '@rl/envs';
 import { categorical, Rng, UsageError } from '@rl/tensor';
+import { refereeFor } from '../game.js';
 import { gamePlayer, LEVELS } from '../index.js';
+import { ignorant } from '../testing/games.js';
+import { searchingPlayer } from './searching-player.js';
 
 /* Players with a network are tested beside their exports, in @rl/export. */
 
@@ -21,6 +24,45 @@ test('a player finds the winning move, and leaves the state alone', () => {
   for (const sticks of [1, 2, 3, 5, 6, 7, 9, 10]) expect(move(Object.freeze({ sticks }), 1)).toBe((sticks % 4) - 1);
   expect(analyze({ sticks: 6 }, 1)).toMatchObject({ move: 1, isProven: true });
   expect([...analyze({ sticks: 6 }, 1).values].map(Math.sign)).toEqual([-1, 1]);
+});
+
+const SCALES = { discount: 0.99, unit: 1 };
+
+test('a position may come from a store that has frozen all of it, or only a part', () => {
+  const STICK = Object.freeze({ name: 'stick' });
+  const piled = defineGame({
+    ...rules,
+    reset: () => ({ table: { pile: Array(13).fill(STICK) } }),
+    observe: ({ table }) => table.pile.length,
+    isLegal: ({ table }, move) => table.pile[move] === STICK,
+    step: ({ table }, move) => (table.pile.splice(0, move + 1), table.pile.length === 0 ? 'win' : 'next'),
+  });
+  const { analyze } = searchingPlayer(refereeFor(piled), ignorant, SCALES, { level: 'full', seed: 0 });
+  const pile = Object.freeze(Array(6).fill(STICK));
+  const table = Object.freeze({ pile });
+  for (const state of [{ table: { pile } }, { table }, Object.freeze({ table })])
+    expect(analyze(state, 0)).toMatchObject({ move: 1, isProven: true });
+});
+
+test('a game that never ends gets a move at each level, and its endless lines are not followed far', () => {
+  const endless = defineGame({
+    ...rules,
+    isLegal: ({ sticks }, move) => sticks === 13 || move === 0,
+    step: (state) => ((state.sticks = 1), 'next'),
+  });
+  const settings = { simulations: 200_000, seed: 0 };
+  for (const level of LEVELS) {
+    const { analyze } = searchingPlayer(refereeFor(endless), ignorant, SCALES, { ...settings, level });
+    expect(analyze({ sticks: 13 }, 0).visits.reduce((a, b) => a + b)).toBeLessThanOrEqual(3000);
+  }
+  expect([0, 1, 2]).toContain(
+    gamePlayer({ game: { ...endless, maxSteps: 2 }, simulations: 5 }).move({ sticks: 13 }, 0),
+  );
+});
+
+test('without a policy, a game that hides something is refused', () => {
+  const hidden = defineGame({ ...rules, reset: (rng) => ({ sticks: 9 + rng.integer(3) }), observe: () => 0 });
+  expect(() => gamePlayer({ game: hidden })).toThrow(/without a policy.*The game hides something/);
 });
 
 test('a seed repeats the moves, whatever is analyzed between them', () => {
@@ -57,7 +99,9 @@ function timed(milliseconds, step, sticks, moves = 3) {
   let clock = 0;
   const now = jest.replaceProperty(globalThis, 'performance', { now: () => clock });
   const slow = defineGame({ ...rules, moves, step: (...move) => (clock++, step(...move)) });
-  const result = gamePlayer({ game: slow, milliseconds }).analyze({ sticks }, 0);
+  const { analyze } = gamePlayer({ game: slow, milliseconds });
+  clock = 0;
+  const result = analyze({ sticks }, 0);
   now.restore();
   return { ...result, clock };
 }

@@ -1,5 +1,5 @@
 import { loadProgram, type CompiledRuntimeName } from '@rl/compiler';
-import { checkedLater } from '@rl/envs/internal';
+import { checkedLater, hiddenInformation } from '@rl/envs/internal';
 import { option, parseOptions, schema, UsageError, type Spec } from '@rl/tensor';
 import { formatPath, formatShape, isRecord, isSpec, leafSpecs } from '@rl/tensor/internal';
 import { networkEvaluator } from '../evaluators/network.js';
@@ -15,7 +15,10 @@ import { searchingPlayer } from './searching-player.js';
 /** Options of {@link gamePlayer}. The `seed` is 0 by default. */
 export interface GamePlayerOptions extends PlayerOptions {
   readonly game: Game;
-  /** Without one, the player searches with random playouts. One that was trained without search never searches. */
+  /**
+   * Without one, the player searches with random playouts, and refuses a game that hides something. One that was trained
+   * without search never searches.
+   */
   readonly policy?: GamePolicy;
   /** What runs the policy. Default `auto`, the fastest that works. */
   readonly runtime?: CompiledRuntimeName | 'auto';
@@ -61,6 +64,15 @@ function checkFits(policy: GamePolicy, game: { view: Spec; moves: number; player
   throw new UsageError(`${WHERE}: the game shows ${shown}, but the policy was trained on ${wanted}.`);
 }
 
+/** The games that hide nothing. It takes some random play to find that out. */
+const openGames = new WeakSet<Game>();
+
+function checkOpen(game: Game): void {
+  const secret = openGames.has(game) ? undefined : hiddenInformation(game);
+  if (secret !== undefined) throw new UsageError(`${WHERE}: without a policy, the player searches. ${secret}`);
+  openGames.add(game);
+}
+
 const closing = <S>(player: Player<S>, close: () => void): GamePlayer<S> => ({
   ...player,
   close,
@@ -80,6 +92,7 @@ export function gamePlayer<S extends object = object>(options: GamePlayerOptions
   const settings = playerSettings(WHERE, { simulations, milliseconds, level, seed }, 0);
   const referee = refereeFor<S>(game);
   if (!policy) {
+    checkOpen(game);
     const scales = { discount: USUAL_DISCOUNT, unit: referee.hasScores ? UNKNOWN_UNIT : PLAYOUT_UNIT };
     return closing(searchingPlayer(referee, randomPlayouts(game), scales, settings), () => {});
   }

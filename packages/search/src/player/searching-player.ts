@@ -1,25 +1,21 @@
-import type { Referee } from '@rl/envs/internal';
+import { thawState, type Referee } from '@rl/envs/internal';
 import { Rng } from '@rl/tensor';
 import type { Evaluator } from '../core/evaluator.js';
 import { Search, type SearchResult } from '../core/search.js';
+import type { ValueScales } from './game-policy.js';
 import { STRENGTHS } from './levels.js';
 import { legalMoves, MOST_PLAYER_SIMULATIONS, type Player, type PlayerSettings } from './player.js';
 
 /** A search against the clock ends before its tree could have more edges than this, of about 40 bytes each. */
 const MOST_EDGES = 2_000_000;
+/** A search ends at a line of so many moves. In a game that need not end, each simulation would take longer than the last. */
+const DEEPEST = 1000;
 
 function mostSimulations({ simulations, milliseconds, level }: PlayerSettings, moves: number): number {
   const usual = STRENGTHS[level].simulations;
   if (level !== 'full') return Math.min(simulations ?? usual, usual);
   if (milliseconds === undefined) return simulations ?? usual;
   return Math.min(MOST_PLAYER_SIMULATIONS, Math.ceil(MOST_EDGES / moves));
-}
-
-/** What an evaluator's values mean. */
-export interface ValueScales {
-  readonly discount: number;
-  /** A level's `leastSpread` is in this unit. */
-  readonly unit: number;
 }
 
 /** A player that searches each position anew, with proofs. */
@@ -41,10 +37,12 @@ export function searchingPlayer<S extends object>(
   });
   const leaves = [search];
   const ownRng = new Rng(seed);
+  // Rules that copy a state in their own way may keep what the default copy cannot reach.
+  const fresh = referee.rules.copy || referee.rules.save ? undefined : referee.begin(new Rng(0));
 
   const think = (state: S, player: number, rng: Rng): SearchResult => {
     const deadline = performance.now() + milliseconds;
-    search.start(state, player, isOpenEnded ? 1 : simulations, rng);
+    search.start(fresh ? thawState(state, fresh) : state, player, isOpenEnded ? 1 : simulations, rng);
     let hasLeaf = true;
     do {
       if (hasLeaf) {
@@ -57,7 +55,7 @@ export function searchingPlayer<S extends object>(
       hasLeaf = search.extend(1);
       // Only a proof keeps it from making that one.
       if (!hasLeaf && search.simulations === made) break;
-    } while (performance.now() < deadline);
+    } while (search.depth < DEEPEST && performance.now() < deadline);
     return search.result();
   };
   return {

@@ -1,8 +1,7 @@
 import type { GameRules } from '@rl/envs';
+import { RULE_NAMES } from '@rl/envs/internal';
 import { UsageError } from '@rl/tensor';
 import { messageOf, throwSite } from '@rl/tensor/internal';
-
-const RULE_NAMES = ['reset', 'observe', 'isLegal', 'step', 'score', 'copy', 'save', 'restore'] as const;
 
 /** The same rules, but what one of them throws becomes a `UsageError` with its name and the user's line. */
 export function withNamedFailures(rules: GameRules): GameRules {

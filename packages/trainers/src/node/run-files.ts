@@ -107,7 +107,7 @@ export function writePolicy(path: string, policy: TrainedPolicy, more: State = {
     program,
     ...(predictions && { predictions }),
     ...(players && { players }),
-    ...(search && { search }),
+    ...(search && { search: { ...search } }),
     ...more,
   });
 }
@@ -124,13 +124,7 @@ function policyIn(path: string, state: State): TrainedPolicy {
   const [observation, action] = ['observation', 'action'].map((key) => specFromState(saved.record(key)));
   const players = 'players' in state && { players: saved.counter('players') };
   const searched = 'search' in state && new StateReader(path, saved.record('search'));
-  const search = searched && {
-    search: {
-      players: searched.counter('players'),
-      discount: searched.number('discount'),
-      unit: searched.number('unit'),
-    },
-  };
+  const search = searched && { search: { discount: searched.number('discount'), unit: searched.number('unit') } };
   return { observation, action, program: checkProgram(saved.record('program')), ...predictions, ...players, ...search };
 }
 

@@ -1,6 +1,7 @@
 import { programPolicy, type Policy } from '@rl/collectors';
 import { loadProgram, type Program } from '@rl/compiler';
 import type { ActionOf, ObservationOf } from '@rl/envs';
+import type { ValueScales } from '@rl/search';
 import { composite, isNdArray, KEYS, ndarray, Rng, UsageError, zeros } from '@rl/tensor';
 import type { Fields, NdArray, NestedValues, Path, Spec } from '@rl/tensor';
 import { checkNumber, checkOptions, entryAt, formatPath, unknownName } from '@rl/tensor/internal';
@@ -20,9 +21,9 @@ export interface TrainedPolicy<O extends Spec = Spec, A extends Spec = Spec> {
   readonly players?: number;
   /**
    * Only if it was trained with tree search. `program` then also gives the `logits` and `values` that `networkEvaluator`
-   * of `@rl/search` reads. `unit` is a difference in value that matters, and 1 unless the game has a score.
+   * of `@rl/search` reads.
    */
-  readonly search?: { readonly players: number; readonly discount: number; readonly unit: number };
+  readonly search?: ValueScales;
 }
 
 /** One of many agents. */

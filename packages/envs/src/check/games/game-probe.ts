@@ -3,7 +3,7 @@ import { entryAt, leafSpecs, messageOf, throwSite } from '@rl/tensor/internal';
 import { observationWriter, type ObservationWriter } from '../../batch/observation-writer.js';
 import { bufferFor } from '../../defined-env.js';
 import type { EnvDefinition } from '../../env.js';
-import type { GameRules } from '../../games/game-rules.js';
+import { RULE_NAMES, type GameRules } from '../../games/game-rules.js';
 import { Referee } from '../../games/referee.js';
 import { isValueProblem } from '../../value-problem.js';
 
@@ -11,8 +11,7 @@ import { isValueProblem } from '../../value-problem.js';
 export type CheckedGame = Pick<EnvDefinition, 'rules' | 'maxSteps'>;
 
 /** The functions of a game's rules. */
-export type RuleName = 'reset' | 'observe' | 'isLegal' | 'step' | 'score' | 'copy' | 'save' | 'restore';
-const RULE_NAMES: readonly RuleName[] = ['reset', 'observe', 'isLegal', 'step', 'score', 'copy', 'save', 'restore'];
+export type RuleName = (typeof RULE_NAMES)[number];
 
 /** Reading so many numbers of a view, or asking about so many moves, counts as much work as one move. */
 const NUMBERS_PER_MOVE = 32;

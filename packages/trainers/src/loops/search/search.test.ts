@@ -59,7 +59,7 @@ describe('it learns', () => {
     expect([256, 40_192, 40_960].map((steps) => logged.get(steps))).toEqual(
       summary.ratings.map(({ rating }) => rating),
     );
-    expect(policy).toMatchObject({ players: 2, search: { players: 2 } });
+    expect(policy).toMatchObject({ players: 2, search: { unit: 1 } });
   });
 
   test("a game of three players, with each one's value", async () => {

@@ -77,6 +77,6 @@ export function searchLoop(
     greedy,
     sampling,
     predictors: [trainer.predictor],
-    search: () => ({ players, discount, unit: trainer.unit }),
+    search: () => ({ discount, unit: trainer.unit }),
   };
 }
