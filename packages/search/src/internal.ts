@@ -6,7 +6,7 @@ export { MOST_SIMULATIONS, USUAL_DISCOUNT } from './tree-search.js';
 export { MOST_GAMES, USUAL_OPENING_MOVES } from './match/play-match.js';
 export { STRENGTHS } from './player/levels.js';
 export { MOST_PLAYER_SIMULATIONS } from './player/player.js';
-export { Table } from './match/table.js';
+export { RunningGame } from './match/running-game.js';
 export { trainedGame } from './player/game-policy.js';
 export { positionSpec, type Played, type Positions } from './self-play/positions.js';
 export type { Weights } from './self-play/self-player.js';

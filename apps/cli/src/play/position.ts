@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { GameRules } from '@rl/envs';
 import { observationWriter, type Referee } from '@rl/envs/internal';
-import { Table } from '@rl/search/internal';
+import { RunningGame } from '@rl/search/internal';
 import { KEYS, Rng, UsageError, type NdArray } from '@rl/tensor';
 import { entryAt, formatPath, leafSpecs } from '@rl/tensor/internal';
 import type { Inputs } from '@rl/trainers';
@@ -36,7 +36,7 @@ function moveLabeller(
   see: (state: object) => ArrayLike<number>,
 ): (names: MoveNames, legal: readonly number[]) => MoveLabels {
   const cells = Array.from({ length: height * width }, (_, cell) => cell);
-  const start = (): Table => new Table(referee, new Rng(0));
+  const start = (): RunningGame => new RunningGame(referee, new Rng(0));
   const before = see(start().state);
   const changedBy = (move: number): number[] => {
     const table = start();

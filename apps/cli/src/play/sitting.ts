@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Referee } from '@rl/envs/internal';
 import type { Player } from '@rl/search';
-import { Table } from '@rl/search/internal';
+import { RunningGame } from '@rl/search/internal';
 import { Rng } from '@rl/tensor';
 import { formatShare } from '../output.js';
 import { formatNumber } from './board.js';
@@ -38,7 +38,7 @@ const LONGEST_IN_PROMPT = 50;
 export class Sitting {
   private games = 0;
   private seat = 0;
-  private table!: Table;
+  private table!: RunningGame;
   /** The moves of the present game. With its seed they give any earlier position, dice included. */
   private history: { readonly player: number; readonly move: number }[] = [];
 
@@ -81,13 +81,13 @@ export class Sitting {
     if (players > 1) this.terminal.say(`\nYou move ${ORDINALS[this.seat]}.`);
   }
 
-  private deal(): Table {
+  private deal(): RunningGame {
     const { referee, seed, maxSteps } = this.terms;
-    return new Table(referee, new Rng(seed).split('game', this.games), maxSteps);
+    return new RunningGame(referee, new Rng(seed).split('game', this.games), maxSteps);
   }
 
   /** @param before - Sees each position before its move. */
-  private replay(before?: (table: Table) => void): Table {
+  private replay(before?: (table: RunningGame) => void): RunningGame {
     const table = this.deal();
     for (const { move } of this.history) {
       before?.(table);
@@ -182,7 +182,7 @@ export class Sitting {
   /** In a game for one, the bot plays the same deal afterwards. */
   private async compareWithBot(): Promise<void> {
     const { bot, referee } = this.terms;
-    const result = (table: Table): string => {
+    const result = (table: RunningGame): string => {
       const [standing] = table.standings();
       if (referee.hasScores) return `scored ${formatNumber(standing)}`;
       return table.isCutOff ? 'did not finish' : ['lost', 'drew', 'won'][standing + 1];

@@ -1,7 +1,7 @@
 import { SIGNAL } from '@rl/envs/internal';
 import { option, parseOptions, Rng, schema, UsageError } from '@rl/tensor';
 import { GAME, refereeFor, type Game } from '../game.js';
-import { randomMove, Table } from './table.js';
+import { randomMove, RunningGame } from './running-game.js';
 import { Tally, type Finish, type MatchResult } from './tally.js';
 
 /** Whoever can play in a match. */
@@ -80,8 +80,8 @@ export async function playMatch<S extends object = object>(options: MatchOptions
   let eventsAt = performance.now() + EVENTS_EVERY_MS;
 
   /** A game after some random moves, or after fewer if they would end it. */
-  function open(rng: Rng, moves: number): Table<S> {
-    const table = new Table(referee, rng, options.game.maxSteps);
+  function open(rng: Rng, moves: number): RunningGame<S> {
+    const table = new RunningGame(referee, rng, options.game.maxSteps);
     const choices = rng.split('opening');
     for (let made = 0; made < moves; made++) {
       table.play(randomMove(referee, table.state, table.player, choices));
@@ -91,7 +91,7 @@ export async function playMatch<S extends object = object>(options: MatchOptions
   }
 
   /** @param seat - The player's. The opponent has any other. */
-  async function playOut(rng: Rng, seat: number): Promise<Table<S>> {
+  async function playOut(rng: Rng, seat: number): Promise<RunningGame<S>> {
     const table = open(rng, openingMoves);
     options.player.reset?.();
     options.opponent.reset?.();

@@ -10,6 +10,9 @@ export interface Pairing {
   readonly seat: number;
 }
 
+/** Two networks that have learned to stall would hold up the run, so a game counts as it stands after so many moves of a player. */
+const MOST_TURNS = 300;
+
 /** The share of the other players that one has beaten, where a tie counts half. */
 function points(standings: readonly number[], seat: number): number {
   const signs = standings.reduce((sum, other) => sum + Math.sign(standings[seat] - other), 0);
@@ -34,8 +37,9 @@ export function playDuel(
   };
   runSearches(tables, evaluate, (table) => {
     table.move(table.result().move);
-    if (!table.isOver) table.think();
-    return !table.isOver;
+    const goesOn = !table.isOver && table.turns[table.mover] < MOST_TURNS;
+    if (goesOn) table.think();
+    return goesOn;
   });
   return tables.map((table, i) => points(table.standings(), pairings[i].seat));
 }

@@ -6,7 +6,7 @@ import { wordsOfRng } from '@rl/tensor/internal';
 const ENDLESS_MOVES = { alone: 100_000, several: 1000 };
 
 /** One game from its start. Its deal and its dice follow from the generator's seed and the moves. */
-export class Table<S extends object = object> {
+export class RunningGame<S extends object = object> {
   readonly state: S;
   /** Whose turn it is, unless the game has ended. */
   player = 0;
