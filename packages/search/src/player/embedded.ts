@@ -1,6 +1,6 @@
 import type { GameRules } from '@rl/envs';
 import { Referee } from '@rl/envs/internal';
-import { UsageError } from '@rl/tensor';
+import { Rng, UsageError } from '@rl/tensor';
 import { isRecord } from '@rl/tensor/internal';
 import type { Evaluator } from '../core/evaluator.js';
 import { actingPlayer, checkNoSearch, type Actor } from './acting-player.js';
@@ -45,13 +45,32 @@ function exportedEvaluator(referee: Referee, { evaluate, logits, values }: Searc
   };
 }
 
+const WARM_UP: PlayerOptions = { simulations: 200, seed: 0 };
+let isWarm = false;
+
+/** Searches a new game once, or the first move would take three times as long while the engine optimises the code. */
+function warmUp(referee: Referee, network: SearchNetwork): void {
+  if (isWarm) return;
+  isWarm = true;
+  const player = searchingPlayer(
+    referee,
+    exportedEvaluator(referee, network),
+    network,
+    playerSettings(WHERE, WARM_UP, 0),
+  );
+  player.analyze(referee.begin(new Rng(0)), 0);
+}
+
 /** `createPlayer` of an exported module. */
 export function exportedPlayer(exported: Exported, rules: unknown, options: PlayerOptions = {}): Player {
   const referee = new Referee(plainRules(rules), exported.out);
   checkSameGame(WHERE, referee, exported);
   const settings = playerSettings(WHERE, options, exported.defaultSeed);
-  if ('network' in exported)
-    return searchingPlayer(referee, exportedEvaluator(referee, exported.network), exported.network, settings);
+  if ('network' in exported) {
+    const player = searchingPlayer(referee, exportedEvaluator(referee, exported.network), exported.network, settings);
+    if (settings.level === 'full' && settings.simulations !== 0) warmUp(referee, exported.network);
+    return player;
+  }
   checkNoSearch(WHERE, settings);
   return actingPlayer(referee, exported.createPolicy, settings);
 }
