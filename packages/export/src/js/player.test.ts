@@ -150,8 +150,10 @@ test('rules that are not those of the training are refused', () => {
         'the rules have players: 3, but the policy was trained with 2.',
       );
     }
-    const { move } = load(policy)({ ...RULES, observe: () => ({ board: [0] }) });
-    expect(() => move(RULES.reset(), 0)).toThrow('observation.view.board needs 16 values, but it has 1.');
+    // A player that searches meets the view as it warms up, and any other at its first move.
+    const withShortView = () => load(policy)({ ...RULES, observe: () => ({ board: [0] }) }).move(RULES.reset(), 0);
+    expect(withShortView).toThrow('observation.view.board needs 16 values, but it has 1.');
+    const { move } = load(policy)(RULES);
     expect(() => move({ cells: Array(16).fill(0) }, 1)).toThrow('move: player 1 has no legal move.');
     expect(() => gamePlayer({ game: ofOtherView, policy })).toThrow('shows view.board [16], but the policy was');
   }

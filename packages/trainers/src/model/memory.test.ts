@@ -129,7 +129,7 @@ describe('sequences from replay', () => {
 
   test("a next observation is seen with its own episode's memory, and a target's with the target's", () => {
     const { group, stored } = remembering(12);
-    const task = new GroupTask(group, {});
+    const task = new GroupTask(group, { agents: { env: {} } });
     task.target('critic', task.network('critic', { outputs: 1 }));
     const targetMemory = group.parts.find('memoryTarget');
     const before = groupSteps(group, stored, { targetMemory }).next.observation.features;
