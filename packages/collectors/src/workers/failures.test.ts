@@ -127,6 +127,8 @@ test('memory stays flat over ten million steps, whose episodes nobody takes', ()
         for (let round = 0; round < rounds; round++) {
           await Promise.all(sources.map(async (source, i) => (batches[i] = await source.nextBatch(batches[i]))));
         }
+        // What one collection frees is given back in the background, and the next one waits for that.
+        gc();
         gc();
         return process.memoryUsage.rss();
       }
