@@ -1,22 +1,10 @@
 import { UsageError, type TypedArray } from '@rl/tensor';
 import { sizeOf } from '@rl/tensor/internal';
-import type { Graph, Guard, InputType, ValueType } from './graph/graph.js';
+import { guardNodes, type Graph, type Guard, type InputType, type ValueType } from './graph/graph.js';
+import { checkGuards } from './graph/guard-error.js';
 import { lower } from './loops/lower.js';
 import { padded } from './schedule/arena.js';
 import type { Device, Linked, Memory, Runnable, Stored, Target } from './target.js';
-
-/** A guard of a compiled step did not hold, such as "the loss is finite". No variable has changed. */
-export class GuardError extends Error {
-  override name = 'GuardError';
-
-  /** @param code - The guard's, if it was given one. It tells guards apart, whatever their messages say. */
-  constructor(
-    message: string,
-    readonly code?: string,
-  ) {
-    super(message);
-  }
-}
 
 /** One array in a target's memory. The host reads and writes it by copying. */
 class Region {
@@ -69,7 +57,8 @@ export class Executable {
   private readonly arena: Memory;
   private readonly inputs: (Region | undefined)[];
   private readonly outputs: Region[];
-  private readonly guards: { guard: Guard; region: Region }[];
+  private readonly guards: readonly Guard[];
+  private readonly readGuard: (place: number) => number;
 
   /** @param variables - Borrowed: they must outlive this. */
   constructor(target: Target, graph: Graph, variables: readonly Storage[]) {
@@ -89,9 +78,11 @@ export class Executable {
       offset === undefined ? undefined : new Region(arena, offset, graph.inputs[i]),
     );
     this.outputs = graph.outputs.map((node, i) => new Region(arena, outputs[i], graph.nodes[node]));
-    this.guards = graph.guards.map((guard, i) => {
-      return { guard, region: new Region(arena, outputs[graph.outputs.length + i], graph.nodes[guard.node]) };
-    });
+    this.guards = graph.guards;
+    const checks = guardNodes(graph.guards).map(
+      (node, i) => new Region(arena, outputs[graph.outputs.length + i], graph.nodes[node]),
+    );
+    this.readGuard = (place) => checks[place].view()[0];
   }
 
   /** Runs once. The caller has checked that each array has the length that the graph gives it. */
@@ -99,9 +90,7 @@ export class Executable {
     if (!this.linked) throw new UsageError('This program has been closed; load or compile it again.');
     for (let i = 0; i < inputs.length; i++) this.inputs[i]?.write(inputs[i]);
     this.linked.run();
-    for (const { guard, region } of this.guards) {
-      if (region.view()[0] === 0) throw new GuardError(guard.message, guard.code);
-    }
+    checkGuards(this.guards, this.readGuard);
     for (let i = 0; i < outputs.length; i++) this.outputs[i].read(outputs[i]);
   }
 

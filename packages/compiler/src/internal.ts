@@ -12,7 +12,7 @@ export { keepingCarries } from './graph/gradients/scan.js';
 export { sumTo } from './graph/gradients/structural.js';
 export { Term } from './graph/term.js';
 export { ELEMENTWISE, identityOf, isMarkOp, isPointOp, isViewOp, scanResults, withNodes } from './graph/graph.js';
-export type { GraphNode, PointOp } from './graph/graph.js';
+export type { GraphNode, Guard, PointOp } from './graph/graph.js';
 export type { ElementwiseOp, Graph, InputType, NodeId, Reducer, ValueDType, ValueType } from './graph/graph.js';
 export { simplify } from './graph/simplify.js';
 export { blankInputs, fitsType, graphOf, holdsType, inputTypeOf, valueTypeOf } from './program.js';

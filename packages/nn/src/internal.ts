@@ -5,3 +5,4 @@ export { withVarianceFloor } from './networks/observation-encoder.js';
 export { periodically } from './networks/targets.js';
 export { ScheduleClock } from './schedules.js';
 export { advance, counter } from './variables.js';
+export { mapTensors, zipTensors } from './tensor-trees.js';

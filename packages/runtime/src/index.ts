@@ -10,6 +10,7 @@ export {
 } from './ops/gradients.js';
 export { preciseDifference, splitFloat64 } from './ops/precision.js';
 export { keyedRng, tensorRng, type TensorRng } from './ops/random.js';
+export { permutations } from './ops/permutations.js';
 export { scan, type ScanResult } from './ops/scan.js';
 export { clamp, maximum, minimum, pick } from './ops/selection.js';
 export { toArrays, toTensors, type AsArrays, type AsTensors, type Tensors } from './records.js';

@@ -34,7 +34,7 @@ export interface Plan {
   readonly launches: readonly Launch[];
   readonly arenaSize: number;
   readonly inputs: Packet;
-  /** The graph's outputs, followed by the conditions of its guards. */
+  /** The graph's outputs, followed by its `guardNodes`. */
   readonly outputs: Packet;
   readonly constants: readonly { readonly offset: number; readonly data: TypedArray }[];
 }

@@ -1,7 +1,7 @@
 import { UsageError, type TypedArray } from '@rl/tensor';
 import { dtypeOfData, sizeOf } from '@rl/tensor/internal';
-import { GuardError } from '../executable.js';
-import type { Graph, InputType } from '../graph/graph.js';
+import { guardNodes, type Graph, type InputType } from '../graph/graph.js';
+import { checkGuards } from '../graph/guard-error.js';
 import { loadKoffi } from '../native/koffi.js';
 import type { Runnable } from '../target.js';
 import { CU } from './declarations.js';
@@ -72,10 +72,7 @@ export class CudaStep implements Runnable {
     const api = context.enter();
     api.cuGraphLaunch(launchable, context.stream);
     api.cuStreamSynchronize(context.stream);
-    for (let i = 0; i < graph.guards.length; i++) {
-      const { message, code } = graph.guards[i];
-      if (this.outputs[graph.outputs.length + i][0] === 0) throw new GuardError(message, code);
-    }
+    checkGuards(graph.guards, (place) => this.outputs[graph.outputs.length + place][0]);
     for (let i = 0; i < outputs.length; i++) outputs[i].set(this.outputs[i]);
   }
 
@@ -104,7 +101,7 @@ export class CudaStep implements Runnable {
         new (type.bytes ? Uint8Array : arrayOf(type))(buffer, 4 * offset, sizeOf(type.shape));
       return [pointer, offsets.map((offset, i) => (offset === undefined ? undefined : view(offset, types[i])))];
     };
-    const returned = [...graph.outputs, ...graph.guards.map(({ node }) => node)].map((id) => graph.nodes[id]);
+    const returned = [...graph.outputs, ...guardNodes(graph.guards)].map((id) => graph.nodes[id]);
     const [[sent, sentViews], [received, receivedViews]] = [pin(inputs, graph.inputs), pin(outputs, returned)];
     [this.inputs, this.outputs] = [sentViews, receivedViews as Words[]];
 

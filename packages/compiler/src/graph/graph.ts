@@ -131,7 +131,13 @@ export type Operation =
 export type GraphNode = Operation & ValueType & { readonly inputs: readonly NodeId[] };
 
 /** A scalar condition, with the message and the code of the `GuardError` that says that it failed. */
-export type Guard = { readonly message: string; readonly code?: string; readonly node: NodeId };
+export type Guard = {
+  readonly message: string;
+  readonly code?: string;
+  readonly node: NodeId;
+  /** If it was traced in a scan's body: int32 scalars, which give the error's `steps`. */
+  readonly steps?: readonly NodeId[];
+};
 
 /** A computation over arrays of fixed shapes, as plain data. A node's inputs come before it. */
 export type Graph = {
@@ -174,9 +180,18 @@ export function convolvedShape(
   return [images[0], ...places, filter[3]];
 }
 
+/** Each guard's condition, followed by its steps. */
+export function guardNodes(guards: readonly Guard[]): NodeId[] {
+  return guards.flatMap(({ node, steps = [] }) => [node, ...steps]);
+}
+
+export function renameGuard(guard: Guard, rename: (id: NodeId) => NodeId): Guard {
+  return { ...guard, node: rename(guard.node), ...(guard.steps && { steps: guard.steps.map(rename) }) };
+}
+
 /** The nodes whose values leave the graph. */
 export function rootsOf({ outputs, updates, guards }: Graph): NodeId[] {
-  return [...outputs, ...updates.map(({ node }) => node), ...guards.map(({ node }) => node)];
+  return [...outputs, ...updates.map(({ node }) => node), ...guardNodes(guards)];
 }
 
 /** The graph with other nodes, where `rename` gives each root's new place. */
@@ -186,7 +201,7 @@ export function withNodes(graph: Graph, nodes: readonly GraphNode[], rename: (id
     nodes,
     outputs: graph.outputs.map(rename),
     updates: graph.updates.map(({ variable, node }) => ({ variable, node: rename(node) })),
-    guards: graph.guards.map((guard) => ({ ...guard, node: rename(guard.node) })),
+    guards: graph.guards.map((guard) => renameGuard(guard, rename)),
   };
 }
 

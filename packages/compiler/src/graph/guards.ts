@@ -1,11 +1,11 @@
 import { GraphBuilder } from './builder.js';
-import type { Graph, NodeId } from './graph.js';
+import { guardNodes, type Graph, type NodeId } from './graph.js';
 
 const SMALLEST_NORMAL = 2 ** -126;
 
 /**
- * Turns guards into ordinary nodes: each update becomes `select(all guards hold, new, old)`, and each guard's
- * condition becomes one more output.
+ * Turns guards into ordinary nodes: each update becomes `select(all guards hold, new, old)`, and the
+ * `guardNodes` become more outputs.
  *
  * @param flushDenormals - Store tiny values as zero. An optimizer's moments decay into that range, where many
  *   processors are slow, and not every target can have the hardware flush them.
@@ -36,6 +36,6 @@ export function lowerGuards(graph: Graph, flushDenormals: boolean): Graph {
       node: builder.select(passed, value, builder.node({ op: 'variable', index: variable }, [], type)),
     };
   });
-  const outputs = [...graph.outputs.map((node) => renamed[node]), ...conditions];
+  const outputs = [...graph.outputs, ...guardNodes(graph.guards)].map((node) => renamed[node]);
   return { ...graph, nodes: builder.nodes, outputs, updates, guards: [] };
 }

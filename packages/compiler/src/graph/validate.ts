@@ -266,10 +266,12 @@ function checkGraph(graph: Graph, depth: number): void {
     demand(sameType(root(node, 'an update'), graph.variables[variable]), 'an update does not fit its variable');
     updated.add(variable);
   }
-  for (const { message, code, node } of records(graph.guards, 'guards')) {
+  for (const { message, code, node, steps = [] } of records(graph.guards, 'guards')) {
     const isFlag = sameType(root(node, 'a guard'), { shape: [], dtype: 'bool' });
     demand(typeof message === 'string' && isFlag, 'a guard needs a message and a scalar bool');
     demand(code === undefined || typeof code === 'string', "a guard's code is not text");
+    for (const step of integers(steps, "a guard's steps"))
+      demand(sameType(root(step, 'a guard'), { shape: [], dtype: 'int32' }), "a guard's step is not a scalar int32");
   }
 }
 

@@ -34,7 +34,7 @@ export interface Lowered {
   readonly arenaSize: number;
   /** Undefined for an input that nothing reads. */
   readonly inputs: readonly (number | undefined)[];
-  /** The graph's outputs, followed by the conditions of its guards. */
+  /** The graph's outputs, followed by its `guardNodes`. */
   readonly outputs: readonly number[];
   readonly constants: readonly { readonly offset: number; readonly data: TypedArray }[];
 }

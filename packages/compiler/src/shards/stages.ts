@@ -1,6 +1,7 @@
 import { sizeOf } from '@rl/tensor/internal';
 import { GraphBuilder } from '../graph/builder.js';
-import { isViewOp, rootsOf, wordsOf, type Graph, type InputType, type NodeId, type ValueType } from '../graph/graph.js';
+import { isViewOp, renameGuard, rootsOf, wordsOf } from '../graph/graph.js';
+import type { Graph, InputType, NodeId, ValueType } from '../graph/graph.js';
 import { padded } from '../schedule/arena.js';
 import type { Split } from './split.js';
 
@@ -108,7 +109,7 @@ export function planStages(split: Split): Plan {
       variable: declare(variable, nodes[node]),
       node: copy(node),
     }));
-    const guards = roots.guards.map((guard) => ({ ...guard, node: copy(guard.node) }));
+    const guards = roots.guards.map((guard) => renameGuard(guard, copy));
     return {
       graph: { inputs: slots, variables: types, nodes: b.nodes, outputs, updates, guards },
       inputs: slots,

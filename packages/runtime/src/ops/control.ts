@@ -11,9 +11,7 @@ function checkCondition(where: string, condition: tf.Tensor): Recorder | undefin
     const got = condition instanceof tf.Tensor ? describeArray(condition) : typeof condition;
     throw new UsageError(`${where}: the condition must be a scalar bool tensor, but it is ${got}.`);
   }
-  const { recorder } = tracing;
-  if (recorder && recorder.frame !== recorder.root) throw new UsageError(`${where} cannot be compiled inside a scan.`);
-  return recorder;
+  return tracing.recorder;
 }
 
 /**
@@ -26,16 +24,16 @@ export function when(condition: tf.Tensor, body: () => void): void {
     if (peek(condition)[0]) body();
     return;
   }
-  const { builder, root } = recorder;
+  const { builder, frame } = recorder;
   const holds = recorder.nodeOf(condition);
   const assigned = recorder.watchVariables();
   const outerGuards = recorder.guards.length;
   body();
   for (const { variable, before } of assigned()) {
-    variable.assign(recorder.tensorOf(builder.select(holds, recorder.nodeOf(variable), root.resolve(before))));
+    variable.assign(recorder.tensorOf(builder.select(holds, recorder.nodeOf(variable), frame.resolve(before))));
   }
-  for (const inner of recorder.guards.slice(outerGuards)) {
-    inner.node = builder.select(holds, inner.node, builder.fill(1, [], 'bool'));
+  for (const inner of recorder.guards.splice(outerGuards)) {
+    recorder.guards.push({ ...inner, node: builder.select(holds, inner.node, builder.fill(1, [], 'bool')) });
   }
 }
 

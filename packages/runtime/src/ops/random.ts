@@ -45,7 +45,9 @@ function draw(law: Law, keys: tf.Tensor, stream: number, shape: Shape): tf.Tenso
     return tf.tensor(values, [...shape]);
   }
   if (recorder.handleOf(keys).frame !== recorder.frame && recorder.frame !== recorder.root) {
-    throw new UsageError('scan: every step would get the same random draws. Draw them first, and scan over them.');
+    throw new UsageError(
+      'scan: every step would get the same random draws from these keys. Use a tensorRng, or scan over the keys.',
+    );
   }
   const { builder } = recorder;
   const pairs = builder.reshape(recorder.nodeOf(keys), [rows, 2]);

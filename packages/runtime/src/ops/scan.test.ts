@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { expect, test } from '@jest/globals';
-import { ndarray, Rng, zeros } from '@rl/tensor';
-import { guard, scan, tensorRng, traceProgram, withFrozenVariables, withSubstitutes } from '../index.js';
+import { ndarray, zeros } from '@rl/tensor';
+import { keyedRng, scan, traceProgram, withFrozenVariables, withSubstitutes } from '../index.js';
 import {
   COMPILED,
   differentiated,
@@ -131,12 +131,16 @@ usingRuntimes(COMPILED, () => {
   });
 
   test('what a loop cannot do is refused', () => {
-    using rng = tensorRng(new Rng(1));
-    const inBody = (action) => () =>
-      runOnce(({ start, steps }) => scan((carry, x) => (action(x), { carry }), start, steps), INPUT);
-    expect(inBody((x) => weight.assign(x))).toThrow('the body assigned a variable');
-    expect(inBody(() => rng.normal([1]))).toThrow('every step would get the same random draws');
-    expect(inBody((x) => guard(tf.all(tf.isFinite(x)), 'message'))).toThrow('cannot be compiled inside a scan');
+    const key = tf.tensor1d([1, 2], 'int32');
+    const inBody = (action) => (x) => scan((carry, step) => (action(step), { carry }), x.start, x.steps).carry;
+    expect(() =>
+      runOnce(
+        inBody(() => keyedRng(key).normal([1])),
+        INPUT,
+      ),
+    ).toThrow('the same random draws');
+    const assigning = inBody((x) => weight.assign(x));
+    expect(() => runOnce((x) => forWeight(() => assigning(x)), INPUT)).toThrow('Take the gradient inside the body');
   });
 });
 

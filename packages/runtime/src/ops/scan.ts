@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
+import { GuardError } from '@rl/compiler';
 import { option, parseOptions, schema, UsageError } from '@rl/tensor';
 import { describeArray, entryAt, formatPath } from '@rl/tensor/internal';
 import { assemblerFor, tensorsOf, type Assemble, type Tensors } from '../records.js';
@@ -12,21 +13,34 @@ export interface ScanResult<Carry, Output> {
   readonly output?: Output;
 }
 
-/** As in compiled code, a carry or a result has no more bits than float32. */
-const rounded = (x: tf.Tensor): tf.Tensor => (remaindersOf(x) ? withoutRemainders(() => tf.clone(x)) : x);
+/** As in compiled code, a carry or a result has no more bits than float32, and does not change with a variable. */
+const settled = (x: tf.Tensor): tf.Tensor =>
+  remaindersOf(x) || x instanceof tf.Variable ? withoutRemainders(() => tf.clone(x)) : x;
+
+/** Runs one step, frees what only it needs, and adds its number to a guard that fails. */
+function atStep(time: number, run: () => tf.Tensor[]): tf.Tensor[] {
+  try {
+    return tf.tidy(run);
+  } catch (error) {
+    throw error instanceof GuardError ? new GuardError(error.message, error.code, [time, ...error.steps]) : error;
+  }
+}
 
 function unroll(step: Step, initial: tf.Tensor[], sequences: tf.Tensor[], reverse: boolean): tf.Tensor[] {
   // The gradient of tf.unstack fails when there is one slice.
   const slices = sequences.map((x) => (x.shape[0] === 1 ? [tf.squeeze(x, [0])] : tf.unstack(x)));
   const times = [...slices[0].keys()];
   const outputs: tf.Tensor[][] = [];
-  let carries = initial.map(rounded);
+  let carries = initial.map(settled);
   for (const time of reverse ? times.toReversed() : times) {
-    const results = step(
-      // As in a trace, a gradient taken for a carry must not count other uses of the tensor that it came from.
-      carries.map((carry) => tf.clone(carry)),
-      slices.map((slice) => slice[time]),
-    ).map(rounded);
+    const given = carries;
+    const results = atStep(time, () =>
+      step(
+        // As in a trace, a gradient taken for a carry must not count other uses of the tensor that it came from.
+        given.map((carry) => tf.clone(carry)),
+        slices.map((slice) => slice[time]),
+      ).map(settled),
+    );
     carries = results.slice(0, initial.length);
     outputs[time] = results.slice(initial.length);
   }
@@ -40,7 +54,8 @@ function unroll(step: Step, initial: tf.Tensor[], sequences: tf.Tensor[], revers
 /**
  * Runs `body` for each step of `sequence` along its first axis, handing a carry from one step to the next. It is
  * differentiable, and compiles to a loop instead of a copy of the body for each step. The carry, the sequence and the
- * output are each a tensor or a record of them. The body must not assign variables.
+ * output are each a tensor or a record of them. The body may assign variables, draw from a `tensorRng`, and use `when`
+ * and guards, so that many updates can be one compiled call. A `GuardError` then says in `steps` which step failed.
  *
  * @param options.reverse - Start from the last step. Outputs keep the order of the sequence.
  * @returns The last carry, and the outputs stacked along a new first axis.

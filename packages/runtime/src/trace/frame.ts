@@ -7,6 +7,13 @@ export interface Handle {
   readonly node: NodeId;
 }
 
+/** One of a body's carries: its first value in the frame around, and its nodes at the start and the end of a step. */
+export interface Carry {
+  readonly initial: NodeId;
+  readonly carry: NodeId;
+  readonly next: NodeId;
+}
+
 /** A graph being recorded: the traced function's own, or the body of a scan inside it. */
 export class Frame {
   readonly builder = new GraphBuilder();
@@ -16,6 +23,7 @@ export class Frame {
   readonly captures = new Map<NodeId, NodeId>();
   /** The nodes of the parent that the body steps through, and the inputs that stand for their slices. */
   readonly sequences: { readonly outer: NodeId; readonly slice: NodeId }[] = [];
+  private readonly fixed = new Map<NodeId, NodeId>();
 
   constructor(readonly parent?: Frame) {}
 
@@ -48,16 +56,40 @@ export class Frame {
     return this.captures.get(outer)!;
   }
 
-  /** A body's inputs are its slices and then its captures, in whatever order they were declared. */
+  /** Says that a carry is never assigned, and always has the value of a node of the parent. */
+  fix(carry: NodeId, outer: NodeId): void {
+    this.fixed.set(carry, outer);
+  }
+
+  /** The graph of the traced function itself. */
   graph(parts: Pick<Graph, 'outputs' | 'updates' | 'guards'>): Graph {
-    const { nodes } = this.builder;
-    if (!this.parent) return { inputs: this.inputs, variables: this.variables, nodes, ...parts };
-    const order = [...this.sequences.map(({ slice }) => slice), ...this.captures.values()];
-    return {
-      inputs: order.map((id) => ({ shape: nodes[id].shape, dtype: nodes[id].dtype })),
-      variables: this.variables,
-      nodes: nodes.map((node, id) => (node.op === 'input' ? { ...node, index: order.indexOf(id) } : node)),
-      ...parts,
+    return { inputs: this.inputs, variables: this.variables, nodes: this.builder.nodes, ...parts };
+  }
+
+  /**
+   * The graph of a scan's body, whose nodes may have been declared in any order, and the parent's nodes for its inputs:
+   * the sequences, and then what stays fixed.
+   */
+  body(carries: readonly Carry[], outputs: readonly NodeId[]): { graph: Graph; operands: NodeId[] } {
+    const inputs = [
+      ...this.sequences.map(({ outer, slice }) => [slice, outer]),
+      ...[...this.captures].map(([outer, input]) => [input, outer]),
+      ...this.fixed,
+    ];
+    const nodes = [...this.builder.nodes];
+    const place = (op: 'input' | 'variable', id: NodeId, index: number): ValueType => {
+      const { shape, dtype } = nodes[id];
+      nodes[id] = { op, index, inputs: [], shape, dtype };
+      return { shape, dtype };
     };
+    const graph = {
+      inputs: inputs.map(([id], index) => place('input', id, index)),
+      variables: carries.map(({ carry }, index) => place('variable', carry, index)),
+      nodes,
+      outputs,
+      updates: carries.map(({ next }, variable) => ({ variable, node: next })),
+      guards: [],
+    };
+    return { graph, operands: inputs.map(([, outer]) => outer) };
   }
 }

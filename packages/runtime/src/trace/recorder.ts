@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { isMarkOp, type GraphBuilder, type NodeId, type ValueDType, type ValueType } from '@rl/compiler/internal';
+import { isMarkOp } from '@rl/compiler/internal';
+import type { GraphBuilder, Guard, NodeId, ValueDType, ValueType } from '@rl/compiler/internal';
 import { UsageError, zeros } from '@rl/tensor';
 import { sizeOf } from '@rl/tensor/internal';
 import { calledAt } from '../call-site.js';
@@ -9,7 +10,7 @@ import { Frame, type Handle } from './frame.js';
 import { GradientScopes } from './scopes.js';
 
 /** What a tensor holds during a trace. A variable's handle is made when it is first needed. */
-class Symbolic {
+export class Symbolic {
   references = 1;
   constructor(readonly handle: () => Handle) {}
 }
@@ -37,6 +38,13 @@ export interface OpCall {
   readonly inputs: readonly (readonly number[])[];
 }
 
+/** A scan's body, in which the variables hold other values than around it. */
+interface Body {
+  readonly frame: Frame;
+  enter(variable: tf.Variable): void;
+  leave(): void;
+}
+
 /** The backend of a trace: it records kernels in a graph instead of running them. */
 export class Recorder extends CountingBackend<Symbolic> {
   readonly root = new Frame();
@@ -45,12 +53,18 @@ export class Recorder extends CountingBackend<Symbolic> {
   /** The variables that were read or assigned, in the order of the graph's. */
   readonly used = new Map<tf.Variable, NodeId>();
   readonly scopes = new GradientScopes();
-  guards: { message: string; code?: string; node: NodeId }[] = [];
+  /** Those of the open frames, each in its own frame's nodes. */
+  readonly guards: Guard[] = [];
   /** Where the ops are listed, if anyone has asked for them. */
   calls?: OpCall[];
   /** The root's constants that were rounded from float64, with what they lost. */
   readonly rounded = new Map<NodeId, Known>();
-  private readonly lent = new Map<tf.Variable, { readonly start: DataId; readonly giveBack: () => void }>();
+  private readonly lent = new Map<
+    tf.Variable,
+    { readonly starts: Map<Frame, DataId>; readonly giveBack: () => void }
+  >();
+  /** The scans whose bodies are running, outermost first. */
+  private readonly bodies: Body[] = [];
   /** By dtype too, since an eager cast to a wider dtype shares its input's data, as an eager reshape does. */
   private readonly captured = new Map<DataId, Partial<Record<ValueDType, NodeId>>>();
 
@@ -61,7 +75,12 @@ export class Recorder extends CountingBackend<Symbolic> {
   /** Gives a variable symbolic contents until `release`. Its real data is safe from `assign` meanwhile. */
   adopt(variable: tf.Variable): void {
     const start = new Symbolic(() => ({ frame: this.root, node: this.variableNode(variable) }));
-    this.lent.set(variable, { start, giveBack: this.lend(variable, start) });
+    const starts = new Map<Frame, DataId>([[this.root, start]]);
+    this.lent.set(variable, { starts, giveBack: this.lend(variable, start) });
+    for (const body of this.bodies) {
+      body.enter(variable);
+      starts.set(body.frame, dataIdOf(variable));
+    }
   }
 
   release(): void {
@@ -70,15 +89,24 @@ export class Recorder extends CountingBackend<Symbolic> {
 
   /** Notes what each variable holds. The function returned lists those assigned since, with what they held. */
   watchVariables(): () => { variable: tf.Variable; before: Handle }[] {
+    const { frame } = this;
     const noted = new Map([...this.lent.keys()].map((variable) => [variable, dataIdOf(variable)]));
     // Tensors from outside the trace may be disposed by an assignment, so they are read now.
     for (const [variable, id] of noted) if (!(id instanceof Symbolic)) this.handleOf(variable);
     return () =>
-      [...this.lent].flatMap(([variable, { start }]) => {
-        const dataId = noted.get(variable) ?? start;
+      [...this.lent].flatMap(([variable, { starts }]) => {
+        const dataId = noted.get(variable) ?? starts.get(frame)!;
         if (variable.isDisposed || dataIdOf(variable) === dataId) return [];
         return [{ variable, before: this.handleOf({ dataId, shape: variable.shape, dtype: variable.dtype }) }];
       });
+  }
+
+  /** What a variable holds now, whatever is assigned to it later. One that is never asked for is not counted as read. */
+  contentsOf(variable: tf.Variable): () => Handle {
+    const id = dataIdOf(variable);
+    if (id instanceof Symbolic) return id.handle;
+    const handle = this.handleOf(variable);
+    return () => handle;
   }
 
   variableNode(variable: tf.Variable): NodeId {
@@ -125,13 +153,17 @@ export class Recorder extends CountingBackend<Symbolic> {
     return this.tensorOn(dataId, shape, dtype);
   }
 
-  /** Records `body` in another frame. */
-  within<T>(frame: Frame, body: () => T): T {
+  /** Records `run` in the frame of a scan's body. */
+  within<T>(body: Body, run: () => T): T {
     const outer = this.frame;
-    this.frame = frame;
+    this.frame = body.frame;
+    this.bodies.push(body);
     try {
-      return body();
+      for (const variable of this.lent.keys()) body.enter(variable);
+      return run();
     } finally {
+      body.leave();
+      this.bodies.pop();
       this.frame = outer;
     }
   }

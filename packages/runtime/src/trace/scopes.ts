@@ -46,6 +46,10 @@ export class GradientScopes {
     return order;
   }
 
+  isDifferentiated(tensor: tf.Tensor): boolean {
+    return this.open.some((scope) => scope.kind === 'gradient' && scope.sources.has(tensor));
+  }
+
   within<T>(scope: Scope, body: () => T): T {
     this.open.push(scope);
     try {

@@ -7,7 +7,7 @@ import { dqnLoss, qmixLoss, vtrace } from '@rl/objectives';
 import { compile, useRuntime } from '@rl/runtime';
 import { assertAllClose, categorical, decodeState, encodeState, ndarray, Rng, unbounded } from '@rl/tensor';
 import { algorithmNamed, scorePolicy, train } from '../index.js';
-import { estimate } from '../loops/on-policy.js';
+import { estimate } from '../loops/on-policy/estimate.js';
 import { Replay } from '../loops/replay.js';
 import shifts from '../testing/shifts.mjs';
 import { smallRun } from '../testing/small-runs.js';

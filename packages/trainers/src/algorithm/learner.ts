@@ -47,6 +47,8 @@ export interface Learner<Batch, Result> extends Stateful, Disposable {
    * @param into - An earlier result to overwrite.
    */
   update(batch: Argument<Batch>, into?: AsArrays<Result>): AsArrays<Result>;
+  /** The same update as a plain function of tensors, for the body of a `scan` that makes many in one compiled call. */
+  step(batch: Batch): Result;
   /** The time that has gone into compiling. */
   readonly compileSeconds: number;
   /** Frees the compiled step. The networks and optimizers stay yours. It may be called twice. */
@@ -95,6 +97,7 @@ export function learner<Batch, Result extends LossResult>(
   return {
     ...statefulGroup('a learner', { rng, clock }),
     update,
+    step,
     get compileSeconds() {
       return update.compileSeconds;
     },

@@ -2,6 +2,7 @@ import { asTask, letEventsRun, unlessAborted } from '@rl/collectors/internal';
 import { isPromise } from '@rl/envs/internal';
 import { GuardError } from '@rl/runtime';
 import { UsageError, type NdArray, type Spec } from '@rl/tensor';
+import { uncountedUpdates } from '../loops/failed-update.js';
 import type { Loop } from '../loops/loop.js';
 import { blameEmptyMask, originalError } from '../policy/failures.js';
 import type { TrainedPolicy } from '../policy/trained-policy.js';
@@ -86,7 +87,7 @@ function explain(error: unknown, { loop }: Run): never {
   blameEmptyMask(error);
   const guard = originalError(error);
   if (guard.name !== 'GuardError') throw error;
-  const when = `step ${loop.steps()}, update ${loop.updates() + 1}`;
+  const when = `step ${loop.steps()}, update ${loop.updates() + uncountedUpdates(error) + 1}`;
   throw new GuardError(`Training diverged at ${when}. ${guard.message} Lower learningRate.`);
 }
 

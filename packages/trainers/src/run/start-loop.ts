@@ -5,7 +5,7 @@ import { CLOCK, type RunClock } from '../loops/clock.js';
 import type { Loop, LoopContext } from '../loops/loop.js';
 import { offPolicyLoop } from '../loops/off-policy.js';
 import { offlineLoop } from '../loops/offline.js';
-import { onPolicyLoop } from '../loops/on-policy.js';
+import { onPolicyLoop } from '../loops/on-policy/on-policy.js';
 import { inUnitActions } from '../loops/recorded.js';
 import { searchLoop } from '../loops/search/search.js';
 import type { PartRegistry } from '../model/registry.js';

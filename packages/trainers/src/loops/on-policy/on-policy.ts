@@ -1,0 +1,48 @@
+import { policy, type Actor } from '@rl/nn';
+import { UsageError } from '@rl/tensor';
+import { jointPolicy, type Acting } from '../../agents/acting.js';
+import type { AlgorithmDefinition } from '../../algorithm/define.js';
+import type { LoopOptions } from '../../algorithm/options.js';
+import { exploringPolicy, withHeldSchedule } from '../exploring.js';
+import { collectingRounds, joinResults, UpdateCount, type Loop, type LoopContext } from '../loop.js';
+import { openSource } from '../source.js';
+import { phaseSizes } from './sizes.js';
+import { groupTrainer } from './trainer.js';
+
+/** Collect a batch, estimate its advantages, and learn from each step `epochs` times. */
+export function onPolicyLoop(
+  run: LoopContext,
+  definition: AlgorithmDefinition<'on-policy'>,
+  options: LoopOptions<'on-policy'>,
+): Loop {
+  const { agents } = run;
+  const trainers = agents.groups.map((group) => groupTrainer(run, definition, options, group));
+  const explores = trainers.some(({ parts }) => parts.exploration);
+  if (explores && !trainers.every(({ parts }) => parts.exploration))
+    throw new UsageError(
+      `${definition.name}: on-policy, build must return an exploration for every group or for none.`,
+    );
+  const exploring = (withLogProb: boolean): Acting =>
+    jointPolicy(agents, (i) => exploringPolicy(definition.name, trainers[i].parts, options), withLogProb);
+  const collecting = {
+    envs: options.envs,
+    stepsPerEnv: options.stepsPerEnv,
+    freeRunning: definition.supports.policyLag,
+  };
+  const source = openSource(run, exploring(!explores), collecting);
+  const sizes = phaseSizes(options);
+  const updates = run.parts.keep('updates', new UpdateCount());
+  return {
+    ...collectingRounds(source, (batch) => {
+      if (updates.value === 0) agents.prime(batch.fields);
+      for (const trainer of trainers) trainer.learn(batch);
+      updates.value += sizes.updates;
+      agents.observe(batch.fields);
+    }),
+    updates: () => updates.value,
+    latest: () => joinResults(agents.groups, trainers),
+    greedy: jointPolicy(agents, (i) => ({ policy: policy(trainers[i].actor as Actor, 'deterministic') })),
+    sampling: explores ? withHeldSchedule(exploring(false), () => source.steps) : exploring(false),
+    predictors: trainers,
+  };
+}

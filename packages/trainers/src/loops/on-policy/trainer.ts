@@ -1,0 +1,122 @@
+import type { Collected } from '@rl/collectors';
+import type { LossResult } from '@rl/objectives';
+import { currentRuntime, type AsArrays, type TensorRng } from '@rl/runtime';
+import { actionKind, UsageError, zeros, type NdArray, type TensorDict } from '@rl/tensor';
+import { stateContext } from '../../agents/central.js';
+import type { Group } from '../../agents/group.js';
+import { predict, type Predictor } from '../../agents/predictions.js';
+import { presence } from '../../agents/presence.js';
+import { lossRows } from '../../agents/rows.js';
+import type { AlgorithmDefinition } from '../../algorithm/define.js';
+import type { LoopOptions } from '../../algorithm/options.js';
+import type { LoopParts, OnPolicyRows } from '../../algorithm/parts.js';
+import { groupLearner } from '../group-learner.js';
+import { GroupTask } from '../group-task.js';
+import { stepsInRounds, type LoopContext } from '../loop.js';
+import { exampleSteps } from '../loss-check.js';
+import { NoveltyBonus, type NoveltyScale } from '../novelty/novelty-bonus.js';
+import { ReturnScaler } from '../return-scaler.js';
+import { inOneCall, updateByUpdate } from './calls.js';
+import { distribution, estimate, learnedFrom, type Estimates, type Rollout } from './estimate.js';
+import { learnInPhase, type Minibatch } from './phase.js';
+import { phaseSizes } from './sizes.js';
+
+type Definition = AlgorithmDefinition<'on-policy'>;
+type Options = LoopOptions<'on-policy'>;
+type Parts = LoopParts['on-policy'];
+
+const NOVELTY: NoveltyScale = { size: 0.1, halfLife: 1000 };
+
+/** Refuses parts that do not go together. */
+function checkParts(name: string, { action }: Group, parts: Parts): void {
+  if (parts.actionTargets && parts.estimator)
+    throw new UsageError(`${name}: build returns both estimator and actionTargets. Keep one.`);
+  if (parts.actionTargets && actionKind(action) !== 'discrete')
+    throw new UsageError(`${name}: actionTargets is for discrete actions, but the action is ${action}.`);
+}
+
+/** One group's share of the loop. */
+export interface GroupTrainer extends Predictor {
+  readonly parts: Parts;
+  /** What the last update returned. */
+  readonly latest?: AsArrays<LossResult>;
+  /** Estimates a rollout and makes all the updates from it, for use inside `compile`. */
+  phase(rollout: Rollout, rng: TensorRng): LossResult;
+  /** Makes all the updates from one batch. */
+  learn(batch: TensorDict<Collected>): void;
+}
+
+export function groupTrainer(run: LoopContext, definition: Definition, options: Options, group: Group): GroupTrainer {
+  const { agents, steps } = run;
+  const context = options.centralCritic ? stateContext(agents, group) : undefined;
+  const sizes = phaseSizes(options);
+  const updates = (stepsInRounds(steps, options) / (options.envs * options.stepsPerEnv)) * sizes.updates;
+  const task = new GroupTask(group, { agents, definition, steps, updates });
+  const parts = task.adopt(() => definition.build(task, options));
+  checkParts(definition.name, group, parts);
+  const critic = parts.actionTargets ? { actionCritic: parts.critic } : { stateCritic: parts.critic };
+  const predictor = { actor: parts.actor, ...critic, context };
+
+  const learner = groupLearner<Minibatch, OnPolicyRows>(run, group, parts, {
+    where: `The loss of ${definition.name}`,
+    toBatch: (minibatch) => lossRows(group, minibatch, { context }) as OnPolicyRows,
+    example(rows) {
+      const { next, ...example } = exampleSteps(agents, rows, group.memory && sizes.length);
+      const scalars = zeros(next.reward.shape.toSpliced(-1, 0, ...(group.name === undefined ? [] : [group.count])));
+      return {
+        ...example,
+        ...(!parts.exploration && { actionLogProb: scalars }),
+        ...(!parts.actionTargets && { stateValue: scalars, advantage: scalars }),
+        valueTarget: scalars,
+        oldPolicy: {},
+      };
+    },
+    prepare(batch) {
+      if (!predict(group, predictor, batch).logProbability && !parts.exploration)
+        throw new UsageError(
+          `${definition.name}: on-policy, the actor must give a distribution, as task.actor() does, or have an exploration.`,
+        );
+      return parts.withOldPolicy ? { ...batch, oldPolicy: distribution(parts, batch.observation).parameters() } : batch;
+    },
+  });
+  const scaler = options.normalizeReward ? new ReturnScaler(group, options) : undefined;
+  const novelty = NoveltyBonus.of(group, options, NOVELTY);
+  const shuffling = group.parts.keep('shuffling', group.rng.split('minibatches'));
+  const estimateFor = (rollout: Rollout): Estimates => estimate(group, { ...options, context }, parts, rollout);
+  const phase: GroupTrainer['phase'] = (rollout, rng) =>
+    learnInPhase(group, learner, sizes, { ...learnedFrom(rollout), ...estimateFor(rollout) }, rng);
+
+  const learnFrom = group.parts.keep(
+    'phase',
+    currentRuntime().compiled && (run.shards ?? 1) === 1
+      ? inOneCall(phase, sizes)
+      : updateByUpdate(group, learner, sizes, estimateFor),
+  );
+  const key = zeros([2], 'int32');
+  let latest: GroupTrainer['latest'];
+
+  return {
+    ...predictor,
+    parts,
+    get latest() {
+      return novelty ? novelty.report(latest) : latest;
+    },
+    rewardScale: () => scaler?.deviation ?? 1,
+    phase,
+    learn(collected) {
+      const batch = collected as TensorDict<Collected & Record<'actionLogProb' | 'recurrentState', NdArray>>;
+      const { observation, action, isFirst, recurrentState, actionLogProb, next } = batch.fields;
+      const scaled = scaler?.scale(batch) ?? next;
+      const rollout = {
+        observation,
+        action,
+        ...(group.memory && { isFirst, recurrentState }),
+        ...(actionLogProb && { actionLogProb }),
+        done: next.done,
+        next: novelty ? novelty.addTo(scaled, novelty.observe(batch.fields)) : scaled,
+      };
+      key.data.set([shuffling.bits(), shuffling.bits()]);
+      if (presence(group, observation)?.data.includes(1) !== false) latest = learnFrom.run({ rollout, key }, latest);
+    },
+  };
+}
