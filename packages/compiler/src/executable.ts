@@ -2,7 +2,6 @@ import { UsageError, type TypedArray } from '@rl/tensor';
 import { sizeOf } from '@rl/tensor/internal';
 import { guardNodes, type Graph, type Guard, type InputType, type ValueType } from './graph/graph.js';
 import { checkGuards } from './graph/guard-error.js';
-import { lower } from './loops/lower.js';
 import { padded } from './schedule/arena.js';
 import type { Device, Linked, Memory, Runnable, Stored, Target } from './target.js';
 
@@ -60,12 +59,15 @@ export class Executable {
   private readonly guards: readonly Guard[];
   private readonly readGuard: (place: number) => number;
 
-  /** @param variables - Borrowed: they must outlive this. */
-  constructor(target: Target, graph: Graph, variables: readonly Storage[]) {
-    const { module, arenaSize, inputs, outputs, constants } = lower(graph, target.machine);
+  /**
+   * @param variables - Borrowed: they must outlive this.
+   * @param options.mayShare - Whether its kernels may use other threads. Default true.
+   */
+  constructor(target: Target, graph: Graph, variables: readonly Storage[], { mayShare = true } = {}) {
+    const { link, arenaSize, inputs, outputs, constants } = target.generate(graph, mayShare);
     const arena = (this.arena = target.allocate(arenaSize));
     try {
-      this.linked = target.link(module, [arena, ...variables.map(({ memory }) => memory)]);
+      this.linked = link([arena, ...variables.map(({ memory }) => memory)]);
     } catch (error) {
       arena.free();
       throw error;

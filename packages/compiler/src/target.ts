@@ -1,6 +1,7 @@
 import type { TypedArray } from '@rl/tensor';
 import type { Graph, ValueType } from './graph/graph.js';
 import type { LoopModule, Machine } from './loops/form.js';
+import type { ArenaLayout } from './loops/lower.js';
 
 /** Memory that generated code can address. It starts as zeros, on a cache line. */
 export interface Memory {
@@ -18,6 +19,12 @@ export interface Linked {
   close(): void;
 }
 
+/** A graph's code. */
+export interface Generated extends ArenaLayout {
+  /** Loads it. The pointers are the arena and then the variables. */
+  link(pointers: readonly Memory[]): Linked;
+}
+
 /** The runtimes that run compiled code. */
 export type CompiledRuntimeName = 'native' | 'wasm' | 'cuda';
 
@@ -29,6 +36,8 @@ export interface Target {
   readonly machine: Machine;
   /** @param elements - How many 32-bit elements. */
   allocate(elements: number): Memory;
+  /** @param mayShare - Whether its kernels may use other threads. */
+  generate(graph: Graph, mayShare: boolean): Generated;
   /** Emits and loads a module whose entry gets these pointers. */
   link(module: LoopModule, pointers: readonly Memory[]): Linked;
 }

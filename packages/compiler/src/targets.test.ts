@@ -57,7 +57,9 @@ describeIf(HAS_C_COMPILER, 'no C compiler', 'in a process without tfjs', () => {
     const env = { RL_CACHE_DIR: join(folder, 'cache') };
     expect(runInChild({ env })).toMatch(/^native/);
     const libraries = readdirSync(env.RL_CACHE_DIR).filter((name) => !name.endsWith('.sha256'));
-    expect(libraries).toHaveLength(2);
+    expect(libraries.filter((name) => !name.endsWith('.note'))).toHaveLength(2);
+    expect(libraries).toHaveLength(3);
+    expect(runInChild({ env })).toMatch(/^native/);
     for (const name of libraries) truncateSync(join(env.RL_CACHE_DIR, name), 1000);
     expect(runInChild({ env })).toMatch(/^native/);
   });

@@ -28,15 +28,19 @@ import { writeWinograd } from './winograd.js';
 import { flopsOf, nameOf, totalWork, workOf, WORTH_SHARING } from './work.js';
 import { LoopWriter } from './writer.js';
 
-/** A graph in the loop form, and where its data lies in its arena. Offsets and sizes count 32-bit elements. */
-export interface Lowered {
-  readonly module: LoopModule;
+/** Where a graph's data lies in its arena. Offsets and sizes count 32-bit elements. */
+export interface ArenaLayout {
   readonly arenaSize: number;
   /** Undefined for an input that nothing reads. */
   readonly inputs: readonly (number | undefined)[];
   /** The graph's outputs, followed by its `guardNodes`. */
   readonly outputs: readonly number[];
   readonly constants: readonly { readonly offset: number; readonly data: TypedArray }[];
+}
+
+/** A graph in the loop form. */
+export interface Lowered extends ArenaLayout {
+  readonly module: LoopModule;
 }
 
 /** Where the inputs, outputs and variables of one schedule are. */

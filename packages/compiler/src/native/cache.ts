@@ -10,8 +10,8 @@ import type { Builder } from './builder.js';
 const EXTENSION = process.platform === 'win32' ? 'dll' : process.platform === 'darwin' ? 'dylib' : 'so';
 
 const KEPT_MS = 30 * 24 * 3600 * 1000;
-/** The folder may be the user's choice, so nothing goes but a library or a draft, by the names that they get here. */
-const OWN_FILE = /^(?:([0-9a-f]{64})|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.(?:so|dylib|dll|cubin|units)$/;
+/** The folder may be the user's choice, so nothing goes but a library, a note or a draft, by the names that they get here. */
+const OWN_FILE = /^(?:([0-9a-f]{64})|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.(?:so|dylib|dll|cubin|units|note)$/;
 const swept = new Set<string>();
 
 const sha256 = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex');
@@ -55,22 +55,45 @@ function sweep(directory: string): void {
   }
 }
 
-/** Whether a library is there and whole. Its time of change becomes that of this use, to within a day. */
-function claim(library: string, checksum: string): boolean {
+const checksumPath = (path: string): string => path.replace(/\w+$/, 'sha256');
+
+/** A file's content, if it is there and whole. Its time of change becomes that of this use, to within a day. */
+function claim(path: string): Buffer | undefined {
   try {
     const now = new Date();
-    if (now.getTime() - statSync(library).mtimeMs > KEPT_MS / 30) utimesSync(library, now, now);
-    return readFileSync(checksum, 'utf8') === sha256(readFileSync(library));
+    if (now.getTime() - statSync(path).mtimeMs > KEPT_MS / 30) utimesSync(path, now, now);
+    const content = readFileSync(path);
+    return readFileSync(checksumPath(path), 'utf8') === sha256(content) ? content : undefined;
   } catch {
-    return false;
+    return undefined;
   }
+}
+
+/** The path of a library that was built before, if it is still whole. */
+export function findLibrary(directory: string, name: string): string | undefined {
+  const path = join(directory, name);
+  return claim(path) && path;
+}
+
+/** The text that {@link writeNote} has kept under a SHA-256 hash, if it is still whole. */
+export function readNote(directory: string, hash: string): string | undefined {
+  return claim(join(directory, `${hash}.note`))?.toString();
+}
+
+/** Keeps some text if it can. Whoever finds it missing or half-written only does the work again. */
+export function writeNote(directory: string, hash: string, text: string): void {
+  const path = join(directory, `${hash}.note`);
+  ignoringFileErrors(() => {
+    if (!swept.has(directory)) sweep(directory);
+    writeFileSync(path, text);
+    writeFileSync(checksumPath(path), sha256(text));
+  });
 }
 
 /** The path of the library for this source. One that is missing, or that differs from its checksum, is built. */
 export function cachedLibrary(directory: string, builder: Builder, source: string, extension = EXTENSION): string {
-  const stem = join(directory, sha256(`${builder.identity}\n${source}`));
-  const [library, checksum] = [`${stem}.${extension}`, `${stem}.sha256`];
-  if (claim(library, checksum)) return library;
+  const library = join(directory, `${sha256(`${builder.identity}\n${source}`)}.${extension}`);
+  if (claim(library)) return library;
   const draft = join(directory, `${randomUUID()}.${extension}`);
   const digest = withFiles(`write to the cache ${directory}`, () => {
     try {
@@ -90,6 +113,6 @@ export function cachedLibrary(directory: string, builder: Builder, source: strin
     return draft;
   }
   // Whoever finds it missing or half-written only builds the library again.
-  ignoringFileErrors(() => writeFileSync(checksum, digest));
+  ignoringFileErrors(() => writeFileSync(checksumPath(library), digest));
   return library;
 }

@@ -1,11 +1,14 @@
 import { messageOf } from '@rl/tensor/internal';
 import { kernelClock, type KernelClock } from '../kernel-clock.js';
-import { Unavailable, type Target } from '../target.js';
-import type { Builder } from './builder.js';
+import type { LoopModule } from '../loops/form.js';
+import { lower } from '../loops/lower.js';
+import { Unavailable, type Linked, type Memory, type Target } from '../target.js';
 import { cachedLibrary, openCache } from './cache.js';
 import { emitC, ENTRY_NAME } from './emit.js';
+import { GraphCache } from './graph-cache.js';
 import { loadKoffi } from './koffi.js';
 import { memoryAllocator } from './memory.js';
+import { ownCodeIdentity } from './own-code.js';
 import { POOL_NAME, POOL_SOURCE } from './pool.js';
 import { usableThreads } from './threads.js';
 import { findToolchain } from './toolchain.js';
@@ -21,8 +24,8 @@ export function openNative(): Target {
   const toolchain = findToolchain();
   const koffi = loadKoffi();
   const cache = openCache();
-  const load = (builder: Builder, source: string, name: string): Loaded => {
-    const library = koffi.load(cachedLibrary(cache, builder, source));
+  const load = (path: string, name: string): Loaded => {
+    const library = koffi.load(path);
     return { call: library.func(`void ${name}(void *table)`), unload: () => library.unload() };
   };
 
@@ -32,7 +35,7 @@ export function openNative(): Target {
     if (!pools.has(threads)) {
       const cell = BigUint64Array.of(BigInt(threads));
       try {
-        load(toolchain.ordinary, POOL_SOURCE, POOL_NAME).call(cell);
+        load(cachedLibrary(cache, toolchain.ordinary, POOL_SOURCE), POOL_NAME).call(cell);
       } catch {
         cell[0] = 0n;
       }
@@ -41,34 +44,47 @@ export function openNative(): Target {
     return pools.get(threads)!;
   };
 
+  const { machine } = toolchain.instructions;
+  const graphs = new GraphCache(cache, toolchain, ownCodeIdentity());
+  const libraryFor = (module: LoopModule, timed: boolean): string =>
+    cachedLibrary(cache, toolchain, emitC(module, toolchain.instructions, timed));
+
+  /** @param makeModule - Gives the library's loop form, from which the profiler builds its timed code. */
+  const link = (
+    library: string,
+    threads: number,
+    makeModule: () => LoopModule,
+    pointers: readonly Memory[],
+  ): Linked => {
+    const plain = load(library, ENTRY_NAME);
+    let module: LoopModule | undefined;
+    let timed: Loaded | undefined;
+    const addresses = [...pointers.map(({ address }) => BigInt(address)), poolOf(threads), 0n];
+    // The code knows its memory only by address, so the table keeps that memory alive.
+    const table = Object.assign(BigUint64Array.from(addresses), { pointers });
+    const runTimed = (clock: KernelClock): void => {
+      module ??= makeModule();
+      table[table.length - 1] = koffi.address(clock.tallyOf(module).buffer as ArrayBuffer);
+      (timed ??= load(libraryFor(module, true), ENTRY_NAME)).call(table);
+    };
+    return {
+      run: () => (kernelClock.running ? runTimed(kernelClock.running) : plain.call(table)),
+      close: () => [plain, timed].forEach((loaded) => loaded?.unload()),
+    };
+  };
+
   const target: Target = {
     name: 'native',
     description: toolchain.description,
-    machine: {
-      ...toolchain.instructions.machine,
-      get threads() {
-        const threads = usableThreads();
-        return poolOf(threads) === 0n ? 1 : threads;
-      },
-    },
+    machine,
     allocate: memoryAllocator(koffi),
-    link(module, pointers) {
-      const open = (timed: boolean): Loaded =>
-        load(toolchain, emitC(module, toolchain.instructions, timed), ENTRY_NAME);
-      const plain = open(false);
-      let timed: Loaded | undefined;
-      const addresses = [...pointers.map(({ address }) => BigInt(address)), poolOf(module.threads), 0n];
-      // The code knows its memory only by address, so the table keeps that memory alive.
-      const table = Object.assign(BigUint64Array.from(addresses), { pointers });
-      const runTimed = (clock: KernelClock): void => {
-        table[table.length - 1] = koffi.address(clock.tallyOf(module).buffer as ArrayBuffer);
-        (timed ??= open(true)).call(table);
-      };
-      return {
-        run: () => (kernelClock.running ? runTimed(kernelClock.running) : plain.call(table)),
-        close: () => [plain, timed].forEach((library) => library?.unload()),
-      };
+    generate(graph, mayShare) {
+      const wanted = mayShare ? usableThreads() : 1;
+      const { library, threads, layout } = graphs.build(graph, wanted, () => (poolOf(wanted) === 0n ? 1 : wanted));
+      const makeModule = (): LoopModule => lower(graph, { ...machine, threads }).module;
+      return { ...layout, link: (pointers) => link(library, threads, makeModule, pointers) };
     },
+    link: (module, pointers) => link(libraryFor(module, false), module.threads, () => module, pointers),
   };
   try {
     // A compiler may preprocess and yet fail to link, and a cache may lie where nothing can be executed.

@@ -16,8 +16,6 @@ export class Share {
 
   /** @param variables - The undivided graph's, which only the first thread has. Borrowed. */
   constructor(target: Target, stages: readonly Stage[], memory: ArrayBufferLike, variables: readonly Storage[] = []) {
-    // The other cores have shards of their own.
-    const alone = { ...target, machine: { ...target.machine, threads: 1 } };
     const views = (slots: readonly Slot[]): TypedArray[] => slots.map((slot) => viewOf(memory, slot));
     try {
       for (const { graph, inputs, outputs, variables: numbers } of stages) {
@@ -26,7 +24,8 @@ export class Share {
             this.kept.set(number, new Storage(target, graph.variables[i]));
           return variables[number] ?? this.kept.get(number);
         });
-        const executable = new Executable(alone, graph, storages);
+        // The other cores have shards of their own.
+        const executable = new Executable(target, graph, storages, { mayShare: false });
         this.steps.push({ executable, inputs: views(inputs), outputs: views(outputs) });
       }
     } catch (error) {

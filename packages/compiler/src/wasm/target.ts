@@ -1,4 +1,5 @@
 import { constantIndex, type LoopModule, type Machine } from '../loops/form.js';
+import { lower } from '../loops/lower.js';
 import { LoopWriter } from '../loops/writer.js';
 import { Unavailable, type Linked, type Memory, type Target } from '../target.js';
 import { emitWasm, LANES } from './emit.js';
@@ -61,6 +62,10 @@ export function openWasm(): Target {
     description: relaxed ? 'WebAssembly, relaxed SIMD' : 'WebAssembly SIMD',
     machine: MACHINE,
     allocate: (elements) => heap.allocate(elements),
+    generate(graph) {
+      const { module, ...layout } = lower(graph, MACHINE);
+      return { ...layout, link: (pointers) => link(heap, module, pointers, relaxed) };
+    },
     link: (module, pointers) => link(heap, module, pointers, relaxed),
   };
 }
