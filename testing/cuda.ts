@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -51,4 +52,33 @@ export function emulator(): string {
   build('libcuda.so.1', 'driver.cpp', 'grid.cpp');
   build('libnvrtc.so.12', 'nvrtc.cpp');
   return folder;
+}
+
+/** The functions that steer the emulated driver of this process. */
+export function emulatorControls() {
+  const library = createRequire(at('../packages/compiler/'))('koffi').load(join(emulator(), 'libcuda.so.1'));
+  return {
+    reset: library.func('void emulatorReset(const char *failure)'),
+    calls: library.func('int emulatorCalls(const char *name)'),
+    held: library.func('int emulatorHeld()'),
+  };
+}
+
+/** What the emulated device of this process has done so far. Copies and launches count within graphs too. */
+export function trafficSoFar(): Record<'waits' | 'uploads' | 'downloads' | 'graphs' | 'launches', number> {
+  const { calls } = emulatorControls();
+  return {
+    waits: calls('cuStreamSynchronize'),
+    uploads: calls('upload'),
+    downloads: calls('download'),
+    graphs: calls('cuGraphLaunch'),
+    launches: calls('launch'),
+  };
+}
+
+/** What the emulated device does while `body` runs. */
+export async function deviceTraffic(body: () => unknown): Promise<ReturnType<typeof trafficSoFar>> {
+  emulatorControls().reset('');
+  await body();
+  return trafficSoFar();
 }

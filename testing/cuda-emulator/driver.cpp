@@ -112,6 +112,7 @@ CUresult copy(CUdeviceptr device, void *host, size_t bytes, CUstream stream, boo
     char *const there = reinterpret_cast<char *>(device);
     std::memcpy(toDevice ? there : host, toDevice ? host : there, bytes);
     if (toDevice) markWritten(there, bytes);
+    calls[toDevice ? "upload" : "download"]++;
     return CUDA_SUCCESS;
   });
 }
@@ -328,6 +329,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned gridY, un
   const std::string parameter(static_cast<const char *>(parameters[0]), kernel.parameterBytes);
   return enqueue(stream, [=] {
     REQUIRE_HANDLE(function->module);
+    calls["launch"]++;
     fault = runGrid(kernel, parameter.data(), blocks, threads, sharedBytes);
     return fault.empty() ? CUDA_SUCCESS : CUDA_ERROR_LAUNCH_FAILED;
   });
@@ -361,6 +363,7 @@ CUresult cuGraphDestroy(CUgraph graph) {
 extern "C" {
 /** Clears a fault and the counts of calls, and plans a failure as RL_EMULATOR_FAIL does. */
 void emulatorReset(const char *failure) { fault.clear(), calls.clear(), planned = failure; }
+/** Also counts each "upload", "download" and "launch" that has run, within a graph or not. */
 int emulatorCalls(const char *name) { return calls[name]; }
 int emulatorHeld() { return handles.size() + allocations.size() + pinned.size(); }
 }

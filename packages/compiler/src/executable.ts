@@ -18,8 +18,8 @@ class Region {
     this.size = sizeOf(type.shape);
   }
 
-  write(data: ArrayLike<number>): void {
-    if (this.size > 0) this.view().set(data);
+  write(data: ArrayLike<number>, start = 0): void {
+    if (this.size > 0) this.view().set(data, start);
   }
 
   read(into: TypedArray): void {

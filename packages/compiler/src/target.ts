@@ -45,7 +45,8 @@ export interface Target {
 /** A variable where compiled code can reach it. The host reads and writes it by copying, and writes it first. */
 export interface Stored {
   readonly type: ValueType;
-  write(data: ArrayLike<number>): void;
+  /** Overwrites the elements from `start` on, as many as `data` has. */
+  write(data: ArrayLike<number>, start?: number): void;
   read(into: TypedArray): void;
   close(): void;
 }

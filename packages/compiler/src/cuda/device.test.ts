@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { afterEach, beforeAll, expect, test } from '@jest/globals';
 import { GuardError, loadProgram } from '@rl/compiler';
 import { assertEqual, ndarray, UsageError, zeros } from '@rl/tensor';
+import { deviceTraffic, emulatorControls } from '../../../../testing/cuda.js';
 import { onRuntimes } from '../../../../testing/runtimes.js';
-import { emulatorControls } from '../testing/emulator.js';
-import { everything, programOf, scaling } from '../testing/programs.js';
+import { everything, programOf, sample, scaling } from '../testing/programs.js';
 import { DRIVER } from './declarations.js';
 
 const { program, input } = everything(3, 4, 5, []);
@@ -32,6 +32,29 @@ onRuntimes(['cuda'], () => {
     const uploadsOfWeights = 1;
     const loading = callsOf(() => load(scaling()).close());
     expect(loading).toMatchObject({ cuMemcpyHtoDAsync_v2: uploadsOfWeights + 1, cuMemcpyDtoHAsync_v2: 1 });
+  });
+
+  test('long inputs travel in pieces, and a call with none uploads nothing', async () => {
+    const pixels = { shape: [300_001], dtype: 'uint8', data: Uint8Array.from({ length: 300_001 }, (_, i) => i % 251) };
+    const long = { first: sample([5]), pixels, unused: sample([9]), x: sample([150_000]), last: sample([3]) };
+    const every = (b, node, step) => b.slice(node, [0], [Math.ceil(b.nodes[node].shape[0] / step)], [step]);
+    const thinning = programOf(long, {}, (b, { first, pixels: bytes, x, last }) => ({
+      outputs: { first, pixels: every(b, bytes, 1000), x: every(b, x, 1111), last },
+    }));
+    using loaded = load(thinning);
+    using expected = loadProgram(thinning, { runtime: 'wasm' });
+    const traffic = await deviceTraffic(() => assertEqual(loaded.run(long), expected.run(long)));
+    expect(traffic).toMatchObject({ waits: 1, uploads: 4, graphs: 1 });
+
+    using idle = load(programOf({}, { w: sample([3]) }, (b, { w }) => ({ outputs: { w } })));
+    idle.run({});
+    expect(await deviceTraffic(() => idle.run({}))).toMatchObject({ waits: 1, uploads: 0, downloads: 1 });
+  });
+
+  test('weights that outgrow the staging memory arrive whole', () => {
+    const w = { shape: [2_200_000], dtype: 'int32', data: new Int32Array(2_200_000).map((_, i) => i) };
+    using loaded = load(programOf({}, { w }, () => ({ outputs: {} })));
+    expect(Buffer.from(loaded.getWeights().w.data.buffer).equals(Buffer.from(w.data.buffer))).toBe(true);
   });
 
   test('a guard that fails leaves the weights as they were', () => {

@@ -79,10 +79,28 @@ export function findGpu({ api }: Driver): Gpu {
   }
 }
 
-/** This thread's use of a GPU. All work goes through one stream, which is idle between calls. */
+/** The words of page-locked memory that uploads pass through. */
+const STAGING = 2 ** 21;
+/** A long upload goes in pieces of this many words, so that one travels while the host copies the next. */
+export const PIECE = 2 ** 16;
+
+/** Elements as they lie in device memory. */
+export type Words = Float32Array | Int32Array | Uint8Array;
+type WordsConstructor = typeof Float32Array | typeof Int32Array;
+
+/** The elements of `data` from `start` to `end`, without a copy where that is possible. */
+export function partOf(data: ArrayLike<number>, start: number, end: number): ArrayLike<number> {
+  if (start === 0 && end >= data.length) return data;
+  return ArrayBuffer.isView(data) ? (data as Words).subarray(start, end) : Array.prototype.slice.call(data, start, end);
+}
+
+/** This thread's use of a GPU. All work goes through one stream, in order. */
 export class Context {
   readonly stream: bigint;
   private readonly handle: bigint;
+  private readonly staging: { readonly address: bigint; readonly buffer: ArrayBuffer };
+  /** The words of `staging` that copies may still be reading. */
+  private staged = 0;
 
   constructor(
     private readonly api: DriverApi,
@@ -91,6 +109,8 @@ export class Context {
     // The primary context is the one that other threads and libraries share.
     this.handle = result((out) => api.cuDevicePrimaryCtxRetain(out, gpu.handle));
     this.stream = result((out) => this.enter().cuStreamCreate(out, CU.CU_STREAM_NON_BLOCKING));
+    const address = this.allocatePinned(STAGING);
+    this.staging = { address, buffer: loadKoffi().view(address, 4 * STAGING) };
   }
 
   /** The driver, with this context current: another library on the thread may have set its own. */
@@ -121,20 +141,36 @@ export class Context {
     );
   }
 
-  /**
-   * The plain cuMemcpyHtoD may return before the data has arrived, and this stream would not wait for it. So copies go
-   * through the stream too.
-   */
-  upload(to: bigint, from: Float32Array | Int32Array): void {
-    if (from.length === 0) return;
-    this.enter().cuMemcpyHtoDAsync_v2(to, from, from.byteLength, this.stream);
-    this.api.cuStreamSynchronize(this.stream);
+  /** Sends elements without waiting for them to arrive, unless the staging memory is full. Later work sees them. */
+  upload(to: bigint, data: ArrayLike<number>, As: WordsConstructor): void {
+    const { address, buffer } = this.staging;
+    for (let start = 0; start < data.length; start += PIECE) {
+      const piece = partOf(data, start, start + PIECE);
+      if (this.staged + piece.length > STAGING) this.wait();
+      const at = 4 * this.staged;
+      new As(buffer, at, piece.length).set(piece);
+      this.enter().cuMemcpyHtoDAsync_v2(to + BigInt(4 * start), address + BigInt(at), 4 * piece.length, this.stream);
+      this.staged += piece.length;
+    }
   }
 
-  download(to: Float32Array | Int32Array, from: bigint): void {
+  download(to: Words, from: bigint): void {
     if (to.length === 0) return;
     this.enter().cuMemcpyDtoHAsync_v2(to, from, to.byteLength, this.stream);
+    this.wait();
+  }
+
+  /** Waits for all the work so far. The context must be current. */
+  wait(): void {
     this.api.cuStreamSynchronize(this.stream);
+    this.staged = 0;
+  }
+
+  /** The driver, once no upload is on its way to memory that may be freed. */
+  settled(): DriverApi {
+    const api = this.enter();
+    if (this.staged > 0) this.wait();
+    return api;
   }
 }
 

@@ -5,13 +5,11 @@ import { checkGuards } from '../graph/guard-error.js';
 import { loadKoffi } from '../native/koffi.js';
 import type { Runnable } from '../target.js';
 import { CU } from './declarations.js';
-import { withRoom, type Context } from './driver.js';
+import { partOf, PIECE, withRoom, type Context, type Words } from './driver.js';
 import { result } from './foreign.js';
 import { THREADS } from './kernels/task.js';
 import { arrayOf, Holdings, type DeviceStorage } from './memory.js';
 import { aligned, plan, type Packet, type Place, type Plan } from './plan.js';
-
-type Words = Float32Array | Int32Array | Uint8Array;
 
 /** Records what `enqueue` puts on the stream, and makes it a graph that is ready to launch. */
 function capture(context: Context, enqueue: () => void): bigint {
@@ -44,6 +42,9 @@ export class CudaStep implements Runnable {
   /** Views of pinned memory. */
   private inputs: (Words | undefined)[] = [];
   private outputs: Words[] = [];
+  /** Where the inputs go from and to, if they are so long that they travel in pieces ahead of the graph. */
+  private route?: { readonly from: bigint; readonly to: bigint };
+  private readonly written: readonly DeviceStorage[];
 
   /** @param variables - Borrowed: they must outlive this. */
   constructor(
@@ -53,6 +54,7 @@ export class CudaStep implements Runnable {
     build: (source: string) => Uint8Array,
   ) {
     const planned = plan(graph);
+    this.written = graph.updates.map(({ variable }) => variables[variable]);
     this.holdings = new Holdings(context);
     try {
       withRoom(
@@ -68,10 +70,14 @@ export class CudaStep implements Runnable {
   run(inputs: readonly ArrayLike<number>[], outputs: readonly TypedArray[]): void {
     const { context, launchable, graph } = this;
     if (launchable === undefined) throw new UsageError('This program has been closed; load or compile it again.');
-    for (let i = 0; i < inputs.length; i++) this.inputs[i]?.set(inputs[i]);
-    const api = context.enter();
-    api.cuGraphLaunch(launchable, context.stream);
-    api.cuStreamSynchronize(context.stream);
+    if (this.route) this.send(inputs, this.route);
+    else for (let i = 0; i < inputs.length; i++) this.inputs[i]?.set(inputs[i]);
+    context.enter().cuGraphLaunch(launchable, context.stream);
+    try {
+      for (const variable of this.written) variable.afterLaunch();
+    } finally {
+      context.wait();
+    }
     checkGuards(graph.guards, (place) => this.outputs[graph.outputs.length + place][0]);
     for (let i = 0; i < outputs.length; i++) outputs[i].set(this.outputs[i]);
   }
@@ -79,6 +85,28 @@ export class CudaStep implements Runnable {
   close(): void {
     [this.launchable, this.inputs, this.outputs] = [undefined, [], []];
     this.holdings.close();
+  }
+
+  /** Each piece starts on its way as soon as it is in pinned memory, and travels while the host copies the next. */
+  private send(inputs: readonly ArrayLike<number>[], { from, to }: { from: bigint; to: bigint }): void {
+    const api = this.context.enter();
+    let sent = 0;
+    let filled = 0;
+    const flush = (): void => {
+      api.cuMemcpyHtoDAsync_v2(to + BigInt(sent), from + BigInt(sent), filled - sent, this.context.stream);
+      sent = filled;
+    };
+    this.inputs.forEach((view, i) => {
+      if (!view) return;
+      const piece = (4 * PIECE) / view.BYTES_PER_ELEMENT;
+      for (let start = 0; start < view.length; start += piece) {
+        const end = Math.min(start + piece, view.length);
+        view.set(partOf(inputs[i], start, end), start);
+        filled = 4 * Math.ceil((view.byteOffset + end * view.BYTES_PER_ELEMENT) / 4);
+        if (filled - sent >= 4 * PIECE) flush();
+      }
+    });
+    if (filled > sent) flush();
   }
 
   private load(planned: Plan, build: (source: string) => Uint8Array): void {
@@ -90,8 +118,7 @@ export class CudaStep implements Runnable {
     const addressOf = ({ base, offset }: Place): bigint => bases[base] + BigInt(4 * offset);
     const inArena = (offset: number): bigint => addressOf({ base: 0, offset });
     for (const { offset, data } of constants) {
-      const words = dtypeOfData(data)?.startsWith('float') ? Float32Array.from(data) : Int32Array.from(data);
-      context.upload(inArena(offset), words);
+      context.upload(inArena(offset), data, dtypeOfData(data)?.startsWith('float') ? Float32Array : Int32Array);
     }
 
     const pin = ({ size, offsets }: Packet, types: readonly InputType[]): [bigint, (Words | undefined)[]] => {
@@ -123,8 +150,10 @@ export class CudaStep implements Runnable {
     }
 
     const { stream } = context;
+    if (inputs.size > 2 * PIECE) this.route = { from: sent, to: inArena(inputs.start) };
     const launchable = capture(context, () => {
-      if (inputs.size > 0) api.cuMemcpyHtoDAsync_v2(inArena(inputs.start), sent, 4 * inputs.size, stream);
+      if (inputs.size > 0 && !this.route)
+        api.cuMemcpyHtoDAsync_v2(inArena(inputs.start), sent, 4 * inputs.size, stream);
       for (const { name, blocks, sharedBytes, pointers } of launches) {
         // One parameter, a struct of pointers, which the driver copies during the call.
         const parameters = [BigUint64Array.from(pointers, addressOf)];
