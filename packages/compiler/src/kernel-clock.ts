@@ -34,9 +34,9 @@ export class KernelClock {
   /** The means over this many runs. */
   read(runs: number): KernelTime[] {
     return [...this.tallies].flatMap(([{ kernels }, tally]) =>
-      kernels.map(({ name, flops }, k) => {
+      kernels.flatMap(({ name, flops }, k) => {
         const calls = tally[2 * k] / runs;
-        return { name, calls, seconds: tally[2 * k + 1] / 1e9 / runs, flops: calls * flops };
+        return name === undefined ? [] : { name, calls, seconds: tally[2 * k + 1] / 1e9 / runs, flops: calls * flops };
       }),
     );
   }

@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import { expect, test } from '@jest/globals';
 import { assertAllClose, assertEqual } from '@rl/tensor';
 import { testOnPosix } from '../../../testing/platforms.js';
-import { compile, profile, toArrays, useRuntime } from './index.js';
+import { compile, profile, scan, toArrays, toTensors, useRuntime } from './index.js';
 import { runOnce, sample, usingRuntimes } from './testing/harness.js';
 
 const input = { tall: sample([1301, 75]), wide: sample([75, 211]), stack: sample([3, 50, 70]), tiny: sample([3]) };
@@ -35,11 +35,47 @@ async function resultsOn(runtime, threads, calls) {
   return all;
 }
 
+const timed = (run) => profile(run, { seconds: 0.01 });
+
 usingRuntimes(['native'], () => {
   test('results have the same bits on 1, 2 and 5 threads', async () => {
     const alone = await resultsOn('native', 1, 20);
     assertAllClose(alone, await resultsOn('wasm', 1, 20), { rtol: 1e-3, atol: 5e-3 });
     for (const threads of [2, 5]) assertEqual(await resultsOn('native', threads, 20), alone);
+  });
+
+  /** Small networks that meet in a shared norm, one of them recurrent, and that are updated in place in a scan. */
+  async function branchesOn(threads, use) {
+    await useRuntime('native', { threads });
+    const weights = [1, 2, 3].map((seed) => tf.variable(tf.mul(toTensors(sample([48, 48], seed)), 0.1)));
+    const layer = (x, w) => tf.tanh(tf.matMul(x, w));
+    const update = (x) => {
+      const [a, b, c] = weights;
+      const remembered = scan((h, step) => ({ carry: layer(tf.add(h, step), c) }), x, tf.stack([x, x])).carry;
+      const hidden = [layer(layer(x, a), a), layer(layer(x, b), a), remembered];
+      const changes = hidden.map((h) => tf.matMul(x, h, true));
+      const norm = tf.sqrt(tf.addN(changes.map((change) => tf.sum(tf.square(change)))));
+      weights.forEach((w, i) => w.assign(tf.sub(w, tf.div(changes[i], norm))));
+      return norm;
+    };
+    using phase = compile((xs) => scan((carry, x) => ({ carry, output: update(x) }), {}, xs).output);
+    const batches = sample([10, 70, 48]);
+    const result = use(() => ({ norms: phase(batches), ...toArrays({ ...weights }) }));
+    tf.dispose(weights);
+    return result;
+  }
+
+  test('independent branches give the same bits on 1, 2 and 5 threads', async () => {
+    const repeated = (run) => ({ ...Array.from({ length: 30 }, run) });
+    const alone = await branchesOn(1, repeated);
+    for (const threads of [2, 5]) assertEqual(await branchesOn(threads, repeated), alone);
+  });
+
+  testOnPosix('branches get threads, and their kernels are profiled as on one', async () => {
+    const [one, two] = [await branchesOn(1, timed), await branchesOn(2, timed)];
+    const calls = ({ kernels }) => kernels.map(({ name, calls }) => `${name} ${calls}`).sort();
+    expect([one.threads, two.threads]).toEqual([1, 2]);
+    expect(calls(two)).toEqual(calls(one));
   });
 
   testOnPosix('a profile names each kernel, and only a large step gets the threads', async () => {

@@ -13,7 +13,7 @@ export interface Machine {
   readonly unroll?: number;
   /** Whether it has an instruction to fetch memory ahead of its use. Default false. */
   readonly prefetches?: boolean;
-  /** The threads that may share a large kernel. Default 1. */
+  /** The threads that a program may use. Default 1. */
   readonly threads?: number;
   /** Whether the hardware treats denormal floats as zero while a program runs. */
   readonly flushesDenormals: boolean;
@@ -97,11 +97,12 @@ export interface LoopFunction {
 }
 
 export interface LoopKernel extends LoopFunction {
-  /** For profiles. It never reaches the generated code. */
-  readonly name: string;
+  /** For profiles. It never reaches the generated code. A kernel that only calls others has none. */
+  readonly name?: string;
   readonly flops: number;
-  /** If above 0, every thread runs the function, and its claims divide this many tasks among them. */
+  /** If above 0, each of its `threads` runs the function, and its claims divide this many tasks among them. */
   readonly tasks: number;
+  readonly threads: number;
   /** If above 0, the last pointer is to scratch memory, of which each thread has this many elements. */
   readonly scratch: number;
 }
@@ -110,7 +111,7 @@ export interface LoopKernel extends LoopFunction {
 export interface LoopModule {
   readonly kernels: readonly LoopKernel[];
   readonly entry: LoopFunction;
-  /** How many threads share the kernels that have tasks. */
+  /** The size of the pool that runs the kernels that have tasks. */
   readonly threads: number;
 }
 

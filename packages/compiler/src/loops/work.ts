@@ -12,9 +12,6 @@ import { costOf } from './elementwise.js';
 
 /* How much a kernel does, for deciding on threads and for profiles. Work counts multiply-adds, or what takes as long. */
 
-/** Below these, about 5 µs and 400 µs on one core, handing work over costs more than it saves. */
-export const WORTH_SHARING = { kernel: 200_000, step: 20_000_000 };
-
 /** Moving an element to or from memory, against one multiply-add on registers. */
 const MOVE = 4;
 

@@ -1,19 +1,29 @@
 /*
- * The threads of the native runtime. A shared kernel is cut into one part for each thread. A helper takes only its own
+ * The threads of the native runtime. A shared kernel has one part for each of its threads. A helper takes only its own
  * part, whose data is then already in its cache. The caller takes the first, and then any that is still free, so a
- * helper that is asleep or has no core delays nothing.
+ * helper that is asleep or has no core delays nothing. One that loses its core in the middle of a part does, so on a busy
+ * machine the pool rests, and the caller takes every part.
  */
 
 export const POOL_NAME = 'rl_pool';
 
 /** What generated code knows of a pool: the first member. A part may run on any thread. */
 export const POOL_TYPES = `typedef void(*job)(float**pointers,long long part);
-typedef void(**pool)(void*self,job work,float**pointers);`;
+typedef void(**pool)(void*self,job work,float**pointers,int parts);`;
 
 /** A helper spins for this long after its last part, which bridges the gaps within and between steps, and then sleeps. */
 const SPIN_NANOSECONDS = 300_000;
+/** After this long, it offers its core to others between looks. */
+const YIELD_NANOSECONDS = 20_000;
 /** One that has slept for this long ends, and is started again when it is needed. */
 const IDLE_SECONDS = 2;
+/**
+ * The pool keeps a balance of the time that helpers have saved and lost, up to `most`. One kernel adds at most `gain`, and a
+ * wait counts as a loss once it exceeds the caller's own part by `slack`. In nanoseconds.
+ */
+const BALANCE = { most: 8_000_000, gain: 200_000, slack: 100_000 };
+/** When the balance runs out the pool rests: twice as long each time, until the balance has been full again. */
+const REST = { first: 10_000_000, longest: 1_000_000_000 };
 
 export const POOL_SOURCE = `#define _GNU_SOURCE
 #include <dlfcn.h>
@@ -42,8 +52,8 @@ typedef struct {
   pthread_cond_t wake;
 } Slot;
 typedef struct {
-  void (*share)(void *, job, float **);
-  int threads;
+  void (*share)(void *, job, float **, int);
+  long long balance, rest, restsUntil;
   Slot slots[];
 } Pool;
 
@@ -64,8 +74,10 @@ static long long now(void) {
 static void *help(void *argument) {
   Slot *slot = argument;
   for (int stays = 1; stays;) {
-    for (long long until = now() + ${SPIN_NANOSECONDS}; now() < until; PAUSE())
-      if (take(slot)) until = now() + ${SPIN_NANOSECONDS};
+    for (long long since = now(), idle; (idle = now() - since) < ${SPIN_NANOSECONDS};)
+      if (take(slot)) since = now();
+      else if (idle < ${YIELD_NANOSECONDS}) PAUSE();
+      else sched_yield();
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec += ${IDLE_SECONDS};
@@ -95,9 +107,26 @@ static void rouse(Slot *slot) {
   pthread_mutex_unlock(&slot->lock);
 }
 
-static void share(void *self, job work, float **pointers) {
+static void account(Pool *pool, long long saved, long long time) {
+  pool->balance += saved;
+  if (pool->balance >= ${BALANCE.most}) {
+    pool->balance = ${BALANCE.most};
+    pool->rest = ${REST.first};
+  } else if (pool->balance < 0) {
+    pool->balance = ${BALANCE.most / 8};
+    pool->restsUntil = time + pool->rest;
+    if (pool->rest < ${REST.longest}) pool->rest *= 2;
+  }
+}
+
+static void share(void *self, job work, float **pointers, int parts) {
   Pool *pool = self;
-  for (int i = 1; i < pool->threads; i++) {
+  long long start = now();
+  if (start < pool->restsUntil) {
+    for (int i = 0; i < parts; i++) work(pointers, i);
+    return;
+  }
+  for (int i = 1; i < parts; i++) {
     Slot *slot = &pool->slots[i];
     slot->work = work;
     slot->pointers = pointers;
@@ -105,11 +134,16 @@ static void share(void *self, job work, float **pointers) {
     if (slot->helper != AWAKE) rouse(slot);
   }
   work(pointers, 0);
-  for (int i = 1; i < pool->threads; i++) take(&pool->slots[i]);
-  for (int i = 1; i < pool->threads; i++)
+  int helped = 0;
+  for (int i = 1; i < parts; i++) helped |= !take(&pool->slots[i]);
+  long long finished = now();
+  for (int i = 1; i < parts; i++)
     for (unsigned spins = 1; pool->slots[i].part != DONE; spins++)
       if (spins % 4096) PAUSE();
       else sched_yield();
+  long long end = now(), own = finished - start, wait = end - finished;
+  long long gain = own < ${BALANCE.gain} ? own : ${BALANCE.gain};
+  account(pool, wait > own + ${BALANCE.slack} ? own - wait : helped ? gain : -gain / 8, end);
 }
 
 /* Takes the number of threads in cell[0], and leaves the pool's address there, or 0. */
@@ -121,7 +155,7 @@ void ${POOL_NAME}(unsigned long long *cell) {
   /* Helpers may outlive the thread that loaded this library, so it must never be unloaded. */
   if (!dladdr(help, &library) || !dlopen(library.dli_fname, RTLD_NOW | RTLD_NODELETE)) return;
   if (posix_memalign((void **)&pool, 128, sizeof(Pool) + threads * sizeof(Slot))) return;
-  *pool = (Pool){share, threads};
+  *pool = (Pool){share, ${BALANCE.most}, ${REST.first}};
   for (int i = 0; i < threads; i++) {
     pool->slots[i] = (Slot){.number = i};
     pthread_mutex_init(&pool->slots[i].lock, 0);

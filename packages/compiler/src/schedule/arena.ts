@@ -1,4 +1,4 @@
-import { readsOf, writesOf, type Buffer, type Schedule } from './kernel.js';
+import { readsOf, writesOf, type Buffer, type Schedule, type Step } from './kernel.js';
 
 /** Buffers start on a cache line: 16 elements. */
 export const LINE = 16;
@@ -35,16 +35,45 @@ export class Allocator {
   }
 }
 
-/** Places every temporary of a schedule, so that those which are never alive together share memory. */
-export function placeTemporaries(steps: Schedule, allocator: Allocator, offsets: Map<Buffer, number>): void {
+/** For a step in a branch that runs beside others: its thread's memory, and the last step of all those branches. */
+export type BranchOf = (step: Step) => { readonly allocator: Allocator; readonly last: Step } | undefined;
+
+/**
+ * Places every temporary of a schedule, so that those which are never alive together share memory.
+ *
+ * @returns The allocator that each offset belongs to.
+ */
+export function placeTemporaries(
+  steps: Schedule,
+  allocator: Allocator,
+  offsets: Map<Buffer, number>,
+  branchOf?: BranchOf,
+  owners = new Map<Buffer, Allocator>(),
+): Map<Buffer, Allocator> {
   const touched = steps.map((step) => {
     const buffers = [...readsOf(step).map(({ buffer }) => buffer), ...writesOf(step)];
     return new Set(buffers.filter(({ home }) => home.kind === 'temporary'));
   });
-  const lastUse = new Map(touched.flatMap((buffers, i) => [...buffers].map((buffer) => [buffer, i] as const)));
-  steps.forEach((step, i) => {
-    for (const buffer of touched[i]) if (!offsets.has(buffer)) offsets.set(buffer, allocator.take(padded(buffer.size)));
-    if (step.kind === 'loop') placeTemporaries(step.body, allocator, offsets);
-    for (const buffer of touched[i]) if (lastUse.get(buffer) === i) allocator.release(offsets.get(buffer)!);
+  const branches = steps.map((step) => branchOf?.(step));
+  const freeAfter = new Map<Buffer, number>();
+  touched.forEach((buffers, i) => {
+    const branch = branches[i];
+    for (const buffer of buffers) {
+      if (!owners.has(buffer)) owners.set(buffer, branch?.allocator ?? allocator);
+      // The owner cannot tell how far another thread has come.
+      const last = branch && branch.allocator !== owners.get(buffer) ? steps.indexOf(branch.last, i) : i;
+      freeAfter.set(buffer, Math.max(freeAfter.get(buffer) ?? 0, last));
+    }
   });
+  const freed = steps.map((): Buffer[] => []);
+  freeAfter.forEach((i, buffer) => freed[i].push(buffer));
+  steps.forEach((step, i) => {
+    for (const buffer of touched[i])
+      if (!offsets.has(buffer)) offsets.set(buffer, owners.get(buffer)!.take(padded(buffer.size)));
+    const own = branches[i]?.allocator;
+    if (step.kind === 'loop')
+      placeTemporaries(step.body, own ?? allocator, offsets, own ? undefined : branchOf, owners);
+    for (const buffer of freed[i]) owners.get(buffer)!.release(offsets.get(buffer)!);
+  });
+  return owners;
 }
