@@ -20,10 +20,11 @@ const BUILDS_ON = {
   games: ['envs'],
   scattering: ['envs'],
   video: ['envs'],
+  'tensor-envs': ['runtime', 'envs'],
   objectives: ['nn'],
   collectors: ['search'],
   distributed: ['collectors'],
-  trainers: ['objectives', 'collectors', 'buffers'],
+  trainers: ['objectives', 'collectors', 'buffers', 'tensor-envs'],
 };
 
 /** Code that needs Node sits behind a `/node` entry point or an export condition, so the rest bundles for a browser. */

@@ -298,6 +298,9 @@ importers:
       '@rl/tensor':
         specifier: workspace:^
         version: link:../../packages/tensor
+      '@rl/tensor-envs':
+        specifier: workspace:^
+        version: link:../../packages/tensor-envs
       '@rl/trainers':
         specifier: workspace:^
         version: link:../../packages/trainers
@@ -460,6 +463,9 @@ importers:
       '@rl/tensor':
         specifier: workspace:^
         version: link:../packages/tensor
+      '@rl/tensor-envs':
+        specifier: workspace:^
+        version: link:../packages/tensor-envs
       '@rl/trainers':
         specifier: workspace:^
         version: link:../packages/trainers
@@ -737,6 +743,28 @@ importers:
         specifier: ^1.6.0
         version: 1.6.0(typescript@7.1.2)
 
+  packages/tensor-envs:
+    dependencies:
+      '@rl/envs':
+        specifier: workspace:^
+        version: link:../envs
+      '@rl/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@rl/tensor':
+        specifier: workspace:^
+        version: link:../tensor
+    devDependencies:
+      '@tensorflow/tfjs-backend-cpu':
+        specifier: 'catalog:'
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+      '@tensorflow/tfjs-core':
+        specifier: 'catalog:'
+        version: 4.22.0
+      '@tensorflow/tfjs-layers':
+        specifier: 'catalog:'
+        version: 4.22.0(@tensorflow/tfjs-core@4.22.0)
+
   packages/trainers:
     dependencies:
       '@noble/hashes':
@@ -769,6 +797,9 @@ importers:
       '@rl/tensor':
         specifier: workspace:^
         version: link:../tensor
+      '@rl/tensor-envs':
+        specifier: workspace:^
+        version: link:../tensor-envs
     devDependencies:
       '@tensorflow/tfjs-backend-cpu':
         specifier: 'catalog:'

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
 import { BUILT_IN_ENVS, builtInEnv, isEnvDefinition, type EnvDefinition, type EnvListing } from '@rl/envs';
-import { copyOfDefinition } from '@rl/envs/internal';
+import { copyOfDefinition, TENSOR_TWINS } from '@rl/envs/internal';
 import { MUJOCO_ENVS, mujocoEnv } from '@rl/mujoco';
 import { SettingError, unknownName } from '@rl/tensor/internal';
 import type { Settings } from './config.js';
@@ -19,7 +19,7 @@ export const isInPython = (name: string): boolean => name.startsWith(GYMNASIUM) 
 
 type ListedEnv = Omit<EnvListing, 'id'> & { readonly id: string };
 
-const CORE_ENVS = [...BUILT_IN_ENVS, ...MUJOCO_ENVS];
+const CORE_ENVS = [...BUILT_IN_ENVS, ...TENSOR_TWINS, ...MUJOCO_ENVS];
 
 const isCoreId = (name: string): boolean => CORE_ENVS.some(({ id }) => id === name);
 
@@ -33,7 +33,7 @@ export async function listedEnvs(): Promise<ListedEnv[]> {
     action,
     maxSteps,
   }));
-  return [...BUILT_IN_ENVS, ...games, ...MUJOCO_ENVS];
+  return [...BUILT_IN_ENVS, ...TENSOR_TWINS, ...games, ...MUJOCO_ENVS];
 }
 
 export const listedIds = async (): Promise<string[]> => (await listedEnvs()).map(({ id }) => id);
@@ -97,6 +97,7 @@ async function envWithId(id: string, options: Settings): Promise<EnvDefinition> 
     const names = known.map((name) => `env.${name}`).join(' and ');
     throw new SettingError(`env.${other}`, `${id} has no option env.${other}. It has only ${names}.`);
   }
+  if (TENSOR_TWINS.some((env) => env.id === id)) return (await import('@rl/tensor-envs')).builtInTensorEnv(id, options);
   return MUJOCO_ENVS.some((env) => env.id === id) ? mujocoEnv(id, options) : builtInEnv(id, options);
 }
 

@@ -21,6 +21,7 @@ const PROVIDED = [
   '@rl/collectors',
   '@rl/search',
   '@rl/runtime',
+  '@rl/tensor-envs',
   '@rl/nn',
   '@rl/objectives',
   '@rl/trainers/node',
@@ -62,6 +63,16 @@ function aliases(): Record<string, string> {
   ]);
 }
 
+/** Such an environment is traced with the policy, so like an algorithm it needs the command's own packages. */
+function importsTensorEnvs(file: string): boolean {
+  try {
+    return /['"]@?rl\/tensor-envs['"]/.test(readFileSync(file, 'utf8'));
+  } catch {
+    // Loading it will say why it cannot be read.
+    return false;
+  }
+}
+
 function whyNotLoaded(cause: unknown, kind: ModuleKind): string {
   const [{ name, code }, message] = [Object(cause) as NodeJS.ErrnoException, messageOf(cause)];
   // The other lines list the modules that asked for it.
@@ -81,10 +92,11 @@ function whyNotLoaded(cause: unknown, kind: ModuleKind): string {
 /** The exports of a TypeScript or JavaScript file. Its imports follow `paths` in the nearest tsconfig.json. */
 export async function importUserModule(path: string, kind: ModuleKind): Promise<Record<string, unknown>> {
   const { createJiti } = await import('jiti');
-  const virtualModules = kind === 'algorithm' ? REFUSED : {};
-  const options = { alias: aliases(), nativeModules: SHARED, virtualModules, fsCache: false, interopDefault: false };
   // What lies beside a link to the file has no say in what the file imports.
   const file = realpathSync(path);
+  const isTraced = kind === 'algorithm' || importsTensorEnvs(file);
+  const virtualModules = isTraced ? REFUSED : {};
+  const options = { alias: aliases(), nativeModules: SHARED, virtualModules, fsCache: false, interopDefault: false };
   let loader;
   let unread = '';
   try {
@@ -95,8 +107,8 @@ export async function importUserModule(path: string, kind: ModuleKind): Promise<
     unread = ` (Its tsconfig.json was passed over: ${messageOf(error)})`;
   }
   try {
-    // Node would load plain JavaScript itself, and give an algorithm its project's own copies of the packages.
-    const mustTransform = kind === 'algorithm' && /\.m?js$/.test(file) && !loader.cache[file]?.loaded;
+    // Node would load plain JavaScript itself, and give traced code its project's own copies of the packages.
+    const mustTransform = isTraced && /\.m?js$/.test(file) && !loader.cache[file]?.loaded;
     const loading = mustTransform
       ? loader.evalModule(readFileSync(file, 'utf8'), { filename: file, async: true, forceTranspile: true })
       : loader.import(file);

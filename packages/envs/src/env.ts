@@ -71,6 +71,8 @@ export interface Env<O extends Spec = Spec, A extends Spec = Spec> extends Async
 export interface EnvDefinition<O extends Spec = Spec, A extends Spec = Spec, Instance = AsyncEnv<O, A>> {
   /** A name for messages and listings. */
   readonly id?: string;
+  /** The id of another environment with the same task, whose presets this one takes. */
+  readonly twinOf?: string;
   readonly observation: O;
   readonly action: A;
   /**
@@ -122,12 +124,14 @@ export function gameRules({
 
 /** All of a definition but its `source`, for one that wraps it. A spread would miss the members of a class. */
 export function copyOfDefinition<O extends Spec, A extends Spec>(definition: EnvDefinition<O, A>): EnvDefinition<O, A> {
-  const { id, observation, action, agents, maxSteps, successReturn } = definition;
-  const create = definition.create.bind(definition);
+  const { id, twinOf, observation, action, agents, maxSteps, successReturn } = definition;
+  // What `create` carries, such as tensor rules, holds until a wrapper replaces it.
+  const create = Object.assign(definition.create.bind(definition), definition.create);
   const createAgainst = definition.createAgainst?.bind(definition);
   const rules = gameRules(definition);
   return {
     id,
+    ...(twinOf !== undefined && { twinOf }),
     observation,
     action,
     ...(agents && { agents }),

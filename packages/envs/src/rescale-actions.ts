@@ -8,7 +8,7 @@ import type { ActionOf } from './step-values.js';
 import { envFromSource } from './source.js';
 import { describeValue } from './value-problem.js';
 
-function isScalable(spec: Spec): spec is BoundedSpec {
+export function isScalable(spec: Spec): spec is BoundedSpec {
   return spec.kind === 'bounded' && isFloat(spec.dtype) && [...spec.low, ...spec.high].every(Number.isFinite);
 }
 

@@ -1,6 +1,6 @@
 const FRAME = /^(?:\s+at (?:.*? \()?|[^\s@]*@)(.+?)(?:\?[^:]*)?:(\d+):\d+\)?$/;
 const LIBRARY =
-  /^(node|data):|[\\/]node_modules[\\/]|[\\/](tensor|runtime|nn|objectives|trainers|envs|collectors|mujoco|gymnasium|compiler|export|search|cli)[\\/]dist[\\/]/;
+  /^(node|data):|[\\/]node_modules[\\/]|[\\/](tensor|runtime|nn|objectives|trainers|envs|tensor-envs|collectors|mujoco|gymnasium|compiler|export|search|cli)[\\/]dist[\\/]/;
 /** The tracer's own frames, when it runs from its sources. */
 const TRACER_SOURCE = /[\\/]packages[\\/]runtime[\\/]src[\\/](?!.*\.test\.)/;
 

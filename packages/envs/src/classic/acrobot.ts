@@ -3,14 +3,18 @@ import { defineEnv } from '../define-env.js';
 import { acrobotDrawing } from '../drawings/classic.js';
 import { clamp, ReusedFeedback, savedAsNumbers, wrapAngle } from './physics.js';
 
-const GRAVITY = 9.8;
-const MAX_SHOULDER_SPEED = 4 * Math.PI;
-const MAX_ELBOW_SPEED = 9 * Math.PI;
-const STEP_SECONDS = 0.2;
+export const GRAVITY = 9.8;
+export const MAX_SHOULDER_SPEED = 4 * Math.PI;
+export const MAX_ELBOW_SPEED = 9 * Math.PI;
+export const STEP_SECONDS = 0.2;
+/** Each part of the state starts at most this far from 0. */
+export const START_SPREAD = 0.1;
+/** The height above the shoulder that the tip must pass. */
+export const GOAL_HEIGHT = 1;
 
 /** The classical Runge-Kutta method: each stage's weight, and how far along its slope the next stage looks. */
-const STAGE_WEIGHTS = [1 / 6, 1 / 3, 1 / 3, 1 / 6];
-const STAGE_REACH = [0.5, 0.5, 1, 0];
+export const STAGE_WEIGHTS = [1 / 6, 1 / 3, 1 / 3, 1 / 6];
+export const STAGE_REACH = [0.5, 0.5, 1, 0];
 
 const HIGH = [1, 1, 1, 1, MAX_SHOULDER_SPEED, MAX_ELBOW_SPEED];
 const feedback = new ReusedFeedback();
@@ -59,10 +63,10 @@ export const acrobot = defineEnv({
   action: categorical(3),
   maxSteps: 500,
   reset: (rng) => ({
-    shoulder: rng.uniform(-0.1, 0.1),
-    elbow: rng.uniform(-0.1, 0.1),
-    shoulderVelocity: rng.uniform(-0.1, 0.1),
-    elbowVelocity: rng.uniform(-0.1, 0.1),
+    shoulder: rng.uniform(-START_SPREAD, START_SPREAD),
+    elbow: rng.uniform(-START_SPREAD, START_SPREAD),
+    shoulderVelocity: rng.uniform(-START_SPREAD, START_SPREAD),
+    elbowVelocity: rng.uniform(-START_SPREAD, START_SPREAD),
   }),
   observe(state, out) {
     out[0] = Math.cos(state.shoulder);
@@ -85,7 +89,7 @@ export const acrobot = defineEnv({
     state.elbowVelocity = clamp(end[3], -MAX_ELBOW_SPEED, MAX_ELBOW_SPEED);
 
     const tipHeight = -Math.cos(state.shoulder) - Math.cos(state.shoulder + state.elbow);
-    feedback.terminated = tipHeight > 1;
+    feedback.terminated = tipHeight > GOAL_HEIGHT;
     feedback.reward = feedback.terminated ? 0 : -1;
     return feedback;
   },

@@ -3,16 +3,18 @@ import { defineEnv } from '../define-env.js';
 import { cartPoleDrawing } from '../drawings/classic.js';
 import { ReusedFeedback, savedAsNumbers } from './physics.js';
 
-const GRAVITY = 9.8;
+export const GRAVITY = 9.8;
 const CART_MASS = 1;
-const POLE_MASS = 0.1;
-const MASS = CART_MASS + POLE_MASS;
+export const POLE_MASS = 0.1;
+export const MASS = CART_MASS + POLE_MASS;
 /** From the hinge to the pole's centre of mass, in metres. */
-const ARM = 0.5;
-const PUSH = 10;
-const STEP_SECONDS = 0.02;
-const TRACK_END = 2.4;
-const FALLEN_ANGLE = (12 * Math.PI) / 180;
+export const ARM = 0.5;
+export const PUSH = 10;
+export const STEP_SECONDS = 0.02;
+export const TRACK_END = 2.4;
+export const FALLEN_ANGLE = (12 * Math.PI) / 180;
+/** Each part of the state starts at most this far from 0. */
+export const START_SPREAD = 0.05;
 
 const HIGH = [2 * TRACK_END, Infinity, 2 * FALLEN_ANGLE, Infinity];
 const feedback = new ReusedFeedback();
@@ -27,10 +29,10 @@ export const cartPole = defineEnv({
   action: categorical(2),
   maxSteps: 500,
   reset: (rng) => ({
-    position: rng.uniform(-0.05, 0.05),
-    velocity: rng.uniform(-0.05, 0.05),
-    angle: rng.uniform(-0.05, 0.05),
-    angularVelocity: rng.uniform(-0.05, 0.05),
+    position: rng.uniform(-START_SPREAD, START_SPREAD),
+    velocity: rng.uniform(-START_SPREAD, START_SPREAD),
+    angle: rng.uniform(-START_SPREAD, START_SPREAD),
+    angularVelocity: rng.uniform(-START_SPREAD, START_SPREAD),
   }),
   observe(state, out) {
     out[0] = state.position;

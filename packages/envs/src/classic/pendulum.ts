@@ -3,10 +3,14 @@ import { defineEnv } from '../define-env.js';
 import { pendulumDrawing } from '../drawings/classic.js';
 import { clamp, ReusedFeedback, savedAsNumbers, wrapAngle } from './physics.js';
 
-const GRAVITY = 10;
-const MAX_TORQUE = 2;
-const MAX_SPEED = 8;
-const STEP_SECONDS = 0.05;
+export const GRAVITY = 10;
+export const MAX_TORQUE = 2;
+export const MAX_SPEED = 8;
+export const STEP_SECONDS = 0.05;
+export const MAX_START_SPEED = 1;
+/** What the squares of the speed and of the torque cost, where that of the angle costs 1. */
+export const SPEED_COST = 0.1;
+export const TORQUE_COST = 0.001;
 
 const feedback = new ReusedFeedback();
 
@@ -19,7 +23,10 @@ export const pendulum = defineEnv({
   observation: bounded({ low: [-1, -1, -MAX_SPEED], high: [1, 1, MAX_SPEED] }),
   action: bounded({ shape: [1], low: -MAX_TORQUE, high: MAX_TORQUE }),
   maxSteps: 200,
-  reset: (rng) => ({ angle: rng.uniform(-Math.PI, Math.PI), angularVelocity: rng.uniform(-1, 1) }),
+  reset: (rng) => ({
+    angle: rng.uniform(-Math.PI, Math.PI),
+    angularVelocity: rng.uniform(-MAX_START_SPEED, MAX_START_SPEED),
+  }),
   observe(state, out) {
     out[0] = Math.cos(state.angle);
     out[1] = Math.sin(state.angle);
@@ -30,7 +37,7 @@ export const pendulum = defineEnv({
     const { angle, angularVelocity } = state;
     const torque = clamp(action[0], -MAX_TORQUE, MAX_TORQUE);
     const tilt = wrapAngle(angle);
-    feedback.reward = -(tilt * tilt + 0.1 * angularVelocity * angularVelocity + 0.001 * torque * torque);
+    feedback.reward = -(tilt * tilt + SPEED_COST * angularVelocity * angularVelocity + TORQUE_COST * torque * torque);
 
     // The rod's inertia about its end is 1/3, and its weight acts half-way along.
     const angularAcceleration = 3 * (torque + (GRAVITY / 2) * Math.sin(angle));

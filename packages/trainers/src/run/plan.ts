@@ -95,7 +95,7 @@ function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig 
   if (from !== undefined) checkEarlierRun(from, env);
   const { factory } = algorithm;
   const { definition, listing } = factory;
-  const preset = Object.entries(listing.presets).find(([id]) => id === env.id)?.[1];
+  const preset = Object.entries(listing.presets).find(([id]) => id === (env.twinOf ?? env.id))?.[1];
   const chosen = earlier ? { ...listing.defaults, ...earlier } : usualOptions(request, preset?.options);
   const given = factory(algorithm.options).options;
   // To leave `inputs` open is to take whatever an earlier run has found.

@@ -86,7 +86,7 @@ export async function chooseSettings(request: ChoiceRequest, signal?: AbortSigna
   const { factory, options: given } = likely.algorithm;
   const { searches, presets } = factory.listing;
   const configured = (chosen: Algorithm['options']): Algorithm => factory({ ...given, ...chosen });
-  if (!searches && Object.keys(presets).includes(env.id!)) {
+  if (!searches && Object.keys(presets).includes(env.twinOf ?? env.id!)) {
     const preset = { settings: ['algorithm'], message: `ppo has a preset for ${env.id}, so the run takes that.` };
     return { algorithm: configured({ inputs: given.inputs ?? {} }), reasons: request.algorithm ? [] : [preset] };
   }

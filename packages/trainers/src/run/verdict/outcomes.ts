@@ -17,7 +17,7 @@ const CHANCE = { repeats: 100, share: 0.5 };
 /** Whether a policy that beats random play may yet be guessing. The built-in tasks are known to need no memory. */
 function mayBeGuessing({ env, score, config }: Finished): boolean {
   const isBuiltIn = BUILT_IN_ENVS.some(
-    ({ id, observation }) => id === env.id && sameSpec(observation, env.observation),
+    ({ id, observation }) => id === (env.twinOf ?? env.id) && sameSpec(observation, env.observation),
   );
   return !isBuiltIn && !config.options.memory && score.returnStd > 0;
 }
