@@ -324,13 +324,13 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned gridY, un
   ENTER(CONTEXT);
   const EmulatedKernel &kernel = *function->kernel;
   REQUIRE(blocks >= 1 && blocks < 1u << 31 && threads >= 1 && threads <= 1024 && threads % 32 == 0);
-  REQUIRE(gridY == 1 && gridZ == 1 && blockY == 1 && blockZ == 1 && parameters && !extra);
+  REQUIRE(gridY >= 1 && gridY <= 65535 && gridZ == 1 && blockY == 1 && blockZ == 1 && parameters && !extra);
   REQUIRE(sharedBytes <= MOST_SHARED_BYTES && kernel.parameterBytes <= 4096);
   const std::string parameter(static_cast<const char *>(parameters[0]), kernel.parameterBytes);
   return enqueue(stream, [=] {
     REQUIRE_HANDLE(function->module);
     calls["launch"]++;
-    fault = runGrid(kernel, parameter.data(), blocks, threads, sharedBytes);
+    fault = runGrid(kernel, parameter.data(), blocks, gridY, threads, sharedBytes);
     return fault.empty() ? CUDA_SUCCESS : CUDA_ERROR_LAUNCH_FAILED;
   });
 }

@@ -55,7 +55,7 @@ std::minstd_rand generator;
 const EmulatedKernel *running;
 const void *runningParameter;
 size_t sharedSize;
-unsigned block, thread;
+unsigned block, row, thread;
 uint32_t phase = COPIED_IN, launchPhase, blockPhase;
 jmp_buf scheduler;
 std::string fault;
@@ -204,16 +204,17 @@ void markWritten(char *start, size_t bytes) {
   std::fill_n(cells + (start - memory) / 4, bytes / 4, Cell{COPIED_IN, 0, 0, 0});
 }
 
-std::string runGrid(const EmulatedKernel &kernel, const void *parameter, unsigned blocks, unsigned count,
-                    size_t sharedBytes) {
+std::string runGrid(const EmulatedKernel &kernel, const void *parameter, unsigned blocks, unsigned rows,
+                    unsigned count, size_t sharedBytes) {
   [[maybe_unused]] FlushDenormals mode;
   running = &kernel;
   runningParameter = parameter;
   sharedSize = sharedBytes;
   launchPhase = phase + 1;
   fault.clear();
-  for (unsigned next : shuffled(blocks)) {
-    block = next;
+  for (unsigned next : shuffled(blocks * rows)) {
+    block = next % blocks;
+    row = next / blocks;
     if (fault.empty()) runBlock(count);
   }
   if (!fault.empty())
@@ -223,7 +224,7 @@ std::string runGrid(const EmulatedKernel &kernel, const void *parameter, unsigne
 
 extern "C" {
 EmulatedIndex emulatedThread() { return {thread}; }
-EmulatedIndex emulatedBlock() { return {block}; }
+EmulatedIndex emulatedBlock() { return {block, row}; }
 void emulatedBarrier(int site) { suspend(AT_BARRIER, site); }
 
 unsigned emulatedShuffle(int site, unsigned mask, unsigned value, int far) {

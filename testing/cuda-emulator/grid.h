@@ -20,5 +20,5 @@ struct DeviceAccess {
 };
 
 /** Runs a launch. Returns its first fault, or nothing. */
-std::string runGrid(const EmulatedKernel &kernel, const void *parameter, unsigned blocks, unsigned threads,
-                    size_t sharedBytes);
+std::string runGrid(const EmulatedKernel &kernel, const void *parameter, unsigned blocks, unsigned rows,
+                    unsigned threads, size_t sharedBytes);

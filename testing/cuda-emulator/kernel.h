@@ -19,7 +19,7 @@ struct alignas(16) float4 {
 };
 
 struct EmulatedIndex {
-  unsigned x;
+  unsigned x, y;
 };
 
 extern "C" {

@@ -52,7 +52,8 @@ export class Storage extends Region {
 
 /** A graph compiled for a target, bound to the storage of its variables. */
 export class Executable {
-  private linked?: Linked;
+  /** Until it is closed. */
+  linked?: Linked;
   private readonly arena: Memory;
   private readonly inputs: (Region | undefined)[];
   private readonly outputs: Region[];
@@ -90,8 +91,16 @@ export class Executable {
   /** Runs once. The caller has checked that each array has the length that the graph gives it. */
   run(inputs: readonly ArrayLike<number>[], outputs: readonly TypedArray[]): void {
     if (!this.linked) throw new UsageError('This program has been closed; load or compile it again.');
-    for (let i = 0; i < inputs.length; i++) this.inputs[i]?.write(inputs[i]);
+    this.send(inputs);
     this.linked.run();
+    this.receive(outputs);
+  }
+
+  send(inputs: readonly ArrayLike<number>[]): void {
+    for (let i = 0; i < inputs.length; i++) this.inputs[i]?.write(inputs[i]);
+  }
+
+  receive(outputs: readonly TypedArray[]): void {
     checkGuards(this.guards, this.readGuard);
     for (let i = 0; i < outputs.length; i++) this.outputs[i].read(outputs[i]);
   }

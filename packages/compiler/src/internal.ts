@@ -1,6 +1,7 @@
 // Shared between the @rl packages. Not public: any release may change it.
 export { examineCuda } from '#cuda';
 export { startTeam } from '#team';
+export { copiesOn } from './copies.js';
 export { executableOn, storageOn } from './executable.js';
 export { cumulate, section } from './graph/arrange.js';
 export { broadcastShapes, GraphBuilder } from './graph/builder.js';
@@ -14,6 +15,7 @@ export { Term } from './graph/term.js';
 export { ELEMENTWISE, identityOf, isMarkOp, isPointOp, isViewOp, scanResults, withNodes } from './graph/graph.js';
 export type { GraphNode, Guard, PointOp } from './graph/graph.js';
 export type { ElementwiseOp, Graph, InputType, NodeId, Reducer, ValueDType, ValueType } from './graph/graph.js';
+export { sameGraph } from './graph/same-graph.js';
 export { simplify } from './graph/simplify.js';
 export { blankInputs, fitsType, graphOf, holdsType, inputTypeOf, valueTypeOf } from './program.js';
 export { PROGRAM_FORMAT, PROGRAM_VERSION } from './program.js';
@@ -24,6 +26,6 @@ export { coarsest, dense, restride, sameLayout } from './schedule/layout.js';
 export { schedule } from './schedule/schedule.js';
 export { shardedOn } from './shards/sharded.js';
 export { checkShards, type Team } from './shards/team.js';
-export type { Device, Runnable, Stored, Target } from './target.js';
+export type { Copies, Device, Runnable, Stored, Target } from './target.js';
 export { COMPILED_RUNTIMES, openTarget, probeTarget } from './targets.js';
 export { setThreadLimit, threadLimit } from './threads.js';

@@ -40,6 +40,8 @@ export interface Target {
   generate(graph: Graph, mayShare: boolean): Generated;
   /** Emits and loads a module whose entry gets these pointers. */
   link(module: LoopModule, pointers: readonly Memory[]): Linked;
+  /** A function that runs each of these once, on as many threads as it may use. Their own kernels must use no other. */
+  together(linked: readonly Linked[]): () => void;
 }
 
 /** A variable where compiled code can reach it. The host reads and writes it by copying, and writes it first. */
@@ -58,6 +60,18 @@ export interface Runnable {
   close(): void;
 }
 
+/** Copies of one compiled graph, each bound to variables of its own. A run of theirs has three steps. */
+export interface Copies {
+  readonly copies: readonly {
+    send(inputs: readonly ArrayLike<number>[]): void;
+    /** Throws if one of this copy's guards has failed. */
+    receive(outputs: readonly TypedArray[]): void;
+  }[];
+  /** Runs every copy on what it was sent. */
+  runAll(): void;
+  close(): void;
+}
+
 /** A compiled runtime whose memory the host cannot address. It starts from the graph, and not from the loop form. */
 export interface Device {
   readonly name: 'cuda';
@@ -65,6 +79,7 @@ export interface Device {
   store(type: ValueType): Stored;
   /** @param variables - From this device's `store`. Borrowed: they must outlive the result. */
   compile(graph: Graph, variables: readonly Stored[]): Runnable;
+  compileCopies(graph: Graph, variables: readonly (readonly Stored[])[]): Copies;
 }
 
 /** One of the things that the cuda runtime needs: what was found, or else what is missing. */

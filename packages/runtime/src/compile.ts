@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import { checkProgram, type CompiledRuntimeName, type Program } from '@rl/compiler';
 import { executableOn, holdsType, openTarget, PROGRAM_FORMAT, PROGRAM_VERSION, simplify } from '@rl/compiler/internal';
 import { shardedOn, withRemainders } from '@rl/compiler/internal';
-import type { Runnable, Target, Team, ValueType } from '@rl/compiler/internal';
+import type { Runnable, Target, ValueType } from '@rl/compiler/internal';
 import { UsageError, zeros, type NdArray, type TensorDict } from '@rl/tensor';
 import { checkChoice, checkOptions, describeArray, entryAt, formatPath, isFrozenFields } from '@rl/tensor/internal';
 import { atomically } from './atomically.js';
@@ -46,6 +46,9 @@ interface Specialization {
 
 type Body = (input: never) => unknown;
 
+/** Makes what runs a traced function on its variables. */
+export type Link = typeof executableOn;
+
 const traceFor = (fn: Body, { assemble, types }: Signature): Traced =>
   traceGraph(types, (tensors) => fn(assemble(tensors) as never));
 
@@ -67,7 +70,7 @@ function destination(
   return result;
 }
 
-function generate(fn: Body, signature: Signature, runtime: CompiledRuntimeName, team?: Team): Specialization {
+function generate(fn: Body, signature: Signature, runtime: CompiledRuntimeName, link: Link): Specialization {
   const target = openTarget(runtime);
   const { graph, variables, ...layout } = traceFor(fn, signature);
   const bindings: Binding[] = [];
@@ -79,9 +82,7 @@ function generate(fn: Body, signature: Signature, runtime: CompiledRuntimeName, 
   try {
     for (const variable of variables) bindings.push(Binding.acquire(variable, target));
     const stored = bindings.map(({ storage }) => storage);
-    executable = withRemainders(graph, signature.paths, (lowered) =>
-      team ? shardedOn(target as Target, lowered, stored, team) : executableOn(target, lowered, stored),
-    );
+    executable = withRemainders(graph, signature.paths, (lowered) => link(target, lowered, stored));
   } catch (error) {
     close();
     throw error;
@@ -146,12 +147,24 @@ export function compile<Input = void, Output = void>(
   const { runtime = currentRuntime() } = options;
   checkChoice('compile', 'runtime.name', runtime?.name, RUNTIMES);
   const team = teamFor(options.shards, runtime);
+  if (!team) return compileWith(fn, runtime, executableOn);
+  const sharded: Link = (target, graph, stored) => shardedOn(target as Target, graph, stored, team);
+  return compileWith(fn, runtime, sharded, () => team.close());
+}
+
+/** {@link compile}, with another way to run the graph on a compiled runtime. */
+export function compileWith<Input, Output>(
+  fn: (input: Input) => Output,
+  runtime: Runtime,
+  link: Link,
+  onClose?: () => void,
+): Compiled<Input, Output> {
   let specializations: Specialization[] | undefined = [];
   const specialize = (input: unknown): Specialization => {
     const start = performance.now();
     const signature = new Signature(input);
     const made = runtime.compiled
-      ? generate(fn, signature, runtime.name as CompiledRuntimeName, team)
+      ? generate(fn, signature, runtime.name as CompiledRuntimeName, link)
       : interpret(fn, signature, runtime.name as EagerRuntimeName);
     specializations!.push(made);
     compiled.compileSeconds += (performance.now() - start) / 1000;
@@ -177,7 +190,7 @@ export function compile<Input = void, Output = void>(
   const close = (): void => {
     specializations?.forEach((specialization) => specialization.close());
     specializations = undefined;
-    team?.close();
+    onClose?.();
   };
   const compiled = Object.assign(call, { runtime, compileSeconds: 0, close, [Symbol.dispose]: close });
   return compiled as Compiled<Input, Output>;

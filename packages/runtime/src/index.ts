@@ -1,4 +1,5 @@
 export { GuardError, profile, type KernelTime, type Profile, type Program } from '@rl/compiler';
+export { callBatch, type Batched, type CallBatch } from './call-batch.js';
 export { compile, traceProgram, traceShapes, type Argument, type Compiled } from './compile.js';
 export { guard, guardFinite, when } from './ops/control.js';
 export {

@@ -40,7 +40,8 @@ export function openCuda(): Device {
     name: 'cuda',
     description: `${gpu.description}; driver for CUDA ${driver.version}, NVRTC ${nvrtc.version}`,
     store: (type) => new DeviceStorage(context, type),
-    compile: (graph, variables) => new CudaStep(context, graph, variables as readonly DeviceStorage[], build),
+    compile: (graph, variables) => new CudaStep(context, graph, [variables as DeviceStorage[]], build),
+    compileCopies: (graph, variables) => new CudaStep(context, graph, variables as DeviceStorage[][], build),
   };
 }
 

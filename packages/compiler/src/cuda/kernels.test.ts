@@ -36,6 +36,8 @@ const SAMPLES = {
   reductions: reductions(),
 };
 
+const negation = programOf({ x: sample([3]) }, {}, (b, { x }) => ({ outputs: { y: b.apply('negate', x) } }));
+
 onRuntimes(['cuda'], () => {
   test.each(Object.entries(SAMPLES))('%s: as on the processor', (_, example) => {
     assertAllClose(run('cuda', example), run('wasm', example), { rtol: 1e-5, atol: 2e-4 });
@@ -64,7 +66,7 @@ onRuntimes(['cuda'], () => {
       outputs: {},
       updates: Object.values(named).map((node, variable) => ({ variable, node: b.apply('negate', node) })),
     }));
-    expect(plan(program.graph).launches.map(({ pointers }) => pointers.length)).toEqual([512, 88]);
+    expect(plan(program.graph).launches.map(({ pointers }) => pointers.length)).toEqual([511, 89]);
     assertEqual(run('cuda', { program, input: {} }).weights, run('wasm', { program, input: {} }).weights);
   });
 
@@ -77,6 +79,7 @@ onRuntimes(['cuda'], () => {
         const cubin = Buffer.from(nvrtc.compile(source, sm));
         for (const { name } of launches) expect(cubin.includes(`.text.${name}\0`)).toBe(true);
       }
+      expect(nvrtc.compile(`#define BASES 1\n${plan(negation.graph).source}`, sm)).not.toHaveLength(0);
       expect(() => nvrtc.compile('void f() { x; }', sm)).toThrow(/NVRTC_ERROR_COMPILATION.*step\.cu\(1\)/s);
     },
   );

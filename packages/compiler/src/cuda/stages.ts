@@ -18,8 +18,8 @@ import { TaskWriter, THREADS, type Task } from './kernels/task.js';
  * do not depend on each other run as one launch, each in its own range of blocks.
  */
 
-/** A launch may have 4,096 bytes of parameters. */
-const MOST_POINTERS = 512;
+/** A launch may have 4,096 bytes of parameters, and that of a batch has one more pointer. */
+const MOST_POINTERS = 511;
 
 /** A `__global__` function whose one parameter is a pointer to each of `buffers`. */
 export interface Entry {

@@ -4,12 +4,14 @@ import { Unavailable } from '../target.js';
 /** A shared library. It stays loaded while it or one of its functions is referred to. */
 export interface SharedLibrary {
   func(declaration: string): (...args: unknown[]) => unknown;
+  symbol(name: string): unknown;
   unload(): void;
 }
 
 /** The part of koffi that is used, declared here because the package is optional. */
 export interface Koffi {
-  address(buffer: ArrayBuffer): bigint;
+  /** Of an ArrayBuffer or a symbol. */
+  address(of: unknown): bigint;
   /** With `null`, the process itself. */
   load(path: string | null): SharedLibrary;
   view(pointer: bigint, bytes: number): ArrayBuffer;

@@ -6,6 +6,7 @@
  */
 
 export const POOL_NAME = 'rl_pool';
+export const EACH_NAME = 'rl_each';
 
 /** What generated code knows of a pool: the first member. A part may run on any thread. */
 export const POOL_TYPES = `typedef void(*job)(float**pointers,long long part);
@@ -144,6 +145,24 @@ static void share(void *self, job work, float **pointers, int parts) {
   long long end = now(), own = finished - start, wait = end - finished;
   long long gain = own < ${BALANCE.gain} ? own : ${BALANCE.gain};
   account(pool, wait > own + ${BALANCE.slack} ? own - wait : helped ? gain : -gain / 8, end);
+}
+
+typedef struct {
+  Pool *pool;
+  long long threads, count;
+  atomic_llong next;
+  struct { void (*entry)(void *); void *table; } calls[];
+} Calls;
+
+static void callEach(float **list, long long part) {
+  Calls *all = (Calls *)list;
+  for (long long i; (i = all->next++) < all->count;) all->calls[i].entry(all->calls[i].table);
+}
+
+/* Makes independent calls, each on the first thread that is free. */
+void ${EACH_NAME}(Calls *all) {
+  all->next = 0;
+  share(all->pool, callEach, (float **)all, all->threads);
 }
 
 /* Takes the number of threads in cell[0], and leaves the pool's address there, or 0. */

@@ -9,14 +9,20 @@ import { GraphCache } from './graph-cache.js';
 import { loadKoffi } from './koffi.js';
 import { memoryAllocator } from './memory.js';
 import { ownCodeIdentity } from './own-code.js';
-import { POOL_NAME, POOL_SOURCE } from './pool.js';
+import { EACH_NAME, POOL_NAME, POOL_SOURCE } from './pool.js';
 import { usableThreads } from './threads.js';
 import { findToolchain } from './toolchain.js';
 
 /** A library with one function. */
 interface Loaded {
+  address(): bigint;
   call(table: BigUint64Array): void;
   unload(): void;
+}
+
+interface LinkedLibrary extends Linked {
+  /** The addresses of its entry and of that function's argument. */
+  call(): [bigint, bigint];
 }
 
 /** Generated C, built by the system's compiler and called through koffi. */
@@ -26,16 +32,21 @@ export function openNative(): Target {
   const cache = openCache();
   const load = (path: string, name: string): Loaded => {
     const library = koffi.load(path);
-    return { call: library.func(`void ${name}(void *table)`), unload: () => library.unload() };
+    return {
+      address: () => koffi.address(library.symbol(name)),
+      call: library.func(`void ${name}(void *table)`),
+      unload: () => library.unload(),
+    };
   };
 
+  const fromPool = (name: string): Loaded => load(cachedLibrary(cache, toolchain.ordinary, POOL_SOURCE), name);
   const pools = new Map([[1, 0n]]);
   /** 0 where there are no POSIX threads. */
   const poolOf = (threads: number): bigint => {
     if (!pools.has(threads)) {
       const cell = BigUint64Array.of(BigInt(threads));
       try {
-        load(cachedLibrary(cache, toolchain.ordinary, POOL_SOURCE), POOL_NAME).call(cell);
+        fromPool(POOL_NAME).call(cell);
       } catch {
         cell[0] = 0n;
       }
@@ -55,7 +66,7 @@ export function openNative(): Target {
     threads: number,
     makeModule: () => LoopModule,
     pointers: readonly Memory[],
-  ): Linked => {
+  ): LinkedLibrary => {
     const plain = load(library, ENTRY_NAME);
     let module: LoopModule | undefined;
     let timed: Loaded | undefined;
@@ -69,6 +80,7 @@ export function openNative(): Target {
     };
     return {
       run: () => (kernelClock.running ? runTimed(kernelClock.running) : plain.call(table)),
+      call: () => [plain.address(), koffi.address(table.buffer)],
       close: () => [plain, timed].forEach((loaded) => loaded?.unload()),
     };
   };
@@ -85,6 +97,16 @@ export function openNative(): Target {
       return { ...layout, link: (pointers) => link(library, threads, makeModule, pointers) };
     },
     link: (module, pointers) => link(libraryFor(module, false), module.threads, () => module, pointers),
+    together(linked) {
+      const inTurn = (): void => linked.forEach(({ run }) => run());
+      const threads = Math.min(usableThreads(), linked.length);
+      const pool = threads > 1 ? poolOf(usableThreads()) : 0n;
+      if (pool === 0n) return inTurn;
+      const each = fromPool(EACH_NAME);
+      const calls = (linked as readonly LinkedLibrary[]).flatMap(({ call }) => call());
+      const table = BigUint64Array.of(pool, BigInt(threads), BigInt(linked.length), 0n, ...calls);
+      return () => (kernelClock.running ? inTurn() : each.call(table));
+    },
   };
   try {
     // A compiler may preprocess and yet fail to link, and a cache may lie where nothing can be executed.

@@ -67,5 +67,6 @@ export function openWasm(): Target {
       return { ...layout, link: (pointers) => link(heap, module, pointers, relaxed) };
     },
     link: (module, pointers) => link(heap, module, pointers, relaxed),
+    together: (linked) => () => linked.forEach(({ run }) => run()),
   };
 }

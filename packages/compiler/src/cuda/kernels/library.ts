@@ -17,7 +17,13 @@ const PRELUDE = `typedef unsigned word;
 #define F(x) __uint_as_float(x)
 #define W(x) __float_as_uint(x)
 extern __shared__ float4 shared[];
-template<int N> struct Pointers{word*at[N];};`;
+#ifdef BASES
+template<int N> struct Table{word*const*bases;unsigned long long packed[N];
+__device__ __forceinline__ word*operator[](unsigned i)const{return bases[blockIdx.y*BASES+(packed[i]>>40)]+(packed[i]<<24>>24);}};
+template<int N> struct Pointers{Table<N> at;};
+#else
+template<int N> struct Pointers{word*at[N];};
+#endif`;
 
 const rounded =
   (intrinsic: string) =>
