@@ -1,4 +1,5 @@
 import { readsOf, writesOf, type Home, type Schedule, type Step } from '../schedule/kernel.js';
+import { totalWork } from './work.js';
 
 /* Finds the parts of a schedule that do not depend on each other, such as the actor's and the critic's. */
 
@@ -14,8 +15,8 @@ export interface Round {
   readonly chains: readonly Chain[];
 }
 
-/** The work of under a microsecond. */
-const LIGHT = 25_000;
+/** A step is light if it takes under a microsecond, or this share of the heaviest kernel beside it. */
+const LIGHT = { work: 25_000, share: 1 / 32 };
 /** A chain that is this many times shorter than another is not worth keeping apart from it. */
 const NEGLIGIBLE = 16;
 
@@ -39,12 +40,13 @@ function dependencies(steps: Schedule): Set<number>[] {
  * Cuts a schedule into rounds. A chain grows until a step would join it to another of some length, and that step waits for
  * the next round. Light steps that lead to heavy ones go first, or a shared input would make all of them one chain.
  */
-export function findRounds(steps: Schedule, workOf: (step: Step) => number): Round[] {
+export function findRounds(steps: Schedule): Round[] {
   const needs = dependencies(steps).map((earlier) => [...earlier]);
-  const works = steps.map(workOf);
+  const works = steps.map((step) => totalWork([step]));
+  const light = Math.max(LIGHT.work, ...works.map((work, i) => (steps[i].kind === 'loop' ? 0 : LIGHT.share * work)));
   const leadsToHeavy = steps.map(() => false);
   for (let i = steps.length - 1; i >= 0; i--)
-    if (leadsToHeavy[i] || works[i] >= LIGHT) for (const earlier of needs[i]) leadsToHeavy[earlier] = true;
+    if (leadsToHeavy[i] || works[i] >= light) for (const earlier of needs[i]) leadsToHeavy[earlier] = true;
 
   const done = new Set<number>();
   const stepsAt = (places: readonly number[]): Step[] => places.toSorted((a, b) => a - b).map((i) => steps[i]);
@@ -53,7 +55,7 @@ export function findRounds(steps: Schedule, workOf: (step: Step) => number): Rou
     const first: number[] = [];
     const chainOf = new Map<number, { places: number[]; work: number }>();
     for (const i of steps.keys()) {
-      if (done.has(i) || works[i] >= LIGHT || !leadsToHeavy[i] || !needs[i].every((j) => done.has(j))) continue;
+      if (done.has(i) || works[i] >= light || !leadsToHeavy[i] || !needs[i].every((j) => done.has(j))) continue;
       done.add(i);
       first.push(i);
     }
@@ -61,7 +63,7 @@ export function findRounds(steps: Schedule, workOf: (step: Step) => number): Rou
       if (done.has(i) || !needs[i].every((j) => done.has(j) || chainOf.has(j))) continue;
       const joined = [...new Set(needs[i].flatMap((j) => chainOf.get(j) ?? []))].sort((a, b) => b.work - a.work);
       const [chain = { places: [], work: 0 }, ...others] = joined;
-      if (others.some(({ work }) => work >= Math.max(LIGHT, chain.work / NEGLIGIBLE))) continue;
+      if (others.some(({ work }) => work >= Math.max(light, chain.work / NEGLIGIBLE))) continue;
       for (const j of [i, ...others.flatMap(({ places }) => places)]) {
         chain.places.push(j);
         chain.work += works[j];

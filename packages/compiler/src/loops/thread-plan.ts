@@ -10,11 +10,8 @@ import { totalWork, workOf } from './work.js';
 
 /** Below this, about 100 µs on one core, a whole call is not worth waking threads for. */
 const WORTH_THREADS = 4_000_000;
-/**
- * The parts of a divided kernel read what other threads have written, which pays only among large kernels. So it takes a
- * call, or one turn of a loop, with this much work, or else a kernel with this much by itself.
- */
-const WORTH_DIVIDING = { together: 20_000_000, alone: 4_000_000 };
+/** The parts of a divided kernel read what other threads have written. That pays from this much in a call or a loop's turn. */
+const WORTH_DIVIDING = 20_000_000;
 /** The least part of a divided kernel, and how much longer all parts take than the whole. */
 const PART = { least: 100_000, slowdown: 1.25 };
 /** Handing work to other threads and waiting for them. */
@@ -24,6 +21,12 @@ const FETCH = { start: 10_000, element: 10 };
 
 /** Branches that run at once, one for each thread. */
 export type Fork = readonly Schedule[];
+
+/** Steps, and the time that they are expected to take. */
+interface Timed {
+  readonly steps: Schedule;
+  readonly time: number;
+}
 
 export class ThreadPlan {
   /** In a new order, in which the steps of a fork are neighbours, branch after branch. */
@@ -50,34 +53,37 @@ export class ThreadPlan {
     return this.divided.get(kernel) ?? 1;
   }
 
-  private arrange(steps: Schedule): { steps: Step[]; time: number } {
-    const isLarge = totalWork(steps) >= WORTH_DIVIDING.together;
+  private arrange(steps: Schedule): Timed {
+    const isLarge = totalWork(steps) >= WORTH_DIVIDING;
     const arranged: Step[] = [];
     let time = 0;
-    for (const { first, chains } of findRounds(steps, (step) => totalWork([step]))) {
-      const inTurn = chains.flatMap((chain) => chain.steps).map((step) => this.alone(step, isLarge));
-      const timeInTurn = inTurn.reduce((sum, step) => sum + step.time, 0);
+    for (const { first, chains } of findRounds(steps)) {
+      const [ahead, inTurn] = [first, chains.flatMap((chain) => chain.steps)].map((part) => this.inTurn(part, isLarge));
       const { fork, longest } = this.distribute(chains);
-      const forks = fork.length > 1 && longest + HANDOVER < timeInTurn;
-      arranged.push(...first, ...(forks ? fork.flat() : inTurn.map(({ step }) => step)));
-      time += totalWork(first) + (forks ? longest + HANDOVER : timeInTurn);
+      const forks = fork.length > 1 && longest + HANDOVER < inTurn.time;
+      arranged.push(...ahead.steps, ...(forks ? fork.flat() : inTurn.steps));
+      time += ahead.time + (forks ? longest + HANDOVER : inTurn.time);
       if (forks) fork.forEach((branch, thread) => branch.forEach((step) => this.assign(step, fork, thread)));
     }
     return { steps: arranged, time };
   }
 
-  /** A step that has all the threads. */
-  private alone(step: Step, isAmongLarge: boolean): { step: Step; time: number } {
-    if (step.kind === 'loop') {
-      const body = this.arrange(step.body);
-      return { step: { ...step, body: body.steps }, time: step.length * body.time };
-    }
-    const work = workOf(step);
-    const parts =
-      isAmongLarge || work >= WORTH_DIVIDING.alone ? Math.min(Math.floor(work / PART.least), this.threads) : 1;
-    if (parts <= 1) return { step, time: work };
-    this.divided.set(step, parts);
-    return { step, time: (PART.slowdown * work) / parts + HANDOVER };
+  /** Steps that each have all the threads. */
+  private inTurn(steps: Schedule, mayDivide: boolean): Timed {
+    let time = 0;
+    const arranged = steps.map((step): Step => {
+      if (step.kind === 'loop') {
+        const body = this.arrange(step.body);
+        time += step.length * body.time;
+        return { ...step, body: body.steps };
+      }
+      const work = workOf(step);
+      const parts = mayDivide ? Math.min(Math.floor(work / PART.least), this.threads) : 1;
+      if (parts > 1) this.divided.set(step, parts);
+      time += parts > 1 ? (PART.slowdown * work) / parts + HANDOVER : work;
+      return step;
+    });
+    return { steps: arranged, time };
   }
 
   /** Gives each chain, longest first, to the thread that would finish it soonest. */

@@ -8,6 +8,7 @@ import { presence } from '../../agents/presence.js';
 import { forEachAgent, groupColumns, groupSteps, type RowOptions, type StoredTransitions } from '../../agents/rows.js';
 import type { LoopOptions } from '../../algorithm/options.js';
 import type { LoopParts, OnPolicyRows } from '../../algorithm/parts.js';
+import { nextValues, type Ends } from './ends.js';
 
 type Options = LoopOptions<'on-policy'>;
 type Parts = LoopParts['on-policy'];
@@ -16,7 +17,11 @@ type Parts = LoopParts['on-policy'];
 export type Estimates = Partial<Omit<OnPolicyRows, 'observation' | 'action' | 'valid'>>;
 
 /** A batch of `[envs, time]` steps, with its rewards as they are learned from. */
-export type Rollout = StoredTransitions & { readonly done: tf.Tensor; readonly actionLogProb?: tf.Tensor };
+export type Rollout = StoredTransitions & {
+  readonly done: tf.Tensor;
+  readonly actionLogProb?: tf.Tensor;
+  readonly ends?: Ends;
+};
 
 export function distribution({ actor }: Parts, observation: OnPolicyRows['observation']): Distribution<Tensors> {
   const output = actor.apply(observation);
@@ -32,7 +37,7 @@ export function estimate(
   batch: Rollout,
 ): Estimates {
   const { critic, actionTargets, estimator = (steps) => gae(steps, { gamma, lambda, timeAxis: 1 }) } = parts;
-  const { observation, action, next } = groupSteps(group, batch, { context });
+  const { observation, action, next, ends } = groupSteps(group, batch, { context });
   const actionLogProb = batch.actionLogProb && groupColumns(group, batch.actionLogProb, 1);
   const stays = presence(group, batch.next.observation);
   const allDone = forEachAgent(group, batch.done);
@@ -47,7 +52,9 @@ export function estimate(
     return { ...collected, valueTarget: actionTargets({ ...next, done, nextActionValues, nextActionMask }) };
   }
   const value = critic.apply(observation);
-  const nextValue = critic.apply(next.observation);
+  const nextValue = ends
+    ? nextValues(value, critic.apply(group.encode(ends.observation)), ends)
+    : critic.apply(next.observation);
   const logProbs = (): Record<'logProb' | 'actionLogProb', tf.Tensor> => {
     if (!actionLogProb) throw new UsageError('With exploration, actions have no log-probability for the estimator.');
     return { actionLogProb, logProb: tf.expandDims(distribution(parts, observation).logProb(action), -1) };

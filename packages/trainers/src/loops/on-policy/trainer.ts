@@ -17,6 +17,7 @@ import { exampleSteps } from '../loss-check.js';
 import { NoveltyBonus, type NoveltyScale } from '../novelty/novelty-bonus.js';
 import { ReturnScaler } from '../return-scaler.js';
 import { inOneCall, updateByUpdate } from './calls.js';
+import { EndFinder } from './ends.js';
 import { distribution, estimate, learnedFrom, type Estimates, type Rollout } from './estimate.js';
 import { learnInPhase, type Minibatch } from './phase.js';
 import { phaseSizes } from './sizes.js';
@@ -92,6 +93,8 @@ export function groupTrainer(run: LoopContext, definition: Definition, options: 
       ? inOneCall(phase, sizes)
       : updateByUpdate(group, learner, sizes, estimateFor),
   );
+  const hasPlainCritic = group.name === undefined && !group.memory && !context && !parts.actionTargets;
+  const ends = hasPlainCritic ? new EndFinder(options.envs, options.stepsPerEnv) : undefined;
   const key = zeros([2], 'int32');
   let latest: GroupTrainer['latest'];
 
@@ -113,6 +116,7 @@ export function groupTrainer(run: LoopContext, definition: Definition, options: 
         ...(group.memory && { isFirst, recurrentState }),
         ...(actionLogProb && { actionLogProb }),
         done: next.done,
+        ends: ends?.find(next.done, next.observation),
         next: novelty ? novelty.addTo(scaled, novelty.observe(batch.fields)) : scaled,
       };
       key.data.set([shuffling.bits(), shuffling.bits()]);
