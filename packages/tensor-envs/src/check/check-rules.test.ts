@@ -34,8 +34,11 @@ function refusal(rules: object): { message: string; line: string } {
 
 const READS = /^step reads a tensor's values at .* tf\.where/;
 const AS_NUMBER = /^step uses a tensor as a JavaScript number .* tf\.cos/;
-const ALWAYS_TRUE = /^step computes a condition at .* always true.* tf\.where/;
+const ALWAYS_TRUE = /^step branches in JavaScript on the condition that it computes at .* always true.* tf\.where/;
 const RANDOM = /^step draws from Math\.random .* rng\.uniform\(\[count\]\)/;
+
+/** The condition is also used rightly, and the branch changes only a constant. */
+const withPrize = (won) => ({ terminated: won, reward: tf.mul(tf.cast(won, 'float32'), won ? 10 : -1) });
 
 // Each mistake is on the line of its name.
 test.each([
@@ -46,6 +49,8 @@ test.each([
   ['Math.cos', AS_NUMBER, ({ x }) => ({ reward: tf.mul(x, Math.cos(x)) })],
   ['a branch', ALWAYS_TRUE, ({ x }) => ({ reward: tf.greater(x, 0) ? x : tf.neg(x) })],
   ['or', ALWAYS_TRUE, ({ x }) => ({ terminated: tf.less(x, 0) && tf.less(x, 1) })],
+  ['not', ALWAYS_TRUE, ({ x }) => ({ reward: tf.where(!tf.less(x, 0), x, tf.neg(x)) })],
+  ['an ending', ALWAYS_TRUE, ({ x }) => withPrize(tf.greater(x, 9))],
   ['Math.random', RANDOM, ({ x }) => ({ reward: tf.mul(x, Math.random()) })],
   ['tf.randomUniform', RANDOM, ({ count }) => ({ reward: tf.randomUniform([count]) })],
   ['a shared draw', /rng\.normal wrongly .*\[count, 2\]/, ({ rng }) => ({ reward: rng.normal([1]) })],
@@ -64,11 +69,21 @@ test.each([
   expect(line).toContain(`['${name}'`);
 });
 
+let time = 0;
+
 test.each([
   [/state\.x is missing, but reset gave float32 \[count, 1\]/, stepping(() => ({ state: {} }))],
   [/terminated is false\. .* tf\.zeros\(\[count\], 'bool'\)/, stepping(() => ({ terminated: false }))],
   [/unknown key done/, stepping(({ x }) => ({ done: x }))],
   [/info\.lives is 3/, stepping(() => ({ info: { lives: 3 } }))],
+  [/step .* does something else each time/, stepping(({ x }) => ({ reward: tf.add(x, time++) }))],
+  [
+    /observe branches in JavaScript on state\.alive/,
+    {
+      reset: (rng, count) => ({ ...LINE.reset(rng, count), alive: tf.ones([count, 1], 'bool') }),
+      observe: ({ x, alive }) => (alive ? x : tf.neg(x)),
+    },
+  ],
   [/its result is missing/, { step: () => undefined }],
   [/step .* is async/, { step: async ({ x }) => x.data() }],
   [/gives action to no op/, { step: (state, action) => LINE.step(state, action === 1 ? 1 : -1) }],
@@ -111,7 +126,14 @@ test('right rules are accepted, however they use their conditions', () => {
       5,
     );
     const reward = tf.add(tf.gather(table, cell), pick(tf.cast(tf.oneHot(cell, 3), 'float32'), cell));
-    return { state, reward, terminated: measure(x).isFar };
+    const isLow = tf.less(x, 0);
+    const flags = {
+      low: isLow,
+      never: tf.logicalAnd(isLow, false),
+      shaped: tf.zeros(isLow.shape),
+      size: isLow.cast('int32'),
+    };
+    return { state, reward, terminated: measure(x).isFar, info: flags };
   };
   expect(check({ observe: ({ x }) => measure(x).size, step })).toBe(4);
   const ignoring = ({ x }) => ({ state: { x }, reward: x, terminated: tf.greater(x, 0) });

@@ -5,6 +5,7 @@ import { KEYS, zeros, type Shape, type Spec } from '@rl/tensor';
 import { formatPath, messageOf } from '@rl/tensor/internal';
 import type { SpecTensors, TensorRules } from '../rules.js';
 import { mapTensors, rowsOfSpec } from '../trees.js';
+import { BranchFinder } from './branches.js';
 import { firstStateMismatch, specMismatch, stepMismatch, type Mismatch } from './mismatches.js';
 import { at, callsOf } from './places.js';
 import { BRANCH_ADVICE, Watcher } from './watcher.js';
@@ -41,63 +42,95 @@ function rowwiseRng(rule: string, keys: tf.Tensor): TensorRng {
   return { normal: checked('normal'), uniform: checked('uniform') };
 }
 
-/** Traces the rules once, without computing anything, and throws a `ValueProblem` with the place and fix of a mistake. */
+/** Runs `body`, and names the rule and the line in whatever it throws. */
+function blaming<T>(rule: string, body: () => T): T {
+  try {
+    return body();
+  } catch (error) {
+    if (isValueProblem(error)) throw error;
+    throw new ValueProblem([], `${rule} threw "${messageOf(error)}"${at(error)}`);
+  }
+}
+
+/** Traces the rules, without computing anything, and throws a `ValueProblem` with the place and fix of a mistake. */
 export function checkRules({ rules, observation, action, definedAt }: Subject): { stateSize: number } {
   let stateSize = 0;
   const watcher = new Watcher(COUNT);
   const inDefinition = at(definedAt) && ` (in the environment defined${at(definedAt)})`;
 
-  function call<T>(rule: string, body: () => T, judge: (result: T) => Mismatch | undefined): T {
-    let result: T;
-    try {
-      result = watcher.watch(rule, body);
-    } catch (error) {
-      if (isValueProblem(error)) throw error;
-      throw new ValueProblem([], `${rule} threw "${messageOf(error)}"${at(error)}`);
-    }
+  /** Calls a rule, and refuses what it does wrong or gives wrong. */
+  function call<Inputs extends object, T>(
+    rule: string,
+    inputs: Inputs,
+    body: (inputs: Inputs) => T,
+    judge: (result: T) => Mismatch | undefined,
+  ): T {
+    const result = blaming(rule, () => watcher.watch(rule, () => body(mapTensors(inputs, (tensor) => tensor))));
     if (isPromise(result)) {
       void quietly(result);
       throw new ValueProblem([], `${rule}${inDefinition} is async, as if to read a tensor's values. ${BRANCH_ADVICE}`);
     }
     const mismatch = judge(result);
-    if (!mismatch) return result;
-    const made = mismatch.tensor && at(watcher.origin(mismatch.tensor));
-    throw new ValueProblem([], `In ${rule}${made || inDefinition}, ${mismatch.text}`);
+    if (mismatch) {
+      const made = mismatch.tensor && at(watcher.origin(mismatch.tensor));
+      throw new ValueProblem([], `In ${rule}${made || inDefinition}, ${mismatch.text}`);
+    }
+    blaming(rule, () => refuseBranches(rule, inputs, body));
+    return result;
   }
 
-  function keep(result: unknown): void {
-    mapTensors(result ?? {}, (tensor) => watcher.keep(tensor));
+  function refuseBranches<Inputs extends object>(
+    rule: string,
+    inputs: Inputs,
+    body: (inputs: Inputs) => unknown,
+  ): void {
+    const finder = new BranchFinder(body, inputs);
+    if (!finder.isRepeatable()) {
+      throw new ValueProblem(
+        [],
+        `${rule}${inDefinition} does something else each time it is called, as if it read the clock or changed a ` +
+          'variable outside itself. It is traced once, so keep everything that changes in the state',
+      );
+    }
+    const refuse = (what: string): never => {
+      const cause = 'To if, ?:, &&, || and !, a tensor is always true';
+      throw new ValueProblem([], `${rule} branches in JavaScript on ${what}. ${cause}. ${BRANCH_ADVICE}`);
+    };
+    mapTensors(inputs, (tensor, path) => {
+      if (tensor.dtype === 'bool' && finder.branchesOn(tensor)) refuse(`${formatPath(path)}${inDefinition}`);
+    });
+    const condition = finder.conditions.find(({ suspect }) => finder.branchesOn(suspect));
+    if (condition) refuse(`the condition that it computes${at(condition.calls)}`);
   }
 
   function trace(input: { keys: tf.Tensor; action: Tensors }): void {
     const first = call(
       'reset',
+      {},
       () => rules.reset(rowwiseRng('reset', input.keys), COUNT),
       (state) => firstStateMismatch(state, ['state'], COUNT),
     );
-    keep(first);
     mapTensors(first, ({ size }) => (stateSize += size / COUNT));
     // As in a run, no part of the state may be a constant whose values can be read.
     const unknown = tf.equal(tf.sum(input.keys), tf.scalar(0, 'int32'));
-    const someState = (): object => mapTensors(first, (x) => tf.where(unknown, x, tf.onesLike(x)));
-    const [seen, stepped] = [someState(), someState()];
-    keep(
-      call(
-        'observe',
-        () => rules.observe(seen),
-        (result) => specMismatch(observation, result, [KEYS.observation], COUNT),
-      ),
+    const state = mapTensors(first, (x) => tf.where(unknown, x, tf.onesLike(x)));
+    call(
+      'observe',
+      { state },
+      (given) => rules.observe(given.state),
+      (result) => specMismatch(observation, result, [KEYS.observation], COUNT),
     );
-    const lent = mapTensors(input.action, (tensor) => (watcher.follow(tensor), tensor)) as SpecTensors<Spec>;
+    mapTensors(input.action, (tensor) => watcher.follow(tensor));
     const result = call(
       'step',
-      () => rules.step(stepped, lent, rowwiseRng('step', input.keys), COUNT),
+      { state, action: input.action as SpecTensors<Spec> },
+      (given) => rules.step(given.state, given.action, rowwiseRng('step', input.keys), COUNT),
       (result) => stepMismatch(first, result, COUNT),
     );
-    Object.values(result).forEach(keep);
-    watcher.refuseUnusedConditions();
+    const returned = new Set<tf.Tensor>();
+    for (const part of Object.values(result)) mapTensors(part ?? {}, (tensor) => returned.add(tensor));
     mapTensors(input.action, (tensor, path) => {
-      if (watcher.isUsed(tensor) || !BRANCHING.test(String(rules.step))) return;
+      if (watcher.isUsed(tensor) || returned.has(tensor) || !BRANCHING.test(String(rules.step))) return;
       throw new ValueProblem(
         [],
         `step${inDefinition} gives ${formatPath([KEYS.action, ...path])} to no op. It is a tensor, so ` +

@@ -1,31 +1,16 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { ValueProblem } from '@rl/envs/internal';
 import { at, callsOf } from './places.js';
+import { replacing } from './replacing.js';
 
 /** Enough to get from a kernel, through the ops that are built on it, to the user's line. */
 const FRAMES = 40;
-
-const CONDITIONS = /^((Not)?Equal|(Less|Greater)(Equal)?|Logical(And|Or|Not)|All|Any|Is(Nan|Inf|Finite))$/;
 
 /** The fix for every branch in JavaScript. */
 export const BRANCH_ADVICE =
   'The rules are traced once for all environments, so JavaScript cannot decide by their values. ' +
   'Choose with tf.where(condition, a, b), compare with ops such as tf.equal and tf.greater, and combine with ' +
   'tf.logicalAnd, tf.logicalOr and tf.logicalNot';
-
-/** Runs `body` while an object has other values for some of its keys. */
-function replacing<T>(owner: object, values: object, body: () => T): T {
-  const before = Reflect.ownKeys(values).map((key) => [key, Object.getOwnPropertyDescriptor(owner, key)] as const);
-  Object.assign(owner, values);
-  try {
-    return body();
-  } finally {
-    for (const [key, property] of before) {
-      if (property) Object.defineProperty(owner, key, property);
-      else Reflect.deleteProperty(owner, key);
-    }
-  }
-}
 
 /**
  * Watches rules being traced, for mistakes that would otherwise give wrong results in silence. It throws a
@@ -34,7 +19,6 @@ function replacing<T>(owner: object, values: object, body: () => T): T {
 export class Watcher {
   private rule = '';
   private readonly origins = new Map<tf.Tensor, Error>();
-  private readonly conditions: { readonly rule: string; readonly tensor: tf.Tensor }[] = [];
   private readonly used = new Set<tf.Tensor>();
 
   /** @param count - The number of environments: a prime that no other axis is likely to be a multiple of. */
@@ -65,31 +49,6 @@ export class Watcher {
 
   isUsed(tensor: tf.Tensor): boolean {
     return this.used.has(tensor);
-  }
-
-  /** Counts a tensor as used, since a rule has returned it. */
-  keep(tensor: tf.Tensor): void {
-    this.used.add(tensor);
-  }
-
-  /**
-   * JavaScript cannot be stopped from taking an object as true, but it leaves a trace: a comparison that no op reads.
-   * A function that two rules share may compute one that only one of them needs, so its line counts as used.
-   */
-  refuseUnusedConditions(): void {
-    const unused = this.conditions.filter(({ tensor }) => !this.isUsed(tensor));
-    for (const { rule, tensor } of unused) {
-      const place = at(this.origin(tensor));
-      const isShared = this.conditions.some(
-        (other) => other.rule !== rule && this.isUsed(other.tensor) && at(this.origin(other.tensor)) === place,
-      );
-      if (isShared) continue;
-      throw new ValueProblem(
-        [],
-        `${rule} computes a condition${place} that no op uses. To if, ?:, &&, || and !, a tensor is always true. ` +
-          `${BRANCH_ADVICE}. If the condition is not needed, remove it`,
-      );
-    }
   }
 
   private refuse(what: string, calls: Error, advice: string): never {
@@ -139,9 +98,6 @@ export class Watcher {
       for (const tensor of [result].flat()) {
         this.origins.set(tensor, calls);
         this.refuseMixing(Object.values(inputs), tensor, calls);
-        if (!CONDITIONS.test(name)) continue;
-        this.conditions.push({ rule: this.rule, tensor });
-        this.follow(tensor);
       }
       return result;
     };
