@@ -1,8 +1,9 @@
 import type { AsyncBatchedEnv } from '@rl/envs';
+import { SerialBatch } from '@rl/envs/internal';
 import { KEYS, sameSpec, UsageError, zeros } from '@rl/tensor';
 import type { CompositeSpec, Fields, Infer, LeafSpec, NdArray, Rng, Spec, Stateful } from '@rl/tensor';
 import { formatPath, frozenFields, isRecord, isSpec, leafSpecs, sameShape } from '@rl/tensor/internal';
-import { statefulArrays, statefulGroup } from '@rl/tensor/internal';
+import { keyDrawer, statefulArrays, statefulGroup } from '@rl/tensor/internal';
 import type { Policy, PolicyInput } from './policy.js';
 
 /** Whether an environment can take a policy's action. Numeric bounds may differ: a Gaussian policy has none. */
@@ -36,7 +37,8 @@ export class Actor {
   readonly output: Fields;
   /** The generators behind `input.key`, and the policy's memory. */
   readonly state: Stateful;
-  private readonly rngs: Rng[];
+  private readonly drawKeys: (keys: Int32Array) => void;
+  private hasStepped = false;
 
   /** @param output - The policy's. */
   constructor(
@@ -45,7 +47,8 @@ export class Actor {
     rng: Rng,
   ) {
     const { size, observation, position } = envs;
-    this.rngs = Array.from(position.streamId.data, (stream) => rng.split('policy', stream));
+    const rngs = Array.from(position.streamId.data, (stream) => rng.split('policy', stream));
+    this.drawKeys = keyDrawer(rngs);
     const recurrentState = (output.entries[KEYS.recurrentState] as LeafSpec | undefined)?.zeros([size]);
     const memory: Fields = recurrentState ? { recurrentState } : {};
     const key = zeros([size, 2], 'int32');
@@ -55,7 +58,7 @@ export class Actor {
     this.input = frozenFields({ observation, isFirst: position.isFirst, key, policySteps, ...memory });
     this.output = frozenFields(output.zeros([size]));
     this.state = statefulGroup('collector', {
-      generators: statefulGroup('collector', Object.fromEntries(this.rngs.entries())),
+      generators: statefulGroup('collector', Object.fromEntries(rngs.entries())),
       memory: statefulArrays('collector', memory),
     });
   }
@@ -66,19 +69,24 @@ export class Actor {
    * @returns A promise only if the step has to be waited for.
    */
   step(policy: Policy<Spec, unknown>, policySteps: number): Promise<unknown> | undefined {
-    const { envs, rngs, input, output } = this;
-    const key = input.key.data;
-    for (let row = 0; row < rngs.length; row++) {
-      key[2 * row] = rngs[row].bits();
-      key[2 * row + 1] = rngs[row].bits();
-      input.policySteps.data[row] = policySteps;
-    }
+    const { envs, input, output } = this;
+    this.drawKeys(input.key.data);
+    const counts = input.policySteps.data;
+    for (let row = 0; row < counts.length; row++) counts[row] = policySteps;
     const returned: unknown = policy.act(input, output);
-    if (isRecord(returned) && returned !== output && ('then' in returned || KEYS.action in returned)) {
+    if (
+      returned !== undefined &&
+      isRecord(returned) &&
+      returned !== output &&
+      ('then' in returned || KEYS.action in returned)
+    ) {
       throw new UsageError("A policy's act must fill the arrays of its second argument at once, and return nothing.");
     }
     input.recurrentState?.data.set((output.recurrentState as NdArray).data);
+    // The output is frozen, so its types and shapes need checking only once.
+    if (this.hasStepped && envs instanceof SerialBatch) return envs.advance(output.action as Infer<Spec>);
     const outcome = envs.step(output.action as Infer<Spec>);
+    this.hasStepped = true;
     return outcome === envs.outcome ? undefined : (outcome as Promise<unknown>);
   }
 }

@@ -113,21 +113,14 @@ export class EpisodeLog implements Stateful {
 
   /** Takes note of the environments' latest step, before they are reset. */
   record(endStep: number): void {
-    const { outcome, position } = this.envs;
-    const { groups } = this;
+    const { groups, envs } = this;
     const running = this.running.data;
+    const rewards = envs.outcome.reward.data;
+    const done = envs.outcome.done.data;
     for (let row = 0; row < running.length; row++) {
-      running[row] += outcome.reward.data[row];
+      running[row] += rewards[row];
       groups?.add(row);
-      if (outcome.done.data[row] === 0) continue;
-      const length = position.stepCount.data[row];
-      let episode: Episode = { return: running[row], length, endStep, streamId: position.streamId.data[row] };
-      if (groups) episode = { ...episode, groupReturns: groups.take(row) };
-      const difficulty = this.envs instanceof SerialBatch ? this.envs.episodeDifficulty(row) : undefined;
-      if (difficulty !== undefined) episode = { ...episode, difficulty };
-      const info = this.envs.episodeInfo(row);
-      this.finished.add(info ? { ...episode, info } : episode);
-      running[row] = 0;
+      if (done[row] !== 0) this.finish(row, endStep);
     }
   }
 
@@ -137,5 +130,18 @@ export class EpisodeLog implements Stateful {
 
   restoreState(state: State): void {
     this.parts.restoreState(state);
+  }
+
+  private finish(row: number, endStep: number): void {
+    const { groups, envs } = this;
+    const running = this.running.data;
+    const length = envs.position.stepCount.data[row];
+    let episode: Episode = { return: running[row], length, endStep, streamId: envs.position.streamId.data[row] };
+    if (groups) episode = { ...episode, groupReturns: groups.take(row) };
+    const difficulty = envs instanceof SerialBatch ? envs.episodeDifficulty(row) : undefined;
+    if (difficulty !== undefined) episode = { ...episode, difficulty };
+    const info = envs.episodeInfo(row);
+    this.finished.add(info ? { ...episode, info } : episode);
+    running[row] = 0;
   }
 }

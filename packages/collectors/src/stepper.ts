@@ -1,11 +1,12 @@
 import type { Awaitable } from '@rl/envs';
-import { RowCopier } from '@rl/envs/internal';
+import { RowCopier, SerialBatch } from '@rl/envs/internal';
 import { KEYS, type CompositeSpec, type Fields, type Spec, type TensorDict, type TypedArray } from '@rl/tensor';
 import { leavesOf } from '@rl/tensor/internal';
 import type { Actor } from './actor.js';
 import { BatchFormat } from './batch-format.js';
 import { EpisodeLog } from './episode-log.js';
 import type { Policy } from './policy.js';
+import { continuePositions, type PositionData } from './positions.js';
 import { randomPolicy } from './random-policy.js';
 
 /** Options of {@link Stepper}. */
@@ -21,10 +22,13 @@ export interface StepperOptions {
   readonly pulse?: () => void;
 }
 
-/** What copies the live arrays into one batch: those that a step overwrites ahead of it, and the others after it. */
-interface Copiers {
-  readonly before: RowCopier;
-  readonly after: RowCopier;
+/** When a live array is copied: ahead of a step that overwrites it, after a step, or only ahead of a batch's first. */
+type Moment = 'before' | 'after' | 'first';
+
+/** What copies the live arrays into one batch. */
+interface Copiers extends Record<Moment, RowCopier> {
+  /** If only the first step's are copied. */
+  readonly positions?: PositionData;
 }
 
 /** The loop of every collector: act, step, record, reset. It stays synchronous until an environment is not. */
@@ -37,7 +41,7 @@ export class Stepper {
   private readonly warmUpEnd: number;
   private readonly extraOutputs: TypedArray[];
   private readonly live: TypedArray[];
-  private readonly isAfter: boolean[];
+  private readonly moments: Moment[];
   private readonly known = new WeakMap<object, Copiers>();
 
   constructor(
@@ -55,7 +59,11 @@ export class Stepper {
     const { observation, recurrentState } = input;
     const before = { observation, ...envs.position, ...more, ...(recurrentState && { recurrentState }) };
     this.live = this.format.arraysIn({ ...output, [KEYS.next]: envs.outcome, ...before });
-    this.isAfter = this.format.leaves.map(([[key]]) => !Object.hasOwn(before, key));
+    // Any other batch of environments may count its steps in a way of its own.
+    const once = envs instanceof SerialBatch && stepsPerEnv > 1 ? envs.position : {};
+    this.moments = this.format.leaves.map(([[key]]) =>
+      Object.hasOwn(once, key) ? 'first' : Object.hasOwn(before, key) ? 'before' : 'after',
+    );
   }
 
   /** Collects into a batch, or else a new one. Returns a promise only if something has to be waited for. */
@@ -67,12 +75,14 @@ export class Stepper {
 
   private fill<B>(batch: B, copiers: Copiers): Awaitable<B> {
     if (this.steps < this.warmUpEnd) for (const data of this.extraOutputs) data.fill(0);
+    copiers.first.copy(0);
     for (let step = 0; step < this.options.stepsPerEnv; step++) {
       const stepping = this.begin(copiers, step);
       if (stepping) return this.fillRest(batch, copiers, step, stepping);
       const resetting = this.end(copiers, step);
       if (resetting) return this.fillRest(batch, copiers, step + 1, undefined, resetting);
     }
+    this.complete(copiers);
     return batch;
   }
 
@@ -89,6 +99,7 @@ export class Stepper {
       await (step === from && stepping ? stepping : this.begin(copiers, step));
       await this.end(copiers, step);
     }
+    this.complete(copiers);
     return batch;
   }
 
@@ -106,6 +117,10 @@ export class Stepper {
     return this.actor.envs.resetFinished();
   }
 
+  private complete({ positions }: Copiers): void {
+    if (positions) continuePositions(positions, this.options.stepsPerEnv);
+  }
+
   private learn(batch: TensorDict<unknown>): Copiers {
     const copiers = this.copiersTo(this.format.arraysOf(batch));
     this.known.set(batch, copiers);
@@ -115,10 +130,17 @@ export class Stepper {
   private copiersTo(arrays: readonly TypedArray[]): Copiers {
     const pairs = arrays.map((to, i) => ({ from: this.live[i], to }));
     const [envs, time] = this.format.batchShape;
-    const [before, after] = [false, true].map((isAfter) => {
-      const chosen = pairs.filter((_, i) => this.isAfter[i] === isAfter);
+    const copierFor = (moment: Moment): RowCopier => {
+      const chosen = pairs.filter((_, i) => this.moments[i] === moment);
       return new RowCopier(chosen, envs, time);
-    });
-    return { before, after };
+    };
+    const positions = this.moments.includes('first') ? this.positionsIn(arrays) : undefined;
+    return { before: copierFor('before'), after: copierFor('after'), first: copierFor('first'), positions };
+  }
+
+  private positionsIn(arrays: readonly TypedArray[]): PositionData {
+    const { position, outcome } = this.actor.envs;
+    const live = Object.entries({ ...position, done: outcome.done });
+    return Object.fromEntries(live.map(([key, { data }]) => [key, arrays[this.live.indexOf(data)]])) as PositionData;
   }
 }

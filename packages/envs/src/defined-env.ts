@@ -109,9 +109,12 @@ export class DefinedEnv<O extends Spec, A extends Spec, S extends object, Saved>
   step(action: ActionOf<A>): Awaitable<StepResult<O>> {
     const { state } = this;
     if (state === undefined) throw new UsageError('Call reset() before the first step().');
-    this.recordAction?.(action);
+    if (typeof action === 'number') this.record?.write(action);
+    else this.recordAction?.(action);
     const feedback = this.rules.step(state, action, this.rng);
-    return isPromise(feedback) ? this.concludeLater(state, feedback) : this.conclude(state, feedback);
+    // Not `isPromise`, which meets so many kinds of value that the engine looks `then` up slowly there.
+    if (typeof (feedback as Promise<Feedback>)?.then !== 'function') return this.conclude(state, feedback as Feedback);
+    return this.concludeLater(state, feedback as Promise<Feedback>);
   }
 
   close(): void {

@@ -18,9 +18,10 @@ export type Scaling = (spec: BoundedSpec, from: TypedArray, to: TypedArray) => v
 
 /** Clipping comes last, so that rounding cannot carry an action past its bound. */
 const scaleFromUnit: Scaling = ({ low, high, size }, from, to) => {
-  for (let i = 0; i < from.length; i++) {
-    const min = low[i % size];
-    const max = high[i % size];
+  for (let i = 0, place = 0; i < from.length; i++, place++) {
+    if (place === size) place = 0;
+    const min = low[place];
+    const max = high[place];
     to[i] = Math.min(Math.max(max / 2 + min / 2 + (max / 2 - min / 2) * from[i], min), max);
   }
 };

@@ -7,7 +7,7 @@ export { cloneArray, describeArray } from './ndarray.js';
 export { checkChoice, checkCount, checkNumber, checkOptions, nearest, unknownName, type Range } from './options.js';
 export { describeGiven } from './options.js';
 export { SettingError } from './options.js';
-export { checkRng, isRng, wordsOfRng } from './rng.js';
+export { checkRng, isRng, keyDrawer, wordsOfRng } from './rng.js';
 export { defaultValues, helpTexts, withDefaultValues } from './schema/option-set.js';
 export { checkShape, formatShape, isShape, sameShape, sizeOf, startsWith, stridesOf, unravel } from './shape.js';
 export { actionMaskShape, categoryCounts, elementCategoryCounts, encodedSize } from './specs/categories.js';

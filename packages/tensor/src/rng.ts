@@ -9,6 +9,22 @@ const WORD = 2 ** 32;
 /** What a key is hashed with, kept apart so that no label or seed can imitate another. */
 const DOMAIN = { stream: -1, character: -2, length: -3 } as const;
 
+const WORDS = 6;
+
+/** One step of the generator whose words start at an index. */
+function nextBits(words: Int32Array, at: number): number {
+  const s0 = words[at];
+  const s1 = words[at + 1];
+  const s2 = words[at + 2] ^ s0;
+  const s3 = words[at + 3] ^ s1;
+  words[at] = s0 ^ s3;
+  words[at + 1] = s1 ^ s2;
+  words[at + 2] = s2 ^ (s1 << 9);
+  words[at + 3] = (s3 << 11) | (s3 >>> 21);
+  const scaled = Math.imul(s1, 5);
+  return Math.imul((scaled << 7) | (scaled >>> 25), 9);
+}
+
 /**
  * A seeded random generator (xoshiro128**, Blackman and Vigna 2018) that can be split and saved. It is not for
  * cryptography.
@@ -19,7 +35,7 @@ const DOMAIN = { stream: -1, character: -2, length: -3 } as const;
  */
 export class Rng implements Stateful {
   /** Words 0 to 3 are the stream's position. Words 4 and 5 are the key that children derive from. */
-  private readonly words = new Int32Array(6);
+  private words: Int32Array = new Int32Array(WORDS);
 
   /** @param seed - Any whole number from 0 to 2⁵³ − 1. Zero is a seed like any other. */
   constructor(seed: number) {
@@ -58,16 +74,7 @@ export class Rng implements Stateful {
 
   /** 32 random bits, as a signed integer. */
   bits(): number {
-    const s = this.words;
-    const scaled = Math.imul(s[1], 5);
-    const shifted = s[1] << 9;
-    s[2] ^= s[0];
-    s[3] ^= s[1];
-    s[1] ^= s[2];
-    s[0] ^= s[3];
-    s[2] ^= shifted;
-    s[3] = (s[3] << 11) | (s[3] >>> 21);
-    return Math.imul((scaled << 7) | (scaled >>> 25), 9);
+    return nextBits(this.words, 0);
   }
 
   /** Uniform on [low, high), from 53 random bits. */
@@ -126,6 +133,25 @@ export class Rng implements Stateful {
 /** A generator's own memory, for reading its state where `saveState` would allocate too much. */
 export function wordsOfRng(rng: Rng): Readonly<Int32Array> {
   return rng['words'];
+}
+
+/**
+ * Moves the state of some generators into one array, which is quicker to go through. They keep working.
+ *
+ * @returns A function that fills `[generators, 2]` with two draws of each one's `bits`.
+ */
+export function keyDrawer(rngs: readonly Rng[]): (keys: Int32Array) => void {
+  const words = new Int32Array(WORDS * rngs.length);
+  for (const [row, rng] of rngs.entries()) {
+    words.set(rng['words'], WORDS * row);
+    rng['words'] = words.subarray(WORDS * row, WORDS * (row + 1));
+  }
+  return (keys) => {
+    for (let at = 0, place = 0; at < words.length; at += WORDS, place += 2) {
+      keys[place] = nextBits(words, at);
+      keys[place + 1] = nextBits(words, at);
+    }
+  };
 }
 
 /** Whether a value is a generator, also one made by another copy of this package. */

@@ -1,5 +1,5 @@
 import { isNdArray, UsageError } from '@rl/tensor';
-import type { CompositeSpec, Fields, LeafSpec, NdArray, Path, Spec, TypedArray } from '@rl/tensor';
+import type { CategoricalSpec, CompositeSpec, Fields, LeafSpec, NdArray, Path, Spec, TypedArray } from '@rl/tensor';
 import { describeArray, formatPath, isRecord, sameShape, setEntry } from '@rl/tensor/internal';
 import { describeValue, ValueProblem } from '../value-problem.js';
 
@@ -15,7 +15,6 @@ class LeafReader implements ActionReader {
   private readonly shape: number[];
   private readonly copy: TypedArray;
   private readonly discrete: boolean;
-  private readonly scalar: boolean;
 
   constructor(
     private readonly spec: LeafSpec,
@@ -25,7 +24,6 @@ class LeafReader implements ActionReader {
     this.shape = [rows, ...spec.shape];
     this.copy = spec.zeros().data;
     this.discrete = spec.kind !== 'bounded' && spec.kind !== 'unbounded';
-    this.scalar = spec.kind === 'categorical' && spec.shape.length === 0;
   }
 
   check(actions: unknown): void {
@@ -40,14 +38,35 @@ class LeafReader implements ActionReader {
     const { data } = actions as NdArray;
     for (let i = 0; i < copy.length; i++) {
       const value = data[row * copy.length + i];
-      if (discrete ? !spec.allows(value | 0, i) : value - value !== 0) {
-        throw new ValueProblem(this.key, `holds ${value}, but its spec is ${spec}; the fault is in the policy`);
-      }
+      if (discrete ? !spec.allows(value | 0, i) : value - value !== 0) throw this.unfit(value);
       copy[i] = value;
     }
-    return this.scalar ? copy[0] | 0 : copy;
+    return copy;
+  }
+
+  protected unfit(value: number): ValueProblem {
+    return new ValueProblem(this.key, `holds ${value}, but its spec is ${this.spec}; the fault is in the policy`);
   }
 }
+
+/** For one discrete action, which is a number. */
+class ChoiceReader extends LeafReader {
+  private readonly count: number;
+
+  constructor(spec: CategoricalSpec, rows: number, key: Path) {
+    super(spec, rows, key);
+    this.count = spec.count;
+  }
+
+  override read(actions: unknown, row: number): number {
+    const value = (actions as NdArray).data[row];
+    const choice = value | 0;
+    if (choice < 0 || choice >= this.count) throw this.unfit(value);
+    return choice;
+  }
+}
+
+const isChoice = (spec: Spec): spec is CategoricalSpec => spec.kind === 'categorical' && spec.shape.length === 0;
 
 class RecordReader implements ActionReader {
   private readonly names: string[];
@@ -81,5 +100,12 @@ class RecordReader implements ActionReader {
 
 /** A reader of actions of `spec` in batches of `rows`. */
 export function actionReader(spec: Spec, rows: number, key: Path): ActionReader {
-  return spec.kind === 'composite' ? new RecordReader(spec, rows, key) : new LeafReader(spec, rows, key);
+  if (spec.kind === 'composite') return new RecordReader(spec, rows, key);
+  return isChoice(spec) ? new ChoiceReader(spec, rows, key) : new LeafReader(spec, rows, key);
+}
+
+/** A reader for each row, since several environments may hold their actions at once. Numbers need only one. */
+export function rowReaders(spec: Spec, rows: number, key: Path): ActionReader[] {
+  const shared = isChoice(spec) ? actionReader(spec, rows, key) : undefined;
+  return Array.from({ length: rows }, () => shared ?? actionReader(spec, rows, key));
 }

@@ -50,9 +50,10 @@ class LeafWriter implements ObservationWriter {
     if (size >= LONG_ARRAY && this.copiesQuickly(values, at)) return;
     if (typeof values[0] === 'bigint') return this.writeList(Array.from(values), at, 0, size);
     for (let i = 0; i < size; i++) {
-      column[at + i] = values[i];
+      const value = values[i];
+      column[at + i] = value;
       const stored = column[at + i];
-      if (float ? stored - stored !== 0 : stored !== values[i] || stored > largest) throw this.unfit(values[i], at + i);
+      if (float ? stored - stored !== 0 : stored !== value || stored > largest) throw this.unfit(value, at + i);
     }
   }
 

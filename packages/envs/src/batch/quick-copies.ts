@@ -1,7 +1,7 @@
 import type { DType, TypedArray } from '@rl/tensor';
 
 /*
- * Checked copies into a column, for the usual forms of an observation. Each returns false if a value does not fit, and
+ * Checked copies into a column, for the usual forms of an observation. Each returns false if a value may not fit, and
  * leaves it to the caller to say which. Every loop meets at most two kinds of column: one loop for all is far slower.
  */
 
@@ -19,9 +19,16 @@ const ALWAYS_FITTING: Record<DType, readonly string[]> = {
   float64: INTEGERS,
 };
 
-function areFinite(column: TypedArray, start: number, end: number): boolean {
-  for (let i = start; i < end; i++) if (column[i] - column[i] !== 0) return false;
-  return true;
+/** Whether some numbers have a finite sum, which they cannot if one of them is not finite. It reads eight at a time. */
+function haveFiniteSum(column: TypedArray, start: number, end: number): boolean {
+  let sum = 0;
+  let i = start;
+  for (; i + 8 <= end; i += 8) {
+    const first = column[i] + column[i + 1] + (column[i + 2] + column[i + 3]);
+    sum += first + (column[i + 4] + column[i + 5] + (column[i + 6] + column[i + 7]));
+  }
+  for (; i < end; i++) sum += column[i];
+  return sum - sum === 0;
 }
 
 /** Whether some bytes are all 0 or 1. It reads four at a time. */
@@ -48,7 +55,7 @@ export function typedCopy(example: TypedArray, column: TypedArray, dtype: DType)
     return checkedBy((start, end) => areFlags(bytes, start, end));
   }
   const areFloats = dtype.startsWith('float') && className.startsWith('Float');
-  return areFloats ? checkedBy((start, end) => areFinite(column, start, end)) : undefined;
+  return areFloats ? checkedBy((start, end) => haveFiniteSum(column, start, end)) : undefined;
 }
 
 /** Copies a flat list of finite numbers. */

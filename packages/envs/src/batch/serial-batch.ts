@@ -1,5 +1,5 @@
 import { composite, KEYS, sameSpec, specFromState, specToState, UsageError, zeros } from '@rl/tensor';
-import type { Fields, Infer, Outcome, Rng, Spec, State, Stateful, StepPosition } from '@rl/tensor';
+import type { Fields, Infer, Outcome, Rng, Spec, State, Stateful, StepPosition, TypedArray } from '@rl/tensor';
 import { isRecord, leavesOf, statefulArrays, statefulGroup, StateReader } from '@rl/tensor/internal';
 import { AgentEndingWriter } from '../agents/ending-writer.js';
 import { fitsObservation, groupsWithPresence } from '../agents/presence.js';
@@ -11,7 +11,7 @@ import type { ActionOf } from '../step-values.js';
 import type { EpisodeInfo } from '../info.js';
 import { unlessStuck } from '../pending-calls.js';
 import { describeValue, ValueProblem } from '../value-problem.js';
-import { actionReader, type ActionReader } from './action-reader.js';
+import { rowReaders, type ActionReader } from './action-reader.js';
 import type { AsyncBatchedEnv, BatchEnvOptions } from './batched-env.js';
 import { awaitsReset, columnSpecs, withAllPresent, type Columns } from './columns.js';
 import { EnvError, type Failure } from './env-error.js';
@@ -53,8 +53,12 @@ export class SerialBatch<O extends Spec = Spec, A extends Spec = Spec> implement
   mayWait: boolean;
 
   private readonly firstStream: number;
+  /** The data of the columns that every step writes. */
+  private readonly scalars: Record<
+    'rewards' | 'terminations' | 'truncations' | 'dones' | 'stepCounts' | 'firsts',
+    TypedArray
+  >;
   private readonly envs: AsyncEnv<O, A>[] = [];
-  /** One for each environment, since several may hold their actions at once. */
   private readonly actions: ActionReader[];
   private readonly firstObservations: ObservationWriter;
   private readonly nextObservations: ObservationWriter;
@@ -84,9 +88,17 @@ export class SerialBatch<O extends Spec = Spec, A extends Spec = Spec> implement
     this.observation = observation;
     this.position = position;
     this.outcome = outcome;
+    this.scalars = {
+      rewards: outcome.reward.data,
+      terminations: outcome.terminated.data,
+      truncations: outcome.truncated.data,
+      dones: outcome.done.data,
+      stepCounts: position.stepCount.data,
+      firsts: position.isFirst.data,
+    };
     const current = observation as Fields;
     const next = outcome.observation as Fields;
-    this.actions = Array.from({ length: size }, () => actionReader(definition.action, size, [KEYS.action]));
+    this.actions = rowReaders(definition.action, size, [KEYS.action]);
     this.firstObservations = observationWriter(definition.observation, current, [KEYS.observation]);
     this.nextObservations = observationWriter(definition.observation, next, [KEYS.observation]);
     this.agentRewards = definition.agents && new AgentRewardWriter(definition.agents, outcome.agentReward!);
@@ -137,8 +149,9 @@ export class SerialBatch<O extends Spec = Spec, A extends Spec = Spec> implement
       for (; row < envs.length; row++) {
         stepCount[row]++;
         const result = envs[row].step(actions[row].read(action, row) as ActionOf<A>);
-        if (isPromise(result)) this.waitFor(row, 'step', result);
-        else this.accept(row, result);
+        // Not `isPromise`, which meets so many kinds of value that the engine looks `then` up slowly there.
+        if (typeof (result as Promise<unknown>)?.then !== 'function') this.accept(row, result as StepResult<O>);
+        else this.waitFor(row, 'step', result as Promise<unknown>);
       }
     } catch (error) {
       throw this.fail(row, 'step', error);
@@ -254,24 +267,24 @@ export class SerialBatch<O extends Spec = Spec, A extends Spec = Spec> implement
 
   /** Checks what a step gave, and writes it into its row. */
   private accept(row: number, result: StepResult<O>): void {
-    const { outcome, position } = this;
-    const rewards = outcome.reward.data;
     const terminated = result?.terminated;
     const cutOff = result?.truncated ?? false;
     if (typeof terminated !== 'boolean' || typeof cutOff !== 'boolean' || typeof result.reward !== 'number') {
       refuseResult(result);
     }
+    const { rewards, terminations, truncations, dones, stepCounts, firsts } = this.scalars;
+    const reward = Math.fround(result.reward);
+    const truncated = cutOff || stepCounts[row] >= this.maxSteps;
     this.nextObservations.write(result.observation, row);
-    rewards[row] = result.reward;
-    if (rewards[row] - rewards[row] !== 0) refuseResult(result);
+    rewards[row] = reward;
+    if (reward - reward !== 0) refuseResult(result);
     this.agentRewards?.write(result, row);
     if (result.info) this.info.add(row, result.info, result.infoSums);
-    const truncated = cutOff || position.stepCount.data[row] >= this.maxSteps;
-    outcome.terminated.data[row] = terminated ? 1 : 0;
-    outcome.truncated.data[row] = truncated ? 1 : 0;
-    outcome.done.data[row] = terminated || truncated ? 1 : 0;
+    terminations[row] = terminated ? 1 : 0;
+    truncations[row] = truncated ? 1 : 0;
+    dones[row] = terminated || truncated ? 1 : 0;
     this.agentEndings?.write(result, row);
-    position.isFirst.data[row] = 0;
+    firsts[row] = 0;
     if (terminated || truncated) this.anyDone = true;
   }
 

@@ -10,6 +10,7 @@ import {
   type Outcome,
   type State,
   type Stateful,
+  type TypedArray,
 } from '@rl/tensor';
 import { checkNumber, sameShape, StateReader } from '@rl/tensor/internal';
 import { describeValue } from '../value-problem.js';
@@ -41,6 +42,31 @@ export function returnDeviation({ mean, variance }: RunningMoments, clip: number
   const size = Math.abs(mean.data[0]);
   const deviation = Math.max(Math.sqrt(variance.data[0]), size / (MOST_OF_CLIP * clip));
   return deviation > NEGLIGIBLE * size ? deviation : 1;
+}
+
+type Steps = Record<'rewards' | 'done' | 'returns', TypedArray> & { readonly valid?: TypedArray };
+
+/** Writes the returns of one environment's steps, going on from `carried`. Returns what its next step goes on from. */
+function discount(
+  { rewards, done, valid, returns }: Steps,
+  first: number,
+  time: number,
+  gamma: number,
+  carried: number,
+): number {
+  for (let at = first; at < first + time; at++) {
+    const sum = gamma * carried + rewards[at];
+    returns[at] = sum;
+    carried = done[at] || valid?.[at] === 0 ? 0 : sum;
+  }
+  return carried;
+}
+
+function divideAndClip(rewards: TypedArray, deviation: number, clip: number, scaled: Float32Array): void {
+  for (let i = 0; i < scaled.length; i++) {
+    const value = rewards[i] / deviation;
+    scaled[i] = value > clip ? clip : value < -clip ? -clip : value;
+  }
 }
 
 /**
@@ -95,12 +121,8 @@ export class RewardScaler implements Stateful {
     const first = envs * checkNumber('RewardScaler.scale', 'worker', worker, { min: 0, integer: true });
     const carried = new Float64Array(envs);
     carried.set(this.carried.subarray(first, first + envs));
-    for (let env = 0, at = 0; env < envs; env++) {
-      for (let step = 0; step < time; step++, at++) {
-        returns.data[at] = gamma * carried[env] + reward.data[at];
-        carried[env] = done.data[at] || valid?.data[at] === 0 ? 0 : returns.data[at];
-      }
-    }
+    const steps = { rewards: reward.data, done: done.data, valid: valid?.data, returns: returns.data };
+    for (let env = 0; env < envs; env++) carried[env] = discount(steps, env * time, time, gamma, carried[env]);
     this.moments.update(valid ? ndarray(returns.data.filter((_, at) => valid.data[at])) : returns);
     if (this.carried.length <= first) {
       const earlier = this.carried;
@@ -108,11 +130,8 @@ export class RewardScaler implements Stateful {
     }
     this.carried.set(carried, first);
 
-    const { deviation } = this;
     const scaled = zeros(reward.shape);
-    for (let i = 0; i < scaled.data.length; i++) {
-      scaled.data[i] = Math.min(Math.max(reward.data[i] / deviation, -clip), clip);
-    }
+    divideAndClip(reward.data, this.deviation, clip, scaled.data);
     return scaled;
   }
 

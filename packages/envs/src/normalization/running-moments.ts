@@ -11,6 +11,29 @@ import {
 import { checkShape, cloneArray, formatShape, sameShape, StateReader } from '@rl/tensor/internal';
 import { describeValue } from '../value-problem.js';
 
+/** Adds each row's difference from `centre`, or its square, to `sums`: in the order of the rows, but four in one turn. */
+function addDifferences(data: TypedArray, centre: Float64Array, sums: Float64Array, squared: boolean): void {
+  const size = sums.length;
+  const { length } = data;
+  let row = 0;
+  for (; row + 4 * size <= length; row += 4 * size) {
+    for (let i = 0, at = row; i < size; i++, at++) {
+      const middle = centre[i];
+      const a = data[at] - middle;
+      const b = data[at + size] - middle;
+      const c = data[at + 2 * size] - middle;
+      const d = data[at + 3 * size] - middle;
+      sums[i] = squared ? sums[i] + a * a + b * b + c * c + d * d : sums[i] + a + b + c + d;
+    }
+  }
+  for (; row < length; row += size) {
+    for (let i = 0; i < size; i++) {
+      const a = data[row + i] - centre[i];
+      sums[i] += squared ? a * a : a;
+    }
+  }
+}
+
 /**
  * The mean and variance of every value seen so far, element by element, in float64. Batches are combined by the
  * pairwise formula of Chan, Golub and LeVeque 1979, which stays accurate when the mean dwarfs the deviation.
@@ -51,11 +74,9 @@ export class RunningMoments implements Stateful {
     const mean = new Float64Array(size);
     const variance = new Float64Array(size);
     // Summed as differences from the first row, so that a constant has exactly its own mean, and a variance of 0.
-    for (let at = 0; at < data.length; at += size) for (let i = 0; i < size; i++) mean[i] += data[at + i] - data[i];
+    addDifferences(data, Float64Array.from(data.subarray(0, size)), mean, false);
     for (let i = 0; i < size; i++) mean[i] = data[i] + mean[i] / rows;
-    for (let at = 0; at < data.length; at += size) {
-      for (let i = 0; i < size; i++) variance[i] += (data[at + i] - mean[i]) * (data[at + i] - mean[i]);
-    }
+    addDifferences(data, mean, variance, true);
     for (let i = 0; i < size; i++) {
       variance[i] /= rows;
       if (!Number.isFinite(variance[i])) throw new UsageError(`RunningMoments.update: element ${i} is not finite.`);

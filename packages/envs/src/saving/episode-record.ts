@@ -11,7 +11,7 @@ import { isPlainData } from './user-state.js';
 /** One MiB for each instance, at most. */
 const MOST_NUMBERS = 2 ** 17;
 const FIRST_CAPACITY = 256;
-/** Where the sum of the rewards is kept. What was written follows it. */
+/** Where the sum of the rewards is saved. What was written follows it. */
 const RETURN = 0;
 
 /** Which record first saw each object of an observation. */
@@ -23,6 +23,8 @@ export class EpisodeRecord {
   gap: string | undefined = 'no episode has begun';
   private numbers = new Float64Array(FIRST_CAPACITY);
   private length = 0;
+  /** Apart from `numbers`, so that a step touches only their end. */
+  private rewards = NaN;
   /** The latest observation, or its fingerprint if another instance may overwrite it. */
   private observation: unknown;
   private sharesObservations = false;
@@ -30,7 +32,7 @@ export class EpisodeRecord {
   /** Forgets the last episode. */
   begin(): void {
     this.gap = undefined;
-    this.numbers[RETURN] = 0;
+    this.rewards = 0;
     this.length = RETURN + 1;
   }
 
@@ -46,7 +48,7 @@ export class EpisodeRecord {
 
   addReward(reward: number): void {
     // Any other value is refused by the batch, with a better message than an addition would give.
-    if (typeof reward === 'number') this.numbers[RETURN] += reward;
+    if (typeof reward === 'number') this.rewards += reward;
   }
 
   /** Takes note of the latest observation. It is read only when the episode is saved. */
@@ -67,10 +69,11 @@ export class EpisodeRecord {
   outcome(): number {
     const { observation } = this;
     const isHashed = this.sharesObservations && typeof observation === 'number';
-    return fingerprint([isHashed ? observation : fingerprint(observation), this.numbers[RETURN]]);
+    return fingerprint([isHashed ? observation : fingerprint(observation), this.rewards]);
   }
 
   save(): NdArray<'float64'> {
+    this.numbers[RETURN] = this.rewards;
     return ndarray(this.numbers.slice(0, this.length), { dtype: 'float64' });
   }
 
@@ -79,6 +82,7 @@ export class EpisodeRecord {
     this.gap = saved ? undefined : 'the episode was restored without its actions';
     this.length = 0;
     for (const value of saved?.data ?? []) this.write(value);
+    this.rewards = this.numbers[RETURN];
   }
 
   private grow(): boolean {
