@@ -45,6 +45,10 @@ export class Storage extends Region {
     super(target.allocate(padded(sizeOf(type.shape))), 0, type);
   }
 
+  readPart(into: Float32Array | Int32Array, start: number): void {
+    into.set(this.view().subarray(start, start + into.length));
+  }
+
   close(): void {
     this.memory.free();
   }

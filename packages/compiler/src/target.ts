@@ -50,6 +50,8 @@ export interface Stored {
   /** Overwrites the elements from `start` on, as many as `data` has. */
   write(data: ArrayLike<number>, start?: number): void;
   read(into: TypedArray): void;
+  /** Fills an array of the same dtype with the elements from `start` on. */
+  readPart(into: Float32Array | Int32Array, start: number): void;
   close(): void;
 }
 

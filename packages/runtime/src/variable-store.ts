@@ -1,5 +1,5 @@
-import type * as tf from '@tensorflow/tfjs-core';
-import { storageOn, type Device, type Stored, type Target } from '@rl/compiler/internal';
+import * as tf from '@tensorflow/tfjs-core';
+import { storageOn, type Device, type Stored, type Target, type ValueType } from '@rl/compiler/internal';
 import { UsageError, zeros } from '@rl/tensor';
 import { CountingBackend, dataIdOf, peek, type DataId } from './internals.js';
 import { tracing, typeOfTensor } from './trace/recorder.js';
@@ -46,7 +46,7 @@ export class Binding {
   private resident?: Resident;
 
   private constructor(
-    private readonly variable: tf.Variable,
+    readonly variable: tf.Variable,
     private readonly target: Target | Device,
   ) {
     this.storage = storageOn(target, typeOfTensor(variable));
@@ -59,6 +59,21 @@ export class Binding {
     const binding = byTarget.get(target)!;
     binding.users++;
     return binding;
+  }
+
+  /** Makes a variable whose only contents are new storage, and acquires that. */
+  static unwritten({ shape, dtype }: ValueType, target: Target | Device): Binding {
+    const resident = new Resident(new Float32Array(0));
+    const variable = tf.tidy(() => tf.variable(backend.tensorOn(resident, shape, dtype), false));
+    try {
+      const binding = Binding.acquire(variable, target);
+      resident.source = binding.storage;
+      binding.current = binding.resident = resident;
+      return binding;
+    } catch (error) {
+      variable.dispose();
+      throw error;
+    }
   }
 
   /** Whether the storage holds the variable's present value. */

@@ -10,7 +10,7 @@ import type {
   TensorDict,
   TypedArray,
 } from '@rl/tensor';
-import { allocate, formatShape, isRecord, sizeOf, StateReader } from '@rl/tensor/internal';
+import { allocate, formatShape, isFrozenFields, isRecord, sizeOf, StateReader } from '@rl/tensor/internal';
 import { toPath } from '../columns/key.js';
 import { isBatch, Layout } from '../columns/layout.js';
 import { bytesPerRow, consecutive, type Table } from '../columns/table.js';
@@ -67,6 +67,8 @@ export abstract class ColumnStorage implements Storage<TensorDict> {
   protected readonly name: string;
   protected readonly frames: Frames | null;
   protected opened?: { readonly layout: Layout; readonly table: Table; weighted?: Layout };
+  /** The last batch, if its record is frozen and so still holds the arrays that were checked. */
+  private accepted?: { readonly batch: unknown; readonly rows: Rows };
 
   constructor(name: string, { capacity, frames }: ColumnSettings) {
     this.name = name;
@@ -87,7 +89,10 @@ export abstract class ColumnStorage implements Storage<TensorDict> {
 
   acceptBatch(batch: unknown): Rows {
     if (!isBatch(batch)) throw new UsageError('extend: give a TensorDict, such as new TensorDict(fields, [rows]).');
-    return this.accept('extend', batch.fields, batch.batchShape);
+    if (this.accepted?.batch === batch) return this.accepted.rows;
+    const rows = this.accept('extend', batch.fields, batch.batchShape);
+    this.accepted = this.opened && isFrozenFields(batch.fields) ? { batch, rows } : undefined;
+    return rows;
   }
 
   numbers(path: Path, slot: number, count: number): TypedArray | undefined {

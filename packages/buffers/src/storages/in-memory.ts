@@ -5,7 +5,7 @@ import { interleaveNarrow } from '../columns/interleaved-columns.js';
 import { Layout } from '../columns/layout.js';
 import { ShardedColumns } from '../columns/sharded-columns.js';
 import { SharedMemory } from '../columns/shared-memory.js';
-import { bytesPerRow, CountedTable, type ColumnType, type Table } from '../columns/table.js';
+import { bytesPerRow, CountedTable, type Columns, type ColumnType, type Table } from '../columns/table.js';
 import { FramePool } from '../frames/frame-pool.js';
 import { FrameTable } from '../frames/frame-table.js';
 import { planFrames } from '../frames/plan.js';
@@ -34,15 +34,20 @@ export interface MemoryStorage<F = Fields> extends Storage<TensorDict<F>> {
   share(): SharedRows;
 }
 
+/** Provides the columns of rows with this layout, unless they are to have the usual ones. */
+type Place = (layout: Layout) => Columns | undefined;
+
 /** A pool of frames that is not shared grows by this much at a time. */
 const POOL_SHARD_BYTES = 2 ** 24;
 
 class MemoryColumns extends ColumnStorage implements MemoryStorage {
   private readonly shared?: SharedMemory;
+  private readonly place?: Place;
 
-  constructor(settings: ColumnSettings, shared?: SharedMemory) {
+  constructor(settings: ColumnSettings, shared?: SharedMemory, place?: Place) {
     super('inMemory', settings);
     this.shared = shared;
+    this.place = place;
     if (settings.layout) this.open(settings.layout);
   }
 
@@ -78,6 +83,8 @@ class MemoryColumns extends ColumnStorage implements MemoryStorage {
     const advice = 'Lower the capacity, store images once with the frames option, or use onDisk().';
     shared?.dropArrays();
     return ifItFits(`inMemory: ${capacity} rows need`, bytes, advice, () => {
+      const placed = this.place?.(layout);
+      if (placed) return new CountedTable(placed, capacity);
       const columns = interleaveNarrow(
         plan?.rowTypes ?? layout.types,
         capacity,
@@ -117,6 +124,12 @@ export function inMemory<F = Fields>(options: InMemoryOptions): MemoryStorage<F>
 export function inMemory(options: InMemoryOptions): Storage<unknown> {
   const { shared, ...columns } = parseOptions('inMemory', OPTIONS, options);
   return new MemoryColumns(resolveColumns('inMemory', columns), shared ? new SharedMemory() : undefined);
+}
+
+/** An {@link inMemory} storage, with the same saved state, whose rows may lie in another's memory. */
+export function inPlacedMemory<F>(capacity: number, place: Place): MemoryStorage<F> {
+  const storage: Storage<unknown> = new MemoryColumns(resolveColumns('inMemory', { capacity }), undefined, place);
+  return storage as MemoryStorage<F>;
 }
 
 /**

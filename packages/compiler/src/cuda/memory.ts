@@ -79,6 +79,10 @@ export class DeviceStorage implements Stored {
     into.set(words);
   }
 
+  readPart(into: Float32Array | Int32Array, start: number): void {
+    this.context.download(into, this.address + BigInt(4 * start));
+  }
+
   /** Call between launching a run that writes this and waiting for it. */
   afterLaunch(): void {
     const { context, size } = this;

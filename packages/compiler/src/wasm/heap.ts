@@ -17,6 +17,7 @@ export class Heap {
     const { memory, allocator, abandoned } = this;
     const length = Math.ceil(Math.max(elements, 1) / LINE) * LINE;
     const start = allocator.take(length);
+    const oldEnd = memory.buffer.byteLength / 4;
     if (!this.growTo(Math.ceil((start + length) / PAGE_ELEMENTS))) {
       allocator.release(start);
       throw new UsageError(
@@ -24,7 +25,8 @@ export class Heap {
           `${formatSize(MAX_PAGES * PAGE_ELEMENTS)} for all programs). Use smaller batches, or the native runtime.`,
       );
     }
-    new Int32Array(memory.buffer, 4 * start, length).fill(0);
+    // New pages are zeros already, and take no memory until they are written.
+    new Int32Array(memory.buffer, 4 * start, length).fill(0, 0, Math.max(oldEnd - start, 0));
     const block: Memory = {
       address: 4 * start,
       byteOffset: 4 * start,

@@ -20,6 +20,14 @@ export function splitFloat64(array: NdArray): NdArray<'float32'> {
   return parts;
 }
 
+/** In a compiled function: the parts of {@link splitFloat64} as the tensor that the float64 array would be as an input. */
+export function joinFloat64(high: tf.Tensor, middle: tf.Tensor, low: tf.Tensor): tf.Tensor {
+  const recorder = tracing.recorder!;
+  const node = recorder.builder.identity(recorder.nodeOf(high));
+  recorder.frame.remainders.set(node, [recorder.nodeOf(middle), recorder.nodeOf(low)]);
+  return recorder.tensorOf(node);
+}
+
 /** Three float32 tensors that add up to what `x` was given as. */
 function partsOf(x: tf.Tensor): tf.Tensor[] {
   if (x.dtype !== 'float32') {

@@ -23,6 +23,8 @@ export class Frame {
   readonly captures = new Map<NodeId, NodeId>();
   /** The nodes of the parent that the body steps through, and the inputs that stand for their slices. */
   readonly sequences: { readonly outer: NodeId; readonly slice: NodeId }[] = [];
+  /** The two remainders of each node that `joinFloat64` made. */
+  readonly remainders = new Map<NodeId, readonly [NodeId, NodeId]>();
   private readonly fixed = new Map<NodeId, NodeId>();
 
   constructor(readonly parent?: Frame) {}

@@ -35,6 +35,7 @@ export function traceRemainder(recorder: Recorder, handle: Handle, part: 0 | 1):
   const derive = (frame: Frame, id: NodeId): NodeId | undefined => {
     const { builder } = frame;
     const node = builder.nodes[id];
+    if (frame.remainders.has(id)) return frame.remainders.get(id)![part];
     if (isMarkOp(node.op)) return remainderIn(frame, node.inputs[0]);
     if (node.op === 'input') {
       return frame.parent ? ofBodyInput(frame, id) : builder.node({ op: 'remainder', part }, [id], node);

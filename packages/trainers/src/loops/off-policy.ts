@@ -9,6 +9,7 @@ import { memorySettings } from '../model/memory.js';
 import { exploringPolicy, withHeldSchedule } from './exploring.js';
 import { GroupTask } from './group-task.js';
 import { collectingRounds, joinResults, stepsInRounds, type Loop, type LoopContext } from './loop.js';
+import { cheapestLength, mostUpdatesPerCall } from './replay-phase.js';
 import { replayTrainer } from './replay-trainer.js';
 import { openSource } from './source.js';
 import type { SequenceShape } from './stored-sequences.js';
@@ -50,12 +51,16 @@ export function offPolicyLoop(run: LoopContext, definition: AlgorithmDefinition<
     return task.adopt(() => definition.build(task, options));
   });
   const targetActors = centralCritic && built.map((parts) => targetActor(definition.name, parts));
+  // Each group's central critic reads the others' target actors, so they take turns at every update.
+  const most = centralCritic ? 1 : Math.min(...built.map((parts) => mostUpdatesPerCall(parts, options.batchSize)));
+  const phaseLength = cheapestLength(envs * stepsPerEnv * options.updatesPerStep, most);
   const trainers = agents.groups.map((group, i) => {
     const context = targetActors ? actionContext(agents, group, targetActors) : undefined;
-    return replayTrainer(run, definition, options, group, built[i], { ...sizes, context });
+    return replayTrainer(run, definition, options, group, built[i], { ...sizes, phaseLength, context });
   });
   const replays = trainers.map(({ replay }) => replay);
-  const [first] = replays;
+  // Only the last group's count never runs ahead of one that fails.
+  const last = replays.at(-1)!;
   const collecting = jointPolicy(agents, (i) => exploringPolicy(definition.name, built[i], options));
   const source = openSource(run, collecting, { envs, stepsPerEnv, randomSteps: warmupSteps });
   return {
@@ -63,9 +68,12 @@ export function offPolicyLoop(run: LoopContext, definition: AlgorithmDefinition<
       for (const trainer of trainers) trainer.store(batch);
       agents.observe(batch.fields);
       const due = updatesAfter(source.steps, options);
-      while (first.updates.value < due && first.canSample) for (const replay of replays) replay.update();
+      while (last.updates.value < due && last.canSample) {
+        const count = Math.min(due - last.updates.value, phaseLength);
+        for (const replay of replays) replay.update(count);
+      }
     }),
-    updates: () => first.updates.value,
+    updates: () => last.updates.value,
     latest: () => joinResults(agents.groups, trainers),
     greedy: jointPolicy(agents, (i) => ({ policy: policy(built[i].actor as Actor, 'deterministic') })),
     sampling: withHeldSchedule(collecting, () => Math.max(source.steps - warmupSteps, 0)),

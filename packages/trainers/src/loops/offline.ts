@@ -6,11 +6,14 @@ import type { AlgorithmDefinition } from '../algorithm/define.js';
 import type { LoopOptions } from '../algorithm/options.js';
 import { GroupTask } from './group-task.js';
 import type { Loop, LoopContext } from './loop.js';
+import { mostUpdatesPerCall } from './replay-phase.js';
 import { replayTrainer } from './replay-trainer.js';
 import { compiledPolicy } from './source.js';
 
 /** With no collection there are no training episodes, so the curve comes from this many short evaluations. */
 const CHECKS = { times: 25, episodes: 5 };
+/** Log entries come between rounds. So a run has as many rounds as it usually has entries, and they end on round numbers. */
+const ROUNDS = { least: 200, lengths: [10, 5, 2] };
 
 /** The off-policy loop without a collector: load the dataset, then sample and learn. A step is an update. */
 export function offlineLoop(
@@ -23,12 +26,15 @@ export function offlineLoop(
   const [group] = agents.groups;
   const task = new GroupTask(group, { agents, definition, steps, updates: steps });
   const parts = task.adopt(() => definition.build(task, options));
-  const trainer = replayTrainer(run, definition, options, group, parts, { capacity: dataset.steps, updates: steps });
+  const period = Math.ceil(steps / CHECKS.times);
+  const most = Math.min(steps / ROUNDS.least, mostUpdatesPerCall(parts, options.batchSize));
+  const phaseLength = ROUNDS.lengths.find((length) => length <= most) ?? 1;
+  const sizes = { capacity: dataset.steps, updates: steps, phaseLength };
+  const trainer = replayTrainer(run, definition, options, group, parts, sizes);
   const { replay } = trainer;
   const actor = parts.actor as Actor;
   const greedy = jointPolicy(agents, () => ({ policy: policy(actor, 'deterministic') }));
   const player = run.parts.keep('collecting', compiledPolicy(greedy));
-  const period = Math.ceil(steps / CHECKS.times);
   const episodes: Episode[] = [];
   const check = async (endStep: number): Promise<void> => {
     const playing = { env: agents.env, policy: player, episodes: CHECKS.episodes, rng: run.rng.split('checks') };
@@ -47,7 +53,8 @@ export function offlineLoop(
       replay.flush();
     },
     round() {
-      replay.update();
+      const done = replay.updates.value;
+      replay.update(Math.min(phaseLength - (done % phaseLength), period - (done % period), steps - done));
       const endStep = replay.updates.value;
       return endStep % period === 0 ? check(endStep) : undefined;
     },

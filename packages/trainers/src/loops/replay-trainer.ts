@@ -38,7 +38,10 @@ export function replayTrainer(
   options: LoopOptions<'offline'> & Partial<Pick<LoopOptions<'off-policy'>, 'novelty'>>,
   group: Group,
   parts: OfflineParts,
-  { context, ...sizes }: Pick<Learning, 'capacity' | 'updates' | 'sequences'> & Pick<RowOptions, 'context'>,
+  {
+    context,
+    ...sizes
+  }: Pick<Learning, 'capacity' | 'updates' | 'sequences' | 'phaseLength'> & Pick<RowOptions, 'context'>,
 ): ReplayTrainer {
   const { gamma, nSteps, prioritized, normalizeReward } = options;
   const { sequences } = sizes;
@@ -88,7 +91,9 @@ export function replayTrainer(
       const { novelty: stored, ...next } = steps.next as Collected['next'] & { readonly novelty: NdArray };
       return { ...steps, next: novelty.addTo(next, stored, unit?.size || 1) };
     });
-  const replay = new Replay(group, options, { ...sizes, learner, squaredError, buffer, withBonus });
+  // Shards divide a call's input among them.
+  const phaseLength = (run.shards ?? 1) > 1 ? undefined : sizes.phaseLength;
+  const replay = new Replay(group, options, { ...sizes, phaseLength, learner, squaredError, buffer, withBonus });
   return {
     ...predictor,
     replay,

@@ -1,10 +1,11 @@
 import { inMemory, nStepWindow, prioritized, replayBuffer, slices, uniform } from '@rl/buffers';
 import type { NStepWindow, ReplayBuffer, Sample } from '@rl/buffers';
+import { inPlacedMemory, type Layout } from '@rl/buffers/internal';
 import type { Collected } from '@rl/collectors';
 import type { LossResult } from '@rl/objectives';
 import type { AsArrays } from '@rl/runtime';
-import { KEYS, UsageError, type NdArray, type TensorDict } from '@rl/tensor';
-import { entryAt } from '@rl/tensor/internal';
+import { KEYS, UsageError, TensorDict, type NdArray, type Rng } from '@rl/tensor';
+import { entryAt, frozenFields } from '@rl/tensor/internal';
 import type { Group } from '../agents/group.js';
 import { presence } from '../agents/presence.js';
 import type { StoredTransitions } from '../agents/rows.js';
@@ -14,6 +15,8 @@ import type { OfflineParts } from '../algorithm/parts.js';
 import { runSchedule } from './clock.js';
 import { frameOptions } from './frames.js';
 import { UpdateCount } from './loop.js';
+import { ReplayPhase } from './replay-phase.js';
+import { ResidentRows } from './resident-rows.js';
 import { StoredSequences, type SequenceRow, type SequenceShape } from './stored-sequences.js';
 
 /** What learns from the stored steps, and how much there is of both. */
@@ -25,6 +28,8 @@ export interface Learning extends Pick<OfflineParts, 'squaredError' | 'buffer'> 
   readonly withBonus?: (steps: AsArrays<StoredTransitions>) => AsArrays<StoredTransitions>;
   readonly capacity: number;
   readonly updates: number;
+  /** The most updates of one compiled call that gathers its rows. Absent if the host must give the learner its batches. */
+  readonly phaseLength?: number;
 }
 
 type Row = AsArrays<StoredTransitions> | SequenceRow;
@@ -39,7 +44,14 @@ const PRESENCE_KEYS = [
   [KEYS.next, KEYS.agentTruncated],
 ];
 
-/** Stores steps, and updates from samples of them: sample, learn, then write the priorities back. */
+/** A storage checks a frozen batch only the first time. */
+const frozen = <F extends object>({ fields, batchShape }: TensorDict<F>): TensorDict<F> =>
+  new TensorDict(frozenFields(fields), batchShape);
+
+/**
+ * Stores steps, and updates from samples of them. Where it can, it keeps them in the runtime's memory for a
+ * {@link ReplayPhase}. Otherwise the host samples for each update, and writes the priorities back.
+ */
 export class Replay {
   latest?: AsArrays<LossResult>;
   readonly updates: UpdateCount;
@@ -47,6 +59,8 @@ export class Replay {
   private readonly window?: NStepWindow<Collected>;
   private readonly sequences?: StoredSequences;
   private readonly priorities: { readonly ids: Float64Array; readonly values: Float32Array };
+  private readonly rng: Rng;
+  private phase?: ReplayPhase;
   private sample?: Sample<TensorDict<Row>>;
   private kept?: { readonly from: TensorDict<Collected>; readonly rows: TensorDict<Row> };
   private dropsPresence?: boolean;
@@ -60,10 +74,15 @@ export class Replay {
     const shape = learning.sequences;
     const beta = runSchedule(group.parts, priorities?.beta ?? { from: 0.4, to: 1 }, learning.updates);
     const starts = priorities ? prioritized({ alpha: priorities.alpha, beta }) : uniform();
+    const frames = shape ? undefined : frameOptions(group);
+    const needsHost = shape || priorities || frames || learning.withBonus || learning.buffer;
     const sampler = shape ? slices({ length: shape.burnIn + shape.length, starts }) : starts;
     const batchSize = Math.ceil(options.batchSize / (shape?.length ?? 1));
-    const storage = inMemory<Row>({ capacity: learning.capacity, frames: shape ? undefined : frameOptions(group) });
-    const usual = { storage, sampler, batchSize, rng: group.rng.split('buffer') };
+    const storage = needsHost
+      ? inMemory<Row>({ capacity: learning.capacity, frames })
+      : inPlacedMemory<Row>(learning.capacity, (layout) => this.makeResident(layout, batchSize));
+    this.rng = group.rng.split('buffer');
+    const usual = { storage, sampler, batchSize, rng: this.rng };
     this.buffer = group.parts.keep('buffer', learning.buffer?.(usual) ?? replayBuffer(usual));
     const ownRewards = group.name === undefined ? [] : [[KEYS.next, KEYS.agentReward, group.name]];
     const rewardKeys = [
@@ -95,7 +114,25 @@ export class Replay {
     if (this.window) this.write(this.window.flush());
   }
 
-  update(): void {
+  /** Makes some updates: no more than `phaseLength`, if there is one. */
+  update(count = 1): void {
+    if (this.phase) {
+      this.latest = this.phase.run(count, this.buffer.size, this.rng);
+      this.updates.value += count;
+    } else for (let i = 0; i < count; i++) this.updateFromHost();
+  }
+
+  /** Called once, when the first rows are stored or restored. */
+  private makeResident(layout: Layout, batchSize: number): ResidentRows | undefined {
+    const { learner, capacity, phaseLength: length } = this.learning;
+    const hasAbsences = layout.leaves.some(({ path }) => path[1] === KEYS.agentPresent && path[2] === this.group.name);
+    if (length === undefined || hasAbsences) return undefined;
+    const rows = ResidentRows.ifTheyFit(layout, capacity);
+    if (rows) this.phase = this.group.parts.keep('replayPhase', new ReplayPhase(rows, learner, { length, batchSize }));
+    return rows;
+  }
+
+  private updateFromHost(): void {
     this.sample = this.buffer.sample({ into: this.sample });
     const { fields } = this.sample.batch;
     const steps = 'steps' in fields ? this.sequences!.toSteps(fields) : fields;
@@ -163,7 +200,7 @@ export class Replay {
     if (this.kept?.from !== batch) {
       const rows = batch.select(KEYS.observation, KEYS.action, KEYS.next);
       const { stepsToNextObs } = batch.fields as { stepsToNextObs?: NdArray };
-      this.kept = { from: batch, rows: this.window ? rows.with({ stepsToNextObs }) : rows };
+      this.kept = { from: batch, rows: this.window ? rows.with({ stepsToNextObs }) : frozen(rows) };
     }
     this.buffer.extend(this.kept.rows);
   }

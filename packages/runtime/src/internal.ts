@@ -1,0 +1,3 @@
+// Shared between the @rl packages. Not public: any release may change it.
+export { joinFloat64 } from './ops/precision.js';
+export { ResidentArray } from './resident-array.js';
