@@ -51,3 +51,4 @@ export * as MOUNTAIN_CAR from './classic/mountain-car.js';
 export * as PENDULUM from './classic/pendulum.js';
 export { acrobotDrawing, cartPoleDrawing, mountainCarDrawing, pendulumDrawing } from './drawings/classic.js';
 export { TENSOR_TWINS, type TensorTwinId } from './tensor-twins.js';
+export { MOST_OF_CLIP, returnDeviation, USUAL_CLIP } from './normalization/reward-scaler.js';

@@ -60,6 +60,7 @@ export {
 } from './networks/normalization.js';
 export { observationEncoder } from './networks/observation-encoder.js';
 export type { EncodedArray, ObservationEncoder, ObservationEncoderOptions } from './networks/observation-encoder.js';
+export type { MomentTensors } from './networks/standardizer.js';
 export { gru, lstm, type RecurrentLayer, type RecurrentOptions } from './networks/recurrent.js';
 export { residualBlock, type ResidualBlockOptions } from './networks/residual.js';
 export { maskedMax, maskedMean, zeroPadding } from './networks/sets.js';

@@ -38,6 +38,7 @@ export type { Choices, Reason } from './run/choose/choices.js';
 export { chooseSettings, type ChoiceRequest } from './run/choose/choose.js';
 export type { LiveRun } from './run/drive.js';
 export type { EvaluationOptions, LogEntry, Logger, MonitorOptions } from './run/monitor.js';
+export { tensorEnvReason } from './run/one-call.js';
 export { withChoices, type ChosenRequest, type OpenRequest } from './run/open-request.js';
 export { planRun } from './run/plan.js';
 export type { EarlierRun, RunRequest } from './run/request.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { useRuntime } from '@rl/runtime';
-import { planRun, train } from '@rl/trainers';
+import { planRun, tensorEnvReason, train } from '@rl/trainers';
 import { claimRunFolder, loadRun, loadRunPlan, type RunFolder } from '@rl/trainers/node';
 import { readArguments } from '../arguments.js';
 import type { SettingFlags } from '../config-file.js';
@@ -48,7 +48,16 @@ function settingsIn(flags: TrainFlags): Settings {
 }
 
 async function trainAndSave(asking: Request, flags: TrainFlags, trial?: Trial): Promise<void> {
-  const { envName, link, runtime: runtimeName, threads, checkpointSeconds, asked, reasons, ...request } = asking;
+  const {
+    envName,
+    link,
+    runtime: runtimeName,
+    threads,
+    checkpointSeconds,
+    asked,
+    reasons: chosen,
+    ...request
+  } = asking;
   using dataset = request.dataset;
   const { resume, out = resume } = flags;
   await link?.check();
@@ -57,6 +66,7 @@ async function trainAndSave(asking: Request, flags: TrainFlags, trial?: Trial): 
   const config = planRun(request);
   const progress = await progressLine(mayEndEarly(config));
   const onWarning = (message: string): void => progress.say(`warning: ${message}`);
+  const reasons = chosen.concat(tensorEnvReason(request, config) ?? []);
   const choices = resume === undefined ? (reasons.length > 0 ? reasons : undefined) : loadRunPlan(resume).choices;
   const claim = (directory: string): RunFolder => {
     const plan = { ...planOf(directory, config, envName, asked), choices };

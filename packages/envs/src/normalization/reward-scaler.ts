@@ -27,15 +27,16 @@ export interface RewardScalerOptions {
   readonly clip?: number;
 }
 
+export const USUAL_CLIP = 10;
 /** The option `clip` of the normalisers. */
-export const CLIP = option(orInfinite(schema.positive), 10);
+export const CLIP = option(orInfinite(schema.positive), USUAL_CLIP);
 const OPTIONS = { envs: schema.count, gamma: schema.fraction, clip: CLIP };
 
 /** A deviation this far below the mean is rounding error. */
 const NEGLIGIBLE = 1e-9;
 
 /** The mean return is kept within this share of the clipping limit. */
-const MOST_OF_CLIP = 0.8;
+export const MOST_OF_CLIP = 0.8;
 
 /** The deviation of a return, or more if its mean would be clipped. It is 1 until there is either. */
 export function returnDeviation({ mean, variance }: RunningMoments, clip: number): number {

@@ -43,16 +43,25 @@ export class DiscreteEncoder {
 
   /** From `[...batch, elements]` to float32 `[...batch, size]`. */
   apply(x: tf.Tensor): tf.Tensor {
-    const features = this.counts ? oneHot(x, this.counts) : tf.cast(x, 'float32');
+    const features = this.features(x);
     if (!this.variables) return features;
     const { low, high } = this.variables;
     return tf.where(tf.equal(low, high), low, features);
   }
 
   /** Widens the ranges to hold these values, which have the spec's shape after any batch axes. */
-  widen({ data }: NdArray): void {
+  widen(values: NdArray | tf.Tensor): void {
     const { counts, size, spec, variables } = this;
-    if (!variables || data.length === 0) return;
+    if (!variables) return;
+    if (values instanceof tf.Tensor) {
+      return tf.tidy(() => {
+        const features = this.features(tf.reshape(values, [-1, spec.size]));
+        variables.low.assign(tf.minimum(variables.low, tf.min(features, 0)));
+        variables.high.assign(tf.maximum(variables.high, tf.max(features, 0)));
+      });
+    }
+    const { data } = values;
+    if (data.length === 0) return;
     const ones = new Float64Array(size);
     for (let at = 0; at < data.length;) {
       for (let i = 0, first = 0; i < spec.size; i++) {
@@ -70,5 +79,9 @@ export class DiscreteEncoder {
     };
     widened(variables.low, (low, i) => (ones[i] < rows ? 0 : low));
     widened(variables.high, (high, i) => (ones[i] > 0 ? 1 : high));
+  }
+
+  private features(x: tf.Tensor): tf.Tensor {
+    return this.counts ? oneHot(x, this.counts) : tf.cast(x, 'float32');
   }
 }

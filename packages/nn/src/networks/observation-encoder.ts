@@ -15,7 +15,7 @@ import {
 import { entryAt, formatPath, formatShape, leafSpecs, sameShape } from '@rl/tensor/internal';
 import { DiscreteEncoder } from './discrete-encoder.js';
 import { defineNetwork, type Network } from './network.js';
-import { Standardizer } from './standardizer.js';
+import { Standardizer, type MomentTensors } from './standardizer.js';
 
 /** Options of {@link observationEncoder}. */
 export interface ObservationEncoderOptions {
@@ -52,10 +52,10 @@ export interface ObservationEncoder extends Network {
    * Sets the statistics of one of `normalized`. They start at mean 0 and variance 1, and change only here. An element
    * of variance 0 is encoded as 0, whatever its value.
    */
-  setMoments(path: Path, moments: { readonly mean: NdArray; readonly variance: NdArray }): void;
+  setMoments(path: Path, moments: { readonly mean: NdArray; readonly variance: NdArray } | MomentTensors): void;
   /**
-   * With `normalize`: takes note of the categories and flags in a batch of observations. One that has always been on, or
-   * always off, is then encoded so, whatever its value.
+   * With `normalize`: takes note of the categories and flags in a batch of observations, as arrays or tensors. One that
+   * has always been on, or always off, is then encoded so, whatever its value.
    */
   noteChoices(observation: unknown): void;
 }
@@ -134,10 +134,11 @@ export function observationEncoder(observation: Spec, options: ObservationEncode
       const name = formatPath(['observation', ...path]);
       const standardizer = leaves.find((leaf) => leaf.name === name)?.standardizer;
       if (!standardizer) throw new UsageError(`setMoments: ${name} is not normalised.`);
-      standardizer.set(moments);
+      if ('gain' in moments) standardizer.assign(moments);
+      else standardizer.set(moments);
     },
     noteChoices(batch) {
-      for (const { path, discrete } of leaves) discrete?.widen(entryAt(batch, path) as NdArray);
+      for (const { path, discrete } of leaves) discrete?.widen(entryAt(batch, path) as NdArray | tf.Tensor);
     },
   };
 }

@@ -9,6 +9,17 @@ export interface Moments {
   readonly variance: NdArray;
 }
 
+/** {@link Moments} as flat float32 tensors, which compiled code can set. */
+export interface MomentTensors {
+  readonly mean: tf.Tensor;
+  /** What rounding the mean to float32 has lost. */
+  readonly meanRemainder: tf.Tensor;
+  /** That of `gain` × x. */
+  readonly variance: tf.Tensor;
+  /** A factor that keeps the variance within the range of float32. */
+  readonly gain: tf.Tensor;
+}
+
 /** Up to here float32 holds every integer. */
 const EXACT_INTEGERS = 2 ** 24;
 /** A deviation below this share of the mean is that of two neighbouring float64, such as 0.1 + 0.2 and 0.3. */
@@ -58,6 +69,16 @@ export class Standardizer {
       ? preciseDifference(x, tf.concat([tf.expandDims(mean), meanRemainder]))
       : tf.sub(tf.cast(x, 'float32'), mean);
     return clamp(tf.div(tf.mul(centred, gain), tf.sqrt(variance)), -this.clip, this.clip);
+  }
+
+  assign({ mean, meanRemainder, variance, gain }: MomentTensors): void {
+    const { variables } = this;
+    tf.tidy(() => {
+      variables.mean.assign(mean);
+      variables.meanRemainder?.assign(tf.stack([meanRemainder, tf.zerosLike(meanRemainder)]));
+      variables.variance.assign(tf.maximum(variance, VARIANCES.least));
+      variables.gain.assign(tf.where(tf.greater(variance, 0), gain, 0));
+    });
   }
 
   set(moments: Moments): void {

@@ -74,8 +74,10 @@ export function jointPredictions(
   actions: readonly Spec[],
 ): (step: Step) => Record<string, Tensors> {
   const widths = groups.map(({ count, memory }) => count * (memory?.stateSize ?? 0));
+  // A scale may be held in variables, which a trace cannot read.
+  const rewardScales = predictors.map((predictor) => predictor.rewardScale());
   const predictAs = (group: Group, i: number, step: Step): Record<string, tf.Tensor | undefined> => {
-    const { context, rewardScale } = predictors[i];
+    const { context } = predictors[i];
     const { observation } = encodeStep(group, { ...step, recurrentState: ownState(step.recurrentState, widths, i) });
     let logVolume: tf.Tensor = tf.scalar(0);
     const action = mapBounded(actions[i], group.pick(step.action), (x, { middle, half }) => {
@@ -87,8 +89,8 @@ export function jointPredictions(
     if (group.isContinuous) rows.action = tf.reshape(rows.action as tf.Tensor, [-1, group.actionSize]);
     const { value, actionValues, probabilities, logProbability } = predict(group, predictors[i], rows);
     return {
-      value: value && tf.mul(value, rewardScale()),
-      actionValues: actionValues && tf.mul(actionValues, rewardScale()),
+      value: value && tf.mul(value, rewardScales[i]),
+      actionValues: actionValues && tf.mul(actionValues, rewardScales[i]),
       probabilities,
       logProbability: logProbability && tf.sub(logProbability, logVolume),
     };

@@ -1,6 +1,7 @@
+import type * as tf from '@tensorflow/tfjs-core';
 import type { Collected, Episode } from '@rl/collectors';
 import type { ResumableSource } from '@rl/collectors/internal';
-import type { Awaitable } from '@rl/envs';
+import type { Awaitable, EnvDefinition } from '@rl/envs';
 import { isPromise } from '@rl/envs/internal';
 import type { LossResult } from '@rl/objectives';
 import type { AsArrays } from '@rl/runtime';
@@ -31,6 +32,8 @@ export interface LoopContext {
   readonly openRemote?: (request: Omit<RemoteRequest, 'env' | 'unitActions'>) => RemoteCollector;
   /** For a run that raises the environment's difficulty. Its source follows it, and shows it the episodes. */
   readonly curriculum?: { readonly difficulty: number; add(episodes: readonly Episode[], streams: number): void };
+  /** Only if each iteration is to be one compiled call: the tensor environment, with its actions in its own units. */
+  readonly tensorEnv?: EnvDefinition;
   /** What the offline loop learns from, with its actions in [−1, 1]. */
   readonly dataset?: Recorded;
 }
@@ -40,6 +43,35 @@ export type StepSource = Pick<
   ResumableSource,
   'ready' | 'activity' | 'inexact' | 'abandon' | 'saveState' | 'restoreState'
 >;
+
+/** A run's recent return and `info` are those of so many episodes. */
+export const RECENT_EPISODES = 20;
+
+/** The episodes that ended in one batch of tensor environments. */
+export type EndedEpisodes = {
+  /** `[time, envs]`: the return of each where it ends, and NaN elsewhere. */
+  readonly returns: tf.Tensor;
+  /** Each total of the `info` of the last {@link RECENT_EPISODES}, latest first. It is NaN if there was none. */
+  readonly info: Readonly<Record<string, tf.Tensor>>;
+};
+
+/** What comes back from a round that is one compiled call. */
+export interface IterationResult {
+  /** What the last update returned. */
+  readonly last: LossResult;
+  readonly episodes: EndedEpisodes;
+}
+
+/** The parts of a round that is one compiled call. */
+export interface Iteration {
+  /** What is compiled. All that depends on the seed is in variables. */
+  body(): IterationResult;
+  /**
+   * Makes the call, and counts its steps, updates and episodes. It keeps the result until the next one. If the call throws,
+   * this throws what the run should: the environment's fault, or which update failed.
+   */
+  finish(call: () => AsArrays<IterationResult>): void;
+}
 
 /** A training loop, one round at a time. Its state is in the run's parts, and in its source. */
 export interface Loop {
@@ -53,6 +85,8 @@ export interface Loop {
   start?(signal?: AbortSignal): Promise<void>;
   /** Collects one batch and learns from it. It returns a promise only if it has to wait for the batch. */
   round(): Awaitable<void>;
+  /** Only if a round is one compiled call. */
+  readonly iteration?: Iteration;
   /** What is left to do after the last round. It changes no weight, and may be called twice. */
   finish?(): Awaitable<void>;
   takeEpisodes(): Episode[];

@@ -10,7 +10,7 @@ import { ListReader } from './inputs/list.js';
 import type { ArrayReader } from './inputs/reader.js';
 import type { Inputs } from './inputs/settings.js';
 import type { PartRegistry } from './registry.js';
-import { RowEncoder } from './row-encoder.js';
+import { RowEncoder, type TensorStatistics } from './row-encoder.js';
 
 /** The layers that read each image. What is left out is chosen from the image's spec. */
 export type ImageOptions = Pick<ImageEncoderOptions, 'layers' | 'outputs' | 'channels'>;
@@ -145,6 +145,22 @@ export class Preprocessor implements PreprocessedSpec {
   observe(observation: unknown): void {
     this.numbers?.observe(observation);
     for (const [encoder, rows] of this.measured(observation)) encoder.observe(rows);
+  }
+
+  /** Moves the statistics into variables before there are any, and gives what then stands for `prime` and `observe`. */
+  onTensors(): Record<keyof TensorStatistics, (observation: Tensors) => void> {
+    const numbers = this.numbers?.onTensors();
+    const readers = this.arrays
+      .flatMap(({ reader: { statistics } }) => statistics ?? [])
+      .map(({ encoder, tensorRowsIn }) => ({ statistics: encoder.onTensors(), tensorRowsIn }));
+    const toAll = (method: keyof TensorStatistics) => (observation: Tensors) => {
+      numbers?.[method](observation);
+      for (const { statistics, tensorRowsIn } of readers) {
+        const { values, valid } = tensorRowsIn(observation);
+        statistics[method](values, valid);
+      }
+    };
+    return { prime: toAll('prime'), observe: toAll('observe') };
   }
 
   private measured(observation: unknown): (readonly [RowEncoder, NdArray])[] {

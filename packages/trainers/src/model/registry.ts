@@ -24,6 +24,12 @@ export class PartRegistry {
     return part;
   }
 
+  /** Puts a part in the place of one that needs no closing. */
+  replace<T extends object>(name: string, part: T): T {
+    this.all.set(this.prefix + name, part);
+    return part;
+  }
+
   find<T extends object>(name: string): T | undefined {
     return this.all.get(this.prefix + name) as T | undefined;
   }

@@ -2,13 +2,13 @@ import type { Episode } from '@rl/collectors';
 import { mean, meanInfo } from '@rl/collectors/internal';
 import type { State, Stateful } from '@rl/tensor';
 import { checkNumber, StateReader } from '@rl/tensor/internal';
+import { RECENT_EPISODES } from '../loops/loop.js';
 import { isOpenEnded, type BudgetSettings } from './budget/options.js';
 import type { CurvePoint } from './summary.js';
 
 const POINTS = 100;
 /** Where the end is open, the stretches double in width whenever there would be more than this many. */
 const MOST_OPEN_POINTS = 128;
-const RECENT_EPISODES = 20;
 
 /** The episodes that ended in a part of a run: the step of the last, the sum of their returns, and their number. */
 export interface Stretch {

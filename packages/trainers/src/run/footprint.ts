@@ -1,5 +1,7 @@
 import { positionSpec } from '@rl/search/internal';
 import type { LeafSpec, Spec } from '@rl/tensor';
+import { isTensorEnv } from '@rl/tensor-envs';
+import { stateBytes as envStateBytes } from '@rl/tensor-envs/internal';
 import { bytesPerElement, encodedSize, leafSpecs } from '@rl/tensor/internal';
 import { groupMembers, type Members } from '../agents/group.js';
 import { BUILT_IN } from '../algorithms/catalog.js';
@@ -50,6 +52,7 @@ const BOOKKEEPING_BYTES = 8;
 const LARGE_IMAGE = { from: 64, outputs: 512 };
 
 const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
+const specSize = (spec: Spec): number => sum(leafSpecs(spec).map(([, { size }]) => size));
 const specBytes = (spec: Spec): number =>
   sum(leafSpecs(spec).map(([, { size, dtype }]) => size * bytesPerElement(dtype)));
 
@@ -135,6 +138,10 @@ export function footprint(config: RunConfig, request: RunRequest): Footprint {
   const weightBytes = FLOAT_BYTES * sum(weights.map(({ amount }) => amount));
   const computedBytes = FLOAT_BYTES * sum(groups.map(({ values }) => values));
   const stepBytes = bytesOfStep(request);
+  const isPhased = algorithm.factory.definition.loop === 'on-policy';
+  // Compiled code holds every value in four bytes. With a tensor environment, the host may have no copy of the batch.
+  const compiledStepBytes = FLOAT_BYTES * (2 * specSize(env.observation) + specSize(env.action));
+  const hostBytes = isPhased && isTensorEnv(env) ? 0 : instances * stepsPerEnv * stepBytes;
   const stateBytes = FLOAT_BYTES * sum(groups.map(({ state }) => state));
   const { options: memoryOptions } = memorySizes(memorySettings(sizes), 0);
   // A buffer may hold each frame of an image only once, so only the buffer itself can tell what those need.
@@ -145,7 +152,8 @@ export function footprint(config: RunConfig, request: RunRequest): Footprint {
     : 0;
   const bytes = [
     ...weights.map(({ amount, advice }) => ({ amount: amount * FLOAT_BYTES * COPIES_OF_A_WEIGHT, advice })),
-    { amount: instances * stepsPerEnv * stepBytes, advice: 'Lower envs or stepsPerEnv.' },
+    { amount: hostBytes + (isPhased ? batchSteps * compiledStepBytes : 0), advice: 'Lower envs or stepsPerEnv.' },
+    { amount: instances * envStateBytes(env), advice: 'Lower envs.' },
     // An on-policy run estimates the values of a whole batch at once, one layer after another.
     isOnPolicy
       ? {

@@ -1,6 +1,7 @@
 import { checkShards, threadLimit } from '@rl/compiler/internal';
 import { cores, hasWorkers, packEnv, WORKER_TIMEOUT } from '@rl/envs/internal';
 import { option, parseOptions, schema, UsageError } from '@rl/tensor';
+import { isTensorEnv } from '@rl/tensor-envs';
 import { defaultValues, SettingError } from '@rl/tensor/internal';
 import { replacements, type AlgorithmFactory } from '../algorithm/define.js';
 import { AGENT_OPTIONS, LOOP_OPTIONS, type LoopOptions } from '../algorithm/options.js';
@@ -112,7 +113,8 @@ function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig 
   const all = allOptions(factory, options);
   definition.check?.(all, env);
   checkImages(algorithm, env, readsState(factory, all));
-  const isAsynchronous = definition.supports.policyLag && !remote && env.source && !env.createAgainst && hasWorkers();
+  const suitsWorkers = env.source && !env.createAgainst && !isTensorEnv(env);
+  const isAsynchronous = definition.supports.policyLag && !remote && suitsWorkers && hasWorkers();
   const { workers = isAsynchronous ? ASYNCHRONOUS_WORKERS : searchWorkers(request, all.envs) } = request;
   const usualSteps = preset?.steps ?? listing.steps;
   const budget = planBudget(request, usualSteps);

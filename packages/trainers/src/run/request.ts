@@ -52,8 +52,9 @@ export interface RunRequest {
   readonly actions?: RunConfig['actions'];
   /**
    * The threads that step the environments, which then need a `source`. Each takes whole environments, so at most the
-   * option `envs` are used, and the weights do not depend on their number. Default 0: this thread does it. IMPALA's
-   * workers are instead asynchronous, with `envs` each, and default to 2 for an environment that has a `source`, where there are workers.
+   * option `envs` are used, and the weights do not depend on their number. Default 0: this thread does it, and on-policy
+   * a tensor environment then draws other random numbers. IMPALA's workers are instead asynchronous, with `envs` each, and
+   * default to 2 for an ordinary environment that has a `source`, where there are workers.
    */
   readonly workers?: number;
   /** The seconds that a worker may take over one step before it counts as hung. Default 60. */

@@ -10,6 +10,7 @@ import { inUnitActions } from '../loops/recorded.js';
 import { searchLoop } from '../loops/search/search.js';
 import type { PartRegistry } from '../model/registry.js';
 import { Curriculum } from './curriculum.js';
+import { oneCallObstacle } from './one-call.js';
 import { allOptions, readsState } from './plan.js';
 import type { RunRequest } from './request.js';
 import type { RunConfig } from './summary.js';
@@ -35,6 +36,7 @@ export function startLoop(
   const run: LoopContext = {
     agents,
     curriculum: successReturn === undefined ? undefined : parts.keep('curriculum', new Curriculum(successReturn)),
+    tensorEnv: oneCallObstacle(request, config) === undefined ? env : undefined,
     dataset: dataset && inUnitActions(dataset, env),
     openRemote: remote && ((asked) => remote({ ...asked, env, unitActions: true })),
     ...{ parts, rng, steps, shards, workers: config.workers, workerTimeout },

@@ -20,6 +20,7 @@ import { easedIn } from './from/easing.js';
 import { loadWeights } from './from/weights.js';
 import { blameBufferSize, checkRoom } from './limits.js';
 import { checkMonitorOptions, Monitor, MONITOR_OPTIONS, type MonitorOptions } from './monitor.js';
+import { tensorEnvReason } from './one-call.js';
 import { storedAlgorithm, withChoices, type OpenRequest } from './open-request.js';
 import { allOptions, planRun, replanRun } from './plan.js';
 import type { RunRequest } from './request.js';
@@ -94,7 +95,9 @@ async function settled(
 ): Promise<{ request: TrainOptions & RunRequest; config: RunConfig; choices: RunSummary['choices'] }> {
   if (checkpoint === undefined) {
     const { request, reasons } = await withChoices(given, { signal: given.signal });
-    return { request, config: planRun(request), choices: reasons.length > 0 ? reasons : undefined };
+    const config = planRun(request);
+    const choices = reasons.concat(tensorEnvReason(request, config) ?? []);
+    return { request, config, choices: choices.length > 0 ? choices : undefined };
   }
   const earlier = storedConfig(checkpoint);
   const request = { ...given, algorithm: given.algorithm ?? storedAlgorithm(earlier), from: undefined };
@@ -105,7 +108,8 @@ async function settled(
 
 /**
  * Trains an agent on the current runtime, and evaluates it. For one release, runtime, processor and C compiler, a seed
- * always gives the same weights, with any number of workers unless they run free.
+ * always gives the same weights, with any number of workers unless they run free. On a tensor environment, a run without
+ * workers draws other random numbers than one with them.
  *
  * @example
  * const agent = await train({ env: builtInEnv('CartPole-v1') });

@@ -6,6 +6,7 @@ import type { LoopOptions } from '../../algorithm/options.js';
 import { exploringPolicy, withHeldSchedule } from '../exploring.js';
 import { collectingRounds, joinResults, UpdateCount, type Loop, type LoopContext } from '../loop.js';
 import { openSource } from '../source.js';
+import { tensorRounds, type Rounds } from '../tensor-iteration.js';
 import { phaseSizes } from './sizes.js';
 import { groupTrainer } from './trainer.js';
 
@@ -24,25 +25,31 @@ export function onPolicyLoop(
     );
   const exploring = (withLogProb: boolean): Acting =>
     jointPolicy(agents, (i) => exploringPolicy(definition.name, trainers[i].parts, options), withLogProb);
-  const collecting = {
-    envs: options.envs,
-    stepsPerEnv: options.stepsPerEnv,
-    freeRunning: definition.supports.policyLag,
-  };
-  const source = openSource(run, exploring(!explores), collecting);
-  const sizes = phaseSizes(options);
+  const acting = exploring(!explores);
   const updates = run.parts.keep('updates', new UpdateCount());
+  const rounds = run.tensorEnv
+    ? tensorRounds(run, options, { env: run.tensorEnv, trainer: trainers[0], acting, updates })
+    : collectedRounds();
   return {
-    ...collectingRounds(source, (batch) => {
-      if (updates.value === 0) agents.prime(batch.fields);
-      for (const trainer of trainers) trainer.learn(batch);
-      updates.value += sizes.updates;
-      agents.observe(batch.fields);
-    }),
+    ...rounds,
     updates: () => updates.value,
-    latest: () => joinResults(agents.groups, trainers),
     greedy: jointPolicy(agents, (i) => ({ policy: policy(trainers[i].actor as Actor, 'deterministic') })),
-    sampling: explores ? withHeldSchedule(exploring(false), () => source.steps) : exploring(false),
-    predictors: trainers,
+    sampling: explores ? withHeldSchedule(exploring(false), rounds.steps) : exploring(false),
   };
+
+  function collectedRounds(): Rounds {
+    const { envs, stepsPerEnv } = options;
+    const source = openSource(run, acting, { envs, stepsPerEnv, freeRunning: definition.supports.policyLag });
+    const sizes = phaseSizes(options);
+    return {
+      ...collectingRounds(source, (batch) => {
+        if (updates.value === 0) agents.prime(batch.fields);
+        for (const trainer of trainers) trainer.learn(batch);
+        updates.value += sizes.updates;
+        agents.observe(batch.fields);
+      }),
+      latest: () => joinResults(agents.groups, trainers),
+      predictors: trainers,
+    };
+  }
 }

@@ -110,13 +110,14 @@ export function groupTrainer(run: LoopContext, definition: Definition, options: 
       const batch = collected as TensorDict<Collected & Record<'actionLogProb' | 'recurrentState', NdArray>>;
       const { observation, action, isFirst, recurrentState, actionLogProb, next } = batch.fields;
       const scaled = scaler?.scale(batch) ?? next;
+      const found = ends?.find(next.done, next.observation);
       const rollout = {
         observation,
         action,
         ...(group.memory && { isFirst, recurrentState }),
         ...(actionLogProb && { actionLogProb }),
         done: next.done,
-        ends: ends?.find(next.done, next.observation),
+        ...(found && { ends: found }),
         next: novelty ? novelty.addTo(scaled, novelty.observe(batch.fields)) : scaled,
       };
       key.data.set([shuffling.bits(), shuffling.bits()]);

@@ -12,7 +12,7 @@ import { centredDesign } from './centred-board.js';
 import { codeFlags } from './code-flags.js';
 import { convolutionalDesign } from './convolutional-board.js';
 import { playerCells, type PlayerCells } from './player-cells.js';
-import { measuringStride, type ArrayEncoder, type ArrayReader } from './reader.js';
+import { measuredSteps, measuringStride, type ArrayEncoder, type ArrayReader } from './reader.js';
 import { ACTION_AXES, type BoardInput } from './settings.js';
 
 export const MOST_PLANES = 128;
@@ -59,7 +59,11 @@ export class BoardReader implements ArrayReader {
     this.amounts = settings.codes.flatMap(({ length }, channel) => (length === 0 ? [channel] : []));
     if (this.amounts.length === 0) return;
     const encoder = new RowEncoder(parts, unbounded({ shape: [this.amounts.length] }), normalize);
-    this.statistics = { encoder, rowsIn: (observation) => this.amountsIn(observation) };
+    this.statistics = {
+      encoder,
+      rowsIn: (observation) => this.amountsIn(observation),
+      tensorRowsIn: (observation) => ({ values: this.amountsOf(measuredSteps(this.cells.tensor(observation))) }),
+    };
   }
 
   prepare(observation: Tensors): tf.Tensor {
@@ -70,7 +74,7 @@ export class BoardReader implements ArrayReader {
     const planes = isFlags
       ? [tf.cast(tf.greaterEqual(board, 0.5), 'float32')]
       : codes.flatMap((own, i) => (own.length > 1 ? [codeFlags(channel(i), own, own.slice(1))] : []));
-    if (this.statistics) planes.push(this.statistics.encoder.encoder.apply(tf.concat(this.amounts.map(channel), 2)));
+    if (this.statistics) planes.push(this.statistics.encoder.encoder.apply(this.amountsOf(board)));
     const { height, width } = this.cells;
     const all = tf.reshape(tf.concat(planes, 2), [board.shape[0], height, width, -1]);
     const marks = this.player && tf.reshape(this.player(observation, board), [-1, height, width]);
@@ -79,6 +83,13 @@ export class BoardReader implements ArrayReader {
 
   encoder(rng: Rng): ArrayEncoder {
     return this.design.encoder(rng);
+  }
+
+  private amountsOf(board: tf.Tensor): tf.Tensor {
+    return tf.concat(
+      this.amounts.map((channel) => narrow(board, 2, channel, 1)),
+      2,
+    );
   }
 
   private amountsIn(observation: unknown): NdArray {

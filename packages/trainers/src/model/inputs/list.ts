@@ -6,7 +6,7 @@ import { checkLimit } from '@rl/tensor/internal';
 import type { PartRegistry } from '../registry.js';
 import { RowEncoder } from '../row-encoder.js';
 import type { ObservedArray, ObservedArrays } from './arrays.js';
-import { measuringStride, type ArrayEncoder, type ArrayReader, type EncoderSize } from './reader.js';
+import { measuredSteps, measuringStride, type ArrayEncoder, type ArrayReader, type EncoderSize } from './reader.js';
 import type { ListInput } from './settings.js';
 
 const MOST_OF_LIST = { slots: 512, columns: 64 };
@@ -81,13 +81,20 @@ export class ListReader implements ArrayReader {
     this.player = (player ?? []).map((entry) => run.arrays.entry(entry));
     const { dtype } = this.array.spec;
     const row = unbounded({ shape: [this.columns], dtype: dtype === 'float64' ? dtype : 'float32' });
-    this.statistics = { encoder: new RowEncoder(run.parts, row, run.normalize), rowsIn: (seen) => this.thingsIn(seen) };
+    this.statistics = {
+      encoder: new RowEncoder(run.parts, row, run.normalize),
+      rowsIn: (seen) => this.thingsIn(seen),
+      tensorRowsIn: (seen) => {
+        const values = measuredSteps(this.lists(seen));
+        return { values, valid: tf.cast(this.filled(values), 'bool') };
+      },
+    };
   }
 
   prepare(observation: Tensors, context?: tf.Tensor): tf.Tensor {
-    const { padding, position = [] } = this.settings;
+    const { position = [] } = this.settings;
     const { encoder } = this.statistics.encoder;
-    const raw = tf.reshape(this.array.tensor(observation), [-1, this.slots, this.columns]);
+    const raw = this.lists(observation);
     const [lists] = raw.shape;
     const things = encoder.apply(raw);
     const features = [things];
@@ -102,14 +109,7 @@ export class ListReader implements ArrayReader {
       features.push(...relation(tf.concat(own, 2)));
     }
     if (context) features.push(repeated(tf.reshape(context, [lists, -1]), 1, this.slots));
-    const filled =
-      padding === undefined
-        ? tf.ones([lists, this.slots, 1])
-        : tf.max(
-            tf.cast(tf.notEqual(tf.cast(raw, 'float32'), tf.tensor(padding as number | number[])), 'float32'),
-            2,
-            true,
-          );
+    const filled = this.filled(raw);
     return tf.reshape(tf.concat([...features, filled], 2), [...this.array.batchShape(observation), this.slots, -1]);
   }
 
@@ -125,6 +125,18 @@ export class ListReader implements ArrayReader {
     const places = { count: this.slots, size, apply: each };
     const network = defineNetwork({ parts: { shared }, apply: (x) => apply(x as tf.Tensor) });
     return { ...network, size, ...(this.settings.actions && { places }) };
+  }
+
+  private lists(observation: Tensors): tf.Tensor {
+    return tf.reshape(this.array.tensor(observation), [-1, this.slots, this.columns]);
+  }
+
+  /** `[lists, slots, 1]`: 1 where a slot holds a thing, and otherwise 0. */
+  private filled(lists: tf.Tensor): tf.Tensor {
+    const { padding } = this.settings;
+    if (padding === undefined) return tf.ones(lists.shape.with(-1, 1));
+    const differs = tf.notEqual(tf.cast(lists, 'float32'), tf.tensor(padding as number | number[]));
+    return tf.max(tf.cast(differs, 'float32'), 2, true);
   }
 
   private thingsIn(observation: unknown): NdArray {

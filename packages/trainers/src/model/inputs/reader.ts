@@ -1,8 +1,9 @@
-import type * as tf from '@tensorflow/tfjs-core';
+import * as tf from '@tensorflow/tfjs-core';
 import type { Network } from '@rl/nn';
 import type { Tensors } from '@rl/runtime';
 import type { NdArray, Rng } from '@rl/tensor';
 import type { RowEncoder } from '../row-encoder.js';
+import type { MeasuredRows } from '../tensor-moments.js';
 import type { ObservedArray } from './arrays.js';
 
 /** The cells or slots that have actions of their own. */
@@ -43,7 +44,11 @@ export interface ArrayReader {
   /** Makes the layers of one network. */
   encoder(rng: Rng): ArrayEncoder;
   /** If it standardises: the statistics, and the rows that a batch of observations adds to them. */
-  readonly statistics?: { readonly encoder: RowEncoder; rowsIn(observation: unknown): NdArray };
+  readonly statistics?: {
+    readonly encoder: RowEncoder;
+    rowsIn(observation: unknown): NdArray;
+    tensorRowsIn(observation: Tensors): MeasuredRows;
+  };
 }
 
 /** A batch adds at most this many of its steps to the statistics of a board or a list, each of which has many rows. */
@@ -51,3 +56,7 @@ const MEASURED_STEPS = 128;
 
 /** An odd distance between the steps that are measured, so that they fall on all times of a batch. */
 export const measuringStride = (steps: number): number => Math.floor(steps / MEASURED_STEPS) | 1;
+
+/** The steps of `[steps, ...]` that are measured. */
+export const measuredSteps = (x: tf.Tensor): tf.Tensor =>
+  tf.stridedSlice(x, [0], [x.shape[0]], [measuringStride(x.shape[0])]);

@@ -10,6 +10,7 @@ import type { Agents } from '../../agents/agents.js';
 import { CLOCK } from '../../loops/clock.js';
 import { targetPairs } from '../../loops/group-task.js';
 import type { PartRegistry } from '../../model/registry.js';
+import { TensorMoments } from '../../model/tensor-moments.js';
 import type { EarlierRun } from '../request.js';
 
 /* Gives a new run the weights and the observation statistics that an earlier run's policy holds by name. */
@@ -72,7 +73,7 @@ function seedMoments(parts: PartRegistry, weights: Weights): void {
     const stored = (key: string): NdArray['data'] | undefined =>
       weights.get(`${name.replace('moments/', 'encoder.')}.${key}`)?.data;
     const [mean, remainder, variance, gain] = ['mean', 'meanRemainder', 'variance', 'gain'].map(stored);
-    if (!(moments instanceof RunningMoments) || !mean || !variance) continue;
+    if (!(moments instanceof RunningMoments || moments instanceof TensorMoments) || !mean || !variance) continue;
     const { shape } = moments;
     const means = Float64Array.from(mean, (x, i) => x + (remainder ? remainder[i] + remainder[mean.length + i] : 0));
     const variances = Float64Array.from(variance, (x, i) => (gain?.[i] === 0 ? 0 : x / (gain?.[i] ?? 1) ** 2));
