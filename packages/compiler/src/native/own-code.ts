@@ -4,6 +4,14 @@ import { extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ignoringFileErrors } from '@rl/tensor/internal/node';
 
+/** Several times quicker than the option `recursive`, which asks for the status of every file. */
+function namesIn(folder: string, extension: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    if (entry.name.endsWith(extension)) return entry.name;
+    return entry.isFile() ? [] : namesIn(join(folder, entry.name), extension).map((name) => `${entry.name}/${name}`);
+  });
+}
+
 /**
  * A hash of the files in a folder and below it that have an extension.
  *
@@ -14,9 +22,8 @@ export function hashCode(folder: string, extension: string, loadedAt: number): s
   let digest: string | undefined;
   ignoringFileErrors(() => {
     const hash = createHash('sha256');
-    const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) => name.endsWith(extension));
-    for (const name of names.sort()) {
-      const code = readFileSync(join(folder, name));
+    for (const name of namesIn(folder, extension).sort()) {
+      const code = readFileSync(join(folder, name), 'utf8');
       if (statSync(join(folder, name)).ctimeMs >= loadedAt) return;
       hash.update(`${name} ${code.length}\n`).update(code);
     }
