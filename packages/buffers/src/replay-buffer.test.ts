@@ -214,3 +214,17 @@ test.each<[RegExp, () => unknown]>([
   expect(mistake).toThrow(message);
   expect(mistake).toThrow(UsageError);
 });
+
+test('a batch that is written again gives its new values, and only a frozen one goes unchecked', () => {
+  const buffer = replayBuffer({ storage: inMemory({ capacity: 8 }), rng: new Rng(0) });
+  const frozen = new TensorDict(Object.freeze({ x: ndarray([0]) }), [1]);
+  const open = new TensorDict({ x: ndarray([4]) }, [1]);
+  for (const value of [1, 2, 3]) {
+    frozen.fields.x.data[0] = value;
+    buffer.extend(frozen);
+  }
+  buffer.extend(open);
+  open.fields.x = ndarray([5]);
+  buffer.extend(open);
+  expect([...buffer.get(buffer.ids()).fields.x.data]).toEqual([1, 2, 3, 4, 5]);
+});

@@ -9,7 +9,7 @@ import { memorySettings } from '../model/memory.js';
 import { exploringPolicy, withHeldSchedule } from './exploring.js';
 import { GroupTask } from './group-task.js';
 import { collectingRounds, joinResults, stepsInRounds, type Loop, type LoopContext } from './loop.js';
-import { cheapestLength, mostUpdatesPerCall } from './replay-phase.js';
+import { cheapestLength, scanLengths } from './replay-phase.js';
 import { replayTrainer } from './replay-trainer.js';
 import { openSource } from './source.js';
 import type { SequenceShape } from './stored-sequences.js';
@@ -51,9 +51,9 @@ export function offPolicyLoop(run: LoopContext, definition: AlgorithmDefinition<
     return task.adopt(() => definition.build(task, options));
   });
   const targetActors = centralCritic && built.map((parts) => targetActor(definition.name, parts));
+  const updatesPerRound = envs * stepsPerEnv * options.updatesPerStep;
   // Each group's central critic reads the others' target actors, so they take turns at every update.
-  const most = centralCritic ? 1 : Math.min(...built.map((parts) => mostUpdatesPerCall(parts, options.batchSize)));
-  const phaseLength = cheapestLength(envs * stepsPerEnv * options.updatesPerStep, most);
+  const phaseLength = centralCritic ? 1 : cheapestLength(updatesPerRound, scanLengths(built, options.batchSize));
   const trainers = agents.groups.map((group, i) => {
     const context = targetActors ? actionContext(agents, group, targetActors) : undefined;
     return replayTrainer(run, definition, options, group, built[i], { ...sizes, phaseLength, context });

@@ -6,13 +6,13 @@ import type { AlgorithmDefinition } from '../algorithm/define.js';
 import type { LoopOptions } from '../algorithm/options.js';
 import { GroupTask } from './group-task.js';
 import type { Loop, LoopContext } from './loop.js';
-import { mostUpdatesPerCall } from './replay-phase.js';
+import { scanLengths } from './replay-phase.js';
 import { replayTrainer } from './replay-trainer.js';
 import { compiledPolicy } from './source.js';
 
 /** With no collection there are no training episodes, so the curve comes from this many short evaluations. */
 const CHECKS = { times: 25, episodes: 5 };
-/** Log entries come between rounds. So a run has as many rounds as it usually has entries, and they end on round numbers. */
+/** Log entries come between rounds. So a run has at least as many rounds as it usually has entries, and they end on round numbers. */
 const ROUNDS = { least: 200, lengths: [10, 5, 2] };
 
 /** The off-policy loop without a collector: load the dataset, then sample and learn. A step is an update. */
@@ -27,8 +27,8 @@ export function offlineLoop(
   const task = new GroupTask(group, { agents, definition, steps, updates: steps });
   const parts = task.adopt(() => definition.build(task, options));
   const period = Math.ceil(steps / CHECKS.times);
-  const most = Math.min(steps / ROUNDS.least, mostUpdatesPerCall(parts, options.batchSize));
-  const phaseLength = ROUNDS.lengths.find((length) => length <= most) ?? 1;
+  const { least, most } = scanLengths([parts], options.batchSize);
+  const phaseLength = ROUNDS.lengths.find((n) => n >= least && n <= Math.min(most, steps / ROUNDS.least)) ?? 1;
   const sizes = { capacity: dataset.steps, updates: steps, phaseLength };
   const trainer = replayTrainer(run, definition, options, group, parts, sizes);
   const { replay } = trainer;

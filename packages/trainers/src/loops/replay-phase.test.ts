@@ -1,13 +1,14 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import * as tf from '@tensorflow/tfjs-core';
 import { replayBuffer } from '@rl/buffers';
+import { collector, randomPolicy } from '@rl/collectors';
 import { adam, greedyActor, hardUpdate } from '@rl/nn';
 import { dqnLoss } from '@rl/objectives';
 import { useRuntime } from '@rl/runtime';
-import { assertAllClose, ndarray } from '@rl/tensor';
-import { defineAlgorithm, train } from '../index.js';
+import { assertAllClose, decodeState, encodeState, ndarray, Rng } from '@rl/tensor';
+import { bc, defineAlgorithm, train } from '../index.js';
 import { corridor } from '../testing/tasks.js';
-import { cheapestLength } from './replay-phase.js';
+import { cheapestLength, scanLengths } from './replay-phase.js';
 
 beforeAll(() => useRuntime('wasm'));
 
@@ -61,6 +62,33 @@ test('a loss that is not finite names its update within the round', async () => 
   await expect(run({ failing: 17 })).rejects.toThrow(/^Training diverged at step 32, update 17\./);
 });
 
+test('offline, rounds of 10 end at each check and at the last step, and a run resumes between any two', async () => {
+  using source = collector({ env: corridor, policy: randomPolicy(corridor.action), stepsPerEnv: 20, rng: new Rng(0) });
+  const batch = source.collect().reshape([-1]);
+  const batches = async function* () {
+    yield batch;
+  };
+  const dataset = {
+    observation: corridor.observation,
+    action: corridor.action,
+    steps: 20,
+    [Symbol.asyncIterator]: batches,
+  };
+  const request = { algorithm: bc({ hidden: [2], batchSize: 2 }), env: corridor, dataset, steps: 2003, episodes: 1 };
+  const saved = [];
+  const store = { load: () => undefined, save: (checkpoint) => void saved.push(encodeState(checkpoint)) };
+  const stop = new AbortController();
+  const onEvent = ({ steps }) => steps > 90 && stop.abort(new Error('enough'));
+  const stopped = train({ ...request, signal: stop.signal, checkpoints: { store, seconds: 0, onEvent } });
+  await expect(stopped).rejects.toThrow('enough');
+  const checkpoints = saved.map(decodeState);
+  expect(checkpoints.map(({ steps }) => steps).slice(-4)).toEqual([80, 81, 90, 100]);
+
+  const resumed = await train({ ...request, checkpoints: { store: { load: () => checkpoints.at(-3), save() {} } } });
+  const { updates, weightsSha256 } = (await train(request)).summary;
+  expect([updates, weightsSha256]).toEqual([2003, resumed.summary.weightsSha256]);
+});
+
 test.each([
   [0.25, 256, 1],
   [1, 256, 1],
@@ -70,5 +98,13 @@ test.each([
   [300, 256, 150],
   [8, 1, 1],
 ])('%f updates a round, of which %i fit in a call, are made %i at a time', (rate, most, length) => {
-  expect(cheapestLength(rate, most)).toBe(length);
+  expect(cheapestLength(rate, { least: 2, most })).toBe(length);
+});
+
+test('on the processor, large networks get a call for each update unless a round has many', () => {
+  const learner = (size) => ({ optimizers: { critic: { trains: [{ size }] } } });
+  const lengthFor = (size, rate) => cheapestLength(rate, scanLengths([learner(10), learner(size)], 256));
+  expect([lengthFor(5000, 2), lengthFor(200_000, 2), lengthFor(200_000, 32), lengthFor(2e7, 32)]).toEqual([
+    2, 1, 32, 1,
+  ]);
 });

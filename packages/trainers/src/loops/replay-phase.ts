@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { mapTensors } from '@rl/nn/internal';
 import type { LossResult } from '@rl/objectives';
-import { compile, scan, when, type AsArrays, type Compiled } from '@rl/runtime';
+import { compile, currentRuntime, scan, when, type AsArrays, type Compiled } from '@rl/runtime';
 import { zeros, type NdArray, type Rng } from '@rl/tensor';
 import { frozenFields } from '@rl/tensor/internal';
 import type { StoredTransitions } from '../agents/rows.js';
@@ -16,25 +16,40 @@ type Logged = Pick<LossResult, 'losses' | 'metrics'>;
 const LONGEST_CALL = { updates: 256, work: 2 ** 32 };
 /** What a call costs beyond its updates, as a share of a small one. */
 const CALL_COST = 0.1;
+/** A scan copies the weights and their moments in and out. On the processor, that costs a call for about so many weights. */
+const WEIGHTS_PER_CALL = 2 ** 14;
 
-/** The most updates of this size that one call may make. */
-export function mostUpdatesPerCall({ optimizers, delayed }: LearnerParts<ReplayRows>, batchSize: number): number {
-  const trained = [optimizers, delayed?.optimizers ?? {}].flatMap((named) => Object.values(named));
-  const weights = trained.flatMap(({ trains }) => trains).reduce((sum, { size }) => sum + size, 0);
-  return Math.min(Math.max(Math.floor(LONGEST_CALL.work / (weights * batchSize)), 1), LONGEST_CALL.updates);
+/** The lengths of a scan that pays, and is not too long. */
+interface ScanLengths {
+  readonly least: number;
+  readonly most: number;
+}
+
+/** Those that suit the largest of some learners, on the current runtime. */
+export function scanLengths(learners: readonly LearnerParts<ReplayRows>[], batchSize: number): ScanLengths {
+  const weights = Math.max(...learners.map(trainedWeights));
+  return {
+    least: currentRuntime().name === 'cuda' ? 2 : 1 + Math.ceil(weights / WEIGHTS_PER_CALL),
+    most: Math.min(LONGEST_CALL.work / (weights * batchSize), LONGEST_CALL.updates),
+  };
+}
+
+function trainedWeights({ optimizers, delayed }: LearnerParts<ReplayRows>): number {
+  const all = [...Object.values(optimizers), ...Object.values(delayed?.optimizers ?? {})];
+  return all.flatMap(({ trains }) => trains).reduce((sum, { size }) => sum + size, 0);
 }
 
 /**
  * The length of the one program that serves every round. A call that has fewer updates to make takes just as long, so with
  * a rate such as 2.5 updates a round, a call for each is the cheapest.
  */
-export function cheapestLength(updatesPerRound: number, most: number): number {
+export function cheapestLength(updatesPerRound: number, { least, most }: ScanLengths): number {
   const fewer = Math.floor(updatesPerRound);
   const share = updatesPerRound - fewer;
   const cost = (length: number): number =>
     ((1 - share) * Math.ceil(fewer / length) + share * Math.ceil((fewer + 1) / length)) * (length + CALL_COST);
   let best = 1;
-  for (let length = 2; length <= most; length++) if (cost(length) < cost(best)) best = length;
+  for (let length = least; length <= most; length++) if (cost(length) < cost(best)) best = length;
   return best;
 }
 
