@@ -2,22 +2,23 @@
 
 import stable_baselines3
 import torch
-from baselines import build, read_config, train
-from serve import Workload, serve
+from baselines import build, train
+from serve import Training, serve
+from workload_file import read_config
 
 ACTIVATIONS = {"tanh": torch.nn.Tanh, "relu": torch.nn.ReLU}
 
 
-def training(path: str, seed: int) -> Workload:
+def training(path: str) -> Training:
     config = read_config(path)
 
-    def run() -> dict[str, float]:
+    def run(seed: int) -> dict[str, float]:
         model = build(stable_baselines3, config, ACTIVATIONS[config["activation"]], seed)
         result = train(model, config, seed)
         optimizer = (model.critic if config["algorithm"] == "sac" else model.policy).optimizer
         return {**result, "updates": int(next(iter(optimizer.state.values()))["step"])}
 
-    return lambda: run
+    return run
 
 
 if __name__ == "__main__":

@@ -2,16 +2,17 @@
 
 import jax
 import sbx
-from baselines import build, read_config, train
-from serve import Workload, serve
+from baselines import build, train
+from serve import Training, serve
+from workload_file import read_config
 
 ACTIVATIONS = {"tanh": jax.nn.tanh, "relu": jax.nn.relu}
 
 
-def training(path: str, seed: int) -> Workload:
+def training(path: str) -> Training:
     config = read_config(path)
 
-    def run() -> dict[str, float]:
+    def run(seed: int) -> dict[str, float]:
         model = build(sbx, config, ACTIVATIONS[config["activation"]], seed)
         # A first few batches compile every function. The timed run then starts its count and its schedules anew.
         first_steps = config.get("warmupSteps", 0) + 3 * config["envs"] * config["stepsPerEnv"]
@@ -20,7 +21,7 @@ def training(path: str, seed: int) -> Workload:
         before = int(getattr(model.policy, state).step)
         return {**train(model, config, seed), "updates": int(getattr(model.policy, state).step) - before}
 
-    return lambda: run
+    return run
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """Runs a peer's workloads for the harness, one JSON request and reply to a line.
 
 {"workload": NAME, "options": {...}, "slot": N} prepares a workload. {"slot": N, "seconds": S} times a turn of it, and
-{"slot": N} runs it once and replies with its result. {"clear": true} closes them all, and {} asks for the versions.
-A reply is {"value": ...} or {"error": TEXT}.
+{"slot": N} runs it once and replies with its result. {"slot": N, "seed": K} makes a training run. {"clear": true}
+closes them all, and {} asks for the versions. A reply is {"value": ...} or {"error": TEXT}.
 """
 
 import contextlib
@@ -20,6 +20,8 @@ from typing import Any
 Operation = Callable[[], object]
 # Does the untimed set-up of one call, and returns what is timed.
 Workload = Callable[[], Operation]
+# Makes one run with a seed, and gives its trainSeconds, updates and returnMean.
+Training = Callable[[int], dict[str, float]]
 
 # What the prepared workloads must release.
 cleanup = contextlib.ExitStack()
@@ -49,20 +51,22 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     return torch.compile(function)
 
 
-def serve(workloads: Mapping[str, Callable[..., Workload]], packages: Sequence[str]) -> None:
+def serve(workloads: Mapping[str, Callable[..., Workload | Training]], packages: Sequence[str]) -> None:
     """Answers requests on standard input until it closes."""
     # TorchRL logs and warns as it works, which would be timed.
     logging.disable(logging.WARNING)
     warnings.simplefilter("ignore")
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
-    slots: dict[int, Workload] = {}
+    slots: dict[int, Any] = {}
 
     def answer(request: dict[str, Any]) -> object:
         if "workload" in request:
             slots[request["slot"]] = workloads[request["workload"]](**request["options"])
         elif "seconds" in request:
             return time_turn(slots[request["slot"]], request["seconds"])
+        elif "seed" in request:
+            return slots[request["slot"]](request["seed"])
         elif "slot" in request:
             return slots[request["slot"]]()()
         elif "clear" in request:

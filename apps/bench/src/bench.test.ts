@@ -9,13 +9,16 @@ import { useRuntime } from '@rl/runtime';
 import { V8_FLAGS } from '../../../testing/v8-flags.mjs';
 import { Measurer } from './measure.js';
 import { comparison } from './report/compare.js';
+import { figures } from './report/format.js';
 import { readResults } from './result.js';
 import { Missing } from './row.js';
 import { ROWS } from './rows/all.js';
 import { ppoCheck, towerCheck } from './rows/boards-and-sets.js';
 import { lossAndGradient } from './rows/losses.js';
+import { divideProfile } from './run-profile.js';
 
 const BIN = fileURLToPath(new URL('../dist/bin.js', import.meta.url));
+const SETTINGS = { eager: 'tfjs-cpu', compiled: 'wasm', threads: 1 };
 const cwd = mkdtempSync(join(tmpdir(), 'rl-bench-'));
 afterAll(() => rmSync(cwd, { recursive: true }));
 
@@ -24,11 +27,11 @@ const bench = (line) =>
   spawnSync(process.execPath, [...V8_FLAGS, BIN, ...line.split(' ')], { cwd, env, encoding: 'utf8' });
 const read = (name) => readFileSync(join(cwd, name), 'utf8');
 
-test("the rows are TorchRL's 155, seven updates, a forward pass and three runs, each with a peer", () => {
+test("the rows are TorchRL's 155, eight updates, a forward pass and seven runs, all but two with a peer", () => {
   const counts = {};
   for (const { group } of ROWS) counts[group] = (counts[group] ?? 0) + 1;
-  expect(counts).toEqual({ env: 4, stepMdp: 32, collector: 6, buffer: 35, value: 12, loss: 66, update: 8, train: 3 });
-  expect(new Set(ROWS.filter(({ rivals }) => rivals.length > 0).map(({ name }) => name)).size).toBe(166);
+  expect(counts).toEqual({ env: 4, stepMdp: 32, collector: 6, buffer: 35, value: 12, loss: 66, update: 9, train: 7 });
+  expect(new Set(ROWS.filter(({ rivals }) => rivals.length > 0).map(({ name }) => name)).size).toBe(169);
 });
 
 /** The loss and the length of its gradient, from `loss_check` of benchmarks/peers/losses.py on TorchRL 0.15.0. */
@@ -61,7 +64,7 @@ test.each([
 });
 
 test('a row that fails or cannot run is listed, and the others are measured', async () => {
-  const measurer = new Measurer({ eager: 'tfjs-cpu', compiled: 'wasm', threads: 1 }, new Map(), true);
+  const measurer = new Measurer(SETTINGS, new Map(), true);
   const results = [];
   for (const error of [new Error('broken'), new Missing('no Python'), undefined]) {
     const run = () => error && Promise.reject(error);
@@ -74,6 +77,70 @@ test('a row that fails or cannot run is listed, and the others are measured', as
     { name: 'row 0', reason: 'broken', failed: true },
     { name: 'row 1', reason: 'no Python', failed: false },
   ]);
+});
+
+const run = (trainSeconds, more) => ({ trainSeconds, returnMean: -trainSeconds, updates: 7, steps: 60, ...more });
+
+test('every peer trains with our five seeds in turn, and the nearest comes first', async () => {
+  const calls = [];
+  const side = (name, train) => (seed) => (calls.push(`${name}${seed}`), train(seed));
+  const peer = (name, train) => [
+    name,
+    {
+      clear() {},
+      useThreads: (count) => calls.push(`${name}×${count}`),
+      prepare: () => ({ train: side(name, train) }),
+    },
+  ];
+  const peers = new Map([
+    peer('far', (seed) => run(9 * (seed + 1))),
+    peer('near', (seed) => run(2 * (seed + 1))),
+    peer('lazy', () => run(1, { updates: 6 })),
+  ]);
+  const measurer = new Measurer(SETTINGS, peers, false);
+  const rivals = [...peers.keys()].map((name) => ({ peer: name }));
+  const train = side('us', (seed) => run(seed + 1));
+  const result = await measurer.measure({ name: 'run', group: 'train', threads: 2, rivals, train });
+  expect(calls.join(' ')).toBe(
+    'far×2 near×2 lazy×2 us0 us0 far0 near0 lazy0 us1 far1 near1 us2 far2 near2 us3 far3 near3 us4 far4 near4',
+  );
+  expect(result).toMatchObject({ peer: 'near', peers: [{ spread: [2, 2] }, { spread: [9, 9] }] });
+  expect(measurer.omitted).toEqual([{ name: 'run', reason: 'lazy: it made 6 updates, and we 7', failed: true }]);
+  expect(figures(result)).toMatch(
+    /^`run`, on 2 threads: 20 steps a second.*; near -2.00, -4.00, -6.00, -8.00, -10.0; far/,
+  );
+});
+
+test('our own other way to train fails if it gives other weights', async () => {
+  const measurer = new Measurer(SETTINGS, new Map(), false);
+  const baseline = { name: 'one thread', train: (seed) => run(2, { weightsSha256: Math.min(seed, 2) }) };
+  const train = (seed) => run(1, { weightsSha256: seed });
+  expect((await measurer.measure({ name: 'run', group: 'train', rivals: [], baseline, train })).peers).toEqual([]);
+  expect(measurer.omitted).toMatchObject([{ reason: 'one thread: seed 3 gave other weights', failed: true }]);
+});
+
+test("a run's profile counts only the training loop, and what it does not know as the rest", () => {
+  const node = (id, functionName, path, ...children) => ({ id, callFrame: { functionName, url: path }, children });
+  const nodes = [
+    node(1, '(root)', '', 2, 7, 8),
+    node(2, 'play', '/trainers/dist/run/drive.js', 3, 4, 5, 9),
+    node(3, 'run', '/compiler/dist/native/target.js'),
+    node(4, 'step', '/envs/dist/classic/pendulum.js'),
+    node(5, 'specialize', '/runtime/dist/compile.js', 6),
+    node(6, 'run', '/compiler/dist/native/target.js'),
+    node(7, '(garbage collector)', ''),
+    node(8, 'run', '/compiler/dist/native/target.js'),
+    node(9, 'log', '/trainers/dist/run/monitor.js'),
+  ];
+  const samples = [8, 6, 3, 7, 7, 3, 4, 9, 7, 2, 3, 8];
+  expect(divideProfile({ nodes, samples, timeDeltas: samples.map(() => 1e6) })).toEqual({
+    parts: { 'compiled code': 3, 'the environment': 1, tracing: 1, 'the rest': 3 },
+    logging: 2,
+    rest: [
+      ['(garbage collector)', 2],
+      ['play drive.js', 1],
+    ],
+  });
 });
 
 test('a change counts if it is over 5% and beyond the noise', () => {

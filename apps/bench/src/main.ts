@@ -10,11 +10,12 @@ import { Peer, PEERS, PEERS_ON, python, type PeerName } from './peer.js';
 import { drawChart } from './report/chart.js';
 import { comparison } from './report/compare.js';
 import { markdown } from './report/markdown.js';
-import { profileView } from './report/profile.js';
+import { profileView, runProfileView } from './report/profile.js';
 import { HEADING, rowLine, summary } from './report/terminal.js';
-import { joinResults, readResults, type Results, type RowResult } from './result.js';
-import type { Row, Settings } from './row.js';
+import { joinResults, readResults, type Omission, type Results, type RowResult } from './result.js';
+import { Missing, settingsFor, type Row, type Settings } from './row.js';
 import { EXTRA_ROWS, ROWS } from './rows/all.js';
+import { profileRun } from './run-profile.js';
 
 interface Flags {
   readonly filter?: string;
@@ -60,10 +61,13 @@ function readFlags(argv: readonly string[]): Flags {
         'threads',
       ]),
     )
-    .option('--extra', "add the rows that are not in TorchRL's benchmarks")
+    .option('--extra', 'add further rows, and the slow peers of the training runs')
     .option('--once', 'run each row once, only to show that it works')
     .addOption(
-      instead('--profile', "show the time of each kernel of the compiled rows' steps", ['from', ...REPORT_FLAGS]),
+      instead('--profile', 'show the time of each kernel of a compiled step, or of each part of a training run', [
+        'from',
+        ...REPORT_FLAGS,
+      ]),
     )
     .addOption(instead('--list', "print the rows' names", ['from', 'profile', ...REPORT_FLAGS]))
     .exitOverride()
@@ -116,15 +120,40 @@ function choosePeers({ peer = [], threads, device }: Flags, rows: readonly Row[]
   return new Map(needed.map((name) => [name, new Peer(name, threads)]));
 }
 
+/** A row without its extra rivals, unless they were asked for. */
+function chooseRivals(row: Row, { extra, peer }: Flags): Row {
+  const named = Array.isArray(peer) ? peer : [];
+  return { ...row, rivals: row.rivals.filter((rival) => !rival.extra || extra || named.includes(rival.peer)) };
+}
+
+/** Gives the peers' versions, and takes those that cannot start out of `peers`. If none can, that is a `UsageError`. */
+async function startPeers(peers: Map<PeerName, Peer>): Promise<{ versions: Results['machine']; absent: Omission[] }> {
+  const versions: Record<string, string> = {};
+  const absent: Omission[] = [];
+  for (const [name, peer] of peers) {
+    try {
+      versions[name] = await peer.versions();
+    } catch (error) {
+      absent.push({ name, reason: messageOf(error), failed: false });
+      peer.close();
+      peers.delete(name);
+    }
+  }
+  if (absent.length > 0 && peers.size === 0) throw new UsageError(absent.map(({ reason }) => reason).join('\n'));
+  return { versions, absent };
+}
+
 async function measure(flags: Flags, save: (results: Results) => void): Promise<Results> {
-  const chosen = chooseRows(flags);
+  const chosen = chooseRows(flags).map((row) => chooseRivals(row, flags));
   const { settings, machine } = await chooseSettings(flags);
   const peers = choosePeers(flags, chosen);
   try {
-    for (const [name, peer] of peers) Object.assign(machine, { [name]: await peer.versions() });
+    const { versions, absent } = await startPeers(peers);
+    Object.assign(machine, versions);
     for (const [key, value] of Object.entries(machine)) console.log(`${key}: ${value}`);
     console.log(`\n${HEADING}`);
     const measurer = new Measurer(settings, peers, flags.once ?? false);
+    measurer.omitted.push(...absent);
     const rows: RowResult[] = [];
     const results = { machine, rows, omitted: measurer.omitted };
     for (const row of chosen) {
@@ -142,12 +171,18 @@ async function measure(flags: Flags, save: (results: Results) => void): Promise<
 async function showProfiles(flags: Flags): Promise<void> {
   const { settings } = await chooseSettings(flags);
   const rows = chooseRows(flags).filter(
-    ({ group, mode }) => group === 'value' || group === 'update' || mode === 'compiled',
+    ({ group, mode }) => ['value', 'update', 'train'].includes(group) || mode === 'compiled',
   );
-  if (rows.length === 0) throw new UsageError('--profile needs a compiled step. Try --filter update.');
+  if (rows.length === 0)
+    throw new UsageError('--profile needs a compiled step or a training run. Try --filter update.');
   for (const row of rows) {
-    if (!('train' in row))
-      console.log(profileView(row.name, await withWorkload(row, settings, ({ run }) => profile(run))));
+    try {
+      if ('train' in row) console.log(runProfileView(row.name, profileRun(row, settingsFor(row, settings))));
+      else console.log(profileView(row.name, await withWorkload(row, settings, ({ run }) => profile(run))));
+    } catch (error) {
+      if (!(error instanceof Missing)) throw error;
+      console.log(`Cannot run: ${row.name}: ${error.message}\n`);
+    }
   }
 }
 

@@ -1,23 +1,23 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { useRuntime } from '@rl/runtime';
+import { profile, useRuntime } from '@rl/runtime';
 import { messageOf } from '@rl/tensor/internal';
 import type { Peer, PeerName } from './peer.js';
 import type { Omission, PeerResult, RowResult } from './result.js';
-import { Missing, type PeerCall, type Row, type Settings, type TimedRow, type Trained } from './row.js';
-import type { TrainingRow, Workload } from './row.js';
-import { median } from './statistics.js';
+import { Missing, settingsFor, type PeerCall, type Row, type Settings, type TimedRow, type Trained } from './row.js';
+import type { OwnRun, TrainingRow, Workload } from './row.js';
+import { mean, median } from './statistics.js';
 import { contestant, takeTurns, type Contestant } from './timing.js';
 
 const TURN_SECONDS = { usual: 0.1, withWorkers: 0.5 };
-/** The peers' runs lie between these, so that a drift of the core's speed affects both sides. */
-const SEEDS = { before: [0, 1, 2], after: [3, 4] };
+const SEEDS = 5;
 const CHECK_TOLERANCE = 2e-3;
 
-interface Times {
-  readonly seconds: readonly number[];
-  readonly peers: readonly PeerResult[];
-  readonly returns?: readonly number[];
-}
+type Times = Pick<RowResult, 'seconds' | 'peers' | 'returns' | 'stepsPerSecond' | 'shareOfPeak'>;
+/** Makes a rival's training run. */
+type Side = (seed: number) => Trained | Promise<Trained>;
+
+const timesOf = (runs: readonly Trained[]): number[] => runs.map((run) => run.trainSeconds);
+const returnsOf = (runs: readonly Trained[]): number[] => runs.map((run) => run.returnMean);
 
 /** Sets a row's workload up on its runtime, and frees it and its networks afterwards. */
 export async function withWorkload<T>(
@@ -25,7 +25,7 @@ export async function withWorkload<T>(
   settings: Settings,
   use: (workload: Workload) => T,
 ): Promise<Awaited<T>> {
-  await useRuntime(settings[row.mode ?? 'compiled'], { threads: settings.threads });
+  await useRuntime(settings[row.mode ?? 'compiled'], { threads: settingsFor(row, settings).threads });
   const workload = await row.prepare();
   try {
     return await use(workload);
@@ -38,7 +38,7 @@ export async function withWorkload<T>(
 type Who = Pick<PeerResult, 'peer' | 'variant'>;
 
 function paired({ peer, variant }: Who, theirs: readonly number[], ours: readonly number[]): PeerResult {
-  const ratios = ours.map((seconds, round) => theirs[round % theirs.length] / seconds);
+  const ratios = ours.map((seconds, round) => theirs[round] / seconds);
   const spread = [Math.min(...ratios), Math.max(...ratios)] as const;
   return { peer, variant, medianSeconds: median(theirs), ratio: median(ratios), spread };
 }
@@ -56,29 +56,37 @@ export class Measurer {
   ) {}
 
   async measure(row: Row): Promise<RowResult | undefined> {
-    const { name, group, mode, note } = row;
+    const { name, group, mode, note, threads } = row;
     try {
       const family = 'family' in row ? row.family : undefined;
       if (!family || family !== this.family) for (const peer of this.peers.values()) await peer.clear();
       this.family = family;
+      for (const { peer } of row.rivals) this.peers.get(peer)?.useThreads(settingsFor(row, this.settings).threads);
       const times = await ('train' in row ? this.training(row) : this.timed(row));
-      const [fastest] = times.peers.toSorted((a, b) => a.ratio - b.ratio) as (PeerResult | undefined)[];
-      const { peer = null, medianSeconds: peerMedianSeconds = null, ratio = null } = fastest ?? {};
+      const peers = times.peers.toSorted((a, b) => a.ratio - b.ratio);
+      const { peer = null, medianSeconds: peerMedianSeconds = null, ratio = null } = peers.at(0) ?? {};
       return {
         name,
         group,
         mode,
         note,
+        threads,
         medianSeconds: median(times.seconds),
         peer,
         peerMedianSeconds,
         ratio,
         ...times,
+        peers,
       };
     } catch (error) {
       this.omitted.push({ name, reason: messageOf(error), failed: !(error instanceof Missing) });
       return undefined;
     }
+  }
+
+  private noteFailure({ name }: Row, { peer, variant }: Who, error: unknown): void {
+    const who = [peer, variant].join(' ').trim();
+    this.omitted.push({ name, reason: `${who}: ${messageOf(error)}`, failed: true });
   }
 
   /** Does something with each rival whose peer was asked for. One that fails is left out. */
@@ -88,8 +96,7 @@ export class Measurer {
       try {
         done.push([rival, await use(this.peers.get(rival.peer)!, rival)]);
       } catch (error) {
-        const who = [rival.peer, rival.variant].join(' ').trim();
-        this.omitted.push({ name: row.name, reason: `${who}: ${messageOf(error)}`, failed: true });
+        this.noteFailure(row, rival, error);
       }
     }
     return done;
@@ -123,26 +130,60 @@ export class Measurer {
       const turnSeconds = row.group === 'collector' ? TURN_SECONDS.withWorkers : TURN_SECONDS.usual;
       const turns = this.once ? Promise.all(all.map(async (turn) => [await turn(0)])) : takeTurns(all, turnSeconds);
       const [seconds, ...theirs] = await turns.finally(() => baseline?.close?.());
-      return { seconds, peers: rivals.map(([rival], i) => paired(rival, theirs[i], seconds)) };
+      const peers = rivals.map(([rival], i) => paired(rival, theirs[i], seconds));
+      if (!row.flops) return { seconds, peers };
+      const { peakFlops } = profile(workload.run, { seconds: TURN_SECONDS.usual });
+      return { seconds, peers, shareOfPeak: row.flops / median(seconds) / peakFlops };
     });
   }
 
-  private async training(row: TrainingRow): Promise<Times> {
-    const train = (seed: number): Trained => row.train(seed, this.settings);
-    // This run fills the compile cache.
-    const first = train(0);
-    const runs = this.once ? [first] : SEEDS.before.map(train);
-    const rivals = await this.eachRival(row, async (peer, { workload, options }) => {
-      const run = await (await peer.prepare(workload, options)).once<Trained>();
-      if (run.updates !== first.updates) throw new Error(`it made ${run.updates} updates, and we ${first.updates}`);
+  /** Our own other way to make a run, which must arrive at the weights of `ours`. */
+  private baselineSide(row: TrainingRow, ours: readonly OwnRun[]): [Who, Side][] {
+    const { baseline } = row;
+    if (!baseline) return [];
+    const settings = settingsFor(row, this.settings);
+    if (!this.once) baseline.train(0, settings);
+    const train = (seed: number): Trained => {
+      const run = baseline.train(seed, settings);
+      if (run.weightsSha256 !== ours[seed].weightsSha256) throw new Error(`seed ${seed} gave other weights`);
       return run;
-    });
-    if (!this.once) runs.push(...SEEDS.after.map(train));
-    const seconds = runs.map((run) => run.trainSeconds);
-    const peers = rivals.map(([rival, { trainSeconds, returnMean }]) => ({
-      ...paired(rival, [trainSeconds], seconds),
-      returnMean,
+    };
+    return [[{ peer: baseline.name }, train]];
+  }
+
+  private async training(row: TrainingRow): Promise<Times> {
+    const settings = settingsFor(row, this.settings);
+    // This run fills the compile cache.
+    const first = row.train(0, settings);
+    const ours: OwnRun[] = [];
+    const sides: [Who, Side][] = [
+      ...(await this.eachRival(row, async (peer, { workload, options }) => {
+        const prepared = await peer.prepare(workload, options);
+        return (seed: number) => prepared.train<Trained>(seed);
+      })),
+      ...this.baselineSide(row, ours),
+    ];
+    const rivals = new Set(sides.map(([who, train]) => ({ who, train, runs: [] as Trained[] })));
+    // The sides take turns seed by seed, so that a drift of the core's speed affects them all.
+    for (let seed = 0; seed < (this.once ? 1 : SEEDS); seed++) {
+      ours.push(this.once ? first : row.train(seed, settings));
+      for (const rival of rivals) {
+        try {
+          const run = await rival.train(seed);
+          if (run.updates !== first.updates) throw new Error(`it made ${run.updates} updates, and we ${first.updates}`);
+          rival.runs.push(run);
+        } catch (error) {
+          this.noteFailure(row, rival.who, error);
+          rivals.delete(rival);
+        }
+      }
+    }
+    const seconds = timesOf(ours);
+    const peers = [...rivals].map(({ who, runs }) => ({
+      ...paired(who, timesOf(runs), seconds),
+      returnMean: mean(returnsOf(runs)),
+      returns: returnsOf(runs),
     }));
-    return { seconds, peers, returns: runs.map((run) => run.returnMean) };
+    return { seconds, peers, returns: returnsOf(ours), stepsPerSecond: first.steps / median(seconds) };
   }
 }

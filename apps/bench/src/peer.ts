@@ -5,7 +5,10 @@ import { fileURLToPath } from 'node:url';
 import { UsageError } from '@rl/tensor';
 
 /** Those that run on each device. */
-export const PEERS_ON = { cpu: ['torchrl', 'sb3', 'sbx', 'rejax', 'tianshou', 'numpy'], cuda: ['torch'] } as const;
+export const PEERS_ON = {
+  cpu: ['torchrl', 'rltools', 'pufferlib', 'rejax', 'sb3', 'sbx', 'tianshou', 'numpy'],
+  cuda: ['torch'],
+} as const;
 export const PEERS = [...PEERS_ON.cpu, ...PEERS_ON.cuda] as const;
 export type PeerName = (typeof PEERS)[number];
 /** Those of `pnpm bench:search`. */
@@ -34,6 +37,8 @@ export interface Prepared {
   turn(seconds: number): Promise<number>;
   /** Runs it once, and gives its result. */
   once<Result>(): Promise<Result>;
+  /** For a training run: makes it with this seed. */
+  train<Result>(seed: number): Promise<Result>;
 }
 
 /** A script of benchmarks/peers, which speaks the protocol of serve.py. It is idle while another side is timed. */
@@ -44,7 +49,7 @@ export class Peer {
 
   constructor(
     private readonly name: PeerName | SearchPeerName,
-    private readonly threads: number,
+    private threads: number,
   ) {}
 
   /** As in `torchrl 0.15.0, torch 2.16.0`. A peer that is not installed is a `UsageError`. */
@@ -64,7 +69,17 @@ export class Peer {
     const slot = this.slots.get(key) ?? this.nextSlot++;
     if (!this.slots.has(key)) await this.ask({ workload, options, slot });
     this.slots.set(key, slot);
-    return { turn: (seconds) => this.ask({ slot, seconds }), once: () => this.ask({ slot }) };
+    return {
+      turn: (seconds) => this.ask({ slot, seconds }),
+      once: () => this.ask({ slot }),
+      train: (seed) => this.ask({ slot, seed }),
+    };
+  }
+
+  /** Libraries read their number of threads as they load, so a change starts the script again. */
+  useThreads(threads: number): void {
+    if (threads !== this.threads) this.close();
+    this.threads = threads;
   }
 
   async clear(): Promise<void> {

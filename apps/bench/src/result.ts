@@ -12,8 +12,9 @@ export interface PeerResult {
   readonly ratio: number;
   /** The least and the greatest of those ratios. */
   readonly spread: readonly [number, number];
-  /** For a training run. */
+  /** For a training run: the mean over the seeds, and each seed's. */
   readonly returnMean?: number;
+  readonly returns?: readonly number[];
 }
 
 /** A measured row. `peer`, `peerMedianSeconds` and `ratio` are those of the fastest of `peers`. */
@@ -24,12 +25,17 @@ export interface RowResult extends RowLabel {
   readonly peer: string | null;
   readonly peerMedianSeconds: number | null;
   readonly ratio: number | null;
+  /** The nearest first. */
   readonly peers: readonly PeerResult[];
   /** For a training run: each seed's. */
   readonly returns?: readonly number[];
+  /** For a training run: the environment steps, over the median time. */
+  readonly stepsPerSecond?: number;
+  /** The rate of its matrix products' operations, over the measured peak of multiply-adds. */
+  readonly shareOfPeak?: number;
 }
 
-/** A row, or one peer's side of it, that gave no time. */
+/** A row, a peer, or one peer's side of a row, that gave no time. */
 export interface Omission {
   readonly name: string;
   readonly reason: string;

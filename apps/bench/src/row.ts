@@ -25,6 +25,8 @@ export interface PeerCall {
   readonly options: object;
   /** Tells apart several calls to one peer, such as its eager and compiled modes. */
   readonly variant?: string;
+  /** It runs only with `--extra`, or if `--peer` names its peer. */
+  readonly extra?: boolean;
 }
 
 /** What a training run reports, ours or a peer's. */
@@ -32,6 +34,12 @@ export interface Trained {
   readonly trainSeconds: number;
   readonly returnMean: number;
   readonly updates: number;
+}
+
+/** What `rl train` also reports. */
+export interface OwnRun extends Trained {
+  readonly steps: number;
+  readonly weightsSha256: string;
 }
 
 /** What names a row in every report. */
@@ -42,6 +50,8 @@ export interface RowLabel {
   readonly mode?: 'eager' | 'compiled';
   /** How our work differs from the peer's. */
   readonly note?: string;
+  /** In place of `--threads`, for us and for the peers. */
+  readonly threads?: number;
 }
 
 /** One line of the benchmark that times an operation. */
@@ -54,6 +64,8 @@ export interface TimedRow extends RowLabel {
   readonly family?: string;
   /** Numbers that both sides must agree on before they are compared. */
   readonly check?: PeerCall & { ours(): readonly number[] };
+  /** The operations of one call's matrix products. With them, the row reports its share of the cores' peak. */
+  readonly flops?: number;
   /** It runs with the row's runtime chosen. */
   prepare(): Workload | Promise<Workload>;
 }
@@ -61,10 +73,18 @@ export interface TimedRow extends RowLabel {
 /** One line of the benchmark that times whole training runs. */
 export interface TrainingRow extends RowLabel {
   readonly rivals: readonly PeerCall[];
-  train(seed: number, settings: Settings): Trained;
+  /** Another way of our own to make the run, which takes turns like a peer and must give the same weights. */
+  readonly baseline?: { readonly name: string; train(seed: number, settings: Settings): OwnRun };
+  train(seed: number, settings: Settings, nodeFlags?: readonly string[]): OwnRun;
 }
 
 export type Row = TimedRow | TrainingRow;
+
+/** The settings with which a row runs. */
+export const settingsFor = ({ threads }: RowLabel, settings: Settings): Settings => ({
+  ...settings,
+  threads: threads ?? settings.threads,
+});
 
 /** A row cannot run on this machine. The message says what is missing. */
 export class Missing extends Error {}

@@ -10,7 +10,7 @@ export interface GroupSummary {
   readonly mean: number;
 }
 
-/** One summary for each group and mode that was measured beside a peer. Training runs have one for each peer. */
+/** One summary for each group and mode that was measured beside a peer. Training runs have one for each peer, the nearest first. */
 export function summariseGroups(rows: readonly RowResult[]): GroupSummary[] {
   const groups = new Map<string, number[]>();
   for (const row of rows) {
@@ -19,10 +19,13 @@ export function summariseGroups(rows: readonly RowResult[]): GroupSummary[] {
       groups.set(title, [...(groups.get(title) ?? []), ratio]);
     }
   }
-  return [...groups].map(([title, ratios]) => ({
+  const summaries = [...groups].map(([title, ratios]) => ({
     title,
     ratios,
     least: Math.min(...ratios),
     mean: geometricMean(ratios),
   }));
+  const ofTraining = summaries.filter(({ title }) => title.startsWith('train'));
+  const others = summaries.filter((summary) => !ofTraining.includes(summary));
+  return [...others, ...ofTraining.sort((a, b) => a.least - b.least)];
 }

@@ -1,6 +1,6 @@
 import type { Results, RowResult } from '../result.js';
 import { GROUPS } from '../row.js';
-import { formatRatio, formatSpread, formatTime, markdownTable, peerLabel, shownPeers } from './format.js';
+import { figures, formatRatio, formatSpread, formatTime, markdownTable, peerLabel, shownPeers } from './format.js';
 import { summariseGroups } from './groups.js';
 
 function groupSection(group: string, rows: readonly RowResult[]): string {
@@ -18,12 +18,9 @@ function groupSection(group: string, rows: readonly RowResult[]): string {
     ]);
     return lines.length > 0 ? lines : [[name, '', ours, '', '', '']];
   });
-  const returns = rows.flatMap(({ name, returns: ours, peers }) => {
-    const theirs = peers.map(({ peer, returnMean }) => `; ${peer} ${returnMean?.toFixed(0)}`).join('');
-    return ours ? `- Returns of \`${name}\`: ours ${ours.map(Math.round).join(', ')}${theirs}.\n` : [];
-  });
+  const sentences = rows.flatMap((row) => figures(row) ?? []).map((sentence) => `- ${sentence}\n`);
   const table = markdownTable([['Row', 'Peer', 'Ours', 'Theirs', 'Ratio', 'Spread'], ...cells], 4);
-  return [`## ${group}\n`, table, notes.map((note, i) => `${i + 1}. ${note}\n`).join(''), returns.join('')]
+  return [`## ${group}\n`, table, notes.map((note, i) => `${i + 1}. ${note}\n`).join(''), sentences.join('')]
     .filter(Boolean)
     .join('\n');
 }

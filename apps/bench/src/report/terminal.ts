@@ -1,5 +1,5 @@
 import type { Results, RowResult } from '../result.js';
-import { formatRatio, formatSpread, formatTime, peerLabel, shownPeers } from './format.js';
+import { figures, formatRatio, formatSpread, formatTime, peerLabel, shownPeers } from './format.js';
 import { summariseGroups } from './groups.js';
 
 const line = (numbers: readonly string[], text: string): string =>
@@ -18,13 +18,14 @@ export function rowLine(row: RowResult): string {
   return lines.join('\n') || line([ours], row.name);
 }
 
-/** What follows the rows: each group's ratios, the notes, and what did not run. */
+/** What follows the rows: each group's ratios, the returns, the notes, and what did not run. */
 export function summary({ rows, omitted }: Results): string {
   return [
     '',
     ...summariseGroups(rows).map(({ title, ratios, least, mean }) => {
       return `${title}: ${ratios.length} rows, least ${formatRatio(least)}, geometric mean ${formatRatio(mean)}`;
     }),
+    ...rows.flatMap((row) => figures(row) ?? []),
     ...new Set(rows.flatMap(({ group, note }) => (note ? `Note on ${group}: ${note}` : []))),
     ...omitted.map(({ name, reason, failed }) => `${failed ? 'Failed' : 'Cannot run'}: ${name}: ${reason}`),
     `${rows.length} rows measured.`,

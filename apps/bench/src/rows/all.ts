@@ -7,11 +7,11 @@ import { LOSS_ROWS } from './losses.js';
 import { SCATTERING_ROW } from './scattering.js';
 import { PIXEL_ROW } from './pixels.js';
 import { STEP_MDP_ROWS } from './step-mdp.js';
-import { TRAINING_ROWS } from './training.js';
+import { GPU_TRAINING_ROW, TRAINING_ROWS } from './training.js';
 import { PEAK_ROW, SHARD_ROWS, UPDATE_ROWS } from './updates.js';
 import { VALUE_ROWS } from './values.js';
 
-/** The 155 rows of TorchRL's benchmarks at its commit ed656a15f, seven whole updates, a forward pass and three training runs. */
+/** The 155 rows of TorchRL's benchmarks at its commit ed656a15f, whole updates, a forward pass and training runs. */
 export const ROWS: readonly Row[] = [
   ...ENV_ROWS,
   ...STEP_MDP_ROWS,
@@ -32,4 +32,5 @@ export const EXTRA_ROWS: readonly Row[] = [
   ...SHARD_ROWS,
   SCATTERING_ROW,
   EXPORT_ROW,
+  GPU_TRAINING_ROW,
 ];

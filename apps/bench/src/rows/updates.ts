@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { adam, ensemble, gru, lstm, mlp, normalActor, softUpdate, tanhNormalActor, targetNetwork } from '@rl/nn';
 import { learnedTemperature, ppoLoss, sacLoss, type LossResult, type PpoBatch } from '@rl/objectives';
-import { currentRuntime, type Argument } from '@rl/runtime';
+import { compile, currentRuntime, scan, type Argument, type Tensors } from '@rl/runtime';
 import { bounded, Rng, unbounded, zeros, type NdArray } from '@rl/tensor';
 import { learner, type Learner } from '@rl/trainers';
 import { cycling, Missing, type PeerCall, type TimedRow, type Workload } from '../row.js';
@@ -54,17 +54,59 @@ function ppoSteps(rng: Rng, ...batch: number[]): Argument<PpoBatch> {
 }
 
 /** Update C: batch 64, tanh networks of 64-64, a free log deviation, normalised advantages, entropy and a norm limit. */
-function ppoUpdate(): Workload {
-  const rng = new Rng(0);
+function ppoLearner(rng: Rng): Learner<PpoBatch, LossResult> {
   const [body, critic] = [ACTIONS, 1].map((outputs) => mlp({ inputs: OBSERVATIONS, outputs, activation: 'tanh', rng }));
   const actor = normalActor(body, { scale: tf.variable(tf.zeros([ACTIONS])) });
-  const step = learner({
+  return learner({
     loss: ppoLoss({ actor, critic, normalizeAdvantage: true, entropyWeight: 0.01 }),
     optimizers: [adam({ actor, critic }, { learningRate, maxGradientNorm: 0.5 })],
     rng,
   });
-  return updating(step, () => ppoSteps(rng, 64));
 }
+
+const PPO = { batchSize: 64, width: 64, updatesInPhase: 256 };
+
+function ppoUpdate(): Workload {
+  const rng = new Rng(0);
+  return updating(ppoLearner(rng), () => ppoSteps(rng, PPO.batchSize));
+}
+
+/** Many of update C in one compiled call, each on a batch of its own. */
+function ppoPhase(): Workload {
+  if (currentRuntime().name !== 'native') throw new Missing('the peak is measured on the native runtime');
+  const rng = new Rng(0);
+  const { step, close } = ppoLearner(rng);
+  const phase = compile(
+    (batches: PpoBatch & Tensors) =>
+      scan((carry, batch) => ({ carry, output: { ...step(batch) } }), tf.scalar(0), batches).output,
+  );
+  let result: ReturnType<typeof phase> | undefined;
+  const makeBatches = (): Argument<PpoBatch> => ppoSteps(rng, PPO.updatesInPhase, PPO.batchSize);
+  return {
+    run: cycling(BATCHES, makeBatches, (batches) => (result = phase(batches, result))),
+    close() {
+      phase.close();
+      close();
+    },
+  };
+}
+
+/** Each layer of update C is a product forwards and two backwards, but the first has no gradient for its input. */
+function ppoFlops(): number {
+  const { batchSize, width } = PPO;
+  const multiplyAdds = (outputs: number): number => 2 * OBSERVATIONS * width + 3 * width * (width + outputs);
+  return 2 * batchSize * (multiplyAdds(ACTIONS) + multiplyAdds(1));
+}
+
+const PHASE_ROW: TimedRow = {
+  name: 'update-C-ppo-in-a-phase',
+  group: 'update',
+  note: `A call of update-C-ppo-in-a-phase makes ${PPO.updatesInPhase} updates.`,
+  threads: 1,
+  rivals: [],
+  flops: PPO.updatesInPhase * ppoFlops(),
+  prepare: ppoPhase,
+};
 
 const MEMORY = { sequences: 8, time: 32, size: 64, episodeLength: 100 };
 
@@ -128,6 +170,7 @@ function recurrentRow(cell: 'gru' | 'lstm'): TimedRow {
 export const UPDATE_ROWS = [
   rowFor('update-B-sac', 'sac', sacUpdate, { peer: 'torch', variant: 'CUDA graph', workload: 'sac', options: {} }),
   rowFor('update-C-ppo', 'ppo', ppoUpdate),
+  PHASE_ROW,
   recurrentRow('gru'),
   recurrentRow('lstm'),
 ];
