@@ -1,4 +1,4 @@
-import { TensorDict, zeros, type Fields, type NdArray } from '@rl/tensor';
+import { TensorDict, zeros, type Fields, type NdArray, type Rng } from '@rl/tensor';
 import { asWords, gatherRows, leavesOf, mapFields } from '@rl/tensor/internal';
 
 /** Cuts an `[env, time]` batch into rows that are each `length` steps, with only the first one's `recurrentState`. */
@@ -13,16 +13,16 @@ export function asSequences<F>(batch: TensorDict<F>, length: number): TensorDict
 }
 
 /**
- * Visits all the rows of a batch in each of the `orders`, `[epochs, rows]`, and `size` at a time. The last minibatch of a
+ * Visits all the rows of a batch `epochs` times, in a new order each time and `size` at a time. The last minibatch of a
  * pass may be shorter. A minibatch is valid only during its visit.
  */
 export function eachMinibatch<F>(
   rows: TensorDict<F>,
   size: number,
-  orders: NdArray<'int32'>,
+  epochs: number,
+  rng: Rng,
   visit: (minibatch: F) => void,
 ): void {
-  const [epochs] = orders.shape;
   if (size >= rows.size) {
     for (let epoch = 0; epoch < epochs; epoch++) visit(rows.fields);
     return;
@@ -35,8 +35,9 @@ export function eachMinibatch<F>(
     return { fields, arrays: columns(fields) };
   });
   const sources = columns(rows.fields);
+  const order = new Int32Array(rows.size).map((_, row) => row);
   for (let epoch = 0; epoch < epochs; epoch++) {
-    const order = orders.data.subarray(epoch * rows.size, (epoch + 1) * rows.size);
+    rng.shuffle(order);
     for (let start = 0; start < rows.size; start += size) {
       const { fields, arrays } = start + size <= rows.size ? whole : rest;
       const indices = order.subarray(start, start + size);

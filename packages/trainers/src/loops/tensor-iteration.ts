@@ -1,5 +1,5 @@
 import type { EnvDefinition } from '@rl/envs';
-import { compile, type AsArrays } from '@rl/runtime';
+import { compile, permutations, type AsArrays } from '@rl/runtime';
 import { envErrorFrom } from '@rl/tensor-envs/internal';
 import type { Acting } from '../agents/acting.js';
 import type { LoopOptions } from '../algorithm/options.js';
@@ -42,7 +42,8 @@ export function tensorRounds(
       const { rollout, episodes, extra: discounted } = source.collect((outcome) => scaler?.step(outcome));
       const reward = scaler?.scale(rollout.next.reward, discounted!) ?? rollout.next.reward;
       statistics.prime(rollout.observation);
-      const last = trainer.phase({ ...rollout, next: { ...rollout.next, reward } }, source.rng);
+      const orders = permutations(source.rng, sizes.epochs, sizes.rows);
+      const last = trainer.phase({ ...rollout, next: { ...rollout.next, reward } }, orders);
       statistics.observe(rollout.observation);
       return { last, episodes };
     },

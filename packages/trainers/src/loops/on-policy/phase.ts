@@ -2,15 +2,21 @@ import * as tf from '@tensorflow/tfjs-core';
 import { narrow, rebatched, sliceAt } from '@rl/nn';
 import { mapTensors, zipTensors } from '@rl/nn/internal';
 import type { LossResult } from '@rl/objectives';
-import { permutations, scan, when, type TensorRng, type Tensors } from '@rl/runtime';
+import { scan, when, type Tensors } from '@rl/runtime';
 import type { Group } from '../../agents/group.js';
 import { presence } from '../../agents/presence.js';
 import type { StoredSteps } from '../../agents/rows.js';
 import type { Learner } from '../../algorithm/learner.js';
-import type { Estimates } from './estimate.js';
+import type { Estimates, Rollout } from './estimate.js';
 import type { PhaseSizes } from './sizes.js';
 
 export type Minibatch = StoredSteps & Estimates;
+
+/**
+ * Estimates a rollout and makes all the updates from it, for use inside `compile`. `orders`, int32 `[epochs, rows]`, has
+ * the order of the rows in each epoch. It is not read if an epoch is one minibatch.
+ */
+export type Phase = (rollout: Rollout, orders: tf.Tensor) => LossResult;
 
 /** What is kept of each update. */
 type Outcome = Pick<LossResult, 'losses' | 'metrics'> & { readonly isMade?: tf.Tensor };
@@ -30,14 +36,13 @@ const forEach = <Output extends Tensors>(sequence: tf.Tensor, body: (slice: tf.T
 function eachUpdate(
   rows: Minibatch,
   sizes: PhaseSizes,
-  rng: TensorRng,
+  orders: tf.Tensor,
   update: (minibatch: Minibatch) => Outcome,
 ): Outcome {
   const { size, minibatches, epochs, updates } = sizes;
   if (minibatches === 1) return forEach(tf.zeros([epochs]), () => update(rows));
   const updateAt = (indices: tf.Tensor): Outcome =>
     update(mapTensors(rows as Tensors, (x) => tf.gather(x, indices)) as Minibatch);
-  const orders = permutations(rng, epochs, sizes.rows);
   if (sizes.rows % size === 0) return forEach(tf.reshape(orders, [updates, size]), updateAt);
 
   const inWholeOnes = (minibatches - 1) * size;
@@ -56,7 +61,7 @@ export function updatesBefore([first = 0, second]: readonly number[], sizes: Pha
 }
 
 /**
- * All the updates from one batch, for use inside `compile`: `epochs` passes, each in a new order.
+ * All the updates from one batch, for use inside `compile`: a pass over its rows in each of the `orders`.
  *
  * @param steps - `[envs, time]`, with their estimates.
  * @returns What the last update returned.
@@ -66,9 +71,9 @@ export function learnInPhase(
   learner: Learner<Minibatch, LossResult>,
   sizes: PhaseSizes,
   steps: Minibatch,
-  rng: TensorRng,
+  orders: tf.Tensor,
 ): LossResult {
-  const { isMade, ...results } = eachUpdate(asRows(steps, sizes), sizes, rng, (minibatch) => {
+  const { isMade, ...results } = eachUpdate(asRows(steps, sizes), sizes, orders, (minibatch) => {
     let outcome!: Outcome;
     const update = (): void => {
       const { losses, metrics } = learner.step(minibatch);

@@ -1,11 +1,10 @@
 import type { Collected } from '@rl/collectors';
 import type { LossResult } from '@rl/objectives';
-import { currentRuntime, type AsArrays, type TensorRng } from '@rl/runtime';
+import { currentRuntime, type AsArrays } from '@rl/runtime';
 import { actionKind, UsageError, zeros, type NdArray, type TensorDict } from '@rl/tensor';
 import { stateContext } from '../../agents/central.js';
 import type { Group } from '../../agents/group.js';
 import { predict, type Predictor } from '../../agents/predictions.js';
-import { presence } from '../../agents/presence.js';
 import { lossRows } from '../../agents/rows.js';
 import type { AlgorithmDefinition } from '../../algorithm/define.js';
 import type { LoopOptions } from '../../algorithm/options.js';
@@ -19,7 +18,7 @@ import { ReturnScaler } from '../return-scaler.js';
 import { inOneCall, updateByUpdate } from './calls.js';
 import { EndFinder } from './ends.js';
 import { distribution, estimate, learnedFrom, type Estimates, type Rollout } from './estimate.js';
-import { learnInPhase, type Minibatch } from './phase.js';
+import { learnInPhase, type Minibatch, type Phase } from './phase.js';
 import { phaseSizes } from './sizes.js';
 
 type Definition = AlgorithmDefinition<'on-policy'>;
@@ -41,8 +40,7 @@ export interface GroupTrainer extends Predictor {
   readonly parts: Parts;
   /** What the last update returned. */
   readonly latest?: AsArrays<LossResult>;
-  /** Estimates a rollout and makes all the updates from it, for use inside `compile`. */
-  phase(rollout: Rollout, rng: TensorRng): LossResult;
+  readonly phase: Phase;
   /** Makes all the updates from one batch. */
   learn(batch: TensorDict<Collected>): void;
 }
@@ -84,18 +82,17 @@ export function groupTrainer(run: LoopContext, definition: Definition, options: 
   const novelty = NoveltyBonus.of(group, options, NOVELTY);
   const shuffling = group.parts.keep('shuffling', group.rng.split('minibatches'));
   const estimateFor = (rollout: Rollout): Estimates => estimate(group, { ...options, context }, parts, rollout);
-  const phase: GroupTrainer['phase'] = (rollout, rng) =>
-    learnInPhase(group, learner, sizes, { ...learnedFrom(rollout), ...estimateFor(rollout) }, rng);
+  const phase: Phase = (rollout, orders) =>
+    learnInPhase(group, learner, sizes, { ...learnedFrom(rollout), ...estimateFor(rollout) }, orders);
 
   const learnFrom = group.parts.keep(
     'phase',
     currentRuntime().compiled && (run.shards ?? 1) === 1
-      ? inOneCall(phase, sizes)
-      : updateByUpdate(group, learner, sizes, estimateFor),
+      ? inOneCall({ group, sizes, shuffling }, phase)
+      : updateByUpdate({ group, sizes, shuffling }, learner, estimateFor),
   );
   const hasPlainCritic = group.name === undefined && !group.memory && !context && !parts.actionTargets;
   const ends = hasPlainCritic ? new EndFinder(options.envs, options.stepsPerEnv) : undefined;
-  const key = zeros([2], 'int32');
   let latest: GroupTrainer['latest'];
 
   return {
@@ -120,8 +117,7 @@ export function groupTrainer(run: LoopContext, definition: Definition, options: 
         ...(found && { ends: found }),
         next: novelty ? novelty.addTo(scaled, novelty.observe(batch.fields)) : scaled,
       };
-      key.data.set([shuffling.bits(), shuffling.bits()]);
-      if (presence(group, observation)?.data.includes(1) !== false) latest = learnFrom.run({ rollout, key }, latest);
+      latest = learnFrom.run(rollout, latest);
     },
   };
 }
