@@ -202,7 +202,12 @@ function commands(argv: readonly string[]): Command {
     .option(...MODULE_FLAG, repeated)
     .option(...TRUST_FLAG)
     .option('--retry', 'with --resume, run the trials that failed again')
-    .option('--jobs <n>', 'how many trials run at once on this machine (default: one for each core)', parseNumber)
+    .option('--jobs <n>', 'how many trials or batches run at once here (default: a trial for each core)', parseNumber)
+    .option(
+      '--batch-seeds <n>',
+      'on a tensor environment, how many seeds train as one batch (default: up to 32 on cuda, else 1)',
+      parseNumber,
+    )
     .option('--redis <url>', `run the trials on the workers of ${REDIS_HELP}`)
     .option(...JSON_FLAG)
     .action(async (algorithm, env, flags) => (await import('./commands/sweep.js')).sweepCommand(algorithm, env, flags));

@@ -42,6 +42,7 @@ export { tensorEnvReason } from './run/one-call.js';
 export { withChoices, type ChosenRequest, type OpenRequest } from './run/open-request.js';
 export { planRun } from './run/plan.js';
 export type { EarlierRun, RunRequest } from './run/request.js';
+export { seedBatch, type SeedBatch } from './run/seed-batch.js';
 export type {
   ActionTrial,
   CurvePoint,

@@ -119,7 +119,18 @@ test('a trial that fails or takes too long is reported, and runs again on reques
   ]);
 });
 
+test('seeds that train as one batch share a process, and end as rl train would end them', () => {
+  const settings = '--config small.yaml --set env=TensorCartPole-v1 --steps 16';
+  const { trials } = json(`sweep ${settings} --seeds 2 --batch-seeds 2 --out batched`);
+  const { weightsSha256 } = json(`train ${settings} --seed 1 --out alone`);
+  expect(trials).toMatchObject([{ status: 'finished' }, { status: 'finished', weightsSha256 }]);
+  expect(trials[0].weightsSha256).not.toBe(weightsSha256);
+  expect(read('batched/trials/config1-seed0.log')).toMatch(/seed 0\.[^]*seed 1\./);
+});
+
 test.each([
+  [`${SWEEP} --batch-seeds 2`, 'cannot train as one batch, since the environment is no tensor environment'],
+  ['sweep --batch-seeds 2 --redis redis://127.0.0.1', 'each trial is a job of its own'],
   ['sweep --resume local --seeds 3', 'cannot take --seeds'],
   ['sweep --retry', 'no effect without --resume'],
   ['sweep --jobs 2 --redis redis://127.0.0.1', 'Give it to each rl worker'],

@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { UsageError } from '@rl/tensor';
 import { checkCount } from '@rl/tensor/internal';
 import { Interrupted, interruptible } from '../interrupted.js';
@@ -8,6 +7,7 @@ import { claimNewFolder } from '../new-folder.js';
 import { formatCount, formatReturn, report, type JsonFlag } from '../output.js';
 import { checkResumable, checkStartable } from '../resuming.js';
 import { commandLine } from '../shell.js';
+import { batchSizes } from '../sweep/batch-sizes.js';
 import { describeSettings } from '../sweep/describe.js';
 import { SweepFolder } from '../sweep/folder.js';
 import { onProcesses, type Runner } from '../sweep/local.js';
@@ -23,6 +23,7 @@ interface SweepFlags extends PlanFlags, JsonFlag, TrustFlags {
   readonly resume?: string;
   readonly retry?: boolean;
   readonly jobs?: number;
+  readonly batchSeeds?: number;
   readonly redis?: string;
 }
 
@@ -32,15 +33,18 @@ class SweepError extends Error {
 }
 
 /** What may be given with `--resume`: these say where a sweep goes on, not what it tries. */
-const FREE_FLAGS = ['resume', 'env', 'module', 'trust', 'retry', 'jobs', 'redis', 'json'];
+const FREE_FLAGS = ['resume', 'env', 'module', 'trust', 'retry', 'jobs', 'batchSeeds', 'redis', 'json'];
 
 const counted = (count: number, thing: string): string => `${formatCount(count)} ${thing}${count === 1 ? '' : 's'}`;
 
 function checkFlags(algorithm: string | undefined, flags: SweepFlags): void {
-  const { resume, retry, jobs, redis } = flags;
+  const { resume, retry, jobs, batchSeeds, redis } = flags;
   if (jobs !== undefined) checkCount('sweep', '--jobs', jobs);
   if (jobs !== undefined && redis !== undefined)
     throw new UsageError('--jobs has no effect with --redis. Give it to each rl worker.');
+  if (batchSeeds !== undefined) checkCount('sweep', '--batch-seeds', batchSeeds);
+  if (batchSeeds !== undefined && redis !== undefined)
+    throw new UsageError('--batch-seeds has no effect with --redis, where each trial is a job of its own.');
   if (retry && resume === undefined) throw new UsageError('--retry has no effect without --resume.');
   if (resume === undefined) checkStartable(flags);
   else checkResumable('sweep', { algorithm, ...flags }, FREE_FLAGS);
@@ -64,8 +68,9 @@ async function planToResume({ directory, plan: stored }: SweepFolder, flags: Tru
   throw new UsageError(`The sweep began with ${plan.specs}, but ${env} now has ${now}. Start a new one.`);
 }
 
-async function runnerFor(plan: SweepPlan, { redis, jobs = availableParallelism() }: SweepFlags): Promise<Runner> {
-  return redis === undefined ? onProcesses(jobs, plan) : (await import('../sweep/remote.js')).onWorkers(redis, plan);
+async function runnerFor(plan: SweepPlan, { redis, jobs, batchSeeds }: SweepFlags): Promise<Runner> {
+  if (redis !== undefined) return (await import('../sweep/remote.js')).onWorkers(redis, plan);
+  return onProcesses(plan, await batchSizes(plan, batchSeeds), jobs);
 }
 
 async function runPending(

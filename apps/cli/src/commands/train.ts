@@ -16,7 +16,7 @@ import { readRequest, type Request } from '../request.js';
 import { checkConfigIsReplaceable, resolvedConfigWriter } from '../resolved-config.js';
 import { checkStartable } from '../resuming.js';
 import { planOf } from '../run-settings.js';
-import type { Order } from '../sweep/run-trial.js';
+import type { Order, Run } from '../sweep/run-trial.js';
 import { announceChoices, announceRun } from '../train/announce.js';
 import { budgetWords, mayEndEarly, type BudgetFlags } from '../train/budget.js';
 import { CheckpointLog } from '../train/checkpoint-log.js';
@@ -39,7 +39,10 @@ interface TrainFlags extends JsonFlag, SettingFlags, TrustFlags, BudgetFlags {
 }
 
 /** A trial of a sweep, whose settings stand for a config file. */
-type Trial = Pick<Order, 'settings' | 'isForeign'>;
+interface Trial extends Pick<Run, 'settings'>, Pick<Order, 'isForeign'> {
+  /** For a trial that is one of a batch. */
+  readonly train?: typeof train;
+}
 
 function settingsIn(flags: TrainFlags): Settings {
   const { dataset, from, steps, minutes, until, seed, actions, runtime, threads, shards, workers } = flags;
@@ -89,7 +92,7 @@ async function trainAndSave(asking: Request, flags: TrainFlags, trial?: Trial): 
   const { onEvent, rethrow } = new CheckpointLog(directory, progress.say, config.remote);
   const configFile = resolvedConfigWriter(directory, onWarning, resume === undefined ? undefined : budgetWords(flags));
   const agent = await interruptible((signal) =>
-    train({
+    (trial?.train ?? train)({
       ...request,
       dataset,
       signal,

@@ -9,8 +9,8 @@ import type { Settings } from '../config.js';
 import { RELEASE } from '../release.js';
 import { servedEnvs, servedNames, withServedModules } from '../served-envs.js';
 import { readAssignment, writeReport, type Assignment } from './messages.js';
-import { runTrial, threadsEach } from './run-trial.js';
-import type { Failure } from './trials.js';
+import { runTrials, threadsEach } from './run-trial.js';
+import type { Failure, Outcome } from './trials.js';
 
 interface Service {
   readonly url: string;
@@ -39,8 +39,9 @@ export async function serveSweeps({ url, named, jobs, signal }: Service): Promis
     const scratch = mkdtempSync(join(tmpdir(), 'rl-trial-'));
     try {
       const out = join(scratch, 'run');
-      const order = { settings, out, threads: threadsEach(jobs), isForeign: true };
-      const outcome = await runTrial(order, stop, assignment.trialTimeout);
+      const order = { runs: [{ settings, out }], threads: threadsEach(jobs), isForeign: true };
+      let outcome!: Outcome;
+      await runTrials(order, (_, ended) => (outcome = ended), stop, assignment.trialTimeout);
       if (outcome.status === 'failed') return failure(outcome);
       return writeReport({ outcome, run: outcome.status === 'finished' ? loadRun(out) : undefined });
     } finally {

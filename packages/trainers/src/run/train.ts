@@ -6,6 +6,7 @@ import { currentRuntime } from '@rl/runtime';
 import { UsageError, type Spec, type State } from '@rl/tensor';
 import { checkOptions } from '@rl/tensor/internal';
 import { CLOCK, RunClock } from '../loops/clock.js';
+import type { Loop } from '../loops/loop.js';
 import { PartRegistry } from '../model/registry.js';
 import { actingFunction, type Predictions, type TrainedPolicy } from '../policy/trained-policy.js';
 import { Budget } from './budget/budget.js';
@@ -116,6 +117,14 @@ async function settled(
  * agent.act([0, 0, 0.1, 0]); // 1
  */
 export async function train<O extends Spec, A extends Spec>(options: TrainOptions<O, A>): Promise<Agent<O, A>> {
+  return trainWith(options, (loop) => loop);
+}
+
+/** {@link train}, on what `adapt` makes of the algorithm's loop. */
+export async function trainWith<O extends Spec, A extends Spec>(
+  options: TrainOptions<O, A>,
+  adapt: (loop: Loop, run: { request: RunRequest; config: RunConfig; parts: PartRegistry }) => Loop,
+): Promise<Agent<O, A>> {
   checkOptions('train', options, TRAIN_OPTIONS);
   const checkpoint = options.checkpoints && (await latestCheckpoint(options.checkpoints));
   const { request, config, choices } = await settled(options as TrainOptions, checkpoint);
@@ -129,7 +138,8 @@ export async function train<O extends Spec, A extends Spec>(options: TrainOption
   const { loop: loopName } = algorithm.factory.definition;
   try {
     const clock = needsClock(config) ? parts.keep(CLOCK, new RunClock()) : undefined;
-    const [run, learning] = startLoop(request, config, selfPlay?.env ?? env, parts, clock);
+    const [run, started] = startLoop(request, config, selfPlay?.env ?? env, parts, clock);
+    const learning = adapt(started, { request, config, parts });
     const { envs = 0, warmupSteps = 0 } = allOptions(algorithm.factory, config.options);
     const curve = new Curve(config, envs);
     const { curriculum } = run;
