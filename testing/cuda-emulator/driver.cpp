@@ -48,7 +48,7 @@ std::set<const void *> handles;
 std::map<std::string, int> calls;
 std::string planned = getenv("RL_EMULATOR_FAIL") ? getenv("RL_EMULATOR_FAIL") : "", fault;
 size_t capacity = setting("RL_EMULATOR_BYTES", size_t(1) << 30), inUse = 0;
-const int capability = setting("RL_EMULATOR_CAPABILITY", 90);
+int capability = setting("RL_EMULATOR_CAPABILITY", 90), multiprocessors = 132;
 bool initialised = false;
 CUctx_st primary;
 thread_local CUcontext current;
@@ -115,6 +115,18 @@ CUresult copy(CUdeviceptr device, void *host, size_t bytes, CUstream stream, boo
     calls[toDevice ? "upload" : "download"]++;
     return CUDA_SUCCESS;
   });
+}
+
+/** Turns the one instruction that kernels write in PTX into a call with its operands, in the order of their numbers. */
+std::string withoutPtx(std::string source) {
+  const std::string instruction = "asm volatile(\"mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 "
+                                  "{%0,%1,%2,%3},{%4,%5,%6,%7},{%8,%9},{%0,%1,%2,%3};\"";
+  const size_t start = source.find(instruction);
+  if (start == std::string::npos) return source;
+  const size_t length = source.find('\n', start) - start;
+  const std::string operands = source.substr(start + instruction.size(), length - instruction.size());
+  const std::regex constraint(R"-([:,]"(\+f|r)")-");
+  return source.replace(start, length, "emulatedMma(__COUNTER__" + std::regex_replace(operands, constraint, ","));
 }
 
 /** The library for some kernel source. It is kept in FOLDER, which other processes share. */
@@ -188,6 +200,7 @@ CUresult cuDeviceGetName(char *name, int length, CUdevice) {
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice) {
   ENTER(INIT);
+  if (which == CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) return *value = multiprocessors, CUDA_SUCCESS;
   const bool major = which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
   REQUIRE(major || which == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
   *value = major ? capability / 10 : capability % 10;
@@ -266,7 +279,7 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
   int built;
   if (sscanf(source, "// sm_%d", &built) != 1) return CUDA_ERROR_INVALID_IMAGE;
   if (built > capability || built / 10 != capability / 10) return CUDA_ERROR_NO_BINARY_FOR_GPU;
-  void *const library = compile(source);
+  void *const library = compile(built >= 80 ? withoutPtx(source) : source);
   return library ? issue(module, {library}) : CUDA_ERROR_INVALID_IMAGE;
 }
 
@@ -365,5 +378,6 @@ extern "C" {
 void emulatorReset(const char *failure) { fault.clear(), calls.clear(), planned = failure; }
 /** Also counts each "upload", "download" and "launch" that has run, within a graph or not. */
 int emulatorCalls(const char *name) { return calls[name]; }
+void emulatorBecome(int newCapability, int count) { capability = newCapability, multiprocessors = count; }
 int emulatorHeld() { return handles.size() + allocations.size() + pinned.size(); }
 }

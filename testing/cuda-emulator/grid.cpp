@@ -38,6 +38,9 @@ struct Thread {
   State state;
   int site, far;
   unsigned offered, received;
+  /** Its fragments of an mma, and whether the warp's product is in `d` yet. */
+  float a[4], b[2], d[4];
+  bool multiplied;
 };
 
 char *reserve(size_t bytes, int protection) {
@@ -139,6 +142,30 @@ bool finishShuffles(unsigned count) {
   return any;
 }
 
+/**
+ * mma.m16n8k8 on TF32, with the layout that the PTX manual gives in "Matrix Fragments for mma.m16n8k8". The manual leaves
+ * the rounding open. Measurements find it to be toward zero (Fasi et al., 2021), so it is here.
+ */
+void multiplyWarp(Thread *lanes) {
+  double a[16][8], b[8][8];
+  for (unsigned lane = 0; lane < WARP; lane++) {
+    const unsigned group = lane >> 2, inGroup = lane % 4;
+    for (int i = 0; i < 4; i++) a[group + (i == 1 || i == 3 ? 8 : 0)][inGroup + (i >= 2 ? 4 : 0)] = lanes[lane].a[i];
+    for (int i = 0; i < 2; i++) b[inGroup + 4 * i][group] = lanes[lane].b[i];
+  }
+  for (unsigned lane = 0; lane < WARP; lane++) {
+    for (int i = 0; i < 4; i++) {
+      const unsigned row = (lane >> 2) + (i >= 2 ? 8 : 0), column = lane % 4 * 2 + (i & 1);
+      double sum = lanes[lane].d[i];
+      for (int k = 0; k < 8; k++) sum += a[row][k] * b[k][column];
+      const float nearest = sum;
+      const bool roundedAway = std::isfinite(nearest) && std::abs(nearest) > std::abs(sum);
+      lanes[lane].d[i] = __uint_as_float(__float_as_uint(nearest) - roundedAway);
+    }
+    lanes[lane].multiplied = true;
+  }
+}
+
 /** Lets a block that is at a barrier go on. Returns whether it was. */
 bool finishBarrier(unsigned count) {
   for (thread = 1; thread < count; thread++) {
@@ -233,6 +260,20 @@ unsigned emulatedShuffle(int site, unsigned mask, unsigned value, int far) {
   threads[thread].far = far;
   suspend(AT_SHUFFLE, site);
   return threads[thread].received;
+}
+
+void emulatedMma(int site, float &d0, float &d1, float &d2, float &d3, unsigned a0, unsigned a1, unsigned a2,
+                 unsigned a3, unsigned b0, unsigned b1) {
+  if ((a0 | a1 | a2 | a3 | b0 | b1) & 0x1fff) trap("an operand of mma that is not TF32");
+  Thread &own = threads[thread];
+  const unsigned a[] = {a0, a1, a2, a3}, b[] = {b0, b1};
+  const float d[] = {d0, d1, d2, d3};
+  std::memcpy(own.a, a, sizeof a), std::memcpy(own.b, b, sizeof b), std::memcpy(own.d, d, sizeof d);
+  own.multiplied = false;
+  // The whole warp meets, as in a shuffle. The first lane to go on multiplies for all.
+  emulatedShuffle(site, ~0u, 0, 0);
+  if (!own.multiplied) multiplyWarp(threads + thread / WARP * WARP);
+  d0 = canonical(own.d[0]), d1 = canonical(own.d[1]), d2 = canonical(own.d[2]), d3 = canonical(own.d[3]);
 }
 
 float __fadd_rn(float a, float b) { return canonical(a + b); }

@@ -27,6 +27,8 @@ EmulatedIndex emulatedThread();
 EmulatedIndex emulatedBlock();
 void emulatedBarrier(int site);
 unsigned emulatedShuffle(int site, unsigned mask, unsigned value, int far);
+void emulatedMma(int site, float &d0, float &d1, float &d2, float &d3, unsigned a0, unsigned a1, unsigned a2,
+                 unsigned a3, unsigned b0, unsigned b1);
 float __fadd_rn(float, float);
 float __fsub_rn(float, float);
 float __fmul_rn(float, float);

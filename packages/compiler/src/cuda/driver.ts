@@ -3,6 +3,7 @@ import { loadKoffi, type SharedLibrary } from '../native/koffi.js';
 import { formatSize, Unavailable } from '../target.js';
 import { CU, DRIVER } from './declarations.js';
 import { bind, candidates, CudaError, declare, result, text, type Checked } from './foreign.js';
+import type { Hardware } from './hardware.js';
 import { CUDA_MAJORS } from './nvrtc.js';
 
 const FILE = process.platform === 'win32' ? 'nvcuda.dll' : 'libcuda.so.1';
@@ -19,11 +20,9 @@ export interface Driver {
 }
 
 /** The first GPU that `CUDA_VISIBLE_DEVICES` leaves visible. */
-export interface Gpu {
+export interface Gpu extends Hardware {
   readonly handle: number;
   readonly name: string;
-  /** 90 is sm_90. */
-  readonly capability: number;
   readonly description: string;
 }
 
@@ -70,7 +69,9 @@ export function findGpu({ api }: Driver): Gpu {
       attribute(CU.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
     const name = text(256, (buffer) => api.cuDeviceGetName(buffer, 256, handle));
     const bytes = Number(result((out) => api.cuDeviceTotalMem_v2(out, handle)));
-    return { handle, name, capability, description: `${name}, sm_${capability}, ${formatSize(bytes / 4)}` };
+    const multiprocessors = attribute(CU.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    const description = `${name}, sm_${capability}, ${formatSize(bytes / 4)}`;
+    return { handle, name, capability, multiprocessors, description };
   } catch (error) {
     if (!(error instanceof CudaError)) throw error;
     throw new Unavailable(
@@ -104,7 +105,7 @@ export class Context {
 
   constructor(
     private readonly api: DriverApi,
-    gpu: Gpu,
+    readonly gpu: Gpu,
   ) {
     // The primary context is the one that other threads and libraries share.
     this.handle = result((out) => api.cuDevicePrimaryCtxRetain(out, gpu.handle));

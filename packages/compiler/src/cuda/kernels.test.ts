@@ -7,6 +7,8 @@ import { everything, programOf, sample } from '../testing/programs.js';
 import { Nvrtc } from './nvrtc.js';
 import { plan } from './plan.js';
 
+const H100 = { capability: 90, multiprocessors: 132 };
+
 function run(runtime, { program, input }) {
   using loaded = loadProgram(program, { runtime });
   return { result: loaded.run(input), weights: loaded.getWeights() };
@@ -66,7 +68,7 @@ onRuntimes(['cuda'], () => {
       outputs: {},
       updates: Object.values(named).map((node, variable) => ({ variable, node: b.apply('negate', node) })),
     }));
-    expect(plan(program.graph).launches.map(({ pointers }) => pointers.length)).toEqual([511, 89]);
+    expect(plan(program.graph, H100).launches.map(({ pointers }) => pointers.length)).toEqual([511, 89]);
     assertEqual(run('cuda', { program, input: {} }).weights, run('wasm', { program, input: {} }).weights);
   });
 
@@ -75,18 +77,18 @@ onRuntimes(['cuda'], () => {
     (major, sm, lib) => {
       const nvrtc = new Nvrtc(`${lib}/libnvrtc.so.${major}`);
       for (const { program } of Object.values(SAMPLES).slice(1)) {
-        const { source, launches } = plan(program.graph);
+        const { source, launches } = plan(program.graph, H100);
         const cubin = Buffer.from(nvrtc.compile(source, sm));
         for (const { name } of launches) expect(cubin.includes(`.text.${name}\0`)).toBe(true);
       }
-      expect(nvrtc.compile(`#define BASES 1\n${plan(negation.graph).source}`, sm)).not.toHaveLength(0);
+      expect(nvrtc.compile(`#define BASES 1\n${plan(negation.graph, H100).source}`, sm)).not.toHaveLength(0);
       expect(() => nvrtc.compile('void f() { x; }', sm)).toThrow(/NVRTC_ERROR_COMPILATION.*step\.cu\(1\)/s);
     },
   );
 });
 
 test('a recurrence is one launch, however long', () => {
-  const launches = (rows) => plan(everything(rows, 4, 4).program.graph).launches.length;
+  const launches = (rows) => plan(everything(rows, 4, 4).program.graph, H100).launches.length;
   expect(launches(500)).toBe(launches(20));
 });
 
@@ -94,5 +96,5 @@ test('an array that 32-bit indices cannot reach is refused with its size', () =>
   const program = programOf({ x: zeros([1, 1]) }, {}, (b, { x }) => ({
     outputs: { y: b.node({ op: 'broadcast' }, [x], { shape: [2 ** 16, 2 ** 15], dtype: 'float32' }) },
   }));
-  expect(() => plan(program.graph)).toThrow(/8\.0 GiB/);
+  expect(() => plan(program.graph, H100)).toThrow(/8\.0 GiB/);
 });

@@ -9,6 +9,9 @@ import { bind, candidates, CudaError, result, text, type Checked } from './forei
 /** Newest first. */
 export const CUDA_MAJORS: readonly number[] = [13, 12];
 
+/** NVRTC 13 dropped the GPUs before this one, such as the V100. A driver for CUDA 13 still runs them. */
+const OLDEST_IN_13 = 75;
+
 const fileOf = (major: number): string =>
   process.platform === 'win32' ? `nvrtc64_${major}0_0.dll` : `libnvrtc.so.${major}`;
 
@@ -22,7 +25,8 @@ function usualFolders(): string[] {
     const wheels = pythons.flatMap((python) =>
       ['cu13', 'cuda_nvrtc'].map((wheel) => join(lib, python, 'site-packages/nvidia', wheel, 'lib')),
     );
-    return [join(root, 'lib64'), lib, join(root, 'bin'), join(root, 'bin/x64'), ...wheels];
+    const onWindows = ['cu13/bin/x86_64', 'cuda_nvrtc/bin'].map((bin) => join(root, 'Lib/site-packages/nvidia', bin));
+    return [join(root, 'lib64'), lib, join(root, 'bin'), join(root, 'bin/x64'), ...wheels, ...onWindows];
   });
 }
 
@@ -90,7 +94,8 @@ export class Nvrtc {
 
 /** The first NVRTC that suits a driver and a GPU. With neither given, any that loads. */
 export function findNvrtc(driverMajor = Infinity, capability?: number): Nvrtc {
-  const majors = CUDA_MAJORS.filter((major) => major <= driverMajor);
+  const needs12 = capability !== undefined && capability < OLDEST_IN_13;
+  const majors = CUDA_MAJORS.filter((major) => major <= (needs12 ? 12 : driverMajor));
   const rejected: string[] = [];
   for (const path of candidates(majors.map(fileOf), usualFolders())) {
     try {
@@ -103,8 +108,10 @@ export function findNvrtc(driverMajor = Infinity, capability?: number): Nvrtc {
     }
   }
   const wheel = majors[0] === 12 ? 'nvidia-cuda-nvrtc-cu12' : 'nvidia-cuda-nvrtc';
+  const why = needs12 ? `NVRTC 13 cannot build for sm_${capability}, so ` : '';
   throw new Unavailable(
     `no usable NVRTC was found (${rejected.join('; ') || `tried ${majors.map(fileOf).join(' and ')}`}); ` +
-      `install the CUDA toolkit or "pip install ${wheel}", and set RL_CUDA_PATH to the folder of its libraries`,
+      `${why}install the CUDA ${majors[0]} toolkit or "pip install ${wheel}", ` +
+      'and set RL_CUDA_PATH to the folder of its libraries',
   );
 }

@@ -7,6 +7,8 @@ import { validateGraph } from '../graph/validate.js';
 import { Allocator } from '../schedule/arena.js';
 import type { Access, Buffer } from '../schedule/kernel.js';
 import { schedule } from '../schedule/schedule.js';
+import type { Hardware } from './hardware.js';
+import { hoistSums } from './hoist-sums.js';
 import { Library } from './kernels/library.js';
 import { stagesOf, type Entry, type Stage } from './stages.js';
 
@@ -61,11 +63,11 @@ function placeTemporaries(stages: readonly Stage[], allocator: Allocator, offset
 }
 
 /** Runs every pass, from validation to CUDA source. */
-export function plan(original: Graph): Plan {
+export function plan(original: Graph, hardware: Hardware): Plan {
   validateGraph(original);
-  const graph = simplify(lowerGuards(original, false));
+  const graph = simplify(hoistSums(simplify(lowerGuards(original, false))));
   const library = new Library();
-  const stages = stagesOf(library, schedule(graph));
+  const stages = stagesOf({ library, hardware, isAligned: () => true }, schedule(graph));
 
   const offsets = new Map<Buffer, number>();
   const allocator = new Allocator();

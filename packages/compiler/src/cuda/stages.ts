@@ -8,9 +8,10 @@ import {
   type Step,
 } from '../schedule/kernel.js';
 import type { Library } from './kernels/library.js';
-import { convolveTask, matmulTask } from './kernels/matmul.js';
+import { convolveTasks, matmulTasks, type Setting } from './kernels/matmul.js';
 import { indexedTask, isRecurrence, mapTask, recurrenceTask } from './kernels/pointwise.js';
 import { reduceTasks } from './kernels/reduce.js';
+import { rowLoopTask } from './kernels/row-loop.js';
 import { TaskWriter, THREADS, type Task } from './kernels/task.js';
 
 /*
@@ -47,19 +48,30 @@ export interface Stage {
 
 type Job = Task | Repeated;
 
-function jobsOf(library: Library, step: Step): Job[] {
+function settingWithin(outer: Setting, { inputs }: Loop): Setting {
+  const isAligned = ({ home }: Buffer): boolean => {
+    if (home.kind !== 'input') return true;
+    const { buffer, offset, strides } = inputs[home.index];
+    return outer.isAligned(buffer) && offset % 4 === 0 && strides[0] % 4 === 0;
+  };
+  return { ...outer, isAligned };
+}
+
+function jobsOf(setting: Setting, step: Step): Job[] {
+  const { library } = setting;
   const w = new TaskWriter(library);
   if (step.kind === 'map') return [mapTask(w, step)];
-  if (step.kind === 'matmul') return [matmulTask(w, step)];
-  if (step.kind === 'convolve') return [convolveTask(w, step)];
+  if (step.kind === 'matmul') return matmulTasks(setting, step);
+  if (step.kind === 'convolve') return convolveTasks(setting, step);
   if (step.kind === 'reduce') return reduceTasks(library, step);
   if (step.kind !== 'loop') return [indexedTask(w, step)];
   const starts = step.carries.flatMap(({ buffer, initial }) =>
-    jobsOf(library, copyKernel(initial.buffer, initial.offset, buffer)),
+    jobsOf(setting, copyKernel(initial.buffer, initial.offset, buffer)),
   );
-  if (isRecurrence(step)) return [...starts, recurrenceTask(w, step)];
+  const whole = isRecurrence(step) ? recurrenceTask(w, step) : rowLoopTask(setting, step);
+  if (whole) return [...starts, whole];
   const reads = [...step.carries, ...step.inputs].map(({ buffer }) => buffer);
-  const stages = stagesOf(library, step.body);
+  const stages = stagesOf(settingWithin(setting, step), step.body);
   return [...starts, { kind: 'repeated', loop: step, stages, reads, writes: writesOf(step) }];
 }
 
@@ -122,10 +134,10 @@ function entriesOf(library: Library, tasks: readonly Task[]): Entry[] {
 }
 
 /** Writes the kernels of a schedule into a library, and says in which order to launch them. */
-export function stagesOf(library: Library, steps: Schedule): Stage[] {
-  return levelsOf(steps.flatMap((step) => jobsOf(library, step))).map((jobs) => ({
+export function stagesOf(setting: Setting, steps: Schedule): Stage[] {
+  return levelsOf(steps.flatMap((step) => jobsOf(setting, step))).map((jobs) => ({
     entries: entriesOf(
-      library,
+      setting.library,
       jobs.filter((job): job is Task => job.kind === 'task' && job.blocks > 0),
     ),
     loops: jobs.filter((job) => job.kind === 'repeated'),

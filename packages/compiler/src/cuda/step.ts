@@ -51,7 +51,7 @@ export class CudaStep implements Runnable, Copies {
     private readonly variables: readonly (readonly DeviceStorage[])[],
     build: (source: string) => Uint8Array,
   ) {
-    const planned = batchPlans.get(graph) ?? plan(graph);
+    const planned = batchPlans.get(graph) ?? plan(graph, context.gpu);
     if (variables.length > 1) batchPlans.set(graph, planned);
     this.written = variables.flatMap((own) => graph.updates.map(({ variable }) => own[variable]));
     this.holdings = new Holdings(context);

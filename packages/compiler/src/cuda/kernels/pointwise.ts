@@ -42,7 +42,15 @@ export function indexedTask(w: TaskWriter, kernel: IndexedKernel): Task {
   return finishStep(w, kernel, blocks);
 }
 
-const isPrivate = ({ home }: Buffer): boolean => home.kind === 'variable' || home.kind === 'temporary';
+/** Whether a buffer of a loop's body is a carry or a temporary. */
+export const isPrivate = ({ home }: Buffer): boolean => home.kind === 'variable' || home.kind === 'temporary';
+
+/** An access to an input or output of a loop's body, as one to the loop's own buffer with a first axis for time. */
+export function inTime(loop: Loop, access: Access): Access {
+  const { kind, index } = access.buffer.home as Extract<Home, { index: number }>;
+  const { buffer, offset, strides } = (kind === 'input' ? loop.inputs : loop.outputs)[index];
+  return { buffer, offset: offset + access.offset, strides: [...strides, ...access.strides] };
+}
 
 /** Whether each point of a loop's body needs only its own past, as in the estimators of returns. */
 export function isRecurrence({ body }: Loop): boolean {
@@ -76,9 +84,7 @@ export function recurrenceTask(w: TaskWriter, loop: Loop): Task {
       const { home } = access.buffer;
       if (registers.includes(home)) return `r${registers.indexOf(home)}`;
       if (!('index' in home)) return w.element(access, ['point', extents]);
-      const { buffer, offset, strides } = (home.kind === 'input' ? loop.inputs : loop.outputs)[home.index];
-      const inTime = { buffer, offset: offset + access.offset, strides: [...strides, ...access.strides] };
-      return w.element(inTime, ['time', [loop.length]], ['point', extents]);
+      return w.element(inTime(loop, access), ['time', [loop.length]], ['point', extents]);
     });
   }
   w.line('}', ...stored.flatMap((carry, i) => (carry ? [`${carry}=r${i};`] : [])));

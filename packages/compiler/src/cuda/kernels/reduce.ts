@@ -12,9 +12,9 @@ import { TaskWriter, THREADS, type Axes, type Task } from './task.js';
  * more are cut into pieces, a warp for each, and another reduction joins the pieces.
  */
 
-const WARP = 32;
+export const WARP = 32;
 const WARPS = THREADS / WARP;
-const TERMS = { thread: 16, warp: 2048, piece: 512 };
+export const TERMS = { thread: 16, warp: 2048, piece: 512 };
 /** The loop over an expression of up to this many instructions is unrolled, to keep many loads in flight. */
 const SHORT_EXPRESSION = 16;
 
