@@ -40,6 +40,7 @@ export function emulator(): string {
       '-ffp-contract=off',
       '-shared',
       '-fPIC',
+      '-fno-semantic-interposition',
       `-DFOLDER="${folder}"`,
     ];
     const include = TOOLKITS[0].include.map((path) => `-I${path}`);

@@ -142,7 +142,7 @@ void *compile(const std::string &source) {
     file.close();
     // Node's standard streams are not inherited.
     const std::string command = "d='" + draft + "' && exec </dev/null >\"$d.log\" 2>&1 && "
-        "g++ -std=c++17 -O0 -w -pipe -fPIC -fsanitize=thread "
+        "g++ -std=c++17 -O0 -w -pipe -fPIC -fno-plt -fsanitize=thread "
         "--param=tsan-instrument-func-entry-exit=0 -fno-exceptions -fno-asynchronous-unwind-tables "
         "-include '" FOLDER "/kernel.h' -c \"$d.cpp\" -o \"$d.o\" && "
         "gcc -shared -nostdlib -Wl,-Bsymbolic \"$d.o\" '" FOLDER "/libcuda.so.1' -o \"$d.so\" && "

@@ -1,10 +1,9 @@
-// Threads are coroutines, which run in a new random order between each two barriers, as blocks do in each launch.
+// Threads are coroutines. Warps and their lanes run in a new random order between each two barriers, as blocks do in
+// each launch.
 // Kernels are compiled with -fsanitize=thread and linked to the hooks below instead of to its library. So every load
 // and store is checked for bounds, alignment, a value that nothing wrote, and a race.
-#undef _FORTIFY_SOURCE  // It forbids a longjmp between stacks.
 #include "grid.h"
 
-#include <setjmp.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
@@ -20,7 +19,8 @@ float4 shared[MOST_SHARED_BYTES / sizeof(float4)];
 
 namespace {
 
-constexpr size_t ADDRESS_SPACE = size_t(8) << 30, STACK_BYTES = 64 << 10;
+// Stacks that were a power of two apart would share a few sets of the cache.
+constexpr size_t ADDRESS_SPACE = size_t(8) << 30, STACK_BYTES = (64 << 10) + 4096 + 320;
 constexpr unsigned WARP = 32, MOST_THREADS = 1024;
 
 /** What has happened to one word. A phase is the time of one block between two barriers. */
@@ -31,9 +31,12 @@ struct Cell {
 enum : uint32_t { UNALLOCATED, UNWRITTEN, COPIED_IN };
 constexpr uint16_t SEVERAL = 0xffff;
 
+/** Where a coroutine goes on. GCC's own jumps save three words, and take a fraction of the time of the C library's. */
+using Place = void *[5];
+
 enum State { READY, AT_BARRIER, AT_SHUFFLE, DONE };
 struct Thread {
-  jmp_buf place;
+  Place place;
   bool started;
   State state;
   int site, far;
@@ -60,22 +63,24 @@ const void *runningParameter;
 size_t sharedSize;
 unsigned block, row, thread;
 uint32_t phase = COPIED_IN, launchPhase, blockPhase;
-jmp_buf scheduler;
+Place scheduler;
 std::string fault;
 
 void fail(const char *what) {
   fault = std::string(what) + " in block " + std::to_string(block) + ", thread " + std::to_string(thread);
 }
 
-void suspend(State state, int site) {
+[[noreturn]] __attribute__((noinline)) void jump(Place to) { __builtin_longjmp(to, 1); }
+
+__attribute__((noinline)) void suspend(State state, int site) {
   threads[thread].state = state;
   threads[thread].site = site;
-  if (!_setjmp(threads[thread].place)) _longjmp(scheduler, 1);
+  if (!__builtin_setjmp(threads[thread].place)) jump(scheduler);
 }
 
 [[noreturn]] void trap(const char *what) {
   fail(what);
-  _longjmp(scheduler, 1);
+  jump(scheduler);
 }
 
 void threadMain() {
@@ -86,8 +91,8 @@ void threadMain() {
 }
 
 __attribute__((noinline)) void resume() {
-  if (_setjmp(scheduler)) return;
-  if (threads[thread].started) _longjmp(threads[thread].place, 1);
+  if (__builtin_setjmp(scheduler)) return;
+  if (threads[thread].started) jump(threads[thread].place);
   threads[thread].started = true;
   static ucontext_t start;
   getcontext(&start);
@@ -101,9 +106,8 @@ bool concurrent(uint32_t when, uint16_t who) {
   return when >= launchPhase && (when < blockPhase || (when == phase && who != thread));
 }
 
-void check(const void *address, size_t bytes, bool writes) {
+__attribute__((noinline)) void checkMemory(const void *address, size_t bytes, bool writes) {
   const auto offsetIn = [&](const void *start) { return uintptr_t(address) - uintptr_t(start); };
-  if (offsetIn(stacks + thread * STACK_BYTES) < STACK_BYTES) return;
   const bool isShared = offsetIn(shared) < sharedSize && offsetIn(shared) + bytes <= sharedSize;
   if (!isShared && offsetIn(memory) >= used) trap("an access out of bounds");
   if (uintptr_t(address) % bytes != 0) trap("a misaligned access");
@@ -126,20 +130,22 @@ void check(const void *address, size_t bytes, bool writes) {
   }
 }
 
-/** Lets each warp whose lanes are at a shuffle go on. Returns whether there was one. */
-bool finishShuffles(unsigned count) {
-  bool any = false;
-  for (thread = 0; thread < count; thread++) {
-    Thread &own = threads[thread];
-    if (own.state != AT_SHUFFLE) continue;
-    const Thread &next = threads[thread / WARP * WARP + (thread + 1) % WARP];
-    if (next.state != AT_SHUFFLE || next.site != own.site) return fail("a shuffle that part of a warp misses"), false;
-    own.received = threads[thread ^ own.far].offered;
-    any = true;
+/** Most accesses are to the thread's own stack. */
+inline void check(const void *address, size_t bytes, bool writes) {
+  if (uintptr_t(address) - uintptr_t(stacks + thread * STACK_BYTES) >= STACK_BYTES) checkMemory(address, bytes, writes);
+}
+
+/** Lets a warp whose lanes are at a shuffle go on. Returns whether it was. */
+bool finishShuffle(unsigned first) {
+  Thread *const lanes = threads + first;
+  if (std::none_of(lanes, lanes + WARP, [](const Thread &lane) { return lane.state == AT_SHUFFLE; })) return false;
+  for (unsigned lane = 0; lane < WARP; lane++) {
+    Thread &own = threads[thread = first + lane];
+    if (own.state != AT_SHUFFLE || own.site != lanes[0].site) return fail("a shuffle that part of a warp misses"), false;
+    own.received = lanes[lane ^ own.far].offered;
+    own.state = READY;
   }
-  for (unsigned i = 0; i < count; i++)
-    if (threads[i].state == AT_SHUFFLE) threads[i].state = READY;
-  return any;
+  return true;
 }
 
 /**
@@ -147,19 +153,22 @@ bool finishShuffles(unsigned count) {
  * the rounding open. Measurements find it to be toward zero (Fasi et al., 2021), so it is here.
  */
 void multiplyWarp(Thread *lanes) {
-  double a[16][8], b[8][8];
+  typedef double Row __attribute__((vector_size(8 * sizeof(double))));
+  double a[16][8];
+  Row b[8], products[16] = {};
   for (unsigned lane = 0; lane < WARP; lane++) {
     const unsigned group = lane >> 2, inGroup = lane % 4;
     for (int i = 0; i < 4; i++) a[group + (i == 1 || i == 3 ? 8 : 0)][inGroup + (i >= 2 ? 4 : 0)] = lanes[lane].a[i];
     for (int i = 0; i < 2; i++) b[inGroup + 4 * i][group] = lanes[lane].b[i];
   }
+  for (int k = 0; k < 8; k++)
+    for (int row = 0; row < 16; row++) products[row] += a[row][k] * b[k];
   for (unsigned lane = 0; lane < WARP; lane++) {
     for (int i = 0; i < 4; i++) {
       const unsigned row = (lane >> 2) + (i >= 2 ? 8 : 0), column = lane % 4 * 2 + (i & 1);
-      double sum = lanes[lane].d[i];
-      for (int k = 0; k < 8; k++) sum += a[row][k] * b[k][column];
+      const double sum = lanes[lane].d[i] + products[row][column];
       const float nearest = sum;
-      const bool roundedAway = std::isfinite(nearest) && std::abs(nearest) > std::abs(sum);
+      const bool roundedAway = std::isfinite(nearest) & (std::abs(nearest) > std::abs(sum));
       lanes[lane].d[i] = __uint_as_float(__float_as_uint(nearest) - roundedAway);
     }
     lanes[lane].multiplied = true;
@@ -190,12 +199,18 @@ void runBlock(unsigned count) {
   std::fill_n(sharedCells, sharedSize / 4, Cell{UNWRITTEN, 0, 0, 0});
   for (unsigned i = 0; i < count; i++) threads[i].state = READY;
   do {
-    for (unsigned next : shuffled(count)) {
-      thread = next;
-      if (threads[thread].state == READY) resume();
+    const auto lanes = shuffled(WARP);
+    for (unsigned warp : shuffled(count / WARP)) {
+      do {
+        for (unsigned lane : lanes) {
+          thread = warp * WARP + lane;
+          resume();
+          if (!fault.empty()) return;
+        }
+      } while (finishShuffle(warp * WARP));
       if (!fault.empty()) return;
     }
-  } while (finishShuffles(count) || (fault.empty() && finishBarrier(count)));
+  } while (finishBarrier(count));
 }
 
 /** Takes denormals as zero, as --ftz=true does. */

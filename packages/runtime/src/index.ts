@@ -17,4 +17,3 @@ export { clamp, maximum, minimum, pick } from './ops/selection.js';
 export { toArrays, toTensors, type AsArrays, type AsTensors, type Tensors } from './records.js';
 export { currentRuntime, processorRuntime, RUNTIMES, useRuntime, type Runtime, type RuntimeName } from './runtimes.js';
 export type { OpCall } from './trace/recorder.js';
-export { writeElements } from './variable-store.js';

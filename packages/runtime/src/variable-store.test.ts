@@ -4,7 +4,7 @@ import { assertEqual, Rng, zeros } from '@rl/tensor';
 import fc from 'fast-check';
 import { deviceTraffic } from '../../../testing/cuda.js';
 import { onRuntimes } from '../../../testing/runtimes.js';
-import { compile, toArrays, useRuntime, when, writeElements } from './index.js';
+import { compile, toArrays, useRuntime, when } from './index.js';
 import { COMPILED, EVERY, runOnce, usingRuntimes } from './testing/harness.js';
 
 const counter = () => tf.variable(tf.tensor1d([0, 10]));
@@ -95,27 +95,6 @@ usingRuntimes(EVERY, () => {
     expect(taken.map((x) => (x instanceof tf.Tensor ? x.dataSync() : x)[0])).toEqual([0, 1, 2, 3, 4, 5, 6]);
   });
 
-  test('writeElements changes part of a variable, and nothing that was taken from it', () => {
-    const given = tf.tensor1d([0, 10]);
-    const v = tf.variable(given);
-    writeElements(v, 0, [1]);
-    const taken = [given, tf.clone(v)];
-    writeElements(v, 1, Float64Array.of(2));
-    using read = reading(v);
-    assertEqual(read(), [-1, -2]);
-    taken.push(tf.clone(v));
-    writeElements(v, 1, [3]);
-    writeElements(v, 0, [4]);
-    assertEqual(read(), [-4, -3]);
-    v.assign(tf.tensor1d([7, 8]));
-    writeElements(v, 0, [5]);
-    assertEqual(read(), [-5, -8]);
-    read.close();
-    writeElements(v, 1, [6]);
-    expect([...taken, v].flatMap((x) => x.arraySync())).toEqual([0, 10, 1, 10, 1, 2, 5, 6]);
-    expect(() => writeElements(v, 1, [1, 2])).toThrow('2 elements from 1 on do not fit the 2 of');
-  });
-
   test('variables of each dtype can be swapped', () => {
     const pairs = ['float32', 'int32', 'bool'].map((dtype) =>
       [0, 1].map((value) => tf.variable(tf.scalar(value, dtype))),
@@ -184,18 +163,19 @@ onRuntimes(['cuda'], () => {
     using read = reading(v);
     await useRuntime('cuda');
     using increment = incrementing(v);
-    let total = 10;
-    const round = () => {
-      writeElements(v, 0, [5]);
-      for (let run = 0; run < runs; run++) increment();
-      assertEqual(read(), [-5 - runs, -(total += runs)]);
+    let total = 0;
+    const round = (count) => {
+      for (let run = 0; run < count; run++) increment();
+      total += count;
+      assertEqual(read(), [-total, -10 - total]);
     };
-    round();
-    expect(await deviceTraffic(round)).toMatchObject({ waits: runs, uploads: 1 });
-    // Once nothing reads it, it stays where it is.
-    for (let run = 0; run <= runs; run++) increment();
-    expect(await deviceTraffic(increment)).toMatchObject({ downloads: 0 });
-    assertEqual(read(), [-7 - 2 * runs, -total - runs - 2]);
+    round(runs);
+    expect(await deviceTraffic(() => round(runs))).toMatchObject({ waits: runs });
+    // Out of step, it is fetched when it is read, and comes back only around the run that was expected.
+    expect(await deviceTraffic(() => round(20))).toMatchObject({ waits: 21, downloads: runs > 1 ? 4 : 3 });
+    v.assign(tf.tensor1d([7, 8]));
+    increment();
+    assertEqual(read(), [-8, -9]);
   });
 });
 

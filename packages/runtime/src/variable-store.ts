@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import { storageOn, type Device, type Stored, type Target, type ValueType } from '@rl/compiler/internal';
 import { UsageError, zeros } from '@rl/tensor';
 import { CountingBackend, dataIdOf, peek, type DataId } from './internals.js';
-import { tracing, typeOfTensor } from './trace/recorder.js';
+import { typeOfTensor } from './trace/recorder.js';
 
 /*
  * A variable that compiled code uses has storage in the target's memory. While compiled code writes it, tfjs sees its
@@ -76,21 +76,16 @@ export class Binding {
     }
   }
 
-  /** Whether the storage holds the variable's present value. */
-  get isCurrent(): boolean {
-    return dataIdOf(this.variable) === this.current;
-  }
-
   /** Call before each run. */
   prepare(willWrite: boolean): void {
     const { variable, resident } = this;
     if (variable.isDisposed) throw new UsageError(`A compiled function uses the disposed variable ${variable.name}.`);
-    if (!this.isCurrent) {
+    if (dataIdOf(variable) !== this.current) {
       this.detach();
       this.storage.write(peek(variable));
       this.current = dataIdOf(variable);
     }
-    if (!willWrite || (this.current === resident && resident?.references === 1 && !resident.wasRead)) return;
+    if (!willWrite || (this.current === resident && resident.references === 1 && !resident.wasRead)) return;
     const fresh = new Resident(this.storage);
     backend.rehome(variable, fresh);
     this.detach();
@@ -110,34 +105,4 @@ export class Binding {
     if (this.resident && this.resident.references > 0) this.resident.source = this.resident.values();
     this.resident = undefined;
   }
-}
-
-/** The variable's values in host memory that nothing else refers to, so that they can be changed in place. */
-function ownValues(variable: tf.Variable): tf.TypedArray {
-  const held = dataIdOf(variable);
-  const isOwn = held instanceof Resident && held.references === 1 && !held.wasRead;
-  if (isOwn && ArrayBuffer.isView(held.source)) return held.source;
-  const values = peek(variable).slice();
-  backend.rehome(variable, new Resident(values));
-  return values;
-}
-
-/**
- * Overwrites some elements of a variable in place, from `start` on in row-major order, as when a step is added to a large
- * table. While only compiled functions of one runtime read the variable, the cost does not depend on its size, and on
- * `cuda` it does not wait for the device. Tensors that were taken from the variable keep their values.
- */
-export function writeElements(variable: tf.Variable, start: number, data: ArrayLike<number>): void {
-  if (tracing.recorder) throw new UsageError('writeElements cannot be compiled. Use assign in a compiled function.');
-  if (variable.isDisposed) throw new UsageError(`writeElements: the variable ${variable.name} has been disposed.`);
-  if (!Number.isInteger(start) || start < 0 || start + data.length > variable.size) {
-    throw new UsageError(
-      `writeElements: ${data.length} elements from ${start} on do not fit the ${variable.size} of ${variable.name}.`,
-    );
-  }
-  const bound = [...(bindings.get(variable)?.values() ?? [])];
-  const binding = bound.find(({ isCurrent }) => isCurrent) ?? bound[0];
-  if (!binding) return ownValues(variable).set(data, start);
-  binding.prepare(true);
-  binding.storage.write(data, start);
 }

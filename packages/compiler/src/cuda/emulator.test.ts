@@ -9,6 +9,7 @@ import { findNvrtc } from './nvrtc.js';
 /* The other tests lean on the emulator's strictness, so each fault that it must catch is tried here. */
 
 const REVERSE = 'tile[t] = t; __syncthreads(); p[64 * blockIdx.x + t] = tile[63 - t];';
+const MMA = (operand) => `{ float d[4] = {}; emulatedMma(0, d[0], d[1], d[2], d[3], ${operand}, 0, 0, 0, 0, 0); }`;
 const FAULTY = [
   ['a missing barrier', REVERSE.replace('__syncthreads();', ''), /nothing wrote|race/],
   ['a missing second barrier', `${REVERSE} tile[t] = 0;`, /race/],
@@ -21,6 +22,8 @@ const FAULTY = [
   ['a barrier that some threads miss', 'if (t > 40) return; __syncthreads();', /part of a block/],
   ['two different barriers', 'if (t < 32) __syncthreads(); else __syncthreads();', /part of a block/],
   ['a shuffle that some lanes miss', 'if (t % 32 > 0) __shfl_xor_sync(~0u, t, 1);', /part of a warp/],
+  ['an mma that some lanes miss', `if (t % 32 > 0) ${MMA(0)}`, /part of a warp/],
+  ['an operand of mma that is not TF32', MMA(0x3f800001), /not TF32/],
   ['a store past an allocation', 'p[64 * blockIdx.x + t + 1] = t;', /out of bounds/],
   ['a store past shared memory', 'tile[t + 1] = t;', /out of bounds/],
   ['a load of fresh memory', 'tile[t] = p[t];', /nothing wrote/],
