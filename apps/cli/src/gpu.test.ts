@@ -62,6 +62,11 @@ onRuntimes(['cuda'], (runtime) => {
     ['an old driver', { RL_EMULATOR_VERSION: '11080' }, /serves CUDA 11\.8, but 12 or later is needed/],
     ['an old GPU', { RL_EMULATOR_CAPABILITY: '61' }, /is sm_61, but sm_70 or later is needed/],
     ['a GPU too new for NVRTC', { RL_EMULATOR_CAPABILITY: '120' }, /NVRTC 12\.0, which cannot build for sm_120/],
+    [
+      'a V100 under a driver for CUDA 13',
+      { RL_EMULATOR_CAPABILITY: '70', RL_EMULATOR_VERSION: '13000' },
+      /NVRTC 13 cannot build for sm_70, so install the CUDA 12 toolkit or "pip install nvidia-cuda-nvrtc-cu12"/,
+    ],
     ['too little memory', { RL_EMULATOR_BYTES: '20000' }, /out of memory: \d+ bytes \(.* MiB\) were asked for/],
     ['a full GPU', { RL_EMULATOR_FAIL: 'cuDevicePrimaryCtxRetain:2:0' }, /CUDA_ERROR_OUT_OF_MEMORY/],
   ])('%s exits 2 and is named', (_, env, message) => expectRefusal('cuda', env, message));

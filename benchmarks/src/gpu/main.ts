@@ -1,4 +1,4 @@
-// What the bundle of `pnpm bundle:cuda` runs: the reference cases, a training and the loss rows, on the cuda runtime.
+// What the bundle of `pnpm bundle:cuda` runs: the reference cases, a training and some benchmarks, on the cuda runtime.
 import { spawnSync } from 'node:child_process';
 import {
   copyFileSync,
@@ -20,12 +20,14 @@ import { messageOf } from '@rl/tensor/internal';
 const USAGE = 'usage: node run.mjs [--output FILE] [--cases REGEX] [--steps N] [--rows REGEX] [--peer torch]';
 /** A random policy scores about −1,200 on Pendulum, and a trained one about −150. */
 const LEARNED_RETURN = -250;
+const USUAL_ROWS = 'loss compiled|^update';
+const TENSOR_ROW = 'ppo-cartpole-tensor-4096';
 
 const OPTIONS = {
   output: { type: 'string', default: 'gpu-results.json' },
   cases: { type: 'string', default: '' },
   steps: { type: 'string' },
-  rows: { type: 'string', default: 'loss compiled|^update' },
+  rows: { type: 'string' },
   peer: { type: 'string' },
 } as const;
 
@@ -87,17 +89,24 @@ function training({ steps }: Flags, scratch: string): Outcome {
   return { ok: learned || steps !== undefined, learned, ...summary, out: undefined };
 }
 
-function bench({ rows, peer }: Flags, scratch: string): Outcome {
-  const file = join(scratch, 'rows.json');
-  const flags = ['--device', 'cuda', '--filter', rows, '--json', file, ...(peer ? ['--peer', peer] : [])];
+function timeRows(filter: string, peer: string | undefined, file: string): Outcome {
+  const flags = ['--device', 'cuda', '--filter', filter, '--json', file, ...(peer ? ['--peer', peer] : [])];
   const { ok, error } = run('apps/bench/dist/bin.js', ...flags);
   return { ok, error, ...(existsSync(file) && JSON.parse(readFileSync(file, 'utf8'))) };
+}
+
+function bench({ rows = USUAL_ROWS, peer }: Flags, scratch: string): Outcome {
+  return timeRows(rows, peer, join(scratch, 'rows.json'));
+}
+
+function tensorTraining(_: Flags, scratch: string): Outcome {
+  return timeRows(TENSOR_ROW, undefined, join(scratch, 'tensor.json'));
 }
 
 function readFlags(): Flags {
   try {
     const { values } = parseArgs({ options: OPTIONS });
-    for (const pattern of [values.cases, values.rows]) RegExp(pattern);
+    for (const pattern of [values.cases, values.rows ?? '']) RegExp(pattern);
     writeFileSync(values.output, '');
     return values;
   } catch (cause) {
@@ -109,7 +118,8 @@ const scratch = mkdtempSync(join(tmpdir(), 'rl-gpu-'));
 try {
   const flags = readFlags();
   const results: Record<string, Outcome> = {};
-  for (const [name, stage] of Object.entries({ doctor, reference, training, bench })) {
+  const stages = { doctor, reference, training, bench, ...(flags.rows === undefined && { tensorTraining }) };
+  for (const [name, stage] of Object.entries(stages)) {
     const start = performance.now();
     const { ok, error } = (results[name] = {
       ...stage(flags, scratch),
