@@ -68,7 +68,7 @@ test('a file as people save it gives the run of a clean one, and so does the con
   const hashOf = (config, out) => json(['train', '--config', config, '--out', out]).weightsSha256;
   const hash = hashOf(write('clean.yaml', clean), 'clean');
   expect([hashOf(write('saved.yaml', saved), 'saved'), hashOf('clean/config.yaml', 'again')]).toEqual([hash, hash]);
-  expect(parse(textOf('clean', 'config.yaml'))).toMatchObject({ version: 1, env: 'CartPole-v1', gamma: 0.98, seed: 0 });
+  expect(parse(textOf('clean', 'config.yaml'))).toMatchObject({ version: 1, env: 'CartPole-v1', epochs: 8, seed: 0 });
   for (const text of [saved, textOf('clean', 'config.yaml')]) expect(fits(parse(text)) || fits.errors).toBe(true);
 });
 

@@ -141,7 +141,7 @@ describeWithGymnasium('Gymnasium', () => {
     const { out, weightsSha256, returnMean } = json(`train ppo gym:CartPole-v1 ${SHORT}`);
     expect(out).toBe(join('runs', 'ppo-gym-CartPole-v1-1'));
     const saved = JSON.parse(readFileSync(join(folder, out, 'run.json'), 'utf8'));
-    expect(saved).toMatchObject({ env: 'gym:CartPole-v1', config: { options: { gamma: 0.98 } } });
+    expect(saved).toMatchObject({ env: 'gym:CartPole-v1', config: { options: { clipEpsilon: { from: 0.2, to: 0 } } } });
     expect(json(`train ppo gym:CartPole-v1 ${SHORT} --workers 2`).weightsSha256).toBe(weightsSha256);
     expect(json(`eval ${out} --episodes 1 --runtime wasm`).returnMean).toBe(returnMean);
     expect(json(`record ${out} --episodes 1 --runtime wasm --output poles`).returnMean).toBe(returnMean);

@@ -39,10 +39,8 @@ export const ppo = defineAlgorithm({
 
   // They start from those of RL Baselines3 Zoo. docs/results.md and docs/simulators.md have the score of each.
   presets: {
-    'CartPole-v1': {
-      steps: 100_000,
-      options: { stepsPerEnv: 32, epochs: 20, gamma: 0.98, lambda: 0.8, clipEpsilon: { from: 0.2, to: 0 } },
-    },
+    // With a gamma of 0.98, a third of the seeds end below 500.
+    'CartPole-v1': { steps: 100_000, options: { stepsPerEnv: 32, epochs: 8, clipEpsilon: { from: 0.2, to: 0 } } },
     'Pendulum-v1': { steps: 300_000, options: { gamma: 0.95 } },
     'Acrobot-v1': { steps: 500_000, options: { ...FEW_EPOCHS, stepsPerEnv: 256, lambda: 0.94 } },
     'MountainCar-v0': {

@@ -6,6 +6,7 @@ import { MUJOCO_ENVS, mujocoEnv } from '@rl/mujoco';
 import * as nn from '@rl/nn';
 import { compile, tensorRng, toArrays, withGradients } from '@rl/runtime';
 import { Rng, unbounded } from '@rl/tensor';
+import { builtInTensorEnv } from '@rl/tensor-envs';
 import * as tf from '@tensorflow/tfjs-core';
 import { snapshotCase } from './snapshot.mjs';
 import { times } from './values.mjs';
@@ -95,5 +96,9 @@ export const PART_CASES = {
   transforms: snapshotCase(transformed),
   // Its observations are whole numbers, so they repeat on any processor.
   gymnasium: snapshotCase(() => playing(gymnasiumEnv('FrozenLake-v1', { maxSteps: 5 }))),
-  ...Object.fromEntries([...envCases(envs.BUILT_IN_ENVS, envs.builtInEnv), ...envCases(MUJOCO_ENVS, mujocoEnv)]),
+  ...Object.fromEntries([
+    ...envCases(envs.BUILT_IN_ENVS, envs.builtInEnv),
+    ...envCases([{ id: 'TensorCartPole-v1' }], builtInTensorEnv),
+    ...envCases(MUJOCO_ENVS, mujocoEnv),
+  ]),
 };

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { collector, randomPolicy } from '@rl/collectors';
 import { builtInEnv, defineAgentsEnv, defineEnv, resizeImage, transformEnv } from '@rl/envs';
 import { binary, bounded, categorical, composite, Rng } from '@rl/tensor';
+import { builtInTensorEnv } from '@rl/tensor-envs';
 import { actingFunction, algorithmNamed, ALGORITHMS, train } from '@rl/trainers';
 import { claimRunFolder, loadRun, saveRun } from '@rl/trainers/node';
 import { outcomeOf, plain, times } from './values.mjs';
@@ -195,6 +196,10 @@ export const RUN_CASES = {
     ...NORMALIZED,
     normalizeReward: true,
     klTarget: 0.01,
+  }),
+  'run-ppo-tensor': stoppedRun('ppo', builtInTensorEnv('TensorPendulum-v1', { maxSteps: 5 }), {
+    ...NORMALIZED,
+    normalizeReward: true,
   }),
   'run-ppo-workers': stoppedRun('ppo', short('CartPole-v1'), {}, { workers: 2 }),
   'run-ppo-self-play': stoppedRun('ppo', builtInEnv('TicTacToe-v0'), {}, { selfPlay: { poolSize: 2, copyEvery: 8 } }),
