@@ -78,6 +78,15 @@ usingRuntimes(['native'], () => {
     expect(calls(two)).toEqual(calls(one));
   });
 
+  test('a profiled call gives the same result, also if it is arranged for threads that it does not use', async () => {
+    await useRuntime('native', { threads: 2 });
+    using step = compile(({ x, w }) => [1, 2, 3, 4, 5].reduce((h, k) => tf.matMul(h, tf.mul(w, k)), x));
+    const chain = { x: sample([1000, 32]), w: sample([32, 32]) };
+    let profiled;
+    expect(timed(() => (profiled = step(chain))).threads).toBe(1);
+    assertEqual(profiled, step(chain));
+  });
+
   testOnPosix('a profile names each kernel, and only a large step gets the threads', async () => {
     await useRuntime('native', { threads: 8 });
     const [small, large] = [8, 320].map((size) => {

@@ -30,7 +30,7 @@ export function lower(original: Graph, machine: Machine): Lowered {
   validateGraph(original);
   const graph = simplify(lowerGuards(original, !machine.flushesDenormals));
   const steps = schedule(graph, { winograd: true, lookups: true, batchAxes: true });
-  const plan = new ThreadPlan(steps, machine.threads ?? 1);
+  const plan = new ThreadPlan(steps, machine);
 
   const writer = new ModuleWriter(machine, plan);
   const inputs = graph.inputs.map((): number | undefined => undefined);

@@ -1,4 +1,5 @@
 import { readsOf, writesOf, type Home, type Kernel, type Schedule, type Step } from '../schedule/kernel.js';
+import type { Machine } from './form.js';
 import { findRounds, type Chain } from './rounds.js';
 import { totalWork, workOf } from './work.js';
 
@@ -31,16 +32,16 @@ interface Timed {
 export class ThreadPlan {
   /** In a new order, in which the steps of a fork are neighbours, branch after branch. */
   readonly steps: Schedule;
+  private readonly threads: number;
   private readonly places = new Map<Step, { readonly fork: Fork; readonly thread: number }>();
   private readonly divided = new Map<Step, number>();
   /** The thread whose branch has last written each buffer, or read each variable. */
   private readonly holders = new Map<Home, number>();
 
-  constructor(
-    steps: Schedule,
-    private readonly threads: number,
-  ) {
-    this.steps = threads > 1 && totalWork(steps) >= WORTH_THREADS ? this.arrange(steps).steps : steps;
+  constructor(steps: Schedule, machine: Machine) {
+    // A machine may have to build its pool to answer, so small programs do not ask.
+    this.threads = totalWork(steps) >= WORTH_THREADS ? (machine.threads ?? 1) : 1;
+    this.steps = this.threads > 1 ? this.arrange(steps).steps : steps;
   }
 
   /** Undefined for a step that is in no fork, also one in the body of a loop that is. */

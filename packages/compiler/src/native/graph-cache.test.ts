@@ -16,7 +16,7 @@ beforeEach(() => {
 afterEach(() => rmSync(folder, { recursive: true }));
 
 /** As a new process would. Only the passes read the instruction set's machine. */
-function build(graph, { code = 'code', compiler = 'cc', wanted = 1, started = wanted } = {}) {
+function build(graph, { code = 'code', compiler = 'cc', wanted = 1, start = () => wanted } = {}) {
   const [set] = INSTRUCTION_SETS;
   let hasGenerated = false;
   const instructions = {
@@ -27,7 +27,7 @@ function build(graph, { code = 'code', compiler = 'cc', wanted = 1, started = wa
     },
   };
   const toolchain = { identity: compiler, instructions, build: (source, path) => writeFileSync(path, source) };
-  const built = new GraphCache(folder, toolchain, code ?? undefined).build(graph, wanted, () => started);
+  const built = new GraphCache(folder, toolchain, code ?? undefined).build(graph, wanted, start);
   if (hasGenerated) generated();
   return built;
 }
@@ -68,8 +68,16 @@ test('code is for the threads that really started', () => {
   const { graph } = programOf({ x: square }, {}, (b, { x }) => ({
     outputs: { y: b.node({ op: 'matmul', transposeA: false, transposeB: false }, [x, x], square) },
   }));
-  expect([2, 2, 1, 2].map((started) => build(graph, { wanted: 2, started }).threads)).toEqual([2, 2, 1, 2]);
+  expect([2, 2, 1, 2].map((started) => build(graph, { wanted: 2, start: () => started }).threads)).toEqual([
+    2, 2, 1, 2,
+  ]);
   expect(generated).toHaveBeenCalledTimes(3);
+});
+
+test('a small graph starts no threads', () => {
+  const start = jest.fn(() => 2);
+  for (let i = 0; i < 2; i++) build(scaling().graph, { wanted: 2, start });
+  expect(start).not.toHaveBeenCalled();
 });
 
 test.each([

@@ -92,8 +92,10 @@ export function openNative(): Target {
     allocate: memoryAllocator(koffi),
     generate(graph, mayShare) {
       const wanted = mayShare ? usableThreads() : 1;
-      const { library, threads, layout } = graphs.build(graph, wanted, () => (poolOf(wanted) === 0n ? 1 : wanted));
-      const makeModule = (): LoopModule => lower(graph, { ...machine, threads }).module;
+      const startThreads = (): number => (poolOf(wanted) === 0n ? 1 : wanted);
+      const { library, threads, layout } = graphs.build(graph, wanted, startThreads);
+      // The arena's layout depends on the threads that were offered, even if the code uses only one.
+      const makeModule = (): LoopModule => lower(graph, { ...machine, threads: startThreads() }).module;
       return { ...layout, link: (pointers) => link(library, threads, makeModule, pointers) };
     },
     link: (module, pointers) => link(libraryFor(module, false), module.threads, () => module, pointers),
