@@ -44,11 +44,7 @@ function draw(law: Law, keys: tf.Tensor, stream: number, shape: Shape): tf.Tenso
     });
     return tf.tensor(values, [...shape]);
   }
-  if (recorder.handleOf(keys).frame !== recorder.frame && recorder.frame !== recorder.root) {
-    throw new UsageError(
-      'scan: every step would get the same random draws from these keys. Use a tensorRng, or scan over the keys.',
-    );
-  }
+  recorder.frame.drawFrom(recorder.handleOf(keys));
   const { builder } = recorder;
   const pairs = builder.reshape(recorder.nodeOf(keys), [rows, 2]);
   const words = [0, 1].map((word) => builder.narrow(pairs, 1, word, 1));

@@ -133,12 +133,10 @@ usingRuntimes(COMPILED, () => {
   test('what a loop cannot do is refused', () => {
     const key = tf.tensor1d([1, 2], 'int32');
     const inBody = (action) => (x) => scan((carry, step) => (action(step), { carry }), x.start, x.steps).carry;
-    expect(() =>
-      runOnce(
-        inBody(() => keyedRng(key).normal([1])),
-        INPUT,
-      ),
-    ).toThrow('the same random draws');
+    for (const keys of [key, tf.variable(key, false)]) {
+      const drawing = inBody(() => keyedRng(keys).normal([1]));
+      expect(() => runOnce(drawing, INPUT)).toThrow('the same random draws');
+    }
     const assigning = inBody((x) => weight.assign(x));
     expect(() => runOnce((x) => forWeight(() => assigning(x)), INPUT)).toThrow('Take the gradient inside the body');
   });

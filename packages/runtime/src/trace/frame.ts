@@ -14,6 +14,9 @@ export interface Carry {
   readonly next: NodeId;
 }
 
+const SAME_DRAWS =
+  'scan: every step would get the same random draws from these keys. Use a tensorRng, or scan over the keys.';
+
 /** A graph being recorded: the traced function's own, or the body of a scan inside it. */
 export class Frame {
   readonly builder = new GraphBuilder();
@@ -26,6 +29,7 @@ export class Frame {
   /** The two remainders of each node that `joinFloat64` made. */
   readonly remainders = new Map<NodeId, readonly [NodeId, NodeId]>();
   private readonly fixed = new Map<NodeId, NodeId>();
+  private readonly randomKeys = new Set<NodeId>();
 
   constructor(readonly parent?: Frame) {}
 
@@ -58,8 +62,15 @@ export class Frame {
     return this.captures.get(outer)!;
   }
 
+  /** Notes the keys of a random draw. Those of a body must change from step to step. */
+  drawFrom(keys: Handle): void {
+    if (this.parent && keys.frame !== this) throw new UsageError(SAME_DRAWS);
+    this.randomKeys.add(keys.node);
+  }
+
   /** Says that a carry is never assigned, and always has the value of a node of the parent. */
   fix(carry: NodeId, outer: NodeId): void {
+    if (this.randomKeys.has(carry)) throw new UsageError(SAME_DRAWS);
     this.fixed.set(carry, outer);
   }
 
