@@ -48,6 +48,14 @@ test.each([
   expect(left).toEqual([kept]);
 });
 
+test('a phase of one update is named too', async () => {
+  await useRuntime('wasm');
+  const left = [];
+  const algorithm = counting(3, left)({ envs: 3, stepsPerEnv: 4, epochs: 1, batchSize: 12 });
+  await expect(train({ algorithm, env })).rejects.toThrow('step 36, update 3. The loss is not');
+  expect(left).toEqual([2]);
+});
+
 test('an eager runtime names the same update', async () => {
   await useRuntime('tfjs-cpu');
   const algorithm = counting(12, [])({ envs: 3, stepsPerEnv: 4, epochs: 2, batchSize: 5 });
@@ -56,12 +64,13 @@ test('an eager runtime names the same update', async () => {
 
 test.each([
   ['rows', { batchSize: 5 }],
+  ['one update', { batchSize: null, epochs: 1 }],
   ['sequences', { batchSize: 8, memory: { size: 2, sequenceLength: 2 } }],
 ])('a phase in one call makes the updates that an eager runtime makes one by one: %s', async (_, options) => {
   const results = [];
   for (const runtime of ['wasm', 'tfjs-cpu']) {
     await useRuntime(runtime);
-    const run = { ...smallRun('ppo', env, { ...options, epochs: 2, learningRate: 0.01 }), steps: 24, episodes: 1 };
+    const run = { ...smallRun('ppo', env, { epochs: 2, learningRate: 0.01, ...options }), steps: 24, episodes: 1 };
     let metrics;
     const { policy } = await train({ ...run, onProgress: (progress) => (metrics = progress.metrics) });
     results.push({ metrics, weights: { ...policy.program.weights.map(({ value }) => value) } });

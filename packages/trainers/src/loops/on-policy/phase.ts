@@ -40,6 +40,8 @@ function eachUpdate(
   update: (minibatch: Minibatch) => Outcome,
 ): Outcome {
   const { size, minibatches, epochs, updates } = sizes;
+  // A scan would copy the weights and their moments in and out.
+  if (updates === 1) return rebatched(update(rows), 0);
   if (minibatches === 1) return forEach(tf.zeros([epochs]), () => update(rows));
   const updateAt = (indices: tf.Tensor): Outcome =>
     update(mapTensors(rows as Tensors, (x) => tf.gather(x, indices)) as Minibatch);
