@@ -6,7 +6,7 @@ import type { LoopOptions } from '../../algorithm/options.js';
 import { exploringPolicy, withHeldSchedule } from '../exploring.js';
 import { collectingRounds, joinResults, UpdateCount, type Loop, type LoopContext } from '../loop.js';
 import { openSource } from '../source.js';
-import { tensorRounds, type Rounds } from '../tensor-iteration.js';
+import { tensorRounds, type Rounds } from '../tensor/iteration.js';
 import { phaseSizes } from './sizes.js';
 import { groupTrainer } from './trainer.js';
 

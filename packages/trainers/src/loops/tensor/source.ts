@@ -6,10 +6,10 @@ import { scan, tensorRng, traceShapes, type AsArrays, type Tensors } from '@rl/r
 import type { LeafSpec, Rng, State, Stateful } from '@rl/tensor';
 import { tensorBatch, type TensorBatch } from '@rl/tensor-envs';
 import { messageOf, statefulGroup, StateReader } from '@rl/tensor/internal';
-import type { Acting } from '../agents/acting.js';
-import type { EndedEpisodes, StepSource } from './loop.js';
-import type { Rollout } from './on-policy/estimate.js';
-import { TensorEpisodes } from './tensor-episodes.js';
+import type { Acting } from '../../agents/acting.js';
+import type { EndedEpisodes, StepSource } from '../loop.js';
+import type { Rollout } from '../on-policy/estimate.js';
+import { TensorEpisodes } from './episodes.js';
 
 /** The random bits of one uniform draw. */
 const KEY_RANGE = 2 ** 23;

@@ -1,15 +1,15 @@
 import type { EnvDefinition } from '@rl/envs';
 import { compile, permutations, type AsArrays } from '@rl/runtime';
 import { envErrorFrom } from '@rl/tensor-envs/internal';
-import type { Acting } from '../agents/acting.js';
-import type { LoopOptions } from '../algorithm/options.js';
-import { countingFailure } from './failed-update.js';
-import type { Iteration, IterationResult, Loop, LoopContext, UpdateCount } from './loop.js';
-import { updatesBefore } from './on-policy/phase.js';
-import { phaseSizes } from './on-policy/sizes.js';
-import type { GroupTrainer } from './on-policy/trainer.js';
-import { TensorReturnScaler } from './tensor-return-scaler.js';
-import { TensorSource } from './tensor-source.js';
+import type { Acting } from '../../agents/acting.js';
+import type { LoopOptions } from '../../algorithm/options.js';
+import { countingFailure } from '../failed-update.js';
+import type { Iteration, IterationResult, Loop, LoopContext, UpdateCount } from '../loop.js';
+import { updatesBefore } from '../on-policy/phase.js';
+import { phaseSizes } from '../on-policy/sizes.js';
+import type { GroupTrainer } from '../on-policy/trainer.js';
+import { TensorReturnScaler } from './return-scaler.js';
+import { TensorSource } from './source.js';
 
 /** What an on-policy loop has built before it collects. */
 interface OnPolicyRun {

@@ -3,11 +3,11 @@ import * as tf from '@tensorflow/tfjs-core';
 import { GuardError, useRuntime } from '@rl/runtime';
 import { binary, bounded, categorical, composite, isNdArray, unbounded, UsageError } from '@rl/tensor';
 import { builtInTensorEnv, defineTensorEnv } from '@rl/tensor-envs';
-import { onRuntimes } from '../../../../testing/runtimes.js';
-import { a2c, defineAlgorithm, impala, planRun, ppo, pqn, tensorEnvReason, train } from '../index.js';
-import { checkRoom } from '../run/limits.js';
-import { openRun } from '../testing/internals.js';
-import { memoryStore } from '../testing/memory-store.js';
+import { onRuntimes } from '../../../../../testing/runtimes.js';
+import { a2c, defineAlgorithm, impala, planRun, ppo, pqn, tensorEnvReason, train } from '../../index.js';
+import { checkRoom } from '../../run/limits.js';
+import { openRun } from '../../testing/internals.js';
+import { memoryStore } from '../../testing/memory-store.js';
 
 const SMALL = { hidden: [4], envs: 3, stepsPerEnv: 8, epochs: 2, batchSize: 24 };
 const cartPole = builtInTensorEnv('TensorCartPole-v1');

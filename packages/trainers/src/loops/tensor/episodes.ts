@@ -6,8 +6,8 @@ import type { AsArrays } from '@rl/runtime';
 import { zeros, type NdArray, type State, type Stateful } from '@rl/tensor';
 import type { TensorOutcome } from '@rl/tensor-envs';
 import { statefulArrays, statefulGroup } from '@rl/tensor/internal';
-import { addPrecisely, SumVariable } from '../model/precise-sum.js';
-import { RECENT_EPISODES, type EndedEpisodes } from './loop.js';
+import { addPrecisely, SumVariable } from '../../model/precise-sum.js';
+import { RECENT_EPISODES, type EndedEpisodes } from '../loop.js';
 
 type ByName = Readonly<Record<string, tf.Tensor>>;
 

@@ -4,7 +4,7 @@ import { MOST_OF_CLIP, returnDeviation, USUAL_CLIP } from '@rl/envs/internal';
 import { newVariable } from '@rl/nn';
 import { clamp, toArrays } from '@rl/runtime';
 import { ndarray, type NdArray, type State, type Stateful } from '@rl/tensor';
-import { deviationOf, TensorMoments } from '../model/tensor-moments.js';
+import { deviationOf, TensorMoments } from '../../model/tensor-moments.js';
 
 /** {@link RewardScaler} in variables, for compiled code. Either restores what the other saved. */
 export class TensorReturnScaler implements Stateful {
