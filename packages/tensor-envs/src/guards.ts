@@ -3,12 +3,23 @@ import { guard, GuardError, type Tensors } from '@rl/runtime';
 import { KEYS, UsageError, type Path, type Spec } from '@rl/tensor';
 import { entryAt, formatPath, leafSpecs } from '@rl/tensor/internal';
 
-const GUARD_CODE = 'tensor-env';
+const GUARD_CODES = { rules: 'tensor-env', action: 'tensor-env-action' };
+
+/** It has the name and the `key` of an ordinary batch's error, which tell a run whether its weights are at fault. */
+class TensorEnvError extends UsageError {
+  override name = 'EnvError';
+  readonly key: Path;
+
+  constructor(cause: GuardError) {
+    super(cause.message, { cause });
+    this.key = cause.code === GUARD_CODES.action ? [KEYS.action] : [];
+  }
+}
 
 /** The user's error that a failed guard of a `tensorBatch` stands for. Any other error has none. */
 export function envErrorFrom(error: unknown): UsageError | undefined {
-  const isOwn = error instanceof GuardError && error.code === GUARD_CODE;
-  return isOwn ? new UsageError(error.message, { cause: error }) : undefined;
+  const isOwn = error instanceof GuardError && Object.values(GUARD_CODES).some((code) => code === error.code);
+  return isOwn ? new TensorEnvError(error) : undefined;
 }
 
 const RULES_ADVICE = 'Look for a division by 0, the log or root of a negative number, or a value that grows for ever';
@@ -44,6 +55,7 @@ export class ValueGuards {
 
   private all(holds: tf.Tensor, key: Path, problem: string): void {
     const which = this.id === undefined ? 'An environment' : `An environment of ${this.id}`;
-    guard(tf.all(holds), `${which} failed: ${formatPath(key)} ${problem}.`, GUARD_CODE);
+    const code = key[0] === KEYS.action ? GUARD_CODES.action : GUARD_CODES.rules;
+    guard(tf.all(holds), `${which} failed: ${formatPath(key)} ${problem}.`, code);
   }
 }

@@ -102,6 +102,7 @@ describe('compiled', () => {
       error = envErrorFrom(thrown);
     }
     expect(error).toBeInstanceOf(UsageError);
+    expect(error).toMatchObject({ name: 'EnvError', key: Number.isNaN(action) ? ['action'] : [] });
     expect(error.message).toContain(`An environment of Line failed: ${message}`);
     expect(envs.saveState()).toEqual(before);
   });

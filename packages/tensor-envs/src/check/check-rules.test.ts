@@ -53,6 +53,7 @@ test.each([
   ['an ending', ALWAYS_TRUE, ({ x }) => withPrize(tf.greater(x, 9))],
   ['Math.random', RANDOM, ({ x }) => ({ reward: tf.mul(x, Math.random()) })],
   ['tf.randomUniform', RANDOM, ({ count }) => ({ reward: tf.randomUniform([count]) })],
+  ['a method', /calls less as a tensor's method .* tf\.less\(x, /, ({ x }) => ({ terminated: x.abs().less(1) })],
   ['a shared draw', /rng\.normal wrongly .*\[count, 2\]/, ({ rng }) => ({ reward: rng.normal([1]) })],
   ['limits of a draw', /takes only a shape/, ({ rng, count }) => ({ reward: rng.uniform([count], -1, 1) })],
   ['a sum of all', /sums over the environments/, ({ x }) => ({ reward: tf.mul(x, tf.sum(x)) })],

@@ -6,6 +6,11 @@ import { replacing } from './replacing.js';
 /** Enough to get from a kernel, through the ops that are built on it, to the user's line. */
 const FRAMES = 40;
 
+/** TensorFlow.js marks the names of its ops. */
+const OPS = Object.entries(tf).flatMap(([name, value]) =>
+  typeof value === 'function' && value.name.endsWith(tf.OP_SCOPE_SUFFIX) ? name : [],
+);
+
 /** The fix for every branch in JavaScript. */
 export const BRANCH_ADVICE =
   'The rules are traced once for all environments, so JavaScript cannot decide by their values. ' +
@@ -28,7 +33,7 @@ export class Watcher {
   watch<T>(rule: string, body: () => T): T {
     this.rule = rule;
     return replacing(Error, { stackTraceLimit: FRAMES }, () =>
-      this.refusingRandom(() => this.refusingReads(() => this.watchingKernels(body))),
+      this.refusingRandom(() => this.refusingReads(() => this.refusingMethods(() => this.watchingKernels(body)))),
     );
   }
 
@@ -87,6 +92,17 @@ export class Watcher {
           'Use ops such as tf.add, tf.greater and tf.cos, and choose with tf.where(condition, a, b)',
       );
     return replacing(prototype, { dataSync, data, array: data, buffer: data, [Symbol.toPrimitive]: toPrimitive }, body);
+  }
+
+  /** Only some ops are also methods, whereas most examples of TensorFlow.js take them all to be. */
+  private refusingMethods<T>(body: () => T): T {
+    const { prototype } = tf.Tensor;
+    const refusals = OPS.filter((name) => !(name in prototype)).map((name) => {
+      const method = (): never =>
+        this.refuse(`calls ${name} as a tensor's method`, callsOf(method), `Write tf.${name}(x, …) for x.${name}(…)`);
+      return [name, method];
+    });
+    return replacing(prototype, Object.fromEntries(refusals), body);
   }
 
   private watchingKernels<T>(body: () => T): T {
