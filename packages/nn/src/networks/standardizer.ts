@@ -9,7 +9,7 @@ export interface Moments {
   readonly variance: NdArray;
 }
 
-/** {@link Moments} as flat float32 tensors, which compiled code can set. */
+/** `Moments` as flat float32 tensors, which compiled code can set. */
 export interface MomentTensors {
   readonly mean: tf.Tensor;
   /** What rounding the mean to float32 has lost. */
