@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { storageOn, type Device, type Stored, type Target, type ValueType } from '@rl/compiler/internal';
 import { UsageError, zeros } from '@rl/tensor';
-import { CountingBackend, dataIdOf, peek, type DataId } from './internals.js';
+import { CountingBackend, dataIdOf, onBackend, peek, type DataId } from './internals.js';
 import { typeOfTensor } from './trace/recorder.js';
 
 /*
@@ -64,7 +64,10 @@ export class Binding {
   /** Makes a variable whose only contents are new storage, and acquires that. */
   static unwritten({ shape, dtype }: ValueType, target: Target | Device): Binding {
     const resident = new Resident(new Float32Array(0));
-    const variable = tf.tidy(() => tf.variable(backend.tensorOn(resident, shape, dtype), false));
+    // A new variable's data is counted by the current backend, and any other would fetch it for that.
+    const variable = onBackend('rl-resident', backend, () =>
+      tf.tidy(() => tf.variable(backend.tensorOn(resident, shape, dtype), false)),
+    );
     try {
       const binding = Binding.acquire(variable, target);
       resident.source = binding.storage;
