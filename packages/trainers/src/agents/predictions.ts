@@ -3,17 +3,20 @@ import { Categorical, rebatched, type Actor, type Distribution, type Ensemble, t
 import type { Tensors } from '@rl/runtime';
 import { actionKind, UsageError, type Spec } from '@rl/tensor';
 import { formatShape, messageOf, sameShape } from '@rl/tensor/internal';
+import type { SequenceModel } from '../algorithm/sequence-model.js';
 import type { EncodedObservation } from '../model/preprocessor.js';
 import { batchAxes, encodeStep, mapBounded, ownState } from './acting.js';
 import type { Agents } from './agents.js';
 import type { CriticContext } from './central.js';
 import type { Group } from './group.js';
+import { modelledStep } from './modelled-step.js';
 
 /* What `agent.value` and `agent.probabilities` compute. */
 
 /** The networks that one group's predictions come from. */
 export interface Predictor {
   readonly actor: Actor<Distribution<Tensors>> | Network;
+  readonly sequenceModel?: SequenceModel;
   readonly stateCritic?: Network;
   readonly actionCritic?: Network | Ensemble;
   readonly context?: CriticContext;
@@ -73,12 +76,16 @@ export function jointPredictions(
   predictors: readonly Predictor[],
   actions: readonly Spec[],
 ): (step: Step) => Record<string, Tensors> {
-  const widths = groups.map(({ count, memory }) => count * (memory?.stateSize ?? 0));
+  const widths = groups.map(
+    ({ count, memory }, i) => count * ((memory ?? predictors[i].sequenceModel)?.stateSize ?? 0),
+  );
   // A scale may be held in variables, which a trace cannot read.
   const rewardScales = predictors.map((predictor) => predictor.rewardScale());
   const predictAs = (group: Group, i: number, step: Step): Record<string, tf.Tensor | undefined> => {
-    const { context } = predictors[i];
-    const { observation } = encodeStep(group, { ...step, recurrentState: ownState(step.recurrentState, widths, i) });
+    const { context, sequenceModel } = predictors[i];
+    const own = { ...step, recurrentState: ownState(step.recurrentState, widths, i)! };
+    const encoded = encodeStep(group, own);
+    const { observation } = sequenceModel ? modelledStep(sequenceModel, { ...own, ...encoded }) : encoded;
     let logVolume: tf.Tensor = tf.scalar(0);
     const action = mapBounded(actions[i], group.pick(step.action), (x, { middle, half }) => {
       logVolume = tf.add(logVolume, tf.sum(tf.log(half)));

@@ -13,10 +13,10 @@ export interface Supports {
   /** Whether it has the option `centralCritic`. Off-policy, that needs continuous actions and a `targetActor`. */
   readonly centralCritic?: boolean;
   /**
-   * By default it trains one agent or many, and each row of a batch is one agent's. `many` refuses a single agent.
+   * By default it trains one agent or many, and each row of a batch is one agent's. `one` and `many` refuse the other.
    * `team` needs one group and the off-policy loop: a row then keeps the axis of agents, and has the team's reward.
    */
-  readonly agents?: 'many' | 'team';
+  readonly agents?: 'one' | 'many' | 'team';
   /** For a team: whether its batches have the global `state`. */
   readonly globalState?: boolean;
   /** On-policy: whether its estimator corrects for old weights, so that its workers need not wait for the learner. */
@@ -79,7 +79,7 @@ export interface AlgorithmListing {
   readonly offline: boolean;
   /** Whether it looks ahead by tree search, and so is only for games of `defineGame` that hide nothing. */
   readonly searches: boolean;
-  /** Whether it is only for environments with many agents. Every algorithm that neither is offline nor searches can train those. */
+  /** Whether it is only for environments with many agents. */
   readonly needsAgents: boolean;
   /** The default length of a run. */
   readonly steps: number;
@@ -140,7 +140,7 @@ const DEFINITION = {
   loop: oneOf(Object.keys(LOOP_OPTIONS)),
   supports: schema.record({
     actions: schema.list(oneOf(['discrete', 'bounded', 'unbounded', 'composite']), '["discrete"]'),
-    agents: optional(oneOf(['many', 'team'])),
+    agents: optional(oneOf(['one', 'many', 'team'])),
     ...Object.fromEntries([...OPTIONAL, 'globalState', 'policyLag'].map((key) => [key, optional(boolean)])),
   }),
   steps: schema.count,
@@ -207,7 +207,7 @@ export function defineAlgorithm<
     actions: supports.actions,
     offline: loop === 'offline',
     searches: loop === 'search',
-    needsAgents: supports.agents !== undefined,
+    needsAgents: supports.agents === 'many' || supports.agents === 'team',
     steps,
     defaults: defaultValues(schemas),
     help: helpTexts(schemas),

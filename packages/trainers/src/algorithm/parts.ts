@@ -18,6 +18,7 @@ import { schema, type OptionSet, type TensorDict } from '@rl/tensor';
 import { isRecord } from '@rl/tensor/internal';
 import type { EncodedObservation, Preprocessed } from '../model/preprocessor.js';
 import type { LoopName } from './options.js';
+import { SEQUENCE_MODEL, type SequenceModel } from './sequence-model.js';
 
 /* What an algorithm's `build` returns, and the batches that its loss gets. */
 
@@ -55,6 +56,8 @@ export type ReplayRows = TeamFields & {
     readonly reward: tf.Tensor;
     readonly terminated: tf.Tensor;
   };
+  /** With a `sequenceModel`: bool, true where an episode starts. Every entry then has the axes `[sequences, time]`. */
+  readonly isFirst?: tf.Tensor;
   /** With `nSteps`: the n of each row, whose next value is discounted by γⁿ. */
   readonly stepsToNextObs?: tf.Tensor;
   /** With `prioritized`: the weight of each row in every mean. */
@@ -117,6 +120,8 @@ export interface OfflineParts extends LearnerParts<ReplayRows> {
   readonly actor: Actor<Distribution<Tensors>> | Network;
   /** For `agent.value`: gives the value of each discrete action, or of `[observation, action]`. An ensemble's mean counts. A team has none. */
   readonly critic?: Network | Ensemble;
+  /** Gives the loss whole sequences, and the actor a state of the algorithm's own. It is for one agent. */
+  readonly sequenceModel?: SequenceModel;
   /** Whether the loss's `tdError` is a square. A priority is then its root. */
   readonly squaredError?: boolean;
   /** What `normalizeReward` divides by: the typical reward (the default), or the largest discounted return so far. */
@@ -186,6 +191,7 @@ const LEARNER = {
 const OFFLINE = {
   ...LEARNER,
   critic: optional(network),
+  sequenceModel: optional(SEQUENCE_MODEL),
   squaredError: optional(boolean),
   rewardScale: optional(schema.oneOf(['typical-reward', 'largest-return'])),
   buffer: optional(callback()),

@@ -3,7 +3,7 @@ import { throwSite } from '@rl/envs/internal';
 import type { Loss } from '@rl/objectives';
 import { currentRuntime, traceShapes, type Argument, type AsArrays, type OpCall, type TensorRng } from '@rl/runtime';
 import { UsageError, zeros, type Fields, type NdArray } from '@rl/tensor';
-import { messageOf, sameShape } from '@rl/tensor/internal';
+import { messageOf, sameShape, sizeOf } from '@rl/tensor/internal';
 import type { Agents } from '../agents/agents.js';
 import type { StoredTransitions } from '../agents/rows.js';
 
@@ -53,7 +53,7 @@ function tryLoss<S, B extends AnyRows>(loss: Loss<B>, trial: LossTrial<S, B>, si
     const batch = trial.prepare(trial.toBatch(stored));
     // An eager runtime is where a loss is stepped through, and may read its values.
     if (!currentRuntime().compiled) return;
-    [rows] = batch.observation.features.shape;
+    rows = sizeOf(batch.observation.features.shape.slice(0, 'isFirst' in batch ? 2 : 1));
     const unread = new Set(Object.keys(MUST_READ).filter((key) => key in batch));
     const watched = new Proxy(batch, { get: (target, key) => (unread.delete(String(key)), Reflect.get(target, key)) });
     const { tdError } = loss(watched, NO_DRAWS, tf.scalar(0, 'int32'));
