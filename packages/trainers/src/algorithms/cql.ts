@@ -53,7 +53,7 @@ export const discreteCql = defineAlgorithm({
   name: 'discrete-cql',
   description: 'Conservative Q-learning for discrete actions, from a dataset',
   loop: 'offline',
-  supports: { actions: ['discrete'] },
+  supports: { actions: ['discrete'], memory: true },
   steps: 50_000,
   options: { ...Q_NETWORK_OPTIONS, double: DOUBLE, penaltyWeight },
   presets: { 'CartPole-v1': { steps: 20_000, options: { nSteps: 5, penaltyWeight: 5 } } },

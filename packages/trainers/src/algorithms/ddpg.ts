@@ -30,7 +30,10 @@ export function deterministicActorCritic(
   const targetCritics = critics.map((critic, i) => task.target(`critic${i}`, critic));
   const critic = ensemble(critics);
   const optimizers = { critics: adam({ critics: critic }, { learningRate: task.updateSchedule(learningRate) }) };
-  const following = critics.map((online, i) => [`critic${i}`, softUpdate(online, targetCritics[i], { tau })]);
+  // The critics share a memory, whose target must move only once.
+  const following = task.memory
+    ? [['critics', softUpdate(critic, ensemble(targetCritics), { tau })]]
+    : critics.map((online, i) => [`critic${i}`, softUpdate(online, targetCritics[i], { tau })]);
   const delayed = {
     period,
     optimizers: { actor: adam({ actor }, { learningRate: task.updateSchedule(learningRate, period) }) },
@@ -53,7 +56,7 @@ export const ddpg = defineAlgorithm({
   name: 'ddpg',
   description: 'Deep deterministic policy gradient: the simplest off-policy method for continuous actions',
   loop: 'off-policy',
-  supports: { actions: ['bounded'], centralCritic: true },
+  supports: { actions: ['bounded'], centralCritic: true, memory: true },
   steps: 50_000,
   options: { ...DETERMINISTIC_OPTIONS, ...NOISE_OPTIONS },
   presets: { 'Pendulum-v1': { steps: 20_000, options: { gamma: 0.98 } } },
@@ -75,7 +78,7 @@ export const maddpg = defineAlgorithm({
   ...ddpg.definition,
   name: 'maddpg',
   description: "DDPG for groups that may compete, with critics that see every agent's action",
-  supports: { ...ddpg.definition.supports, agents: 'many' },
+  supports: { actions: ['bounded'], centralCritic: true, agents: 'many' },
   steps: 200_000,
   defaults: {
     centralCritic: true,

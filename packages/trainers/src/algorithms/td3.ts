@@ -18,7 +18,13 @@ export const td3 = defineAlgorithm({
   options: { ...ddpg.definition.options, ...TWIN_OPTIONS },
   // Late rewards spread sooner, and the last policy does not swing with a high rate.
   defaults: { nSteps: 3, learningRate: { from: 1e-3, to: 0 } },
-  presets: { 'Pendulum-v1': { steps: 20_000, options: { nSteps: 1, learningRate: 1e-3, gamma: 0.98 } } },
+  presets: {
+    'Pendulum-v1': { steps: 20_000, options: { nSteps: 1, learningRate: 1e-3, gamma: 0.98 } },
+    'PendulumNoVel-v1': {
+      steps: 30_000,
+      options: { memory: 'gru', gamma: 0.98, stepsPerEnv: 4, updatesPerStep: 0.25 },
+    },
+  },
 
   build(task, options) {
     const { gamma, targetNoise, targetNoiseClip, actorPeriod: period } = options;
@@ -33,7 +39,7 @@ export const td3Bc = defineAlgorithm({
   name: 'td3-bc',
   description: 'TD3 held close to the actions of a dataset',
   loop: 'offline',
-  supports: { actions: ['bounded'] },
+  supports: { actions: ['bounded'], memory: true },
   steps: 50_000,
   options: {
     ...DETERMINISTIC_OPTIONS,

@@ -1,19 +1,30 @@
 import { evaluate, type Collected, type Episode } from '@rl/collectors';
 import { policy, type Actor } from '@rl/nn';
-import type { TensorDict } from '@rl/tensor';
+import { UsageError, type TensorDict } from '@rl/tensor';
 import { jointPolicy } from '../agents/acting.js';
 import type { AlgorithmDefinition } from '../algorithm/define.js';
 import type { LoopOptions } from '../algorithm/options.js';
+import { memorySettings } from '../model/memory.js';
 import { GroupTask } from './group-task.js';
 import type { Loop, LoopContext } from './loop.js';
 import { scanLengths } from './replay-phase.js';
 import { replayTrainer } from './replay-trainer.js';
 import { compiledPolicy } from './source.js';
+import { memorySequences } from './stored-sequences.js';
 
 /** With no collection there are no training episodes, so the curve comes from this many short evaluations. */
 const CHECKS = { times: 25, episodes: 5 };
 /** Log entries come between rounds. So a run has at least as many rounds as it usually has entries, and they end on round numbers. */
 const ROUNDS = { least: 200, lengths: [10, 5, 2] };
+
+/** A dataset of one's own may be bare transitions, which do not say which steps follow which. */
+function checkPositions({ fields }: TensorDict<Collected>): void {
+  const missing = ['streamId', 'stepCount', 'isFirst'].filter((key) => !(key in fields));
+  if (missing.length === 0) return;
+  throw new UsageError(
+    `To learn from sequences, the dataset's rows need ${missing.join(', ')}, as those of openDataset() have.`,
+  );
+}
 
 /** The off-policy loop without a collector: load the dataset, then sample and learn. A step is an update. */
 export function offlineLoop(
@@ -29,7 +40,16 @@ export function offlineLoop(
   const period = Math.ceil(steps / CHECKS.times);
   const { least, most } = scanLengths([parts], options.batchSize);
   const phaseLength = ROUNDS.lengths.find((n) => n >= least && n <= Math.min(most, steps / ROUNDS.least)) ?? 1;
-  const sizes = { capacity: dataset.steps, updates: steps, phaseLength };
+  const memory = memorySettings(options);
+  const sequences = memory && memorySequences(memory);
+  const span = sequences ? sequences.burnIn + sequences.length : 1;
+  const tooShort = (): UsageError =>
+    new UsageError(
+      `${definition.name} learns from ${span} steps in a row, but the dataset has no such sequence. ` +
+        'Record more steps, or lower memory.sequenceLength.',
+    );
+  if (dataset.steps < span) throw tooShort();
+  const sizes = { capacity: dataset.steps, updates: steps, phaseLength, sequences };
   const trainer = replayTrainer(run, definition, options, group, parts, sizes);
   const { replay } = trainer;
   const actor = parts.actor as Actor;
@@ -47,10 +67,12 @@ export function offlineLoop(
       if (replay.canSample) return;
       for await (const batch of dataset as AsyncIterable<TensorDict<Collected>>) {
         signal?.throwIfAborted();
+        if (sequences) checkPositions(batch);
         trainer.store(batch);
         agents.observe(batch.fields);
       }
       replay.flush();
+      if (!replay.canSample) throw tooShort();
     },
     round() {
       const done = replay.updates.value;

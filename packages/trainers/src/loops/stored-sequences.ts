@@ -3,6 +3,7 @@ import type { AsArrays } from '@rl/runtime';
 import { ndarray, TensorDict, type NdArray, type State, type Stateful } from '@rl/tensor';
 import { StateReader } from '@rl/tensor/internal';
 import type { StoredTransitions } from '../agents/rows.js';
+import type { MemoryOptions } from '../model/memory.js';
 
 /** A row of a buffer of sequences. Everything but `streamId` is under `steps`, where `slices` sees no episodes. */
 export type SequenceRow = {
@@ -15,6 +16,11 @@ export type SequenceRow = {
 export interface SequenceShape {
   readonly burnIn: number;
   readonly length: number;
+}
+
+/** The sequences that a memory learns from. */
+export function memorySequences({ burnIn = 4, sequenceLength = 16 }: MemoryOptions): SequenceShape {
+  return { burnIn, length: sequenceLength };
 }
 
 /**
@@ -35,7 +41,7 @@ export class StoredSequences implements Stateful {
       for (const stream of streamId.data) this.counts.set(stream, (this.counts.get(stream) ?? 0) + 1);
       this.hasWhole = Math.max(...this.counts.values()) >= this.shape.burnIn + this.shape.length;
     }
-    const steps = { observation, action, next, isFirst, stepCount, recurrentState };
+    const steps = { observation, action, next, isFirst, stepCount, ...(recurrentState && { recurrentState }) };
     return new TensorDict({ streamId, steps }, batchShape);
   }
 

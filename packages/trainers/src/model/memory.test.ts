@@ -3,14 +3,14 @@ import * as tf from '@tensorflow/tfjs-core';
 import { nStepWindow } from '@rl/buffers';
 import { collector, programPolicy, randomPolicy } from '@rl/collectors';
 import { withNStepReturns } from '@rl/objectives';
-import { toArrays, toTensors, useRuntime } from '@rl/runtime';
+import { tensorRng, toArrays, toTensors, useRuntime, withGradients } from '@rl/runtime';
 import { assertAllClose, assertEqual, ndarray, Rng, TensorDict } from '@rl/tensor';
-import { algorithmNamed, dqn, ppo, train } from '../index.js';
+import { algorithmNamed, bc, dqn, ppo, td3, train } from '../index.js';
 import { StoredSequences } from '../loops/stored-sequences.js';
 import cue from '../testing/cue.mjs';
 import mixed from '../testing/mixed.mjs';
 import { smallRun } from '../testing/small-runs.js';
-import { groupSteps } from '../agents/rows.js';
+import { groupSteps, lossRows } from '../agents/rows.js';
 import { GroupTask } from '../loops/group-task.js';
 import { agentsFor } from '../testing/internals.js';
 
@@ -32,6 +32,26 @@ describe('on a task that needs memory', () => {
 
   test('so does dqn, with burn-in', async () => {
     expect(await scoreOf(dqn({ hidden, memory: { size: 16 } }), 8000)).toBeGreaterThanOrEqual(0.9);
+  });
+
+  test('so does bc, from the play of one who knows the sign', async () => {
+    const { observation, action } = cue;
+    const batch = randomSteps(cue, 300).reshape([-1]);
+    let sign = 0;
+    for (const [i, isFirst] of batch.fields.isFirst.data.entries()) {
+      if (isFirst) sign = Number(batch.fields.observation.data[2 * i] > 0);
+      batch.fields.action.data[i] = sign;
+    }
+    const dataset = {
+      observation,
+      action,
+      steps: batch.size,
+      [Symbol.asyncIterator]: async function* () {
+        yield batch;
+      },
+    };
+    const algorithm = bc({ hidden, batchSize: 64, learningRate: 0.01, memory: { size: 8 } });
+    expect((await train({ algorithm, env: cue, dataset, steps: 200 })).summary.returnMean).toBeGreaterThanOrEqual(0.9);
   });
 
   test('ppo without memory stays at chance', async () => {
@@ -129,7 +149,7 @@ describe('sequences from replay', () => {
 
   test("a next observation is seen with its own episode's memory, and a target's with the target's", () => {
     const { group, stored } = remembering(12);
-    const task = new GroupTask(group, { agents: { env: {} } });
+    const task = new GroupTask(group, { agents: { env: {} }, definition: dqn.definition });
     task.target('critic', task.network('critic', { outputs: 1 }));
     const targetMemory = group.parts.find('memoryTarget');
     const before = groupSteps(group, stored, { targetMemory }).next.observation.features;
@@ -143,6 +163,37 @@ describe('sequences from replay', () => {
       .map(([isFirst]) => !isFirst);
     expect(carriesOn).toContain(false);
     expect(carriesOn.map((_, t) => String(then[t]) === String(now[t + 1]))).toEqual(carriesOn);
+  });
+
+  function built(algorithm) {
+    const { agents, options } = agentsFor(env, algorithm);
+    const [group] = agents.groups;
+    const { definition } = algorithm.factory;
+    return { group, parts: definition.build(new GroupTask(group, { agents, definition, updates: 9 }), options) };
+  }
+
+  test.each(['sac', 'td3', 'iql'])("in %s the critic's term trains the memory, and the actor's does not", (name) => {
+    const { group, parts } = built(algorithmNamed(name, { hidden: [8], memory: { size: 3 } }));
+    const { observation, action, next, isFirst } = toTensors(randomSteps(env, 3));
+    using rng = tensorRng(new Rng(0));
+    const bias = group.memory.variables['layer.bias'];
+    const trained = Object.values(group.parts.variables).filter(({ trainable }) => trainable);
+    const reaches = (term) => {
+      const loss = () => parts.loss(lossRows(group, { observation, action, next, isFirst }, {}), rng);
+      const { gradients } = withGradients(loss, ({ losses }) => losses[term], trained);
+      return Boolean(gradients[bias.name]?.dataSync().some((x) => x !== 0));
+    };
+    expect([reaches('critic'), reaches('actor')]).toEqual([true, false]);
+  });
+
+  test("td3's two critics move the memory's target once", () => {
+    const { group, parts } = built(td3({ tau: 0.25, memory: { size: 3 } }));
+    const [online, target] = [group.memory, group.parts.find('memoryTarget')].map(
+      ({ variables }) => variables['layer.recurrentBias'],
+    );
+    online.assign(tf.ones([9]));
+    for (const part of Object.values(parts.delayed.after)) part.update();
+    expect(target.arraySync()).toEqual(Array(9).fill(0.25));
   });
 
   test('a step after lost ones counts as a first', () => {
@@ -191,6 +242,16 @@ describe('the options', () => {
     expect(hashes.size).toBe(variants.length);
   });
 
+  test('a dataset must hold a whole sequence, and say which steps follow which', async () => {
+    const run = smallRun('bc', cue, { memory: { sequenceLength: 40 } });
+    await expect(train(run)).rejects.toThrow('44 steps in a row');
+    const bare = async function* () {
+      for await (const batch of run.dataset) yield batch.exclude('stepCount');
+    };
+    const dataset = { ...run.dataset, [Symbol.asyncIterator]: bare };
+    await expect(train({ ...run, algorithm: bc({ memory }), dataset })).rejects.toThrow('rows need stepCount');
+  });
+
   test("a transformer's size, window, heads and layers each reach its layer", () => {
     const memoryWith = (more) =>
       agentsFor(cue, ppo({ memory: { cell: 'transformer', ...more } })).agents.groups[0].memory;
@@ -206,7 +267,7 @@ describe('the options', () => {
     ['ppo', { memory: { cell: 'transformer', heads: 5 } }, '5 does not divide 32'],
     ['ppo', { memory: { sequenceLength: 48 } }, 'does not divide stepsPerEnv, 128'],
     ['dqn', { memory: 'gru', bufferSize: 19 }, 'Raise bufferSize and steps to 20'],
-    ['discrete-sac', { memory: 'gru' }, 'cannot train a policy with memory'],
+    ['maddpg', { memory: 'gru' }, 'cannot train a policy with memory'],
   ])('%s refuses %j', async (name, options, message) => {
     await expect(async () => train({ algorithm: algorithmNamed(name, options), env: cue })).rejects.toThrow(message);
   });

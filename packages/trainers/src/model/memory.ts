@@ -1,8 +1,10 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { defineNetwork, gru, lstm, sliceAt, transformer, zipTensors } from '@rl/nn';
 import type { Network, NetworkInput, RecurrentLayer } from '@rl/nn';
+import { stopGradient } from '@rl/runtime';
 import { UsageError, type Rng } from '@rl/tensor';
 import { including, type FeatureExtractor } from './feature-extractor.js';
+import { inputParts } from './per-agent.js';
 import type { EncodedObservation } from './preprocessor.js';
 
 /** A kind of layer that remembers. */
@@ -22,7 +24,7 @@ export interface MemoryOptions {
   readonly layers?: number;
   /** The steps through which gradients flow back. What is to be remembered for longer is learned slowly, or never. */
   readonly sequenceLength?: number;
-  /** Only off-policy: the steps ahead of a sequence that just bring its stored state up to date. Default 4. */
+  /** Only off-policy and offline: the steps ahead of a sequence that just bring its state up to date. Default 4. */
   readonly burnIn?: number;
 }
 
@@ -118,6 +120,17 @@ export function recurrentMemory(memory: MemoryOptions, extractor: FeatureExtract
   };
   const network = including(defineNetwork({ parts: { layer }, apply }), { vision: extractor });
   return { ...network, outputs: inputs + size, size, stateSize: layer.stateSize };
+}
+
+/** A network that reads what is remembered, but passes no gradient back to the memory whenever `isDetached` says so. */
+export function detachable(network: Network, isDetached: () => boolean): Network {
+  const apply: Network['apply'] = (input, mode) => {
+    const [observation, ...extra] = inputParts(input);
+    if (!observation.features || !isDetached()) return network.apply(input, mode);
+    const seen = { ...observation, features: stopGradient(observation.features) };
+    return network.apply(extra.length > 0 ? [seen, ...extra] : seen, mode);
+  };
+  return { ...network, apply };
 }
 
 /** One memory for each agent, as one for all. */
