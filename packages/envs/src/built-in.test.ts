@@ -63,6 +63,7 @@ test('lists the ids with their time limits, which an option replaces', () => {
   expect(Object.fromEntries(BUILT_IN_ENVS.map(({ id, maxSteps }) => [id, maxSteps]))).toEqual({
     'CartPole-v1': 500,
     'Pendulum-v1': 200,
+    'PendulumNoVel-v1': 200,
     'Acrobot-v1': 500,
     'MountainCar-v0': 200,
     'MountainCarContinuous-v0': 999,

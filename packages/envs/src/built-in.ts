@@ -6,7 +6,7 @@ import { tag } from './agents/tag.js';
 import { acrobot } from './classic/acrobot.js';
 import { cartPole } from './classic/cart-pole.js';
 import { mountainCar, mountainCarContinuous } from './classic/mountain-car.js';
-import { pendulum } from './classic/pendulum.js';
+import { pendulum, pendulumWithoutVelocity } from './classic/pendulum.js';
 import type { Env, EnvDefinition } from './env.js';
 import { ticTacToe } from './games/tic-tac-toe.js';
 import { catchGame } from './games/catch.js';
@@ -18,6 +18,10 @@ import { pig } from './games/pig.js';
 const TASKS = {
   'CartPole-v1': { definition: cartPole, description: 'Balance a pole on a cart by pushing left or right' },
   'Pendulum-v1': { definition: pendulum, description: 'Swing a pendulum up and hold it there with a weak motor' },
+  'PendulumNoVel-v1': {
+    definition: pendulumWithoutVelocity,
+    description: 'Swing the pendulum up without seeing its velocity, which takes memory',
+  },
   'Acrobot-v1': { definition: acrobot, description: 'Swing a two-link arm above a line, driving only its elbow' },
   'MountainCar-v0': { definition: mountainCar, description: 'Rock a weak car out of a valley' },
   'MountainCarContinuous-v0': {

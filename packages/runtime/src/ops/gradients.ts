@@ -18,11 +18,21 @@ export function withoutGradients<T>(body: () => T): T {
   return recorder ? recorder.scopes.stopping(body) : offTape(body);
 }
 
+let openFreezes = 0;
+
 /** Runs `body` with the variables that it reads held constant. Gradients still flow to its other inputs. */
 export function withFrozenVariables<T>(body: () => T): T {
   const { recorder } = tracing;
-  return recorder ? recorder.scopes.freezing(body) : substituting([], body);
+  openFreezes++;
+  try {
+    return recorder ? recorder.scopes.freezing(body) : substituting([], body);
+  } finally {
+    openFreezes--;
+  }
 }
+
+/** Whether this runs inside {@link withFrozenVariables}. */
+export const variablesAreFrozen = (): boolean => openFreezes > 0;
 
 /** Runs `body` with each variable standing for its partner, and held constant. This is how a target network runs. */
 export function withSubstitutes<T>(pairs: readonly (readonly [tf.Variable, tf.Variable])[], body: () => T): T {

@@ -22,7 +22,7 @@ export type StoredSteps = {
     readonly terminated: tf.Tensor;
   };
   readonly isFirst?: tf.Tensor;
-  /** The policy's, for all agents. Only that of each sequence's first step is read. */
+  /** The policy's, for all agents. Only that of each sequence's first step is read. A dataset has none. */
   readonly recurrentState?: tf.Tensor;
   readonly priorityWeight?: tf.Tensor;
   readonly stepsToNextObs?: tf.Tensor;
@@ -111,15 +111,19 @@ function remembered(group: Group, steps: GroupSteps, stored: StoredSteps, option
     observation: steps.observation,
     next: steps.next?.observation,
     ...memoryStarts(group, stored),
-    recurrentState: groupColumns(group, sliceAt(stored.recurrentState!, 1, 0), memory.stateSize),
+    recurrentState: stored.recurrentState
+      ? groupColumns(group, sliceAt(stored.recurrentState, 1, 0), memory.stateSize)
+      : tf.zeros(steps.observation.features.shape.toSpliced(1, 1).with(-1, memory.stateSize)),
   };
   const { features, nextFeatures } = recall(memory, input, burnIn);
   const { next: following, ...own } = narrow(steps, 1, burnIn);
   const current = { ...own, observation: { ...own.observation, features } };
   if (!following) return current;
   return withoutGradients(() => {
-    const target = targetMemory && { targetFeatures: recall(targetMemory, input, burnIn).nextFeatures! };
-    const next = { ...following, observation: { ...following.observation, features: nextFeatures!, ...target } };
+    const target = targetMemory && recall(targetMemory, input, burnIn);
+    if (target) current.observation = { ...current.observation, targetFeatures: target.features };
+    const seenNext = { features: nextFeatures!, ...(target && { targetFeatures: target.nextFeatures }) };
+    const next = { ...following, observation: { ...following.observation, ...seenNext } };
     if (!window || window.steps === 1) return { ...current, next };
     return { ...current, ...withNStepReturns(next, narrow(windowStarts(group, stored), 1, burnIn), window) };
   });

@@ -60,6 +60,7 @@ const OFFLINE = {
   nSteps: option(count, 1, 'The rewards that a target sums before it bootstraps. More learn faster, with more bias.'),
   prioritized: option(orNull(priorities), null, 'Prioritized replay as { alpha, beta }, or null to sample uniformly.'),
   normalizeReward: option(boolean, true, 'Divide rewards by their typical size, so that their unit does not matter.'),
+  memory: option(memorySchema(true), null, MEMORY),
 };
 
 const OFF_POLICY = {
@@ -74,7 +75,6 @@ const OFF_POLICY = {
   ),
   bufferSize: option(count, 1_000_000, 'The most steps that the replay buffer keeps.'),
   novelty,
-  memory: option(memorySchema(true), null, MEMORY),
   ...AGENT_OPTIONS,
 };
 

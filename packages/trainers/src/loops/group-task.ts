@@ -19,6 +19,7 @@ import {
   type NetworkInput,
   type Variables,
 } from '@rl/nn';
+import { variablesAreFrozen } from '@rl/runtime/internal';
 import { actionKind, parseOptions, UsageError } from '@rl/tensor';
 import type { Agents } from '../agents/agents.js';
 import { globalStateSpec } from '../agents/central.js';
@@ -28,7 +29,7 @@ import type { AnyDefinition } from '../algorithm/define.js';
 import { PART_SCHEMAS, type LearnerParts, type OffPolicyParts } from '../algorithm/parts.js';
 import type { Task } from '../algorithm/task.js';
 import { including } from '../model/feature-extractor.js';
-import type { Memory } from '../model/memory.js';
+import { detachable, type Memory } from '../model/memory.js';
 import { inputParts, perAgent } from '../model/per-agent.js';
 import { runSchedule } from './clock.js';
 
@@ -88,7 +89,11 @@ export class GroupTask implements Task {
     for (const variable of liveVariables()) if (!before.has(variable)) this.foreign.add(variable);
     this.roles.push(role);
     const network = this.keep(`${role}${number}`, copies.length > 1 ? perAgent(copies) : copies[0]);
-    return memory && role === 'critic' ? including(network, { memory }) : network;
+    if (!memory) return network;
+    const reading = role === 'critic' ? including(network, { memory }) : network;
+    if (definition.loop === 'on-policy') return reading;
+    // An actor that climbs a critic would otherwise raise its value by changing what is remembered, not what is done.
+    return detachable(reading, () => variablesAreFrozen() || (role === 'actor' && this.roles.includes('critic')));
   };
 
   readonly critics: Task['critics'] = (length, layers) => {

@@ -166,7 +166,7 @@ export function footprint(config: RunConfig, request: RunRequest): Footprint {
       advice: datasetSteps === undefined ? 'Lower bufferSize.' : 'Use a smaller dataset.',
     },
     { amount: instances * stepsPerEnv * stateBytes, advice: `Lower envs or stepsPerEnv, or ${memoryOptions}.` },
-    { amount: storedSteps * stateBytes, advice: `Lower bufferSize, or ${memoryOptions}.` },
+    { amount: datasetSteps ? 0 : storedSteps * stateBytes, advice: `Lower bufferSize, or ${memoryOptions}.` },
     { amount: pastPolicies * weightBytes * (1 + config.workers), advice: 'Lower selfPlay.poolSize.' },
     { amount: config.workers * weightBytes, advice: 'Use fewer workers.' },
   ];

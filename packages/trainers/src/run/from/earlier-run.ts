@@ -70,7 +70,7 @@ export function inheritedOptions({ config }: EarlierRun, { name, factory, option
   const taken = Object.fromEntries(stored.filter(([key]) => isTaken(key)));
   // An option that the earlier run did not have was off.
   const off = { ...(isTaken('memory') && { memory: null }), ...(isTaken('layerNorm') && { layerNorm: false }) };
-  if (!isRecord(taken.memory) || factory.definition.loop === 'off-policy') return { ...off, ...taken };
+  if (!isRecord(taken.memory) || factory.definition.loop !== 'on-policy') return { ...off, ...taken };
   const { burnIn: _, ...memory } = taken.memory;
   return { ...off, ...taken, memory };
 }

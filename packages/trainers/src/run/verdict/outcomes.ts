@@ -14,12 +14,12 @@ const LOOK = { failed: 0.25, learned: 0.1, least: 1024 };
 /** Chance is blamed if so many steps repeat an earlier one, and their rewards keep this share of the variance. */
 const CHANCE = { repeats: 100, share: 0.5 };
 
-/** Whether a policy that beats random play may yet be guessing. The built-in tasks are known to need no memory. */
+/** Whether a policy that beats random play may yet be guessing. All built-in tasks but one are known to need no memory. */
 function mayBeGuessing({ env, score, config }: Finished): boolean {
   const isBuiltIn = BUILT_IN_ENVS.some(
     ({ id, observation }) => id === (env.twinOf ?? env.id) && sameSpec(observation, env.observation),
   );
-  return !isBuiltIn && !config.options.memory && score.returnStd > 0;
+  return (!isBuiltIn || env.id === 'PendulumNoVel-v1') && !config.options.memory && score.returnStd > 0;
 }
 
 /** Compares each reward with the last one for the same observation and action. */
