@@ -18,7 +18,7 @@ export const redq = defineAlgorithm({
   presets: { 'Pendulum-v1': { steps: 5000, options: { gamma: 0.98 } } },
 
   build(task, options) {
-    const [terms, parts] = softActorCritic(task, options, squashedActor(task), options.critics);
+    const [terms, parts] = softActorCritic(task, options, squashedActor(task), task.critics(options.critics));
     return { ...parts, loss: redqLoss({ ...terms, subsetSize: options.subsetSize }), squaredError: true };
   },
 });

@@ -1,4 +1,4 @@
-import { adam, softUpdate, tanhNormalActor, type Actor, type Optimizer } from '@rl/nn';
+import { adam, softUpdate, tanhNormalActor, type Actor, type Ensemble, type Optimizer } from '@rl/nn';
 import { fixedTemperature, learnedTemperature, sacLoss, type SacLossOptions, type Temperature } from '@rl/objectives';
 import { option, schema, UsageError, type OptionValues, type Schedule } from '@rl/tensor';
 import { defineAlgorithm, type OfflineParts, type Task } from '../algorithm/index.js';
@@ -65,11 +65,10 @@ export function softActorCritic<A extends Actor>(
   task: Task,
   { gamma, tau, targetEntropy, ...options }: Options & { readonly gamma: number },
   actor: A,
-  criticCount = 2,
+  critics: Ensemble = task.critics(2),
 ): [SacLossOptions & { actor: A }, Omit<OfflineParts, 'loss'>] {
   const learningRate = task.updateSchedule(options.learningRate);
   const [temperature, temperatureOptimizer] = entropyTemperature(options.temperature, learningRate);
-  const critics = task.critics(criticCount);
   const targetCritics = task.target('critics', critics);
   const optimizers = { networks: adam({ actor, critics }, { learningRate }), ...temperatureOptimizer };
   const after = { temperature, critics: softUpdate(critics, targetCritics, { tau }) };
