@@ -3,6 +3,7 @@ export * from './blocks/distance.js';
 export * from './blocks/loss.js';
 export * from './blocks/means.js';
 export * from './blocks/on-policy.js';
+export * from './blocks/quantiles.js';
 export * from './blocks/shapes.js';
 export * from './blocks/transitions.js';
 export { tdTarget, type Discount } from './estimators/endings.js';
@@ -41,5 +42,6 @@ export { qmixLoss, type QmixLossOptions, type TeamBatch } from './losses/qmix.js
 export { redqLoss, type RedqLossOptions } from './losses/redq.js';
 export { SAC_OPTIONS, sacLoss, type SacLossOptions, type SoftLossOptions, type SoftResult } from './losses/sac.js';
 export { td3BcLoss, td3Loss, type Td3BcLossOptions, type Td3LossOptions } from './losses/td3.js';
+export { tqcLoss, type TqcLossOptions } from './losses/tqc.js';
 export { fixedTemperature, learnedTemperature, softValue, temperatureSchema } from './temperature.js';
 export type { LearnedTemperatureOptions, Temperature } from './temperature.js';

@@ -17,6 +17,7 @@ export { qmix, vdn } from './algorithms/qmix.js';
 export { redq } from './algorithms/redq.js';
 export { sac } from './algorithms/sac.js';
 export { td3, td3Bc } from './algorithms/td3.js';
+export { tqc } from './algorithms/tqc.js';
 export type { RatingPoint } from './loops/search/rating.js';
 export type { Recorded } from './loops/recorded.js';
 export type { Remote, RemoteCollector, RemoteRequest } from './loops/remote.js';

@@ -58,6 +58,7 @@ const OPTIONS = {
   redqLoss: (n) => ({ ...n.soft(), subsetSize: 1 }),
   cqlLoss: (n) => ({ ...n.soft(), samples: 2, lagrange: { multiplier: learnedTemperature(), targetGap: 1 } }),
   crossqLoss: (n) => ({ actor: n.squashed(), critics: n.twins(ACTIONS, 1), temperature: learnedTemperature() }),
+  tqcLoss: (n) => ({ ...n.soft(), ...n.withTarget('critics', n.twins(ACTIONS, 4)), droppedQuantiles: 1 }),
   ddpgLoss: (n) => ({ ...n.deterministic(), ...n.withTarget('critic', n.on(ACTIONS, 1)) }),
   td3Loss: (n) => ({ ...n.deterministic(), ...n.withTarget('critics', n.twins(ACTIONS, 1)) }),
   td3BcLoss: (n) => OPTIONS.td3Loss(n),
@@ -220,7 +221,7 @@ describe.each(TEMPORAL)('%s', (name) => {
   });
 });
 
-describe.each(['sacLoss', 'discreteSacLoss', 'redqLoss', 'crossqLoss', 'cqlLoss'])('%s', (name) => {
+describe.each(['sacLoss', 'discreteSacLoss', 'redqLoss', 'crossqLoss', 'tqcLoss', 'cqlLoss'])('%s', (name) => {
   test.each([
     ['upper', { max: 2 }, 5, 2],
     ['lower', { min: 0.5 }, 0.1, 0.5],

@@ -49,6 +49,7 @@ const TOYS = {
   ddpg: [echo, 3000, { ...CONTINUOUS, exploration: 'ornstein-uhlenbeck' }],
   redq: [echo, 400, CONTINUOUS],
   crossq: [echo, 4000, CONTINUOUS],
+  tqc: [echo, 3000, { ...CONTINUOUS, quantiles: 5, droppedQuantiles: 1 }],
   cql: [echo, 3000, { ...SMALL, gamma: 0.5, samples: 2 }],
   iql: [echo, 3000, { ...SMALL, gamma: 0.5, learningRate: { from: 5e-3, to: 0 } }],
   'td3-bc': [echo, 3000, { ...SMALL, gamma: 0.5 }],
