@@ -11,7 +11,7 @@ export const discreteSac = defineAlgorithm({
   ...MAXIMUM_ENTROPY,
   name: 'discrete-sac',
   description: 'Soft actor-critic for discrete actions',
-  supports: { actions: ['discrete'] },
+  supports: { actions: ['discrete'], memory: true },
   steps: 100_000,
   defaults: { stepsPerEnv: 16, updatesPerStep: 0.5, batchSize: 64, learningRate: { from: 1e-3, to: 0 }, tau: 0.01 },
   presets: { 'CartPole-v1': { steps: 100_000 }, 'TicTacToe-v0': { steps: 200_000 } },

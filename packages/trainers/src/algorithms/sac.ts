@@ -30,7 +30,7 @@ type Options = OptionValues<typeof options>;
 /** What the maximum-entropy algorithms have in common. */
 export const MAXIMUM_ENTROPY = {
   loop: 'off-policy',
-  supports: { actions: ['bounded'] },
+  supports: { actions: ['bounded'], memory: true },
   options,
   // A fixed α or a limit is in units of reward, so it keeps its meaning only if the rewards are not rescaled.
   implied({ temperature = {} }: Partial<Options>): { normalizeReward?: false } {
@@ -86,7 +86,13 @@ export const sac = defineAlgorithm({
   steps: 200_000,
   // Late rewards spread sooner, and the last policy does not swing with a high rate.
   defaults: { nSteps: 3, learningRate: { from: 1e-3, to: 0 } },
-  presets: { 'Pendulum-v1': { steps: 20_000, options: { nSteps: 1, learningRate: 1e-3, warmupSteps: 100 } } },
+  presets: {
+    'Pendulum-v1': { steps: 20_000, options: { nSteps: 1, learningRate: 1e-3, warmupSteps: 100 } },
+    'PendulumNoVel-v1': {
+      steps: 30_000,
+      options: { memory: 'gru', gamma: 0.98, stepsPerEnv: 4, updatesPerStep: 0.25 },
+    },
+  },
 
   build(task, options) {
     const [terms, parts] = softActorCritic(task, options, squashedActor(task));
