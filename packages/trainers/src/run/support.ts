@@ -22,6 +22,8 @@ function checkAgents(
 ): void {
   if (agents && loop === 'offline')
     throw new UsageError(`${name} learns from a dataset, which cannot hold many agents. Use mappo, maddpg or qmix.`);
+  if (agents && supports.agents === 'one')
+    throw new UsageError(`${name} trains one agent, but the environment has many agents. Use mappo, maddpg or qmix.`);
   const groups = Object.keys(agents ?? {});
   if (supports.agents === 'team' && groups.length > 1) {
     throw new UsageError(
@@ -31,7 +33,8 @@ function checkAgents(
   }
   if (agents) return;
   const alone = `${id ?? 'this environment'} has one`;
-  if (supports.agents) throw new UsageError(`${name} trains many agents, but ${alone}. Use ppo, dqn or sac.`);
+  if (supports.agents && supports.agents !== 'one')
+    throw new UsageError(`${name} trains many agents, but ${alone}. Use ppo, dqn or sac.`);
   const idle = Object.keys(AGENT_OPTIONS).find((key) => key in given);
   if (idle) throw new UsageError(`${name}: ${idle} is for many agents, but ${alone}. Remove it.`);
 }
@@ -43,7 +46,7 @@ function checkActions(definition: AnyDefinition, { action, name: group }: Member
   const isAlike = ({ loop, supports }: AnyDefinition): boolean =>
     (loop === 'offline') === (definition.loop === 'offline') &&
     loop !== 'search' &&
-    (group !== undefined || !supports.agents);
+    (group === undefined ? (supports.agents ?? 'one') === 'one' : supports.agents !== 'one');
   const able =
     builtInThat((other) => isAble(other) && isAlike(other)) ||
     builtInThat((other) => isAble(other) && other.loop !== 'search');
