@@ -93,8 +93,10 @@ testOnPosix(
       { settings: { learningRate: 0.01 }, interquartileMean: returnMean, interval: null, finished: 1 },
       { settings: { learningRate: 1e30 }, interquartileMean: null, diverged: 1 },
     ]);
-    expect(rl('sweep --resume local').stdout).toMatch(/^2 +2 +1e\+30 +- +- +1 diverged$/m);
+    expect(rl('sweep --resume local').stdout).toMatch(/^2 +2 +1e\+30 +- +1 diverged$/m);
     expect(linesOf('local')).toHaveLength(2);
+    expect(read('local/scores.csv')).toContain(`\nwalk,"learningRate=0.01",1,${returnMean},`);
+    expect(read('local/comparison.svg')).toMatch(/<polyline points="[\d.]+,[\d.]+ /);
   },
 );
 

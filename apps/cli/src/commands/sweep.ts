@@ -8,6 +8,7 @@ import { formatCount, formatReturn, report, type JsonFlag } from '../output.js';
 import { checkResumable, checkStartable } from '../resuming.js';
 import { commandLine } from '../shell.js';
 import { batchSizes } from '../sweep/batch-sizes.js';
+import { writeSweepComparison } from '../sweep/comparison.js';
 import { describeSettings } from '../sweep/describe.js';
 import { SweepFolder } from '../sweep/folder.js';
 import { onProcesses, type Runner } from '../sweep/local.js';
@@ -108,12 +109,15 @@ async function runPending(
   }
 }
 
-function conclude({ directory, plan, results }: SweepFolder, flags: JsonFlag): void {
+function conclude(folder: SweepFolder, flags: JsonFlag): void {
+  const { directory, plan, results } = folder;
   const ranking = rank(plan, results);
+  const files = writeSweepComparison(folder, ranking);
+  const plotted = files.length > 0 ? `, with a plot in ${files[0]}` : '';
   report(
     flags,
-    { ranking, trials: results, out: directory },
-    () => `\n${formatRanking(ranking, results)}\n\nSaved in ${directory}`,
+    { ranking, trials: results, out: directory, files },
+    () => `\n${formatRanking(ranking, results)}\n\nSaved in ${directory}${plotted}`,
   );
   const failed = results.filter(({ status }) => status === 'failed');
   if (failed.length > 0) {

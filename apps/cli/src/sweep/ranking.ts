@@ -1,18 +1,15 @@
+import { estimateColumns } from '../compare/columns.js';
+import { estimate, type Estimate } from '../compare/statistics.js';
 import type { Settings } from '../config.js';
 import { formatCount, formatReturn, printable, table } from '../output.js';
 import { spell } from './describe.js';
-import { confidenceInterval, interquartileMean } from './statistics.js';
 import type { Result, SweepPlan } from './trials.js';
 
-/** How one configuration did over its seeds. */
-export interface Standing {
+/** How one configuration did over its seeds, by the finished trials' `returnMean`. */
+export interface Standing extends Estimate {
   readonly rank: number;
   readonly configuration: number;
   readonly settings: Settings;
-  /** Of the finished trials' `returnMean`. Null if none has finished. */
-  readonly interquartileMean: number | null;
-  /** Null with fewer than two finished trials. */
-  readonly interval: readonly [low: number, high: number] | null;
   readonly finished: number;
   readonly diverged: number;
   readonly failed: number;
@@ -48,8 +45,7 @@ export function rank({ configurations }: Pick<SweepPlan, 'configurations'>, resu
     return {
       configuration: i + 1,
       settings: varied,
-      interquartileMean: returns.length > 0 ? interquartileMean(returns) : null,
-      interval: returns.length > 1 ? confidenceInterval(returns) : null,
+      ...estimate([returns]),
       finished: returns.length,
       diverged: count('diverged'),
       failed: count('failed'),
@@ -61,15 +57,15 @@ export function rank({ configurations }: Pick<SweepPlan, 'configurations'>, resu
     .map((standing, i) => ({ rank: i + 1, ...standing }));
 }
 
-function rowOf(standing: Standing, infoNames: readonly string[]): string[] {
-  const { rank, configuration, settings, interquartileMean, interval, info = {}, ...counts } = standing;
+function rowOf(standing: Standing, estimates: readonly string[], infoNames: readonly string[]): string[] {
+  const { rank, configuration, settings, finished, diverged, failed, info = {} } = standing;
+  const counts = { finished, diverged, failed };
   const trials = Object.entries(counts).flatMap(([status, count]) => (count > 0 ? [`${count} ${status}`] : []));
   return [
     String(rank),
     String(configuration),
     ...Object.values(settings).map(spell),
-    interquartileMean === null ? '-' : formatReturn(interquartileMean),
-    interval?.map(formatReturn).join(' to ') ?? '-',
+    ...estimates,
     ...infoNames.map((name) => (Object.hasOwn(info, name) ? formatReturn(info[name]) : '-')),
     trials.join(', '),
   ];
@@ -80,13 +76,13 @@ export function formatRanking(standings: readonly Standing[], results: readonly 
   const reported = [...new Set(standings.flatMap(({ info = {} }) => Object.keys(info)))];
   const infoNames = reported.length > MOST_INFO_COLUMNS ? [] : reported;
   const infoColumns = infoNames.map((name) => `info.${printable(name)}`);
-  const rows = standings.map((standing) => rowOf(standing, infoNames));
+  const estimates = estimateColumns(standings);
+  const rows = standings.map((standing) => rowOf(standing, estimates.cells(standing), infoNames));
   const header = [
     'Rank',
     'Config',
     ...Object.keys(standings[0].settings),
-    'Return (IQM)',
-    '95% interval',
+    ...estimates.header,
     ...infoColumns,
     'Trials',
   ];
@@ -101,5 +97,10 @@ export function formatRanking(standings: readonly Standing[], results: readonly 
     warnings.length > 0 && warnings.length === standings[0].finished
       ? [`Not even the best configuration has a trial that clearly beats random play. One says: ${warnings[0]}`, '']
       : [];
-  return [...verdict, table([header, ...rows]), ...(failures.length > 0 ? ['', ...failures] : [])].join('\n');
+  return [
+    ...verdict,
+    table([header, ...rows]),
+    ...estimates.notes,
+    ...(failures.length > 0 ? ['', ...failures] : []),
+  ].join('\n');
 }
