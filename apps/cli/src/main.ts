@@ -212,6 +212,13 @@ function commands(argv: readonly string[]): Command {
     .option(...JSON_FLAG)
     .action(async (algorithm, env, flags) => (await import('./commands/sweep.js')).sweepCommand(algorithm, env, flags));
 
+  rl.command('compare')
+    .description('compare saved runs over their seeds, as a table, a plot and CSV')
+    .argument('<dir...>', 'folders that "rl train" or "rl sweep" saved, or folders of those')
+    .option('--out <dir>', 'where to write the plot and the tables (default: a new folder in runs/)')
+    .option(...JSON_FLAG)
+    .action(async (directories, flags) => (await import('./commands/compare.js')).compareCommand(directories, flags));
+
   rl.command('worker')
     .description('serve the runs and sweeps that use a Redis or Valkey server, until stopped')
     .argument('[module...]', 'the modules (environments, algorithms, networks) and gym:IDs that it may run')

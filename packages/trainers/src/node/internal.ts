@@ -4,5 +4,7 @@ export { BUDGET_KEYS, NO_STEP_LIMIT } from '../run/budget/options.js';
 export { ENDINGS } from '../run/summary.js';
 export { upgradeConfig } from '../run/upgrade.js';
 export { holdsLog } from './logs/log-files.js';
-export { holdsResult, holdsRun } from './run-files.js';
+export { escaped, short, ticksOf } from './logs/report.js';
+export { csvCell } from './logs/row.js';
+export { holdsResult, holdsRun, readManifest } from './run-files.js';
 export { checkpointBytes, holdsCheckpoint, replaceRun } from './run-folder.js';

@@ -26,17 +26,18 @@ table { border-collapse: collapse } th, td { padding: .2rem 1.5rem .2rem 0; bord
 line { stroke: #d97706; stroke-dasharray: 4 3 } li { margin: .4rem 0 } pre { margin: .3rem 0; white-space: pre-wrap }
 th { font-weight: 500; white-space: nowrap }`;
 
-const escaped = (text: string): string => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+export const escaped = (text: string): string =>
+  text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 const compact = new Intl.NumberFormat('en-US', {
   notation: 'compact',
   maximumSignificantDigits: 4,
   signDisplay: 'negative',
 });
-const short = (value: number): string =>
+export const short = (value: number): string =>
   value !== 0 && Math.abs(value) < 1e-3 ? value.toExponential(1) : compact.format(value);
 
 /** Round numbers that span a range in a few equal steps. */
-function ticksOf(low: number, high: number): number[] {
+export function ticksOf(low: number, high: number): number[] {
   const rough = Math.max(high - low, 1e-3 * Math.abs(high)) / 4 || 1;
   const step = [1, 2, 5, 10].map((x) => x * 10 ** Math.floor(Math.log10(rough))).find((x) => x >= rough)!;
   const first = Math.floor(low / step);

@@ -28,13 +28,12 @@ export function columnsOf(rows: readonly Row[]): string[] {
 }
 
 /** A spreadsheet would run a cell that starts like a formula, and a name may come from a user's environment. */
-export function csvHeader(columns: readonly string[]): string {
-  const cellOf = (name: string): string => {
-    const text = /^[\s=+\-@]/.test(name) ? `'${name}` : name;
-    return /^[\w.]+$/.test(text) ? text : `"${text.replaceAll('"', '""')}"`;
-  };
-  return `${columns.map(cellOf).join(',')}\n`;
+export function csvCell(name: string): string {
+  const text = /^[\s=+\-@]/.test(name) ? `'${name}` : name;
+  return /^[\w.]+$/.test(text) ? text : `"${text.replaceAll('"', '""')}"`;
 }
+
+export const csvHeader = (columns: readonly string[]): string => `${columns.map(csvCell).join(',')}\n`;
 
 export function csvLine(columns: readonly string[], row: Row): string {
   return `${columns.map((name) => (Object.hasOwn(row, name) ? (row[name] ?? '') : '')).join(',')}\n`;
