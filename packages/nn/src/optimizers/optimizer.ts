@@ -21,6 +21,9 @@ export const OPTIMIZER_OPTIONS = {
   maxGradientNorm: schema.optional(schema.positive),
 };
 
+/** A loss at the present weights: the sum of its terms, and its metrics. All are scalars. */
+export type Evaluation = { readonly loss: tf.Tensor; readonly metrics: Readonly<Record<string, tf.Tensor>> };
+
 /** Changes variables along their gradients. Its own `variables` are its state, keyed by the names of theirs. */
 export interface Optimizer extends Module {
   /** The trainable variables that it was given. */
@@ -29,9 +32,11 @@ export interface Optimizer extends Module {
    * Takes one step, eagerly or inside `compile`. Gradients of other variables are ignored, and a variable without one
    * stays as it is. If one is not finite, it throws a `GuardError` and nothing changes.
    *
+   * @param evaluate - Computes the loss again on the same batch, for an optimizer that searches along a line or needs
+   *   second derivatives. A `learner` always passes it.
    * @returns The joint L2 norm of the gradients before clipping.
    */
-  step(gradients: Gradients): tf.Tensor;
+  step(gradients: Gradients, evaluate?: () => Evaluation): tf.Tensor;
 }
 
 /** What makes one optimizer differ from another. */
@@ -51,13 +56,8 @@ export function blend(slot: tf.Variable, decay: number, value: tf.Tensor, weight
   return next;
 }
 
-/** @param rules - The rule of all variables, or a function that gives each one's. */
-export function optimizer<Slot extends string>(
-  name: string,
-  parts: Parts,
-  { learningRate, weightDecay, maxGradientNorm }: OptionValues<typeof OPTIMIZER_OPTIONS>,
-  rules: Rule<Slot> | ((variable: tf.Variable) => Rule<Slot>),
-): Optimizer {
+/** The variables that an optimizer trains, with their names. There must be one. */
+export function trainableVariables(name: string, parts: Parts): [string, tf.Variable][] {
   const trainable = Object.entries(variablesOf(parts, name)).filter(([, variable]) => variable.trainable);
   if (trainable.length === 0) {
     throw new UsageError(
@@ -65,7 +65,17 @@ export function optimizer<Slot extends string>(
         'A network made from a plain function has none, unless defineNetwork lists them.',
     );
   }
+  return trainable;
+}
 
+/** @param rules - The rule of all variables, or a function that gives each one's. */
+export function optimizer<Slot extends string>(
+  name: string,
+  parts: Parts,
+  { learningRate, weightDecay, maxGradientNorm }: OptionValues<typeof OPTIMIZER_OPTIONS>,
+  rules: Rule<Slot> | ((variable: tf.Variable) => Rule<Slot>),
+): Optimizer {
+  const trainable = trainableVariables(name, parts);
   const steps = counter();
   const entries = trainable.map(([key, variable]) => {
     const rule = typeof rules === 'function' ? rules(variable) : rules;

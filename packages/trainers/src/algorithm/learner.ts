@@ -1,6 +1,6 @@
 import type * as tf from '@tensorflow/tfjs-core';
 import { checkShards } from '@rl/compiler/internal';
-import { defineModule, type Optimizer } from '@rl/nn';
+import { defineModule, type Evaluation, type Optimizer } from '@rl/nn';
 import { advance, counter, periodically } from '@rl/nn/internal';
 import { totalLoss, type LossResult } from '@rl/objectives';
 import {
@@ -73,14 +73,15 @@ export function learner<Batch, Result extends LossResult>(
   }
 
   const step = (batch: Batch): Result => {
-    const { result, value, gradients } = withGradients(
-      () => loss(batch, rng, clock.variables.steps),
-      totalLoss,
-      variables,
-    );
+    const compute = (): Result => loss(batch, rng, clock.variables.steps);
+    const evaluate = (): Evaluation => {
+      const again = compute();
+      return { loss: totalLoss(again), metrics: again.metrics };
+    };
+    const { result, value, gradients } = withGradients(compute, totalLoss, variables);
     guardFinite(value, 'The loss');
     const apply = (updates: Updates<Result>): void => {
-      updates.optimizers?.forEach((optimizer) => optimizer.step(gradients));
+      updates.optimizers?.forEach((optimizer) => optimizer.step(gradients, evaluate));
       updates.after?.forEach((part) => part.update(result));
     };
     apply(options);

@@ -23,7 +23,7 @@ export const ACTOR_CRITIC = {
   options,
   // Without this, the policy settles on a line that beats weak opponents before it has tried the moves that block.
   gameDefaults: { entropyWeight: 0.2 },
-  check({ initialScale }: Options, { action }: EnvDefinition): void {
+  check({ initialScale }: Pick<Options, 'initialScale'>, { action }: EnvDefinition): void {
     if (initialScale === 1 || hasFloats(action)) return;
     const advice = 'To explore more, raise entropyWeight.';
     throw new UsageError(`initialScale is for continuous actions, but the action is ${action}. ${advice}`);

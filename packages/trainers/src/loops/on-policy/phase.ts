@@ -18,6 +18,19 @@ export type Minibatch = StoredSteps & Estimates;
  */
 export type Phase = (rollout: Rollout, orders: tf.Tensor) => LossResult;
 
+/** A learner, and how a batch is cut up for it. A phase is one stage, or with `wholeBatch` two. */
+export interface Stage {
+  readonly learner: Learner<Minibatch, LossResult>;
+  readonly sizes: PhaseSizes;
+}
+
+/** The terms and metrics of some stages. Of two with one name, the later is kept. */
+export function joinStages<T>(
+  results: readonly Record<'losses' | 'metrics', Readonly<Record<string, T>>>[],
+): Record<'losses' | 'metrics', Readonly<Record<string, T>>> {
+  return results.reduce((a, b) => ({ losses: { ...a.losses, ...b.losses }, metrics: { ...a.metrics, ...b.metrics } }));
+}
+
 /** What is kept of each update. */
 type Outcome = Pick<LossResult, 'losses' | 'metrics'> & { readonly isMade?: tf.Tensor };
 
@@ -57,8 +70,9 @@ function eachUpdate(
 }
 
 /** The updates of a phase that came before the one whose guard failed, given that error's `steps`. */
-export function updatesBefore([first = 0, second]: readonly number[], sizes: PhaseSizes): number {
+export function updatesBefore([first, second]: readonly number[], sizes: PhaseSizes): number {
   const { rows, size, minibatches } = sizes;
+  if (first === undefined) return 0;
   return rows % size === 0 ? first : first * minibatches + (second ?? minibatches - 1);
 }
 

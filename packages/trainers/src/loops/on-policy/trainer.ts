@@ -12,13 +12,13 @@ import type { LoopParts, OnPolicyRows } from '../../algorithm/parts.js';
 import { groupLearner } from '../group-learner.js';
 import { GroupTask } from '../group-task.js';
 import { stepsInRounds, type LoopContext } from '../loop.js';
-import { exampleSteps } from '../loss-check.js';
+import { exampleSteps, type LossTrial } from '../loss-check.js';
 import { NoveltyBonus, type NoveltyScale } from '../novelty/novelty-bonus.js';
 import { ReturnScaler } from '../return-scaler.js';
 import { inOneCall, updateByUpdate } from './calls.js';
 import { EndFinder } from './ends.js';
 import { distribution, estimate, learnedFrom, type Estimates, type Rollout } from './estimate.js';
-import { learnInPhase, type Minibatch, type Phase } from './phase.js';
+import { joinStages, learnInPhase, type Minibatch, type Phase, type Stage } from './phase.js';
 import { phaseSizes } from './sizes.js';
 
 type Definition = AlgorithmDefinition<'on-policy'>;
@@ -56,7 +56,7 @@ export function groupTrainer(run: LoopContext, definition: Definition, options: 
   const critic = parts.actionTargets ? { actionCritic: parts.critic } : { stateCritic: parts.critic };
   const predictor = { actor: parts.actor, ...critic, context };
 
-  const learner = groupLearner<Minibatch, OnPolicyRows>(run, group, parts, {
+  const trial: LossTrial<Minibatch, OnPolicyRows> = {
     where: `The loss of ${definition.name}`,
     toBatch: (minibatch) => lossRows(group, minibatch, { context }) as OnPolicyRows,
     example(rows) {
@@ -77,19 +77,28 @@ export function groupTrainer(run: LoopContext, definition: Definition, options: 
         );
       return parts.withOldPolicy ? { ...batch, oldPolicy: distribution(parts, batch.observation).parameters() } : batch;
     },
-  });
+  };
+  const stages: Stage[] = [{ learner: groupLearner(run, group, parts, trial), sizes }];
+  if (parts.wholeBatch) {
+    const whole = { ...trial, where: `The wholeBatch loss of ${definition.name}` };
+    // Shards cannot divide the loops in which an optimizer evaluates the loss again.
+    const learner = groupLearner({ ...run, shards: 1 }, group, parts.wholeBatch, whole, undefined, 'wholeBatchLearner');
+    stages.unshift({ learner, sizes: phaseSizes({ ...options, epochs: 1, batchSize: null }) });
+  }
   const scaler = options.normalizeReward ? new ReturnScaler(group, options) : undefined;
   const novelty = NoveltyBonus.of(group, options, NOVELTY);
   const shuffling = group.parts.keep('shuffling', group.rng.split('minibatches'));
   const estimateFor = (rollout: Rollout): Estimates => estimate(group, { ...options, context }, parts, rollout);
-  const phase: Phase = (rollout, orders) =>
-    learnInPhase(group, learner, sizes, { ...learnedFrom(rollout), ...estimateFor(rollout) }, orders);
+  const phase: Phase = (rollout, orders) => {
+    const estimated = { ...learnedFrom(rollout), ...estimateFor(rollout) };
+    return joinStages(stages.map((stage) => learnInPhase(group, stage.learner, stage.sizes, estimated, orders)));
+  };
 
   const learnFrom = group.parts.keep(
     'phase',
     currentRuntime().compiled && (run.shards ?? 1) === 1
       ? inOneCall({ group, sizes, shuffling }, phase)
-      : updateByUpdate({ group, sizes, shuffling }, learner, estimateFor),
+      : updateByUpdate({ group, sizes, shuffling }, stages, estimateFor),
   );
   const hasPlainCritic = group.name === undefined && !group.memory && !context && !parts.actionTargets;
   const ends = hasPlainCritic ? new EndFinder(options.envs, options.stepsPerEnv) : undefined;
