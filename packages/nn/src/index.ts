@@ -68,7 +68,7 @@ export { hardUpdate, softUpdate, targetNetwork, type HasVariables, type TargetUp
 export { transformer, type TransformerOptions } from './networks/transformer.js';
 export { clipGradientNorm, type Gradients } from './optimizers/clipping.js';
 export { muon, type MuonOptions } from './optimizers/muon.js';
-export type { Optimizer, OptimizerOptions } from './optimizers/optimizer.js';
+export type { Evaluation, Optimizer, OptimizerOptions } from './optimizers/optimizer.js';
 export {
   adam,
   adamW,
@@ -78,6 +78,7 @@ export {
   type RmspropOptions,
   type SgdOptions,
 } from './optimizers/rules.js';
+export { trustRegion, type TrustRegionOptions } from './optimizers/trust-region.js';
 export { policy, type ActionTensors, type PolicyFunction, type PolicyMode, type PolicyTensors } from './policy.js';
 export { tensorAt } from './schedules.js';
 export { mapTensors, zipTensors } from './tensor-trees.js';

@@ -43,5 +43,6 @@ export { redqLoss, type RedqLossOptions } from './losses/redq.js';
 export { SAC_OPTIONS, sacLoss, type SacLossOptions, type SoftLossOptions, type SoftResult } from './losses/sac.js';
 export { td3BcLoss, td3Loss, type Td3BcLossOptions, type Td3LossOptions } from './losses/td3.js';
 export { tqcLoss, type TqcLossOptions } from './losses/tqc.js';
+export { trpoLoss, type TrpoLossOptions, type TrpoResult } from './losses/trpo.js';
 export { fixedTemperature, learnedTemperature, softValue, temperatureSchema } from './temperature.js';
 export type { LearnedTemperatureOptions, Temperature } from './temperature.js';

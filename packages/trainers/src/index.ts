@@ -18,6 +18,7 @@ export { redq } from './algorithms/redq.js';
 export { sac } from './algorithms/sac.js';
 export { td3, td3Bc } from './algorithms/td3.js';
 export { tqc } from './algorithms/tqc.js';
+export { trpo } from './algorithms/trpo.js';
 export type { RatingPoint } from './loops/search/rating.js';
 export type { Recorded } from './loops/recorded.js';
 export type { Remote, RemoteCollector, RemoteRequest } from './loops/remote.js';

@@ -32,10 +32,17 @@ const isPenalty = (value: unknown): boolean => (value as KlPenalty | undefined)?
 const KL_OPTIONS = { ...ON_POLICY_OPTIONS, penalty: schema.custom<KlPenalty>(isPenalty, 'a klPenalty()') };
 
 /** log r, where r = π(a|s) / π_old(a|s). */
-function logProbRatio(batch: PpoBatch, policy: Distribution<Tensors>): tf.Tensor {
+export function logProbRatio(batch: PpoBatch, policy: Distribution<Tensors>): tf.Tensor {
   const logProb = takenLogProb(batch, policy);
   checkSameShape({ actionLogProb: batch.actionLogProb, "each action's log-probability": logProb });
   return tf.sub(logProb, stopGradient(batch.actionLogProb));
+}
+
+/** E[KL(π_old ‖ π)]. */
+export function klFromOldPolicy(batch: PpoKlBatch, policy: Distribution<Tensors>): tf.Tensor {
+  for (const key of Object.keys(policy.parameters())) checkKeys(batch, [`oldPolicy.${key}`]);
+  const oldPolicy = withoutGradients(() => policy.withParameters(batch.oldPolicy));
+  return validMean(batch, perStep(oldPolicy.kl(policy)));
 }
 
 /** −min(r·A, clip(r, 1 ± ε)·A) for each sample. Schulman et al. 2017, eq. 7. */
@@ -97,9 +104,7 @@ export function ppoKlLoss(
     const mode = { training: true, valid: batch.valid };
     const policy = actor.apply(batch.observation, mode);
     const logRatio = logProbRatio(batch, policy);
-    for (const key of Object.keys(policy.parameters())) checkKeys(batch, [`oldPolicy.${key}`]);
-    const oldPolicy = withoutGradients(() => policy.withParameters(batch.oldPolicy));
-    const kl = validMean(batch, perStep(oldPolicy.kl(policy)));
+    const kl = klFromOldPolicy(batch, policy);
     const surrogate = validMean(batch, tf.mul(tf.exp(logRatio), batchAdvantage(batch, normalizeAdvantage)));
     const actorLoss = tf.sub(tf.mul(penalty.variables.beta, kl), surrogate);
 

@@ -99,7 +99,12 @@ export interface OnPolicyParts<Policy = Actor<Distribution<Tensors>>, Rows = OnP
   readonly critic: Network;
   /** Perturbs the actor's actions while collecting, as `epsilonGreedy` does. */
   readonly exploration?: Exploration;
-  /** Whether the loss reads `oldPolicy`. */
+  /**
+   * One update from all the rows of each batch, ahead of its minibatches, as TRPO's actor makes. Its `step` counts
+   * batches. Its terms and metrics are logged too, unless the minibatches' loss has one of the same name.
+   */
+  readonly wholeBatch?: Omit<LearnerParts<Rows>, 'delayed'>;
+  /** Whether a loss reads `oldPolicy`. */
   readonly withOldPolicy?: boolean;
   /**
    * Gives the advantages and value targets of a batch whose axis 1 is time. Default: GAE.
@@ -202,6 +207,7 @@ export const PART_SCHEMAS: Record<LoopName, OptionSet> = {
     ...LEARNER,
     critic: network,
     exploration,
+    wholeBatch: optional(schema.record({ loss: callback(), ...UPDATES })),
     withOldPolicy: optional(boolean),
     estimator: optional(callback()),
     actionTargets: optional(callback()),

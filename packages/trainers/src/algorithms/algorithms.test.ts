@@ -39,6 +39,7 @@ const TOYS = {
   a2c: [corridor, 40_000, { hidden: [32] }],
   reinforce: [corridor, 40_000, { hidden: [32], stepsPerEnv: 100 }],
   ppo: [echo, 100_000, { hidden: [32], gamma: 0.5, klTarget: 0.01 }],
+  trpo: [echo, 30_000, { hidden: [32], gamma: 0.5, stepsPerEnv: 64, conjugateSteps: 2, lineSearchSteps: 2 }],
   dqn: [corridor, 4000, DISCRETE],
   pqn: [corridor, 20_000, { ...SMALL, gamma: 0.9, envs: 8 }],
   c51: [corridor, 4000, { ...DISCRETE, support }],

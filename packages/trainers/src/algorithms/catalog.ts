@@ -18,10 +18,11 @@ import { redq } from './redq.js';
 import { sac } from './sac.js';
 import { td3, td3Bc } from './td3.js';
 import { tqc } from './tqc.js';
+import { trpo } from './trpo.js';
 
 /** The built-in algorithms, in the order in which they are listed. */
 export const BUILT_IN: readonly AlgorithmFactory[] = [
-  ...[ppo, a2c, reinforce, impala],
+  ...[ppo, trpo, a2c, reinforce, impala],
   ...[dqn, pqn, c51, rainbow, discreteSac],
   ...[sac, td3, ddpg, redq, crossq, tqc],
   alphazero,

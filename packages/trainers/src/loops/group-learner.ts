@@ -14,6 +14,7 @@ const inOrder = ({ optimizers, after = {} }: NamedUpdates): Updates => ({
  * Tries a group's loss, and joins it to its updates. The learner takes steps as they are stored.
  *
  * @param report - Changes the loss's result before it is logged.
+ * @param name - Tells a group's learners apart, in checkpoints and in their random draws.
  */
 export function groupLearner<Stored, Batch extends OnPolicyRows | ReplayRows | SearchRows>(
   { shards }: LoopContext,
@@ -21,6 +22,7 @@ export function groupLearner<Stored, Batch extends OnPolicyRows | ReplayRows | S
   parts: LearnerParts<Batch>,
   trial: LossTrial<Stored, Batch>,
   report = (result: LossResult): LossResult => result,
+  name = 'learner',
 ): Learner<Stored, LossResult> {
   const { delayed } = parts;
   const loss = defineLoss(trial.where, { trains: {} }, (batch: Batch, { rng, step }) => {
@@ -31,8 +33,8 @@ export function groupLearner<Stored, Batch extends OnPolicyRows | ReplayRows | S
     loss: (stored, rng, step) => report(loss(trial.toBatch(stored), rng, step)),
     ...inOrder(parts),
     delayed: delayed && { period: delayed.period, ...inOrder(delayed) },
-    rng: group.rng.split('learner'),
+    rng: group.rng.split(name),
     shards,
   });
-  return group.parts.keep('learner', made);
+  return group.parts.keep(name, made);
 }

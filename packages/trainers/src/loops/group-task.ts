@@ -26,7 +26,7 @@ import { globalStateSpec } from '../agents/central.js';
 import { groupNetwork } from '../agents/group-network.js';
 import type { Group } from '../agents/group.js';
 import type { AnyDefinition } from '../algorithm/define.js';
-import { PART_SCHEMAS, type LearnerParts, type OffPolicyParts } from '../algorithm/parts.js';
+import { PART_SCHEMAS, type LearnerParts, type NamedUpdates, type OffPolicyParts } from '../algorithm/parts.js';
 import type { Task } from '../algorithm/task.js';
 import { including } from '../model/feature-extractor.js';
 import { detachable, type Memory } from '../model/memory.js';
@@ -42,7 +42,10 @@ interface TaskSettings {
   readonly steps: number;
 }
 
-type AnyParts = Omit<LearnerParts<unknown>, 'loss'> & Pick<OffPolicyParts, 'actor' | 'exploration'>;
+type AnyParts = Omit<LearnerParts<unknown>, 'loss'> & { readonly wholeBatch?: NamedUpdates } & Pick<
+    OffPolicyParts,
+    'actor' | 'exploration'
+  >;
 
 const liveVariables = (): tf.Variable[] => Object.values(tf.engine().registeredVariables);
 
@@ -168,7 +171,7 @@ export class GroupTask implements Task {
     try {
       const built = build();
       parseOptions(`${name}: what build returns`, PART_SCHEMAS[loop], built);
-      const stages = built.delayed ? [built, built.delayed] : [built];
+      const stages = [built, built.delayed, built.wholeBatch].filter((stage) => stage !== undefined);
       for (const { optimizers, after = {} } of stages) {
         for (const [key, optimizer] of Object.entries(optimizers)) this.keep(`optimizer/${key}`, optimizer);
         for (const [key, update] of Object.entries(after)) this.keep(`after/${key}`, update);
