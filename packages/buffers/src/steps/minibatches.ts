@@ -1,4 +1,4 @@
-import { TensorDict, zeros, type Fields, type NdArray, type Rng } from '@rl/tensor';
+import { TensorDict, zeros, type Fields, type NdArray } from '@rl/tensor';
 import { asWords, gatherRows, leavesOf, mapFields } from '@rl/tensor/internal';
 
 /** Cuts an `[env, time]` batch into rows that are each `length` steps, with only the first one's `recurrentState`. */
@@ -13,14 +13,16 @@ export function asSequences<F>(batch: TensorDict<F>, length: number): TensorDict
 }
 
 /**
- * Visits all the rows of a batch `epochs` times, in a new order each time and `size` at a time. The last minibatch of a
- * pass may be shorter. A minibatch is valid only during its visit.
+ * Visits all the rows of a batch `epochs` times, `size` at a time. The last minibatch of a pass may be shorter. A
+ * minibatch is valid only during its visit.
+ *
+ * @param orders - `[epochs, rows]`: the order of the rows in each pass. It is not read if a pass is one minibatch.
  */
 export function eachMinibatch<F>(
   rows: TensorDict<F>,
   size: number,
   epochs: number,
-  rng: Rng,
+  orders: Int32Array,
   visit: (minibatch: F) => void,
 ): void {
   if (size >= rows.size) {
@@ -35,9 +37,8 @@ export function eachMinibatch<F>(
     return { fields, arrays: columns(fields) };
   });
   const sources = columns(rows.fields);
-  const order = new Int32Array(rows.size).map((_, row) => row);
   for (let epoch = 0; epoch < epochs; epoch++) {
-    rng.shuffle(order);
+    const order = orders.subarray(epoch * rows.size, (epoch + 1) * rows.size);
     for (let start = 0; start < rows.size; start += size) {
       const { fields, arrays } = start + size <= rows.size ? whole : rest;
       const indices = order.subarray(start, start + size);
