@@ -32,6 +32,11 @@ export interface SequenceModel {
   observe(step: SequenceStep, rng?: TensorRng): { readonly features: tf.Tensor; readonly state: tf.Tensor };
   /** From the `state` that `observe` gave and the action that was chosen, the next step's. Default: that state. */
   remember?(state: tf.Tensor, action: tf.Tensor): tf.Tensor;
+  /**
+   * Only offline: is given the rewards of each of the dataset's episodes, before the first update. The batches then have
+   * `returnToGo` and `stepCount`. A resumed run does not call it, so keep what it finds in variables.
+   */
+  readEpisodes?(rewards: readonly (readonly number[])[]): void;
 }
 
 const { callback, count, optional } = schema;
@@ -41,4 +46,5 @@ export const SEQUENCE_MODEL = schema.record({
   stateSize: count,
   observe: callback(),
   remember: optional(callback()),
+  readEpisodes: optional(callback()),
 });

@@ -1,14 +1,15 @@
 import { evaluate, type Collected, type Episode } from '@rl/collectors';
-import { policy, type Actor } from '@rl/nn';
 import { UsageError, type TensorDict } from '@rl/tensor';
 import { jointPolicy } from '../agents/acting.js';
 import type { AlgorithmDefinition } from '../algorithm/define.js';
 import type { LoopOptions } from '../algorithm/options.js';
 import { memorySettings } from '../model/memory.js';
+import { episodeRewards, returnLabeller } from './dataset-returns.js';
 import { GroupTask } from './group-task.js';
 import type { Loop, LoopContext } from './loop.js';
 import { scanLengths } from './replay-phase.js';
 import { replayTrainer } from './replay-trainer.js';
+import { actorPolicy, modelledSequences } from './sequence-model.js';
 import { compiledPolicy } from './source.js';
 import { memorySequences } from './stored-sequences.js';
 
@@ -41,19 +42,18 @@ export function offlineLoop(
   const { least, most } = scanLengths([parts], options.batchSize);
   const phaseLength = ROUNDS.lengths.find((n) => n >= least && n <= Math.min(most, steps / ROUNDS.least)) ?? 1;
   const memory = memorySettings(options);
-  const sequences = memory && memorySequences(memory);
+  const sequences = modelledSequences(definition.name, parts, group, options) ?? (memory && memorySequences(memory));
   const span = sequences ? sequences.burnIn + sequences.length : 1;
   const tooShort = (): UsageError =>
     new UsageError(
       `${definition.name} learns from ${span} steps in a row, but the dataset has no such sequence. ` +
-        'Record more steps, or lower memory.sequenceLength.',
+        `Record more steps, or ${memory ? 'lower memory.sequenceLength' : 'shorten its sequences'}.`,
     );
   if (dataset.steps < span) throw tooShort();
   const sizes = { capacity: dataset.steps, updates: steps, phaseLength, sequences };
   const trainer = replayTrainer(run, definition, options, group, parts, sizes);
   const { replay } = trainer;
-  const actor = parts.actor as Actor;
-  const greedy = jointPolicy(agents, () => ({ policy: policy(actor, 'deterministic') }));
+  const greedy = jointPolicy(agents, () => actorPolicy(parts, 'deterministic'));
   const player = run.parts.keep('collecting', compiledPolicy(greedy));
   const episodes: Episode[] = [];
   const check = async (endStep: number): Promise<void> => {
@@ -61,14 +61,22 @@ export function offlineLoop(
     const { returns, lengthMean: length, info } = await evaluate(playing);
     episodes.push(...returns.map((value) => ({ return: value, length, endStep, streamId: 0, info })));
   };
+  async function* batches(signal?: AbortSignal): AsyncGenerator<TensorDict<Collected>> {
+    for await (const batch of dataset as AsyncIterable<TensorDict<Collected>>) {
+      signal?.throwIfAborted();
+      if (sequences) checkPositions(batch);
+      yield batch;
+    }
+  }
   return {
     async start(signal) {
       // A checkpoint has brought the rows back.
       if (replay.canSample) return;
-      for await (const batch of dataset as AsyncIterable<TensorDict<Collected>>) {
-        signal?.throwIfAborted();
-        if (sequences) checkPositions(batch);
-        trainer.store(batch);
+      const rewards = parts.sequenceModel?.readEpisodes && (await episodeRewards(batches(signal)));
+      if (rewards) parts.sequenceModel?.readEpisodes?.(rewards);
+      const withReturns = rewards && returnLabeller(rewards);
+      for await (const batch of batches(signal)) {
+        trainer.store(withReturns?.(batch) ?? batch);
         agents.observe(batch.fields);
       }
       replay.flush();
@@ -85,7 +93,7 @@ export function offlineLoop(
     updates: () => replay.updates.value,
     latest: () => replay.latest,
     greedy,
-    sampling: trainer.isStochastic ? jointPolicy(agents, () => ({ policy: policy(actor, 'random') })) : undefined,
+    sampling: trainer.isStochastic ? jointPolicy(agents, () => actorPolicy(parts, 'random')) : undefined,
     predictors: [trainer],
   };
 }

@@ -33,6 +33,12 @@ export function modelledSequences(
   return { burnIn: 0, length: sequenceModel.length };
 }
 
+/** Two independent keys for each row's one. A uniform draw has 23 bits. */
+function forked(key: tf.Tensor): tf.Tensor[] {
+  const words = tf.mul(keyedRng(key).uniform([key.shape[0], 4]), 2 ** 23);
+  return tf.split(tf.cast(words, 'int32'), 2, 1);
+}
+
 /** The policy of an algorithm's actor, behind its sequence model if it has one. */
 export function actorPolicy(
   { actor, sequenceModel: model }: Pick<OfflineParts, 'actor' | 'sequenceModel'>,
@@ -44,11 +50,11 @@ export function actorPolicy(
   return {
     memorySize: model.stateSize,
     policy({ recurrentState, ...input }) {
-      // The actor draws from the key itself, and the model's draws must not be the same.
-      const rng = mode === 'random' ? keyedRng(tf.reverse(input.key, 1)) : undefined;
+      const [key, modelKey] = mode === 'random' ? forked(input.key) : [input.key];
+      const rng = modelKey && keyedRng(modelKey);
       const step = { ...input, observation: input.observation as EncodedObservation, recurrentState: recurrentState! };
       const { observation, state } = modelledStep(model, step, rng);
-      const { action } = choose({ ...input, observation });
+      const { action } = choose({ ...input, key, observation });
       const next = model.remember?.(state, action) ?? state;
       if (sameShape(next.shape, recurrentState!.shape)) return { action, recurrentState: next };
       const [wanted, given] = [recurrentState!.shape, next.shape].map(formatShape);

@@ -8,7 +8,8 @@ import type { MemoryOptions } from '../model/memory.js';
 /** A row of a buffer of sequences. Everything but `streamId` is under `steps`, where `slices` sees no episodes. */
 export type SequenceRow = {
   readonly streamId: NdArray;
-  readonly steps: AsArrays<StoredTransitions> & Record<'isFirst' | 'stepCount', NdArray>;
+  readonly steps: AsArrays<StoredTransitions> &
+    Record<'isFirst' | 'stepCount', NdArray> & { readonly returnToGo?: NdArray };
   readonly priorityWeight?: NdArray;
 };
 
@@ -35,13 +36,24 @@ export class StoredSequences implements Stateful {
 
   constructor(private readonly shape: SequenceShape) {}
 
-  toRows({ fields, batchShape }: TensorDict<Collected & { recurrentState?: NdArray }>): TensorDict<SequenceRow> {
-    const { streamId, observation, action, next, isFirst, stepCount, recurrentState } = fields;
+  toRows({
+    fields,
+    batchShape,
+  }: TensorDict<Collected & { recurrentState?: NdArray; returnToGo?: NdArray }>): TensorDict<SequenceRow> {
+    const { streamId, observation, action, next, isFirst, stepCount, recurrentState, returnToGo } = fields;
     if (!this.hasWhole) {
       for (const stream of streamId.data) this.counts.set(stream, (this.counts.get(stream) ?? 0) + 1);
       this.hasWhole = Math.max(...this.counts.values()) >= this.shape.burnIn + this.shape.length;
     }
-    const steps = { observation, action, next, isFirst, stepCount, ...(recurrentState && { recurrentState }) };
+    const steps = {
+      observation,
+      action,
+      next,
+      isFirst,
+      stepCount,
+      ...(recurrentState && { recurrentState }),
+      ...(returnToGo && { returnToGo }),
+    };
     return new TensorDict({ streamId, steps }, batchShape);
   }
 
@@ -52,7 +64,7 @@ export class StoredSequences implements Stateful {
     const counts = stepCount.data;
     for (let i = 1; i < counts.length; i++)
       if (i % time > 0 && counts[i] !== counts[i - 1] + 1) others.isFirst.data[i] = 1;
-    return { ...others, ...(priorityWeight && { priorityWeight }) };
+    return { ...others, ...(others.returnToGo && { stepCount }), ...(priorityWeight && { priorityWeight }) };
   }
 
   saveState(): State {
