@@ -58,6 +58,10 @@ export type ReplayRows = TeamFields & {
   };
   /** With a `sequenceModel`: bool, true where an episode starts. Every entry then has the axes `[sequences, time]`. */
   readonly isFirst?: tf.Tensor;
+  /** With its `readEpisodes`: the sum of the episode's rewards from this step on, in the environment's units. */
+  readonly returnToGo?: tf.Tensor;
+  /** With its `readEpisodes`: the number of earlier steps in the episode. */
+  readonly stepCount?: tf.Tensor;
   /** With `nSteps`: the n of each row, whose next value is discounted by γⁿ. */
   readonly stepsToNextObs?: tf.Tensor;
   /** With `prioritized`: the weight of each row in every mean. */

@@ -1,4 +1,4 @@
-import { policy, type Actor, type Network } from '@rl/nn';
+import type { Network } from '@rl/nn';
 import { UsageError } from '@rl/tensor';
 import { jointPolicy } from '../agents/acting.js';
 import { actionContext } from '../agents/central.js';
@@ -11,6 +11,7 @@ import { GroupTask } from './group-task.js';
 import { collectingRounds, joinResults, stepsInRounds, type Loop, type LoopContext } from './loop.js';
 import { cheapestLength, scanLengths } from './replay-phase.js';
 import { replayTrainer } from './replay-trainer.js';
+import { actorPolicy, modelledSequences } from './sequence-model.js';
 import { openSource } from './source.js';
 import type { SequenceShape } from './stored-sequences.js';
 
@@ -21,16 +22,21 @@ function updatesAfter(steps: number, options: Options): number {
   return Math.floor(Math.max(stepsInRounds(steps, options) - options.warmupSteps, 0) * options.updatesPerStep);
 }
 
-/** With memory: the sequences that are sampled from a buffer of this capacity. */
-function sequenceShape(options: Options, capacity: number): SequenceShape | undefined {
+/** With memory: the sequences that are sampled. */
+function memorySequences(options: Options): SequenceShape | undefined {
   const memory = memorySettings(options);
   if (!memory) return undefined;
   if (options.centralCritic) throw new UsageError('Off-policy, memory and centralCritic do not combine. Remove one.');
   const { burnIn = 4, sequenceLength: length = 16 } = memory;
+  return { burnIn, length };
+}
+
+function checkRoom({ burnIn, length }: SequenceShape, options: Options, capacity: number): void {
   const needed = options.envs * (burnIn + length);
-  if (capacity >= needed) return { burnIn, length };
+  if (capacity >= needed) return;
+  const [cause, steps] = options.memory ? ['With memory, each', `${burnIn} + ${length}`] : ['Each', length];
   throw new UsageError(
-    `With memory, each of the ${options.envs} envs needs room for a sequence of ${burnIn} + ${length} steps, but only ` +
+    `${cause} of the ${options.envs} envs needs room for a sequence of ${steps} steps, but only ` +
       `${capacity} are kept. Raise bufferSize and steps to ${needed} or more.`,
   );
 }
@@ -45,11 +51,15 @@ export function offPolicyLoop(run: LoopContext, definition: AlgorithmDefinition<
   const { agents, steps } = run;
   const { envs, stepsPerEnv, warmupSteps, centralCritic } = options;
   const capacity = Math.min(options.bufferSize, stepsInRounds(steps, options));
-  const sizes = { capacity, updates: updatesAfter(steps, options), sequences: sequenceShape(options, capacity) };
+  const sizes = { capacity, updates: updatesAfter(steps, options), sequences: memorySequences(options) };
   const built = agents.groups.map((group) => {
     const task = new GroupTask(group, { agents, definition, steps: steps - warmupSteps, updates: sizes.updates });
     return task.adopt(() => definition.build(task, options));
   });
+  if (built[0].sequenceModel?.readEpisodes)
+    throw new UsageError(`${definition.name}: readEpisodes needs a dataset, and so the offline loop. Remove it.`);
+  sizes.sequences = modelledSequences(definition.name, built[0], agents.groups[0], options) ?? sizes.sequences;
+  if (sizes.sequences) checkRoom(sizes.sequences, options, capacity);
   const targetActors = centralCritic && built.map((parts) => targetActor(definition.name, parts));
   const updatesPerRound = envs * stepsPerEnv * options.updatesPerStep;
   // Each group's central critic reads the others' target actors, so they take turns at every update.
@@ -75,7 +85,7 @@ export function offPolicyLoop(run: LoopContext, definition: AlgorithmDefinition<
     }),
     updates: () => last.updates.value,
     latest: () => joinResults(agents.groups, trainers),
-    greedy: jointPolicy(agents, (i) => ({ policy: policy(built[i].actor as Actor, 'deterministic') })),
+    greedy: jointPolicy(agents, (i) => actorPolicy(built[i], 'deterministic')),
     sampling: withHeldSchedule(collecting, () => Math.max(source.steps - warmupSteps, 0)),
     predictors: trainers,
   };

@@ -2,11 +2,11 @@ import type { Collected } from '@rl/collectors';
 import { LargestReturn, TypicalReward } from '@rl/envs/internal';
 import type { LossResult } from '@rl/objectives';
 import type { AsArrays } from '@rl/runtime';
-import { zeros, type NdArray, type TensorDict } from '@rl/tensor';
+import { KEYS, zeros, type NdArray, type TensorDict } from '@rl/tensor';
 import { globalState } from '../agents/central.js';
 import type { Group } from '../agents/group.js';
 import { predict, type Predictor } from '../agents/predictions.js';
-import { lossRows, type RowOptions, type StoredTransitions } from '../agents/rows.js';
+import { groupSteps, lossRows, type RowOptions, type StoredTransitions } from '../agents/rows.js';
 import type { AnyDefinition } from '../algorithm/define.js';
 import type { LoopOptions } from '../algorithm/options.js';
 import type { OfflineParts, ReplayRows } from '../algorithm/parts.js';
@@ -17,6 +17,7 @@ import { exampleSteps, type LossTrial } from './loss-check.js';
 import { NoveltyBonus, type NoveltyScale } from './novelty/novelty-bonus.js';
 import { Replay, type Learning } from './replay.js';
 import { RewardUnit } from './reward-unit.js';
+import { firstSteps } from './sequence-model.js';
 
 const NOVELTY: NoveltyScale = { size: 1, halfLife: 100 };
 
@@ -58,13 +59,16 @@ export function replayTrainer(
     window: { steps: nSteps, gamma },
     team: isTeam ? { state: supports.globalState ? (seen) => globalState(run.agents, seen) : undefined } : undefined,
   };
-  const predictor = { actor: parts.actor, actionCritic: isTeam ? undefined : parts.critic, context };
+  const { actor, sequenceModel } = parts;
+  const predictor = { actor, sequenceModel, actionCritic: isTeam ? undefined : parts.critic, context };
   let isStochastic = false;
 
   const trial: LossTrial<StoredTransitions, ReplayRows> = {
     where: `The loss of ${name}`,
     toBatch(stored) {
-      const rows = lossRows(group, stored, rowOptions) as ReplayRows;
+      const rows = (
+        sequenceModel ? { ...groupSteps(group, stored), isFirst: stored.isFirst } : lossRows(group, stored, rowOptions)
+      ) as ReplayRows;
       return unit ? { ...rows, next: { ...rows.next, reward: unit.scale(rows.next.reward) } } : rows;
     },
     example(rows) {
@@ -72,13 +76,16 @@ export function replayTrainer(
       const scalars = zeros(example.next.reward.shape);
       return {
         ...example,
+        ...(sequenceModel && { isFirst: example.next.terminated }),
+        ...(sequenceModel?.readEpisodes && { returnToGo: scalars, stepCount: scalars }),
         ...(prioritized && { priorityWeight: scalars }),
         ...(nSteps > 1 && !sequences && { stepsToNextObs: scalars }),
       };
     },
     prepare(batch) {
       // A team's rows hold all of its agents, and a policy's hold one.
-      if (!isTeam) isStochastic = predict(group, predictor, batch).logProbability !== undefined;
+      const rows = sequenceModel ? firstSteps(sequenceModel, batch) : batch;
+      if (!isTeam) isStochastic = predict(group, predictor, rows).logProbability !== undefined;
       return batch;
     },
   };
@@ -102,7 +109,12 @@ export function replayTrainer(
     },
     isStochastic,
     rewardScale: () => unit?.size || 1,
-    store(batch) {
+    store(collected) {
+      // A sequence model's loss never reads the states that its policy had.
+      const batch =
+        sequenceModel && KEYS.recurrentState in collected.fields
+          ? ((collected as TensorDict).exclude(KEYS.recurrentState) as typeof collected)
+          : collected;
       replay.store(
         novelty ? batch.with({ next: { ...batch.fields.next, novelty: novelty.observe(batch.fields) } }) : batch,
       );
