@@ -3,7 +3,7 @@ import { adam, orthogonal, trustRegion } from '@rl/nn';
 import { trpoLoss, validMean, valueError } from '@rl/objectives';
 import { option, schema } from '@rl/tensor';
 import { defineAlgorithm, type OnPolicyRows } from '../algorithm/index.js';
-import { ACTOR_CRITIC } from './actor-critic.js';
+import { ACTOR_CRITIC, stochasticActor } from './actor-critic.js';
 
 const { criticWeight: _weight, maxGradientNorm: _norm, ...shared } = ACTOR_CRITIC.options;
 
@@ -33,7 +33,7 @@ export const trpo = defineAlgorithm({
 
   build(task, options) {
     const { entropyWeight, normalizeAdvantage, damping } = options;
-    const actor = task.actor({ initialScale: options.initialScale });
+    const actor = stochasticActor(task, options);
     const critic = task.network('critic', { outputs: 1, initializer: orthogonal() });
     const region = trustRegion(
       { actor, ...(task.memory && { memory: task.memory }) },
