@@ -1,17 +1,31 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { clamp, type Tensors } from '@rl/runtime';
+import { clamp, type TensorRng, type Tensors } from '@rl/runtime';
 import { option, parseOptions, schema, UsageError } from '@rl/tensor';
 import { boundsOption, Box, type Bounds } from './distributions/bounds.js';
 import { Categorical, greedy } from './distributions/categorical.js';
-import type { Distribution } from './distributions/distribution.js';
+import type { Distribution, Draw } from './distributions/distribution.js';
 import { Normal } from './distributions/normal.js';
 import { TanhNormal } from './distributions/tanh-normal.js';
 import { maskScores } from './masks.js';
 import { withHead } from './networks/heads.js';
 import type { Network, NetworkFunction, NetworkLike } from './networks/network.js';
 
+/** How an actor draws its actions if its noise lasts for more than one step. */
+export interface HeldNoise {
+  /** The length of what it remembers for each environment. That is zeros at first. */
+  readonly stateSize: number;
+  /** Draws the actions of N environments. `isFirst` is bool `[N, 1]`, and `recurrentState` `[N, stateSize]`. */
+  sample(
+    step: { readonly observation: Tensors; readonly isFirst: tf.Tensor; readonly recurrentState: tf.Tensor },
+    rng: TensorRng,
+  ): Draw & { readonly recurrentState: tf.Tensor };
+}
+
 /** A network from observations to a distribution over actions. */
-export type Actor<D extends Distribution<Tensors> = Distribution> = Network<D>;
+export type Actor<D extends Distribution<Tensors> = Distribution> = Network<D> & {
+  /** A `policy` in `random` mode draws with it, in place of sampling each step's distribution anew. */
+  readonly heldNoise?: HeldNoise;
+};
 
 /** What is accepted wherever an actor is needed. */
 export type ActorLike<D extends Distribution<Tensors> = Distribution> = Actor<D> | NetworkFunction<D>;

@@ -7,6 +7,7 @@ export {
   tanhNormalActor,
   type Actor,
   type ActorLike,
+  type HeldNoise,
   type NormalActorOptions,
 } from './actors.js';
 export { narrow, rebatched, repeated, sliceAt } from './batch-axes.js';
@@ -81,5 +82,6 @@ export {
 export { trustRegion, type TrustRegionOptions } from './optimizers/trust-region.js';
 export { policy, type ActionTensors, type PolicyFunction, type PolicyMode, type PolicyTensors } from './policy.js';
 export { tensorAt } from './schedules.js';
+export { stateDependentActor, type StateDependentActorOptions } from './state-dependent-actor.js';
 export { mapTensors, zipTensors } from './tensor-trees.js';
 export { defineModule, newVariable, variablesOf, type Module, type Parts, type Variables } from './variables.js';

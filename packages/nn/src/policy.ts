@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import { keyedRng, type Tensors } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { checkChoice } from '@rl/tensor/internal';
-import type { ActorLike } from './actors.js';
+import type { Actor, ActorLike } from './actors.js';
 import type { Distribution } from './distributions/distribution.js';
 import type { Exploration } from './exploration.js';
 import { actionMask } from './masks.js';
@@ -51,6 +51,9 @@ export function policy(
 ): PolicyFunction<Tensors> {
   checkChoice('policy', 'mode', mode, ['random', 'deterministic']);
   const network: Network<tf.Tensor | Distribution<Tensors>> = asNetwork(actor as NetworkLike);
+  const { heldNoise } = actor as Actor;
+  if (heldNoise && exploration)
+    throw new UsageError('policy: this actor has noise of its own. Remove the exploration.');
   const best = ({ observation }: PolicyTensors): ActionTensors<Tensors> => {
     const output = network.apply(observation);
     return { action: output instanceof tf.Tensor ? output : output.deterministicSample() };
@@ -63,6 +66,12 @@ export function policy(
     recurrentState,
   }: PolicyTensors): ActionTensors<Tensors> => {
     const rng = keyedRng(key);
+    if (heldNoise) {
+      if (!recurrentState)
+        throw new UsageError(`policy: this actor keeps its noise in a recurrentState of [N, ${heldNoise.stateSize}].`);
+      const { value, logProb, ...kept } = heldNoise.sample({ observation, isFirst, recurrentState }, rng);
+      return { action: value, actionLogProb: tf.expandDims(logProb, -1), ...kept };
+    }
     const output = network.apply(observation, { rng });
     const { value, logProb } = output instanceof tf.Tensor ? { value: output, logProb: undefined } : output.sample(rng);
     // An action that exploration may have changed no longer has the actor's probability.

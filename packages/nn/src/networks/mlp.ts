@@ -27,6 +27,8 @@ export interface MlpOptions {
   readonly normalization?: (size: number) => NetworkLike;
   /** Normalises each hidden layer ahead of its activation, with `layerNorm`. Default false. */
   readonly layerNorm?: boolean;
+  /** Gives the input of the last layer too, after the `outputs`. Default false. */
+  readonly withLastHidden?: boolean;
   /** The first weights are drawn from it. */
   readonly rng: Rng;
 }
@@ -40,6 +42,7 @@ const OPTIONS = {
   noise: schema.optional(schema.positive),
   normalization: schema.optional(schema.callback<(size: number) => NetworkLike>()),
   layerNorm: option(schema.boolean, false),
+  withLastHidden: option(schema.boolean, false),
   rng: schema.rng,
 };
 
@@ -67,14 +70,16 @@ export function mlp(options: MlpOptions): Network {
         if (x.shape.at(-1) !== sizes[0]) {
           throw new UsageError(`mlp: it takes ${sizes[0]} inputs, but was given ${formatShape(x.shape)}.`);
         }
+        let active = x;
         const output = layers.reduce(
           (h, layer, l) => {
-            const active = l === 0 ? h : activate(layerNorms[l - 1]?.apply(h) ?? h);
+            active = l === 0 ? h : activate(layerNorms[l - 1]?.apply(h) ?? h);
             return layer.apply(norms[l]?.apply(active, mode) ?? active, mode);
           },
           tf.reshape(x, [-1, sizes[0]]),
         );
-        return tf.reshape(output, x.shape.with(-1, settings.outputs));
+        const row = settings.withLastHidden ? tf.concat([output, active], 1) : output;
+        return tf.reshape(row, x.shape.with(-1, row.shape[1]!));
       }),
   });
 }

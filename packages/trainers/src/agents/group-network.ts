@@ -11,7 +11,7 @@ import type { EncodedObservation } from '../model/preprocessor.js';
 import type { Group } from './group.js';
 
 /** One set of weights that a group needs. */
-interface Request extends Pick<MlpOptions, 'outputs' | 'initializer' | 'noise' | 'normalization'> {
+interface Request extends Pick<MlpOptions, 'outputs' | 'initializer' | 'noise' | 'normalization' | 'withLastHidden'> {
   readonly role: string;
   readonly rng: Rng;
   readonly extraInputs: number;
@@ -49,14 +49,15 @@ function besideRaw({ preprocessor, idSize, memory }: Group, { features }: Encode
 
 /** A network on a group's encoded observations: the user's, or else an MLP. */
 export function groupNetwork(group: Group, request: Request): Network {
-  const { role, rng, outputs, extractor, contextExtractor, initializer, noise, normalization } = request;
+  const { role, rng, outputs, extractor, contextExtractor, initializer, noise, normalization, withLastHidden } =
+    request;
   const { hidden, activation, layerNorm, network: build } = group.options;
   const layout = rowLayout(group, request);
   const inputs = layout.reduce((sum, { size }) => sum + size, 0);
   const agent = { ...(group.name !== undefined && { group: group.name }), observation: group.observation };
   const body = build
     ? customNetwork(build, { role, ...agent, action: group.action, inputs, layout, outputs, rng })
-    : mlp({ inputs, outputs, rng, hidden, activation, layerNorm, initializer, noise, normalization });
+    : mlp({ inputs, outputs, rng, hidden, activation, layerNorm, initializer, noise, normalization, withLastHidden });
   const places = build ? undefined : extractor?.places;
   const head = places && placeOutputs(places, { inputs: extractor!.size, outputs, actions: group.actionSize, rng });
   const apply: Network['apply'] = (input: NetworkInput, mode) => {
@@ -71,7 +72,11 @@ export function groupNetwork(group: Group, request: Request): Network {
     const seen = contextExtractor ? [...own, contextExtractor.apply(observation.context!)] : own;
     if (!build?.readsRaw) {
       const output = body.apply(extra.length > 0 ? [joinInput(seen), ...extra] : joinInput(seen), mode);
-      return head ? tf.add(output, head.apply([places.apply(observation), own[0]])) : output;
+      if (!head) return output;
+      const placed = head.apply([places.apply(observation), own[0]]);
+      if (!withLastHidden) return tf.add(output, placed);
+      const axis = output.rank - 1;
+      return tf.concat([tf.add(narrow(output, axis, 0, outputs), placed), narrow(output, axis, outputs)], axis);
     }
     // The user's layers get exactly one batch axis.
     const batch = observation.features.shape.slice(0, -1);

@@ -3,7 +3,7 @@ import type { Tensors } from '@rl/runtime';
 import type { Annealed, Rng, Schedule, Spec } from '@rl/tensor';
 
 /** What the built-in MLP takes beside its sizes. A `network` of the user's does not get them. */
-export type LayerOptions = Pick<MlpOptions, 'initializer' | 'noise' | 'normalization'>;
+export type LayerOptions = Pick<MlpOptions, 'initializer' | 'noise' | 'normalization' | 'withLastHidden'>;
 
 /** Options of {@link Task.network}. */
 export interface TaskNetworkOptions extends LayerOptions {

@@ -2,6 +2,7 @@ import { adam, softUpdate, tanhNormalActor, type Actor, type Ensemble, type Opti
 import { fixedTemperature, learnedTemperature, sacLoss, type SacLossOptions, type Temperature } from '@rl/objectives';
 import { option, schema, UsageError, type OptionValues, type Schedule } from '@rl/tensor';
 import { defineAlgorithm, type OfflineParts, type Task } from '../algorithm/index.js';
+import { checkGsde, gsdeActor, gsdeOption } from './gsde.js';
 
 const { optional, positive } = schema;
 const limits = schema.record({
@@ -84,6 +85,11 @@ export const sac = defineAlgorithm({
   name: 'sac',
   description: 'Soft actor-critic: continuous control from few steps',
   steps: 200_000,
+  options: { ...options, gsde: gsdeOption },
+  check(options, env) {
+    MAXIMUM_ENTROPY.check(options);
+    checkGsde(options, env);
+  },
   // Late rewards spread sooner, and the last policy does not swing with a high rate.
   defaults: { nSteps: 3, learningRate: { from: 1e-3, to: 0 } },
   presets: {
@@ -95,7 +101,8 @@ export const sac = defineAlgorithm({
   },
 
   build(task, options) {
-    const [terms, parts] = softActorCritic(task, options, squashedActor(task));
+    const actor = gsdeActor(task, options, { squash: true, learnFeatures: true }) ?? squashedActor(task);
+    const [terms, parts] = softActorCritic(task, options, actor);
     return { ...parts, loss: sacLoss(terms) };
   },
 });

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
+import type { Actor } from '@rl/nn';
 import { UsageError } from '@rl/tensor';
 import type { Acting, GroupPolicy } from '../agents/acting.js';
 import type { OffPolicyParts } from '../algorithm/parts.js';
@@ -14,9 +15,14 @@ export function exploringPolicy(
   const { exploration, exploringPolicy: own } = parts;
   if (own && exploration)
     throw new UsageError(`${name}: build returns both exploration and exploringPolicy. Keep one.`);
-  if (memory && exploration?.stateSize)
+  const { heldNoise } = parts.actor as Actor;
+  if (heldNoise && parts.sequenceModel)
+    throw new UsageError(`${name}: an actor that keeps its noise does not combine with a sequenceModel. Remove one.`);
+  if (memory && (heldNoise || exploration?.stateSize))
     throw new UsageError(`${name}: exploration that drifts does not combine with memory. Remove one of them.`);
-  return own ? { policy: own } : actorPolicy(parts, 'random', exploration);
+  if (own) return { policy: own };
+  const acting = actorPolicy(parts, 'random', exploration);
+  return heldNoise ? { ...acting, memorySize: heldNoise.stateSize } : acting;
 }
 
 /** The policy whose exploration stays where its schedule is when the policy is traced. */

@@ -71,7 +71,10 @@ export function updateByUpdate(
   const run: PhaseCalls['run'] = (rollout, latest) => {
     const orders = drawOrders();
     if (!hasAgents(group, rollout.observation)) return latest;
-    const steps = new TensorDict({ ...learnedFrom(rollout), ...compiled(rollout) }, rollout.done.shape.slice(0, 2));
+    const steps = new TensorDict(
+      { ...learnedFrom(group, rollout), ...compiled(rollout) },
+      rollout.done.shape.slice(0, 2),
+    );
     const rows = group.memory ? asSequences(steps, batches.sizes.length) : steps.reshape([-1]);
     stages.forEach(({ learner, sizes }, i) => {
       let made = 0;

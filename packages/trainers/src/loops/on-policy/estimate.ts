@@ -64,8 +64,8 @@ export function estimate(
 
 type Kept = 'observation' | 'action' | 'isFirst' | 'recurrentState';
 
-/** The part of a rollout that minibatches hold beside its estimates. */
-export function learnedFrom<R extends Partial<Record<Kept, unknown>>>(rollout: R): Pick<R, Kept> {
+/** The part of a rollout that minibatches hold beside its estimates. A state that only holds noise is left out. */
+export function learnedFrom<R extends Partial<Record<Kept, unknown>>>({ memory }: Group, rollout: R): Pick<R, Kept> {
   const { observation, action, isFirst, recurrentState } = rollout;
-  return { observation, action, ...(recurrentState !== undefined && { isFirst, recurrentState }) } as Pick<R, Kept>;
+  return { observation, action, ...(memory && { isFirst, recurrentState }) } as Pick<R, Kept>;
 }

@@ -90,7 +90,7 @@ export function groupTrainer(run: LoopContext, definition: Definition, options: 
   const shuffling = group.parts.keep('shuffling', group.rng.split('minibatches'));
   const estimateFor = (rollout: Rollout): Estimates => estimate(group, { ...options, context }, parts, rollout);
   const phase: Phase = (rollout, orders) => {
-    const estimated = { ...learnedFrom(rollout), ...estimateFor(rollout) };
+    const estimated = { ...learnedFrom(group, rollout), ...estimateFor(rollout) };
     return joinStages(stages.map((stage) => learnInPhase(group, stage.learner, stage.sizes, estimated, orders)));
   };
 
