@@ -2,11 +2,12 @@ import * as tf from '@tensorflow/tfjs-core';
 import { asActor, asEnsemble } from '@rl/nn';
 import { stopGradient, withFrozenVariables, withoutGradients } from '@rl/runtime';
 import { option, parseOptions, schema, UsageError } from '@rl/tensor';
+import { temperatureLoss, usualTargetEntropy } from '../blocks/entropy.js';
 import { defineLoss, type Loss } from '../blocks/loss.js';
 import { validMean, weightedMean } from '../blocks/means.js';
 import { quantileDistance, quantileLevels, quantileTargets } from '../blocks/quantiles.js';
 import { checkSameShape, perStep } from '../blocks/shapes.js';
-import { largestError, TRANSITION_KEYS, type TransitionBatch } from '../blocks/transitions.js';
+import { largestError, nextObservation, TRANSITION_KEYS, type TransitionBatch } from '../blocks/transitions.js';
 import { softValue } from '../temperature.js';
 import { SAC_OPTIONS, type SacLossOptions, type SoftResult } from './sac.js';
 
@@ -53,7 +54,8 @@ export function tqcLoss(options: TqcLossOptions): Loss<TransitionBatch, SoftResu
     const mode = { training: true, valid: batch.valid };
     const alpha = temperature.alpha();
 
-    const sample = actor.apply(observation, mode).sample(rng);
+    const policy = actor.apply(observation, mode);
+    const sample = policy.sample(rng);
     const logProb = perStep(sample.logProb);
     checkSameShape({ action, "the actor's action": sample.value });
     const sampleReturns = withFrozenVariables(() => critics.apply([observation, sample.value]));
@@ -65,7 +67,7 @@ export function tqcLoss(options: TqcLossOptions): Loss<TransitionBatch, SoftResu
     if (droppedQuantiles >= count)
       throw new UsageError(`droppedQuantiles is ${droppedQuantiles}, but a critic gives only ${count}. Drop fewer.`);
     const targets = withoutGradients(() => {
-      const nextSample = actor.apply(next.observation).sample(rng);
+      const nextSample = actor.apply(nextObservation(batch)).sample(rng);
       const pooled = tf.concat(targetCritics.apply([next.observation, nextSample.value]), -1);
       const kept = lowest(pooled, (count - droppedQuantiles) * targetCritics.size);
       return quantileTargets(batch, tf.sub(kept, tf.mul(alpha, perStep(nextSample.logProb))), gamma);
@@ -73,9 +75,13 @@ export function tqcLoss(options: TqcLossOptions): Loss<TransitionBatch, SoftResu
     const levels = tf.tile(quantileLevels(count), [critics.size]);
     const criticLoss = weightedMean(batch, quantileDistance(tf.concat(quantiles, -1), levels, targets));
 
-    const shortfall = weightedMean(batch, tf.add(stopGradient(logProb), targetEntropy ?? -action.size / logProb.size));
+    const wanted = targetEntropy ?? usualTargetEntropy(policy, sample);
     return {
-      losses: { actor: actorLoss, critic: criticLoss, temperature: tf.neg(tf.mul(temperature.logAlpha(), shortfall)) },
+      losses: {
+        actor: actorLoss,
+        critic: criticLoss,
+        temperature: temperatureLoss(batch, temperature, logProb, wanted),
+      },
       metrics: { alpha, entropy: tf.neg(validMean(batch, stopGradient(logProb))) },
       tdError: largestError(quantiles.map(rowMean), rowMean(targets)),
     };
