@@ -2,7 +2,9 @@ import * as tf from '@tensorflow/tfjs-core';
 import { clamp, stopGradient, withoutGradients } from '@rl/runtime';
 import { UsageError } from '@rl/tensor';
 import { unless } from '../estimators/endings.js';
-import { checkSameShape } from './shapes.js';
+import type { TdResult } from './loss.js';
+import { validMean, weightedMean, type WeightedSteps } from './means.js';
+import { checkActionIndices, checkSameShape } from './shapes.js';
 import { transitionDiscount, type TransitionBatch } from './transitions.js';
 
 /* Building blocks for critics that predict quantiles of the return. */
@@ -10,6 +12,14 @@ import { transitionDiscount, type TransitionBatch } from './transitions.js';
 /** The levels τ of `count` equally likely quantiles, `[count]`: the middles of as many equal parts of [0, 1]. */
 export function quantileLevels(count: number): tf.Tensor {
   return tf.tensor1d(Array.from({ length: count }, (_, i) => (i + 0.5) / count));
+}
+
+/** From `returns` `[batch, actions, count]`, those of each row's `action` (int32 `[batch]`), as `[batch, count]`. */
+export function actionReturns(returns: tf.Tensor, action: tf.Tensor): tf.Tensor {
+  checkActionIndices(action, returns.shape.slice(0, -2));
+  const actions = tf.reshape(tf.range(0, returns.shape[1]!, 1, 'int32'), [-1, 1]);
+  const isTaken = withoutGradients(() => tf.equal(tf.reshape(action, [-1, 1, 1]), actions));
+  return tf.sum(tf.where(isTaken, returns, tf.zeros(returns.shape)), 1);
 }
 
 /** `transitionTarget` for each of the `[batch, count]` returns that may follow a step. No gradient flows through it. */
@@ -48,4 +58,19 @@ export function quantileDistance(quantiles: tf.Tensor, levels: tf.Tensor, target
     return [tf.mean(tf.mul(slope, tf.sub(error, tf.mul(clipped, 0.5))), 1), tf.mean(slope, 1)];
   });
   return tf.mean(tf.add(distances, tf.mul(slopes, tf.sub(quantiles, stopGradient(quantiles)))), -1, true);
+}
+
+/**
+ * The result of a loss that fits one critic's quantiles to their targets. Each row's error is {@link quantileDistance}
+ * as a sum over the quantiles, and the metric `value` is their mean.
+ */
+export function quantileRegression(
+  batch: WeightedSteps,
+  quantiles: tf.Tensor,
+  levels: tf.Tensor,
+  targets: tf.Tensor,
+): TdResult<'critic', 'value'> {
+  const tdError = tf.mul(quantileDistance(quantiles, levels, targets), quantiles.shape[1]!);
+  const value = validMean(batch, tf.mean(quantiles, -1, true));
+  return { losses: { critic: weightedMean(batch, tdError) }, metrics: { value }, tdError };
 }

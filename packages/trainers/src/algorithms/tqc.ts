@@ -1,8 +1,9 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { defineNetwork, ensemble } from '@rl/nn';
+import { defineNetwork } from '@rl/nn';
 import { tqcLoss } from '@rl/objectives';
 import { option, schema, UsageError } from '@rl/tensor';
 import { defineAlgorithm } from '../algorithm/index.js';
+import { quantileCount } from './qr-dqn.js';
 import { MAXIMUM_ENTROPY, softActorCritic, squashedActor } from './sac.js';
 
 /** Truncated quantile critics, for bounded continuous actions. Kuznetsov et al. 2020. */
@@ -14,7 +15,7 @@ export const tqc = defineAlgorithm({
   options: {
     ...MAXIMUM_ENTROPY.options,
     critics: option(schema.count, 2, 'The size of the ensemble.'),
-    quantiles: option(schema.number({ min: 1, max: 1000, integer: true }), 25, 'How many each critic predicts.'),
+    quantiles: option(quantileCount, 25, 'How many each critic predicts.'),
     droppedQuantiles: option(
       schema.countOrZero,
       2,
@@ -34,8 +35,7 @@ export const tqc = defineAlgorithm({
 
   build(task, options) {
     const actor = squashedActor(task);
-    const shape = { extraInputs: task.actionSize, outputs: options.quantiles };
-    const critics = ensemble(Array.from({ length: options.critics }, () => task.network('critic', shape)));
+    const critics = task.critics(options.critics, { outputs: options.quantiles });
     const [terms, parts] = softActorCritic(task, options, actor, critics);
     const critic = defineNetwork({
       parts: { critics },
