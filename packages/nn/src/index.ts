@@ -16,6 +16,7 @@ export { boundsOption, Box, type Bounds } from './distributions/bounds.js';
 export { Bernoulli } from './distributions/bernoulli.js';
 export { Categorical, greedy, logSumExp, MaskedCategorical } from './distributions/categorical.js';
 export type { Distribution, Draw } from './distributions/distribution.js';
+export { Hybrid } from './distributions/hybrid.js';
 export { Normal } from './distributions/normal.js';
 export { TanhNormal } from './distributions/tanh-normal.js';
 export { epsilonGreedy, gaussianNoise, ornsteinUhlenbeck } from './exploration.js';
@@ -26,6 +27,7 @@ export type {
   NoiseOptions,
   OrnsteinUhlenbeckOptions,
 } from './exploration.js';
+export { hybridActor, hybridCritic, type HybridOptions } from './hybrid-networks.js';
 export { actionMask, maskScores } from './masks.js';
 export { ACTIVATIONS, type Activation } from './networks/activations.js';
 export { attention, type Attention, type AttentionInput, type AttentionOptions } from './networks/attention.js';
@@ -42,6 +44,7 @@ export {
 } from './networks/image-encoder.js';
 export { heUniform, orthogonal, uniformFanIn, type Initializer, type LayerShape } from './networks/initializers.js';
 export { qmixMixer, vdnMixer, type QmixMixerOptions } from './networks/mixers.js';
+export { implicitQuantiles, type ImplicitQuantilesOptions } from './networks/implicit-quantiles.js';
 export { mlp, type MlpOptions } from './networks/mlp.js';
 export { asEnsemble, asNetwork, defineNetwork, ensemble, ensembleSchema, networkSchema } from './networks/network.js';
 export type {

@@ -1,5 +1,6 @@
 // The built-in losses are made of these blocks, so all that a block exports is public.
 export * from './blocks/distance.js';
+export * from './blocks/entropy.js';
 export * from './blocks/loss.js';
 export * from './blocks/means.js';
 export * from './blocks/on-policy.js';
@@ -35,10 +36,12 @@ export {
   type DqnLossOptions,
 } from './losses/dqn.js';
 export { iqlLoss, type IqlLossOptions } from './losses/iql.js';
+export { iqnLoss, type IqnLossOptions } from './losses/iqn.js';
 export { ppoKlLoss, ppoLoss } from './losses/ppo.js';
 export type { PpoBatch, PpoKlBatch, PpoKlLossOptions, PpoLossOptions } from './losses/ppo.js';
 export { pqnLoss, type PqnBatch, type PqnLossOptions, type PqnResult } from './losses/pqn.js';
 export { qmixLoss, type QmixLossOptions, type TeamBatch } from './losses/qmix.js';
+export { qrDqnLoss, type QrDqnLossOptions } from './losses/qr-dqn.js';
 export { redqLoss, type RedqLossOptions } from './losses/redq.js';
 export { SAC_OPTIONS, sacLoss, type SacLossOptions, type SoftLossOptions, type SoftResult } from './losses/sac.js';
 export { td3BcLoss, td3Loss, type Td3BcLossOptions, type Td3LossOptions } from './losses/td3.js';

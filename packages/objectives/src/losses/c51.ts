@@ -5,7 +5,8 @@ import { clamp, withoutGradients } from '@rl/runtime';
 import { parseOptions } from '@rl/tensor';
 import { defineLoss, type Loss, type TdResult } from '../blocks/loss.js';
 import { validMean, weightedMean } from '../blocks/means.js';
-import { checkActionIndices, checkSameShape } from '../blocks/shapes.js';
+import { actionReturns } from '../blocks/quantiles.js';
+import { checkSameShape } from '../blocks/shapes.js';
 import { nextObservation, TD_OPTIONS, TRANSITION_KEYS, transitionDiscount } from '../blocks/transitions.js';
 import type { TransitionBatch } from '../blocks/transitions.js';
 
@@ -24,11 +25,7 @@ const OPTIONS = { critic: networkSchema, targetCritic: networkSchema, support: s
 
 /** From a network's `[batch, actions × atoms]` logits, the distribution of the returns of each row's action. */
 function returnDistribution(output: tf.Tensor, action: tf.Tensor, atoms: number): Categorical {
-  const logits = splitAtoms(output, atoms);
-  checkActionIndices(action, logits.shape.slice(0, -2));
-  const actions = tf.reshape(tf.range(0, logits.shape[1]!, 1, 'int32'), [-1, 1]);
-  const isTaken = withoutGradients(() => tf.equal(tf.reshape(action, [-1, 1, 1]), actions));
-  return new Categorical(tf.sum(tf.where(isTaken, logits, tf.zeros(logits.shape)), 1));
+  return new Categorical(actionReturns(splitAtoms(output, atoms), action));
 }
 
 /** Splits the mass `probs` at each of the `returns` linearly between the two nearest atoms. All are `[batch, atoms]`. */

@@ -28,8 +28,13 @@ function networks(shared) {
   });
   const twins = (extraInputs, outputs) => nn.ensemble([on(extraInputs, outputs), on(extraInputs, outputs)]);
   const squashed = () => nn.tanhNormalActor(on(0, 2 * ACTIONS));
+  const implicit = () => {
+    const [body, head] = [on(0, 3), nn.implicitQuantiles({ inputs: 3, cosines: 3, hidden: [], outputs: ACTIONS, rng })];
+    return nn.defineNetwork({ parts: { body, head }, apply: ([x, levels]) => head.apply([body.apply(x), levels]) });
+  };
   return {
     trunks,
+    implicit,
     on,
     twins,
     withTarget,
@@ -49,6 +54,8 @@ const OPTIONS = {
   dqnLoss: (n) => ({ ...n.withTarget('critic', n.on(0, ACTIONS)), double: true }),
   discreteCqlLoss: (n) => n.withTarget('critic', n.on(0, ACTIONS)),
   c51Loss: (n) => ({ ...n.withTarget('critic', n.on(0, 5 * ACTIONS)), support: { min: -2, max: 2, atoms: 5 } }),
+  qrDqnLoss: (n) => ({ ...n.withTarget('critic', n.on(0, 5 * ACTIONS)), quantiles: 5, double: true }),
+  iqnLoss: (n) => ({ ...n.withTarget('critic', n.implicit()), quantiles: 3, policyQuantiles: 4 }),
   discreteSacLoss: (n) => ({
     actor: nn.categoricalActor(n.on(0, ACTIONS)),
     ...n.withTarget('critics', n.twins(0, ACTIONS)),

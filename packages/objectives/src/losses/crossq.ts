@@ -3,10 +3,17 @@ import { asActor, asEnsemble, zipTensors } from '@rl/nn';
 import { minimum, stopGradient, withFrozenVariables, withoutGradients } from '@rl/runtime';
 import { parseOptions } from '@rl/tensor';
 import { distanceBetween } from '../blocks/distance.js';
+import { temperatureLoss, usualTargetEntropy } from '../blocks/entropy.js';
 import { defineLoss, type Loss } from '../blocks/loss.js';
 import { validMean, weightedMean } from '../blocks/means.js';
 import { checkSameShape, perStep } from '../blocks/shapes.js';
-import { largestError, TRANSITION_KEYS, transitionTarget, type TransitionBatch } from '../blocks/transitions.js';
+import {
+  largestError,
+  nextObservation,
+  TRANSITION_KEYS,
+  transitionTarget,
+  type TransitionBatch,
+} from '../blocks/transitions.js';
 import { softValue } from '../temperature.js';
 import { SAC_OPTIONS, type SoftLossOptions, type SoftResult } from './sac.js';
 
@@ -27,13 +34,14 @@ export function crossqLoss(options: SoftLossOptions): Loss<TransitionBatch, Soft
     const { observation, action, next, valid } = batch;
     const alpha = temperature.alpha();
 
-    const sample = actor.apply(observation, { training: true, valid }).sample(rng);
+    const policy = actor.apply(observation, { training: true, valid });
+    const sample = policy.sample(rng);
     const logProb = perStep(sample.logProb);
     checkSameShape({ action, "the actor's action": sample.value });
     const sampleValue = withFrozenVariables(() => critics.apply([observation, sample.value])).reduce(minimum);
     const actorLoss = tf.neg(weightedMean(batch, softValue(sampleValue, logProb, alpha)));
 
-    const nextSample = withoutGradients(() => actor.apply(next.observation).sample(rng));
+    const nextSample = withoutGradients(() => actor.apply(nextObservation(batch)).sample(rng));
     const both = [zipTensors([observation, next.observation], tf.concat), tf.concat([action, nextSample.value])];
     // The observation after a termination may be a placeholder, so it stays out of the batch statistics.
     const bothValid =
@@ -46,9 +54,13 @@ export function crossqLoss(options: SoftLossOptions): Loss<TransitionBatch, Soft
     });
     const criticLoss = weightedMean(batch, tf.addN(values.map((value) => distanceBetween(value, target, distance))));
 
-    const shortfall = weightedMean(batch, tf.add(stopGradient(logProb), targetEntropy ?? -action.size / logProb.size));
+    const wanted = targetEntropy ?? usualTargetEntropy(policy, sample);
     return {
-      losses: { actor: actorLoss, critic: criticLoss, temperature: tf.neg(tf.mul(temperature.logAlpha(), shortfall)) },
+      losses: {
+        actor: actorLoss,
+        critic: criticLoss,
+        temperature: temperatureLoss(batch, temperature, logProb, wanted),
+      },
       metrics: { alpha, entropy: tf.neg(validMean(batch, stopGradient(logProb))) },
       tdError: largestError(values, target),
     };

@@ -3,6 +3,7 @@ import { actionMask, asActor, asEnsemble, type ActorLike, type Categorical } fro
 import { minimum, stopGradient, withFrozenVariables, withoutGradients, type Tensors } from '@rl/runtime';
 import { option, parseOptions, schema, UsageError } from '@rl/tensor';
 import { distanceBetween } from '../blocks/distance.js';
+import { temperatureLoss } from '../blocks/entropy.js';
 import { defineLoss, type Loss } from '../blocks/loss.js';
 import { validMean, weightedMean } from '../blocks/means.js';
 import { perStep } from '../blocks/shapes.js';
@@ -64,9 +65,12 @@ export function discreteSacLoss(options: DiscreteSacLossOptions): Loss<Transitio
     const criticLoss = weightedMean(batch, tf.addN(values.map((value) => distanceBetween(value, target, distance))));
 
     const wanted = targetEntropy ?? shareOfMaxEntropy(targetEntropyShare, observation, frozenValues.shape.at(-1)!);
-    const shortfall = weightedMean(batch, tf.add(stopGradient(logProb), wanted));
     return {
-      losses: { actor: actorLoss, critic: criticLoss, temperature: tf.neg(tf.mul(temperature.logAlpha(), shortfall)) },
+      losses: {
+        actor: actorLoss,
+        critic: criticLoss,
+        temperature: temperatureLoss(batch, temperature, logProb, wanted),
+      },
       metrics: { alpha, entropy: tf.neg(validMean(batch, stopGradient(logProb))) },
       tdError: largestError(values, target),
     };

@@ -3,10 +3,17 @@ import { asActor, asEnsemble } from '@rl/nn';
 import { stopGradient, withFrozenVariables, withoutGradients, type TensorRng } from '@rl/runtime';
 import { option, parseOptions, schema, UsageError } from '@rl/tensor';
 import { distanceBetween } from '../blocks/distance.js';
+import { usualTargetEntropy } from '../blocks/entropy.js';
 import { defineLoss, type Loss } from '../blocks/loss.js';
 import { validMean, weightedMean } from '../blocks/means.js';
 import { checkSameShape, perStep } from '../blocks/shapes.js';
-import { largestError, TRANSITION_KEYS, transitionTarget, type TransitionBatch } from '../blocks/transitions.js';
+import {
+  largestError,
+  nextObservation,
+  TRANSITION_KEYS,
+  transitionTarget,
+  type TransitionBatch,
+} from '../blocks/transitions.js';
 import { softValue } from '../temperature.js';
 import { SAC_OPTIONS, type SacLossOptions, type SoftResult } from './sac.js';
 
@@ -54,13 +61,14 @@ export function redqLoss(options: RedqLossOptions): Loss<TransitionBatch, SoftRe
     const mode = { training: true, valid: batch.valid };
     const alpha = temperature.alpha();
 
-    const sample = actor.apply(observation, mode).sample(rng);
+    const policy = actor.apply(observation, mode);
+    const sample = policy.sample(rng);
     const logProb = perStep(sample.logProb);
     checkSameShape({ action, "the actor's action": sample.value });
     const sampleValue = average(withFrozenVariables(() => critics.apply([observation, sample.value])));
     const actorLoss = tf.neg(weightedMean(batch, softValue(sampleValue, logProb, alpha)));
 
-    const nextSample = withoutGradients(() => actor.apply(next.observation).sample(rng));
+    const nextSample = withoutGradients(() => actor.apply(nextObservation(batch)).sample(rng));
     const nextLogProb = perStep(nextSample.logProb);
     const values = critics.apply([observation, action], mode);
     const target = withoutGradients(() => {
@@ -70,7 +78,8 @@ export function redqLoss(options: RedqLossOptions): Loss<TransitionBatch, SoftRe
     const summedError = weightedMean(batch, tf.addN(values.map((value) => distanceBetween(value, target, distance))));
 
     const entropy = tf.neg(validMean(batch, average([stopGradient(logProb), nextLogProb])));
-    const surplus = tf.sub(entropy, targetEntropy ?? -action.size / logProb.size);
+    const wanted = targetEntropy ?? usualTargetEntropy(policy, sample);
+    const surplus = tf.sub(entropy, typeof wanted === 'number' ? wanted : validMean(batch, wanted));
     const temperatureLoss = tf.mul(tf.exp(temperature.logAlpha()), surplus);
 
     return {

@@ -3,20 +3,21 @@ import { asActor, asEnsemble, ensembleSchema, networkSchema, type ActorLike } fr
 import { minimum, stopGradient, withFrozenVariables, withoutGradients } from '@rl/runtime';
 import { parseOptions, schema } from '@rl/tensor';
 import { distanceBetween } from '../blocks/distance.js';
+import { temperatureLoss, usualTargetEntropy } from '../blocks/entropy.js';
 import { defineLoss, type Loss, type TdResult } from '../blocks/loss.js';
 import { validMean, weightedMean } from '../blocks/means.js';
 import { checkSameShape, perStep } from '../blocks/shapes.js';
-import { largestError, TD_OPTIONS, TRANSITION_KEYS, transitionTarget } from '../blocks/transitions.js';
+import { largestError, nextObservation, TD_OPTIONS, TRANSITION_KEYS, transitionTarget } from '../blocks/transitions.js';
 import type { Critics, TdOptions, TransitionBatch } from '../blocks/transitions.js';
 import { softValue, temperatureSchema, type Temperature } from '../temperature.js';
 
 /** The options of the maximum-entropy losses. */
 export interface SoftLossOptions extends TdOptions {
-  /** For continuous actions, usually a `tanhNormalActor`. */
+  /** For continuous actions, usually a `tanhNormalActor`. A `hybridActor` needs `hybridCritic`s. */
   readonly actor: ActorLike;
   readonly critics: Critics;
   readonly temperature: Temperature;
-  /** H, the entropy that a learned temperature steers towards. Default: minus the number of action dimensions. */
+  /** H, the entropy that a learned temperature steers towards. Default: {@link usualTargetEntropy}. */
   readonly targetEntropy?: number;
 }
 
@@ -58,7 +59,8 @@ export function sacLoss(options: SacLossOptions): Loss<TransitionBatch, SoftResu
     const alpha = temperature.alpha();
 
     // The actor maximises the soft value of its own action. The critics are held constant meanwhile.
-    const sample = actor.apply(observation, mode).sample(rng);
+    const policy = actor.apply(observation, mode);
+    const sample = policy.sample(rng);
     const logProb = perStep(sample.logProb);
     checkSameShape({ action, "the actor's action": sample.value });
     const sampleValue = withFrozenVariables(() => critics.apply([observation, sample.value])).reduce(minimum);
@@ -67,18 +69,19 @@ export function sacLoss(options: SacLossOptions): Loss<TransitionBatch, SoftResu
     // Each critic learns the reward plus the soft value of the actor's next action.
     const values = critics.apply([observation, action], mode);
     const target = withoutGradients(() => {
-      const nextSample = actor.apply(next.observation).sample(rng);
+      const nextSample = actor.apply(nextObservation(batch)).sample(rng);
       const nextValue = targetCritics.apply([next.observation, nextSample.value]).reduce(minimum);
       return transitionTarget(batch, softValue(nextValue, perStep(nextSample.logProb), alpha), gamma);
     });
     const criticLoss = weightedMean(batch, tf.addN(values.map((value) => distanceBetween(value, target, distance))));
 
-    // α rises while the policy's entropy is below the target.
-    const shortfall = weightedMean(batch, tf.add(stopGradient(logProb), targetEntropy ?? -action.size / logProb.size));
-    const temperatureLoss = tf.neg(tf.mul(temperature.logAlpha(), shortfall));
-
+    const wanted = targetEntropy ?? usualTargetEntropy(policy, sample);
     return {
-      losses: { actor: actorLoss, critic: criticLoss, temperature: temperatureLoss },
+      losses: {
+        actor: actorLoss,
+        critic: criticLoss,
+        temperature: temperatureLoss(batch, temperature, logProb, wanted),
+      },
       metrics: { alpha, entropy: tf.neg(validMean(batch, stopGradient(logProb))) },
       tdError: largestError(values, target),
     };

@@ -71,9 +71,7 @@ function actAs(group: Group, { policy }: GroupPolicy, input: PolicyTensors): Act
   // An agent that joins starts with a clear memory.
   const state = kept && zeroIfAbsent(group, input.observation, tf.reshape(kept, [...batch, -1]));
   return {
-    action: group.isContinuous
-      ? tf.reshape(output.action as tf.Tensor, [...batch, ...(group.action as LeafSpec).shape])
-      : rebatched(output.action, 1, batch),
+    action: group.actionView.fromLearned(output.action, batch),
     actionLogProb: output.actionLogProb && tf.reshape(output.actionLogProb, [batch[0], -1]),
     recurrentState: state && tf.reshape(state, [batch[0], -1]),
   };

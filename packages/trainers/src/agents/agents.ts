@@ -2,6 +2,7 @@ import type { Collected } from '@rl/collectors';
 import type { EnvDefinition } from '@rl/envs';
 import { KEYS, type Rng } from '@rl/tensor';
 import { entryAt } from '@rl/tensor/internal';
+import type { LearnedAction } from '../algorithm/define.js';
 import { ObservedArrays } from '../model/inputs/arrays.js';
 import type { ModelOptions } from '../model/options.js';
 import type { PartRegistry } from '../model/registry.js';
@@ -14,11 +15,14 @@ export class Agents {
   /** Preprocesses the global state, if the environment has one and the algorithm reads it. */
   readonly state?: Preprocessor;
 
-  /** @param env - With its actions in [−1, 1]. */
+  /**
+   * @param env - With its actions in [−1, 1].
+   * @param run.actions - Those that the algorithm supports.
+   */
   constructor(
     readonly env: EnvDefinition,
     options: ModelOptions & { readonly readsState: boolean },
-    run: { readonly parts: PartRegistry; readonly rng: Rng },
+    run: { readonly parts: PartRegistry; readonly rng: Rng; readonly actions: readonly LearnedAction[] },
   ) {
     const arrays = new ObservedArrays(env.observation);
     for (const name of Object.keys(options.inputs ?? {})) arrays.named(name);

@@ -72,7 +72,7 @@ export function actionContext(agents: Agents, group: Group, targetActors: readon
     const batch = state.features.shape.slice(0, -1);
     const actions = groups.map((other, i) => {
       const chosen = action
-        ? tf.reshape(other.pick(action) as tf.Tensor, [...batch, other.count, other.actionSize])
+        ? (other.actionView.toLearned(other.pick(action)) as tf.Tensor)
         : targetActors[i].apply(other.encode(observation));
       return zeroIfAbsent(other, observation, chosen);
     });

@@ -15,6 +15,8 @@ interface Request extends Pick<MlpOptions, 'outputs' | 'initializer' | 'noise' |
   readonly role: string;
   readonly rng: Rng;
   readonly extraInputs: number;
+  /** Makes the algorithm's own last layers, which get any input beside the observation. */
+  readonly head?: (rng: Rng) => Network;
   /** What reads the observation, unless a memory has, or the network takes it raw. */
   readonly extractor?: FeatureExtractor;
   /** For a central critic: what reads its context. */
@@ -45,6 +47,15 @@ function besideRaw({ preprocessor, idSize, memory }: Group, { features }: Encode
     ...(idSize > 0 ? [narrow(features, axis, preprocessor.size, idSize)] : []),
     ...(memory ? [narrow(features, axis, memory.outputs - memory.size)] : []),
   ];
+}
+
+function followedBy(trunk: Network, head: Network): Network {
+  const apply: Network['apply'] = (input, mode) => {
+    const [observation, ...extra] = inputParts(input);
+    return head.apply([trunk.apply(observation, mode), ...extra], mode);
+  };
+  const close = (): void => [trunk, head].forEach((part) => part.close());
+  return { ...defineNetwork({ parts: { trunk, head }, apply }), close };
 }
 
 /** A network on a group's encoded observations: the user's, or else an MLP. */
@@ -88,5 +99,6 @@ export function groupNetwork(group: Group, request: Request): Network {
     ...(extractor && { vision: extractor }),
     ...(contextExtractor && { contextVision: contextExtractor }),
   };
-  return including(head ? defineNetwork({ parts: { body, head }, apply }) : { ...body, apply }, shared);
+  const network = head ? defineNetwork({ parts: { body, head }, apply }) : { ...body, apply };
+  return including(request.head ? followedBy(network, request.head(rng)) : network, shared);
 }

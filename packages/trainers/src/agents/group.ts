@@ -1,12 +1,14 @@
 import * as tf from '@tensorflow/tfjs-core';
 import type { EnvDefinition } from '@rl/envs';
 import type { Tensors } from '@rl/runtime';
-import { actionKind, actionSize, type Fields, type Rng, type Spec } from '@rl/tensor';
+import type { Fields, Rng, Spec } from '@rl/tensor';
+import type { LearnedAction } from '../algorithm/define.js';
 import { featureExtractor, type FeatureExtractor } from '../model/feature-extractor.js';
 import { memoryPerAgent, memorySettings, recurrentMemory, type Memory } from '../model/memory.js';
 import type { ModelOptions } from '../model/options.js';
 import type { PartRegistry } from '../model/registry.js';
 import { Preprocessor, type EncodedObservation, type PreprocessedSpec } from '../model/preprocessor.js';
+import { ActionView, learnedKind } from './action-view.js';
 import { presence, presentRows } from './presence.js';
 
 /** Who belongs to a group. */
@@ -38,7 +40,9 @@ export class Group implements Members {
   readonly count: number;
   readonly first: number;
   readonly observation: Spec;
+  /** One agent's action, in the form in which it is learned. */
   readonly action: Spec;
+  readonly actionView: ActionView;
   readonly parts: PartRegistry;
   readonly rng: Rng;
   /** The number of discrete actions, or the length of a flat continuous one. 0 for a composite action. */
@@ -53,14 +57,14 @@ export class Group implements Members {
   constructor(
     members: Members,
     readonly options: ModelOptions,
-    run: { readonly parts: PartRegistry; readonly rng: Rng },
+    run: { readonly parts: PartRegistry; readonly rng: Rng; readonly actions: readonly LearnedAction[] },
   ) {
     ({ name: this.name, count: this.count, first: this.first } = members);
-    ({ observation: this.observation, action: this.action } = members);
+    this.observation = members.observation;
+    this.actionView = new ActionView(members.action, learnedKind(members.action, run.actions)!);
+    ({ spec: this.action, size: this.actionSize, isFlat: this.isContinuous } = this.actionView);
     this.parts = run.parts.within(this.name);
     this.rng = this.name === undefined ? run.rng : run.rng.split('group', this.first);
-    this.actionSize = actionSize(this.action);
-    this.isContinuous = ['bounded', 'unbounded'].includes(actionKind(this.action)!);
     this.idSize = this.count > 1 && options.sharedWeights !== false ? this.count : 0;
     this.preprocessor = new Preprocessor(this.parts, this.observation, options, this.name);
     const memory = memorySettings(options);
@@ -77,7 +81,12 @@ export class Group implements Members {
   /** The environment's observation as this group's networks take it, or its memory if it has one. */
   encode(observation: Tensors): EncodedObservation {
     const raw = this.pick(observation);
-    const encoded = { ...this.preprocessor.apply(raw), ...(this.options.network?.readsRaw && { raw }) };
+    const { actionMask, ...seen } = this.preprocessor.apply(raw);
+    const encoded = {
+      ...seen,
+      ...(actionMask && { actionMask: this.actionView.mask(actionMask, seen.features.shape.slice(0, -1)) }),
+      ...(this.options.network?.readsRaw && { raw }),
+    };
     if (this.idSize === 0) return encoded;
     const { features } = encoded;
     const ids = tf.broadcastTo(tf.eye(this.idSize), features.shape.with(-1, this.idSize));

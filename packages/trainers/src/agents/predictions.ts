@@ -92,8 +92,10 @@ export function jointPredictions(
       return tf.div(tf.sub(x, middle), half);
     });
     const seen = { ...observation, ...(context && { context: context({ observation: step.observation }) }) };
-    const rows = rebatched({ observation: seen, action }, batchAxes(group, step).length);
-    if (group.isContinuous) rows.action = tf.reshape(rows.action as tf.Tensor, [-1, group.actionSize]);
+    const rows = rebatched(
+      { observation: seen, action: group.actionView.toLearned(action) },
+      batchAxes(group, step).length,
+    );
     const { value, actionValues, probabilities, logProbability } = predict(group, predictors[i], rows);
     return {
       value: value && tf.mul(value, rewardScales[i]),

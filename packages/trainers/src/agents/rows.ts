@@ -171,11 +171,10 @@ export function groupSteps<S extends StoredSteps>(group: Group, stored: S, optio
     };
   };
   const current = seen({ observation, action });
-  const flat = current.observation.features.shape.with(-1, group.actionSize);
   const own: GroupSteps = {
     ...others,
     ...current,
-    action: group.isContinuous ? tf.reshape(group.pick(action) as tf.Tensor, flat) : group.pick(action),
+    action: group.actionView.toLearned(group.pick(action)),
     ...(next && {
       next: {
         ...withoutGradients(() => seen({ observation: withTruncatedPresent(next) })),

@@ -5,9 +5,15 @@ import { LOOP_OPTIONS, type LoopName, type LoopOptions } from './options.js';
 import type { LoopParts } from './parts.js';
 import type { Task } from './task.js';
 
+/**
+ * A form in which an algorithm takes actions. A `hybrid` one is a row of floats: amounts within ±1, and then a one-hot
+ * choice. Without `composite`, an algorithm gets such an action in the first other form that fits its parts.
+ */
+export type LearnedAction = ActionKind | 'hybrid';
+
 /** The tasks that an algorithm can learn. Every one takes dictionaries, images and masks as observations. */
 export interface Supports {
-  readonly actions: readonly ActionKind[];
+  readonly actions: readonly LearnedAction[];
   /** Whether it has the option `memory`. */
   readonly memory?: boolean;
   /** Whether it has the option `centralCritic`. Off-policy, that needs continuous actions and a `targetActor`. */
@@ -74,7 +80,7 @@ export type AnyDefinition = { [Loop in LoopName]: AlgorithmDefinition<Loop> }[Lo
 export interface AlgorithmListing {
   readonly name: string;
   readonly description: string;
-  readonly actions: readonly ActionKind[];
+  readonly actions: readonly LearnedAction[];
   /** Whether it learns from a dataset. Its steps are then updates. */
   readonly offline: boolean;
   /** Whether it looks ahead by tree search, and so is only for games of `defineGame` that hide nothing. */
@@ -139,7 +145,7 @@ const DEFINITION = {
   description: optional(schema.string),
   loop: oneOf(Object.keys(LOOP_OPTIONS)),
   supports: schema.record({
-    actions: schema.list(oneOf(['discrete', 'bounded', 'unbounded', 'composite']), '["discrete"]'),
+    actions: schema.list(oneOf(['discrete', 'bounded', 'unbounded', 'composite', 'hybrid']), '["discrete"]'),
     agents: optional(oneOf(['one', 'many', 'team'])),
     ...Object.fromEntries([...OPTIONAL, 'globalState', 'policyLag'].map((key) => [key, optional(boolean)])),
   }),

@@ -10,17 +10,24 @@ export interface TaskNetworkOptions extends LayerOptions {
   readonly outputs: number;
   /** The length of a second input, such as a critic's action. The network then takes `[observation, extra]`. */
   readonly extraInputs?: number;
+  /**
+   * Makes layers of your own to follow the network, once for each set of weights. They get `[its output, extra]`, and the
+   * network then reads only the observation.
+   */
+  readonly head?: (rng: Rng) => Network;
   /** Read images through the same layers as the other networks that say so. Default: each role has its own. */
   readonly sharedImageEncoder?: boolean;
 }
 
 /** What an algorithm is to learn, and the means to build networks for it. With many agents, each group is a task. */
 export interface Task {
-  /** One agent's specs. Bounded actions are scaled to [−1, 1], and the run scales them back. */
+  /** One agent's specs. Bounded actions are scaled to [−1, 1], and the run scales them back. A composite action has the form that the algorithm supports. */
   readonly observation: Spec;
   readonly action: Spec;
-  /** The number of discrete actions, or the length of a flat continuous one. 0 for a composite action. */
+  /** The number of discrete actions, or the length of a continuous or hybrid one. 0 for a composite action. */
   readonly actionSize: number;
+  /** For a hybrid action, the length of the one-hot choice at its end. Otherwise 0. */
+  readonly choices: number;
   /** The number of agents in the group. */
   readonly agents: number;
   /** The number of players in a game of `defineGame`, and 1 for any other environment. */
@@ -36,8 +43,12 @@ export interface Task {
    * @param role - Names it in checkpoints. A `critic` also trains the memory, and is central with `centralCritic`.
    */
   network(role: string, options: TaskNetworkOptions): Network;
-  /** Critics of `[observation, action]` for continuous actions, or with one output for each discrete action. */
-  critics(count: number, layers?: LayerOptions): Ensemble;
+  /**
+   * Critics of `[observation, action]` for continuous and hybrid actions, or with outputs for each discrete action.
+   *
+   * @param options.outputs - How many values they give for one action. Default 1.
+   */
+  critics(count: number, options?: LayerOptions & { readonly outputs?: number }): Ensemble;
   /**
    * A stochastic actor for any action, which starts close to uniform or centred. Continuous actions are normal, with a
    * learned standard deviation that starts at `initialScale` (default 1).

@@ -44,6 +44,12 @@ const TOYS = {
   pqn: [corridor, 20_000, { ...SMALL, gamma: 0.9, envs: 8 }],
   c51: [corridor, 4000, { ...DISCRETE, support }],
   rainbow: [corridor, 4000, { ...DISCRETE, support }],
+  'qr-dqn': [corridor, 4000, { ...DISCRETE, quantiles: 5 }],
+  iqn: [
+    corridor,
+    4000,
+    { ...DISCRETE, quantiles: 4, policyQuantiles: 4, cosines: 4, embeddingSize: 16, headHidden: [] },
+  ],
   'discrete-sac': [corridor, 4000, DISCRETE],
   sac: [echo, 3000, CONTINUOUS],
   td3: [echo, 3000, CONTINUOUS],

@@ -10,10 +10,12 @@ import { discreteSac } from './discrete-sac.js';
 import { dqn } from './dqn.js';
 import { impala } from './impala.js';
 import { iql } from './iql.js';
+import { iqn } from './iqn.js';
 import { ippo, mappo } from './mappo.js';
 import { ppo } from './ppo.js';
 import { pqn } from './pqn.js';
 import { qmix, vdn } from './qmix.js';
+import { qrDqn } from './qr-dqn.js';
 import { redq } from './redq.js';
 import { sac } from './sac.js';
 import { td3, td3Bc } from './td3.js';
@@ -23,7 +25,7 @@ import { trpo } from './trpo.js';
 /** The built-in algorithms, in the order in which they are listed. */
 export const BUILT_IN: readonly AlgorithmFactory[] = [
   ...[ppo, trpo, a2c, reinforce, impala],
-  ...[dqn, pqn, c51, rainbow, discreteSac],
+  ...[dqn, pqn, c51, rainbow, qrDqn, iqn, discreteSac],
   ...[sac, td3, ddpg, redq, crossq, tqc],
   alphazero,
   ...[mappo, ippo, maddpg, qmix, vdn],

@@ -19,6 +19,7 @@ export const cql = defineAlgorithm({
   name: 'cql',
   description: 'Conservative Q-learning: SAC that distrusts actions which its dataset lacks',
   loop: 'offline',
+  supports: { actions: ['bounded'], memory: true },
   steps: 30_000,
   options: {
     ...MAXIMUM_ENTROPY.options,

@@ -35,8 +35,9 @@ describe.each(ROWS)('%s', (name, row) => {
   function runWith({ composite, mask, memory, agents, pixels }) {
     const isEven = place % 2 === 0;
     const groups = needs === 'team' ? { a: 2 } : { a: 2, b: 1 };
+    const plain = actions.includes('discrete') ? 'discrete' : 'bounded';
     const task = mixed({
-      action: composite === 'yes' ? 'composite' : actions.includes('discrete') ? 'discrete' : 'bounded',
+      action: { yes: 'composite', no: plain, 'either kind': 'discrete parts' }[composite] ?? composite,
       mask: mask === 'yes',
       pixels: pixels === 'yes',
       ...(agents !== 'no' && { groups, state: !isEven }),
@@ -68,7 +69,8 @@ describe.each(ROWS)('%s', (name, row) => {
   test('is refused what its row denies', () => {
     const changes = Object.entries(row).filter(([, cell]) => cell !== 'yes');
     for (const [key, cell] of changes) {
-      const { env, options } = runWith({ ...row, [key]: cell === 'only' ? 'no' : 'yes' });
+      const plain = key === 'mask' && { composite: 'no' };
+      const { env, options } = runWith({ ...row, ...plain, [key]: cell === 'only' ? 'no' : 'yes' });
       const causes = {
         composite: 'cannot take the action',
         mask: 'actionMask needs',

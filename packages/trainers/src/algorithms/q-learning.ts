@@ -1,6 +1,6 @@
 import { adam, dueling, epsilonGreedy, greedyActor, hardUpdate, type Exploration, type Network } from '@rl/nn';
 import { option, schema, type Annealed, type OptionValues } from '@rl/tensor';
-import type { NamedUpdates, Task } from '../algorithm/index.js';
+import type { NamedUpdates, Task, TaskNetworkOptions } from '../algorithm/index.js';
 
 /* What the algorithms with one network of discrete action values have in common. */
 
@@ -43,14 +43,22 @@ export const Q_LEARNING = {
   implied: ({ memory }: { readonly memory?: unknown }) => (memory ? { batchSize: 256, updatesPerStep: 0.125 } : {}),
 } as const;
 
-/** The network, with `atoms` outputs for each action, its target, and what updates them and a team's mixer. */
+interface QNetworkDesign {
+  /** The outputs for each action. Default 1. */
+  readonly atoms?: number;
+  readonly mixer?: { online: Network; target: Network };
+  /** Changes what is asked of `task.network`. */
+  readonly shape?: (usual: TaskNetworkOptions) => TaskNetworkOptions;
+}
+
+/** The network, its target, and what updates them and a team's mixer. */
 export function qNetwork(
   task: Task,
   options: OptionValues<typeof Q_NETWORK_OPTIONS> & { readonly noise?: number | null },
-  { atoms = 1, mixer }: { readonly atoms?: number; readonly mixer?: { online: Network; target: Network } } = {},
+  { atoms = 1, mixer, shape = (usual) => usual }: QNetworkDesign = {},
 ): [{ critic: Network; targetCritic: Network }, NamedUpdates] {
   const outputs = (task.actionSize + Number(options.dueling)) * atoms;
-  const body = task.network('critic', { outputs, noise: options.noise ?? undefined });
+  const body = task.network('critic', shape({ outputs, noise: options.noise ?? undefined }));
   const critic = options.dueling ? dueling(body, { atoms }) : body;
   const targetCritic = task.target('critic', critic);
   const learningRate = task.updateSchedule(options.learningRate);

@@ -1,4 +1,4 @@
-import { adam, softUpdate, tanhNormalActor, type Actor, type Ensemble, type Optimizer } from '@rl/nn';
+import { adam, hybridActor, softUpdate, tanhNormalActor, type Actor, type Ensemble, type Optimizer } from '@rl/nn';
 import { fixedTemperature, learnedTemperature, sacLoss, type SacLossOptions, type Temperature } from '@rl/objectives';
 import { option, schema, UsageError, type OptionValues, type Schedule } from '@rl/tensor';
 import { defineAlgorithm, type OfflineParts, type Task } from '../algorithm/index.js';
@@ -31,7 +31,7 @@ type Options = OptionValues<typeof options>;
 /** What the maximum-entropy algorithms have in common. */
 export const MAXIMUM_ENTROPY = {
   loop: 'off-policy',
-  supports: { actions: ['bounded'], memory: true },
+  supports: { actions: ['bounded', 'hybrid'], memory: true },
   options,
   // A fixed α or a limit is in units of reward, so it keeps its meaning only if the rewards are not rescaled.
   implied({ temperature = {} }: Partial<Options>): { normalizeReward?: false } {
@@ -57,9 +57,12 @@ export function entropyTemperature(
   return [temperature, { temperature: adam({ temperature }, { learningRate, beta1: 0 }) }];
 }
 
-/** A normal distribution, squashed into the action's bounds by tanh. */
-export const squashedActor = (task: Task): Actor =>
-  tanhNormalActor(task.network('actor', { outputs: 2 * task.actionSize }));
+/** A normal distribution, squashed into the action's bounds by tanh. A hybrid action has a choice beside it. */
+export function squashedActor(task: Task): Actor {
+  const { actionSize, choices } = task;
+  const body = task.network('actor', { outputs: 2 * actionSize - choices });
+  return choices > 0 ? hybridActor(body, { choices }) : tanhNormalActor(body);
+}
 
 /** For an actor: the critics, their targets and the temperature, as a loss takes them, and what updates them all. */
 export function softActorCritic<A extends Actor>(

@@ -6,6 +6,8 @@ import {
   compositeActor,
   compositeActorOutputs,
   ensemble,
+  hybridActor,
+  hybridCritic,
   normalActor,
   orthogonal,
 } from '@rl/nn';
@@ -58,6 +60,7 @@ export class GroupTask implements Task {
   readonly observation: Task['observation'];
   readonly action: Task['action'];
   readonly actionSize: number;
+  readonly choices: number;
   readonly agents: number;
   readonly players: number;
   readonly rng: Task['rng'];
@@ -72,6 +75,7 @@ export class GroupTask implements Task {
   ) {
     ({ observation: this.observation, action: this.action, actionSize: this.actionSize } = group);
     ({ count: this.agents, rng: this.rng, memory: this.memory } = group);
+    this.choices = group.actionView.choices;
     const rules = gameRules(settings.agents.env);
     this.players = rules ? (rules.players ?? 2) : 1;
   }
@@ -99,13 +103,19 @@ export class GroupTask implements Task {
     return detachable(reading, () => variablesAreFrozen() || (role === 'actor' && this.roles.includes('critic')));
   };
 
-  readonly critics: Task['critics'] = (length, layers) => {
-    const shape = this.group.isContinuous ? { extraInputs: this.actionSize, outputs: 1 } : { outputs: this.actionSize };
-    return ensemble(Array.from({ length }, () => this.network('critic', { ...shape, ...layers })));
+  readonly critics: Task['critics'] = (length, { outputs = 1, ...layers } = {}) => {
+    const { actionSize, choices } = this;
+    const shape = this.group.isContinuous
+      ? { extraInputs: actionSize - choices, outputs: outputs * (choices || 1) }
+      : { outputs: outputs * actionSize };
+    const members = Array.from({ length }, () => this.network('critic', { ...shape, ...layers }));
+    return ensemble(choices > 0 ? members.map((member) => hybridCritic(member, { choices })) : members);
   };
 
   readonly actor: Task['actor'] = ({ initialScale = 1, sharedImageEncoder } = {}) => {
-    const { action, actionSize } = this;
+    const { action, actionSize, choices } = this;
+    if (choices > 0)
+      return hybridActor(this.network('actor', { outputs: 2 * actionSize - choices, sharedImageEncoder }), { choices });
     const isComposite = actionKind(action) === 'composite';
     const outputs = isComposite ? compositeActorOutputs(action) : actionSize;
     const body = this.network('actor', { outputs, sharedImageEncoder, initializer: orthogonal({ outputGain: 0.01 }) });

@@ -29,7 +29,7 @@ export function startLoop(
   const model = { ...options, readsState: readsState(algorithm.factory, options) };
   const rng = new Rng(config.seed);
   const successReturn = definition.loop === 'offline' || config.curriculum === false ? undefined : env.successReturn;
-  const agents = new Agents(rescaleActions(env), model, { parts, rng });
+  const agents = new Agents(rescaleActions(env), model, { parts, rng, actions: definition.supports.actions });
   if (clock) for (const group of agents.groups) group.parts.once(CLOCK, () => clock);
   // An offline loop spreads its evaluations over its steps, and with a clock it needs them for nothing else.
   const steps = clock && definition.loop === 'offline' ? Math.min(config.steps, definition.steps) : config.steps;

@@ -1,6 +1,7 @@
 import { isEnvDefinition, type EnvDefinition } from '@rl/envs';
 import { checkEnvSize, checkMasks, gameRules } from '@rl/envs/internal';
 import { actionKind, KEYS, UsageError } from '@rl/tensor';
+import { combinationCount, learnedKind } from '../agents/action-view.js';
 import { groupMembers, type Members } from '../agents/group.js';
 import type { Algorithm, AnyDefinition } from '../algorithm/define.js';
 import { AGENT_OPTIONS } from '../algorithm/options.js';
@@ -10,6 +11,9 @@ import { imagesIn } from '../model/preprocessor.js';
 import type { RunRequest } from './request.js';
 
 /* Refuses a task that an algorithm does not support, and names the built-in ones that do. */
+
+/** Each combination of an action's discrete parts needs outputs of its own, and steps to learn them from. */
+const MOST_COMBINATIONS = 4096;
 
 function builtInThat(test: (definition: AnyDefinition) => unknown): string {
   return BUILT_IN.flatMap(({ definition }) => (test(definition) ? definition.name : [])).join(', ');
@@ -40,8 +44,10 @@ function checkAgents(
 }
 
 function checkActions(definition: AnyDefinition, { action, name: group }: Members): void {
-  const kind = actionKind(action);
-  const isAble = ({ supports }: AnyDefinition): boolean => supports.actions.includes(kind!);
+  const combinations = actionKind(action) === 'composite' ? combinationCount(action) : 0;
+  const fits = ({ supports }: AnyDefinition): boolean => learnedKind(action, supports.actions) !== undefined;
+  const isAble = (other: AnyDefinition): boolean =>
+    fits(other) && (combinations <= MOST_COMBINATIONS || other.supports.actions.includes('composite'));
   if (isAble(definition)) return;
   const isAlike = ({ loop, supports }: AnyDefinition): boolean =>
     (loop === 'offline') === (definition.loop === 'offline') &&
@@ -50,8 +56,11 @@ function checkActions(definition: AnyDefinition, { action, name: group }: Member
   const able =
     builtInThat((other) => isAble(other) && isAlike(other)) ||
     builtInThat((other) => isAble(other) && other.loop !== 'search');
+  const cause = fits(definition)
+    ? `It would learn each of the ${combinations} combinations of the discrete parts as an action, and the limit is ${MOST_COMBINATIONS}`
+    : `It supports ${definition.supports.actions.join(' and ')} actions${combinations > 0 ? ', and composite ones whose parts all are' : ''}`;
   const advice = able
-    ? `It supports ${definition.supports.actions.join(' and ')} actions. These can: ${able}.`
+    ? `${cause}. These can: ${able}.`
     : 'None can: use categorical(n) for a discrete action, or bounded({ shape, low, high }) for a continuous one.';
   const whose = group === undefined ? '' : ` of the group ${group}`;
   throw new UsageError(`${definition.name} cannot take the action space ${action}${whose}. ${advice}`);

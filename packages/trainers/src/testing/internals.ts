@@ -8,7 +8,8 @@ import { startLoop } from '../run/start-loop.js';
 export function agentsFor(env, { factory, options: given }) {
   const options = allOptions(factory, given);
   const parts = new PartRegistry();
-  return { options, agents: new Agents(env, { ...options, readsState: true }, { parts, rng: new Rng(0) }) };
+  const run = { parts, rng: new Rng(0), actions: factory.definition.supports.actions };
+  return { options, agents: new Agents(env, { ...options, readsState: true }, run) };
 }
 
 /** A run's loop, to be stepped, saved and restored by hand. */

@@ -3,15 +3,13 @@ import { defineAgentsEnv, defineEnv } from '@rl/envs';
 import { binary, bounded, categorical, composite, multiCategorical, unbounded } from '@rl/tensor';
 
 const amount = bounded({ shape: [2], low: 0, high: 4 });
+const [choice, gears, flag] = [categorical(4), multiCategorical([2, 2]), binary({ shape: [1] })];
 const ACTIONS = {
-  discrete: categorical(4),
+  discrete: choice,
   bounded: amount,
-  composite: composite({
-    choice: categorical(4),
-    gears: multiCategorical([2, 2]),
-    amount,
-    flag: binary({ shape: [1] }),
-  }),
+  composite: composite({ choice, gears, amount, flag }),
+  'discrete parts': composite({ choice, gears, flag }),
+  'continuous parts': composite({ amount, turn: bounded({ shape: [1, 1], low: -3, high: 3 }) }),
 };
 
 /**
@@ -20,23 +18,24 @@ const ACTIONS = {
  */
 export default function mixed(options) {
   const { action: kind = 'discrete', mask, pixels, groups, state: hasState } = options;
+  const hasChoicePart = ['composite', 'discrete parts'].includes(kind);
   const flags = binary({ shape: [4] });
   const isLegal = ({ first }, agent, choice) => (choice + first + agent) % 4 < 2;
   const observation = composite({
     number: unbounded({ shape: [1] }),
     ...(pixels && { screen: bounded({ shape: [8, 8, 1], dtype: 'uint8', low: 0, high: 255 }) }),
-    ...(mask && { actionMask: kind === 'composite' ? composite({ choice: flags }) : flags }),
+    ...(mask && { actionMask: hasChoicePart ? composite({ choice: flags }) : flags }),
   });
   const observe = (state, agent) => {
     const legal = [0, 1, 2, 3].map((choice) => isLegal(state, agent, choice));
     return {
       number: [state.number + agent],
       ...(pixels && { screen: new Uint8Array(64).fill(255, 8 * state.first, 8 * state.first + state.time + 1) }),
-      ...(mask && { actionMask: kind === 'composite' ? { choice: legal } : legal }),
+      ...(mask && { actionMask: hasChoicePart ? { choice: legal } : legal }),
     };
   };
   const rewardOf = (state, action, agent) => {
-    const choice = kind === 'bounded' ? action[0] : (action.choice ?? action);
+    const choice = kind === 'bounded' ? action[0] : (action.choice ?? action.amount?.[0] ?? action);
     if (mask && !isLegal(state, agent, choice)) throw new Error(`The action ${choice} is illegal.`);
     return choice * state.number + (action.amount?.[1] ?? 0);
   };
