@@ -33,8 +33,8 @@ export interface SequenceModel {
   /** From the `state` that `observe` gave and the action that was chosen, the next step's. Default: that state. */
   remember?(state: tf.Tensor, action: tf.Tensor): tf.Tensor;
   /**
-   * Only offline: is given the rewards of each of the dataset's episodes, before the first update. The batches then have
-   * `returnToGo` and `stepCount`. A resumed run does not call it, so keep what it finds in variables.
+   * Only offline: is given the rewards of each of the dataset's finished episodes, before the first update. The batches then
+   * have `returnToGo` and `stepCount`. A resumed run does not call it, so keep what it finds in variables.
    */
   readEpisodes?(rewards: readonly (readonly number[])[]): void;
 }

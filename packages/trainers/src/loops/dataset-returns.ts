@@ -12,13 +12,21 @@ function episodeCounter(): (rows: Collected) => number[] {
     });
 }
 
-/** The rewards of each of a dataset's episodes. */
-export async function episodeRewards(batches: AsyncIterable<TensorDict<Collected>>): Promise<number[][]> {
+/** The rewards of each of a dataset's episodes, and of those that it has to their end. If it has none such, those are all. */
+export async function episodeRewards(
+  batches: AsyncIterable<TensorDict<Collected>>,
+): Promise<Record<'all' | 'finished', number[][]>> {
   const episodesOf = episodeCounter();
-  const rewards: number[][] = [];
-  for await (const { fields } of batches)
-    episodesOf(fields).forEach((episode, i) => (rewards[episode] ??= []).push(fields.next.reward.data[i]));
-  return rewards;
+  const all: number[][] = [];
+  const finished: number[][] = [];
+  for await (const { fields } of batches) {
+    const { reward, terminated, truncated } = fields.next;
+    for (const [i, episode] of episodesOf(fields).entries()) {
+      (all[episode] ??= []).push(reward.data[i]);
+      if (terminated.data[i] || truncated?.data[i]) finished.push(all[episode]);
+    }
+  }
+  return { all, finished: finished.length > 0 ? finished : all };
 }
 
 /** Returns a function that adds `returnToGo` to each batch in turn, as that dataset is read again. */

@@ -73,8 +73,8 @@ export function offlineLoop(
       // A checkpoint has brought the rows back.
       if (replay.canSample) return;
       const rewards = parts.sequenceModel?.readEpisodes && (await episodeRewards(batches(signal)));
-      if (rewards) parts.sequenceModel?.readEpisodes?.(rewards);
-      const withReturns = rewards && returnLabeller(rewards);
+      if (rewards) parts.sequenceModel?.readEpisodes?.(rewards.finished);
+      const withReturns = rewards && returnLabeller(rewards.all);
       for await (const batch of batches(signal)) {
         trainer.store(withReturns?.(batch) ?? batch);
         agents.observe(batch.fields);
