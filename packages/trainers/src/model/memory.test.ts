@@ -172,7 +172,9 @@ describe('sequences from replay', () => {
     return { group, parts: definition.build(new GroupTask(group, { agents, definition, updates: 9 }), options) };
   }
 
-  test.each(['sac', 'td3', 'iql'])("in %s the critic's term trains the memory, and the actor's does not", (name) => {
+  const ACTOR_CRITICS = ['sac', 'td3', 'ddpg', 'redq', 'crossq', 'tqc', 'cql', 'iql', 'td3-bc'];
+
+  test.each(ACTOR_CRITICS)("in %s the critic's term trains the memory, and the actor's does not", (name) => {
     const { group, parts } = built(algorithmNamed(name, { hidden: [8], memory: { size: 3 } }));
     const { observation, action, next, isFirst } = toTensors(randomSteps(env, 3));
     using rng = tensorRng(new Rng(0));
@@ -186,13 +188,13 @@ describe('sequences from replay', () => {
     expect([reaches('critic'), reaches('actor')]).toEqual([true, false]);
   });
 
-  test("td3's two critics move the memory's target once", () => {
-    const { group, parts } = built(td3({ tau: 0.25, memory: { size: 3 } }));
+  test.each(ACTOR_CRITICS.filter((name) => name !== 'crossq'))("%s moves the memory's target once", (name) => {
+    const { group, parts } = built(algorithmNamed(name, { tau: 0.25, hidden: [2], memory: { size: 3 } }));
     const [online, target] = [group.memory, group.parts.find('memoryTarget')].map(
       ({ variables }) => variables['layer.recurrentBias'],
     );
     online.assign(tf.ones([9]));
-    for (const part of Object.values(parts.delayed.after)) part.update();
+    for (const part of Object.values({ ...parts.after, ...parts.delayed?.after })) part.update();
     expect(target.arraySync()).toEqual(Array(9).fill(0.25));
   });
 
