@@ -69,6 +69,8 @@ export { gru, lstm, type RecurrentLayer, type RecurrentOptions } from './network
 export { residualBlock, type ResidualBlockOptions } from './networks/residual.js';
 export { maskedMax, maskedMean, zeroPadding } from './networks/sets.js';
 export { hardUpdate, softUpdate, targetNetwork, type HasVariables, type TargetUpdate } from './networks/targets.js';
+export { trajectoryTransformer, type TrajectoryTransformer } from './networks/trajectory-transformer.js';
+export type { TrajectorySteps, TrajectoryTransformerOptions } from './networks/trajectory-transformer.js';
 export { transformer, type TransformerOptions } from './networks/transformer.js';
 export { clipGradientNorm, type Gradients } from './optimizers/clipping.js';
 export { muon, type MuonOptions } from './optimizers/muon.js';

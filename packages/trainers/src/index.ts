@@ -6,6 +6,7 @@ export { c51, rainbow } from './algorithms/c51.js';
 export { cql, discreteCql } from './algorithms/cql.js';
 export { crossq } from './algorithms/crossq.js';
 export { ddpg, maddpg } from './algorithms/ddpg.js';
+export { decisionTransformer } from './algorithms/decision-transformer.js';
 export { discreteSac } from './algorithms/discrete-sac.js';
 export { dqn } from './algorithms/dqn.js';
 export { impala } from './algorithms/impala.js';

@@ -6,6 +6,7 @@ import { c51, rainbow } from './c51.js';
 import { cql, discreteCql } from './cql.js';
 import { crossq } from './crossq.js';
 import { ddpg, maddpg } from './ddpg.js';
+import { decisionTransformer } from './decision-transformer.js';
 import { discreteSac } from './discrete-sac.js';
 import { dqn } from './dqn.js';
 import { impala } from './impala.js';
@@ -29,5 +30,5 @@ export const BUILT_IN: readonly AlgorithmFactory[] = [
   ...[sac, td3, ddpg, redq, crossq, tqc],
   alphazero,
   ...[mappo, ippo, maddpg, qmix, vdn],
-  ...[cql, discreteCql, iql, td3Bc, bc],
+  ...[cql, discreteCql, iql, td3Bc, bc, decisionTransformer],
 ].map((defined) => defined().factory);

@@ -43,7 +43,9 @@ function steering({ actions, needsAgents, searches }, { length = 1, reward = 1 }
 }
 
 const learnedWeights = ({ policy }) =>
-  policy.program.weights.filter(({ name }) => !/encoder\.|valueScale\./.test(name)).map(({ value }) => [...value.data]);
+  policy.program.weights
+    .filter(({ name }) => !/encoder\.|valueScale\.|returns\./.test(name))
+    .map(({ value }) => [...value.data]);
 
 // Multiplying by a power of two rounds nothing, so the runs can be compared to the last bit.
 test.each(ALGORITHMS.map((listing) => [listing.name, listing]))(

@@ -80,6 +80,9 @@ const SMALL = {
   updatesPerStep: 0.5,
   critics: 2,
   samples: 2,
+  size: 8,
+  layers: 1,
+  context: 2,
   support: { min: -1, max: 2, atoms: 7 },
 };
 

@@ -11,6 +11,9 @@ const SMALL = {
   warmupSteps: 24,
   critics: 2,
   simulations: 4,
+  size: 4,
+  layers: 1,
+  context: 2,
 };
 
 /** Some steps of random play, as a dataset. */
