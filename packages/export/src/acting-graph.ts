@@ -3,7 +3,7 @@ import { fitsType, graphOf, lowerRemainders, simplify } from '@rl/compiler/inter
 import type { Graph, GraphNode, NodeId, ValueType } from '@rl/compiler/internal';
 import type { ValueScales } from '@rl/search';
 import { trainedGame } from '@rl/search/internal';
-import { KEYS, parseOptions, schema, UsageError, type LeafSpec, type Path, type Spec } from '@rl/tensor';
+import { KEYS, parseOptions, schema, UsageError, type LeafSpec, type Path, type Spec, type State } from '@rl/tensor';
 import { checkChoice, checkCount, checkNumber, describeArray, formatPath } from '@rl/tensor/internal';
 import { isRecord, isSpec, leafSpecs, sameShape } from '@rl/tensor/internal';
 import { inputsReadBy, pruned, withAllGuards, withOwnGuards, type Memory } from './prune.js';
@@ -22,6 +22,8 @@ export interface ExportablePolicy {
   readonly players?: number;
   /** Only if it was trained with tree search. Its program then also gives `logits` and `values`. */
   readonly search?: ValueScales;
+  /** Only if its environment had transforms: what they did, as training recorded it. */
+  readonly transforms?: State;
 }
 
 /** Options of {@link exportJs} and {@link exportOnnx}. */
@@ -30,7 +32,7 @@ export interface ExportOptions {
   readonly group?: string;
 }
 
-const OPTIONS = { group: schema.optional(schema.string) };
+export const EXPORT_OPTIONS = { group: schema.optional(schema.string) };
 
 /** One array of the observation or of the action. Its path begins with that word. */
 export interface Leaf {
@@ -65,7 +67,7 @@ export interface ActingGraph {
 /** The input with a step's random bits. */
 const KEY = 'key';
 
-const keyOf = (path: Path): string => JSON.stringify(path);
+export const keyOf = (path: Path): string => JSON.stringify(path);
 const placeOf = (paths: readonly Path[], path: Path): number => paths.map(keyOf).indexOf(keyOf(path));
 
 /** Checks a policy that came from a caller. */
@@ -127,7 +129,7 @@ export function actingGraph(where: string, policy: ExportablePolicy, options: Ex
   const { program } = checkPolicy(where, policy);
   const { inputs, outputs, weights } = program;
   const traced = graphOf(program);
-  const { group } = parseOptions(where, OPTIONS, options);
+  const { group } = parseOptions(where, EXPORT_OPTIONS, options);
   const refuse = (why: string): never => {
     throw new UsageError(`${where}: ${why}`);
   };

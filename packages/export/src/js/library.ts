@@ -1,4 +1,5 @@
 import { THREEFRY_PARITY, THREEFRY_ROTATIONS, THREEFRY_ROUNDS } from '@rl/tensor/internal';
+import { TRANSFORM_LIBRARY } from './transform-library.js';
 
 /** How many columns `applyLayer` sums at a time. More sums than this do not stay in registers. */
 export const BLOCK = 8;
@@ -201,6 +202,8 @@ function erf(x) {
 function toInt(x) {
   return Math.min(Math.max(x, -(2 ** 31)), 2 ** 31 - 128) | 0;
 }`,
+
+  ...TRANSFORM_LIBRARY,
 } as const;
 
 export type Helper = keyof typeof LIBRARY;
@@ -208,6 +211,8 @@ export type Helper = keyof typeof LIBRARY;
 /** The helpers that a helper calls. */
 export const CALLS: Partial<Record<Helper, readonly Helper[]>> = {
   generator: ['threefry'],
+  grayscale: ['pixel'],
+  resize: ['pixel'],
   uniform: ['threefry', 'unitInterval'],
   normal: ['threefry', 'unitInterval'],
 };

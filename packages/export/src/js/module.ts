@@ -1,28 +1,23 @@
 import { schedule, type NodeId } from '@rl/compiler/internal';
 import { trainedGame } from '@rl/search/internal';
-import type { LeafSpec } from '@rl/tensor';
-import { categoryCounts, formatPath, sizeOf } from '@rl/tensor/internal';
+import { formatPath, sizeOf } from '@rl/tensor/internal';
 import { actingGraph, type ActingGraph, type ExportablePolicy, type ExportOptions } from '../acting-graph.js';
-import { writeDeclarations } from './declarations.js';
+import { transformPipeline } from '../pipeline.js';
+import { writeCreateController } from './controller.js';
+import { writeControllerDeclarations, writeDeclarations } from './declarations.js';
 import { writeStep } from './kernels.js';
 import { writePlayerDeclarations } from './player-declarations.js';
 import { PLAYER_LINES, writeCreatePlayer } from './player.js';
-import { actionType, wrap, writeRecord } from './records.js';
+import { actionType, wrap, writeRead, writeRecord } from './records.js';
 import { Scope } from './scope.js';
-import { indent, optionalAccess, quote } from './text.js';
+import { indent, quote } from './text.js';
 
 /** The two files that {@link exportJs} writes. */
 export interface JsExport {
-  /** An ES module that imports nothing, and exports `createPolicy()`, and for a game `createPlayer()`. */
+  /** An ES module that imports nothing, and exports `createPolicy()`, and perhaps `createController()` or `createPlayer()`. */
   readonly module: string;
   /** Its TypeScript declarations: `policy.d.ts` beside `policy.js`. */
   readonly declarations: string;
-}
-
-/** How many values each element of an array may take, if they are indices. The list repeats. */
-function valueCounts(spec: LeafSpec): readonly number[] | undefined {
-  if (spec.dtype === 'bool') return [2];
-  return spec.dtype === 'uint8' ? [256] : categoryCounts(spec);
 }
 
 /** The parts of which both `createPolicy` and `createPlayer` are made. */
@@ -42,11 +37,8 @@ function writeCalls(scope: Scope, { graph, observation }: ActingGraph, results: 
     const { shape, dtype } = graph.nodes[node];
     return scope.array({ size: sizeOf(shape), home: { kind: 'output', index: results.indexOf(node) } }, dtype);
   };
-  const reads = observation.map(({ path, spec, input: index, remainders }) => {
-    const value = `observation${path.slice(1).map(optionalAccess).join('')}`;
-    const counts = valueCounts(spec);
-    const rest = [quote(formatPath(path)), ...(counts ? [`[${counts.join(', ')}]`] : [])];
-    const read = `${scope.helper('read')}(${[value, input(index), ...rest].join(', ')})`;
+  const reads = observation.map(({ input: index, remainders, ...leaf }) => {
+    const read = writeRead(scope, leaf, input(index));
     if (remainders === undefined) return `${read};`;
     return `${scope.helper('split')}(${read}, ${input(remainders)}, ${input(remainders + 1)});`;
   });
@@ -113,6 +105,9 @@ function writeForwardInSteps(steps: readonly string[][]): string[] {
  * which takes raw observations and gives actions in the environment's units, as the trained policy does. A policy
  * that draws its actions has a generator of its own, and repeats them for `createPolicy({ seed })`.
  *
+ * If the environment had transforms, `createPolicy()` takes what they gave. `createController()` applies them itself,
+ * and is called on every frame of the environment inside them.
+ *
  * The module of a game's policy also has `createPlayer(rules, options)`, which is `gamePlayer` of `@rl/search`.
  */
 export function exportJs(policy: ExportablePolicy, options: ExportOptions = {}): JsExport {
@@ -125,6 +120,8 @@ export function exportJs(policy: ExportablePolicy, options: ExportOptions = {}):
   const createPolicy = writeCreatePolicy(scope, acting, calls);
   const network = { ...calls, run: [...calls.reads, ...writeForwardCall(acting, calls)] };
   const createPlayer = game ? [...writeCreatePlayer(game, acting, network), ''] : [];
+  const pipeline = transformPipeline('exportJs', policy, acting);
+  const createController = pipeline ? [...writeCreateController(scope, pipeline), ''] : [];
   const steps = schedule({ ...graph, outputs: results, guards: [] }).map((step) => writeStep(scope, step));
   const lines = [
     '// A trained policy, exported by rl. Call act(observation) on each step, and reset() when an episode starts.',
@@ -136,11 +133,16 @@ export function exportJs(policy: ExportablePolicy, options: ExportOptions = {}):
     '',
     ...createPolicy,
     '',
+    ...createController,
     ...createPlayer,
     ...(game ? writeForwardInSteps(steps) : writeFunction('forward', steps.flat())),
     ...(game ? [...PLAYER_LINES, ''] : []),
     ...scope.declarations(),
   ];
-  const declarations = writeDeclarations(acting) + (game ? writePlayerDeclarations(acting.search !== undefined) : '');
+  const declarations = [
+    writeDeclarations(acting),
+    pipeline ? writeControllerDeclarations(pipeline) : '',
+    game ? writePlayerDeclarations(acting.search !== undefined) : '',
+  ].join('');
   return { module: `${lines.join('\n')}\n`, declarations };
 }

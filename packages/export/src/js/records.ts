@@ -1,6 +1,8 @@
-import type { DType } from '@rl/tensor';
+import type { DType, LeafSpec } from '@rl/tensor';
+import { categoryCounts, formatPath } from '@rl/tensor/internal';
 import type { Leaf } from '../acting-graph.js';
-import { indent, propertyKey } from './text.js';
+import type { Scope } from './scope.js';
+import { indent, optionalAccess, propertyKey, quote } from './text.js';
 
 /* Observations and actions in the form that an environment gives and takes them. */
 
@@ -15,6 +17,22 @@ export const ARRAY_TYPES: Record<DType, string> = {
 /** What holds an array of the action: a number for one discrete action, and otherwise a flat typed array. */
 export function actionType({ spec }: Leaf): string {
   return spec.kind === 'categorical' && spec.shape.length === 0 ? 'number' : ARRAY_TYPES[spec.dtype];
+}
+
+/** How many values each element of an array may take, if they are indices. The list repeats. */
+function valueCounts(spec: LeafSpec): readonly number[] | undefined {
+  if (spec.dtype === 'bool') return [2];
+  return spec.dtype === 'uint8' ? [256] : categoryCounts(spec);
+}
+
+/** What reads the entry at a path, whose first key is a variable's name. */
+export const writeAccess = ({ path }: Leaf): string => `${path[0]}${path.slice(1).map(optionalAccess).join('')}`;
+
+/** The call that checks one array of `observation`, and copies it into another. */
+export function writeRead(scope: Scope, leaf: Leaf, into: string): string {
+  const counts = valueCounts(leaf.spec);
+  const rest = [quote(formatPath(leaf.path)), ...(counts ? [`[${counts.join(', ')}]`] : [])];
+  return `${scope.helper('read')}(${[writeAccess(leaf), into, ...rest].join(', ')})`;
 }
 
 /** How a record is written: as a value or as a type. */

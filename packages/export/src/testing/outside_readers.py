@@ -16,6 +16,9 @@ import safetensors.numpy
 Arrays = dict[str, np.ndarray]
 Json = dict[str, Any]
 
+# The inputs through which a model remembers, each with the output that renews it, and its dtype.
+STATES = {"recurrentState": ("nextRecurrentState", "float32"), "transformState": ("nextTransformState", "float64")}
+
 
 def decode(arrays: Json) -> Arrays:
     return {
@@ -44,12 +47,12 @@ def run_onnx(file: bytes, arrays: Arrays) -> Json:
     def run(feed: Arrays) -> Arrays:
         return dict(zip(names, session.run(None, {name: feed[name] for name in inputs}), strict=True))
 
-    if "recurrentState" in inputs:
-        state = np.zeros([1, inputs["recurrentState"][1]], np.float32)
+    state = {name: np.zeros([1, inputs[name][1]], dtype) for name, (_, dtype) in STATES.items() if name in inputs}
+    if state:
         steps = []
         for t in range(len(arrays["isFirst"])):
-            steps.append(run({name: rows[t : t + 1] for name, rows in arrays.items()} | {"recurrentState": state}))
-            state = steps[-1]["nextRecurrentState"]
+            steps.append(run({name: rows[t : t + 1] for name, rows in arrays.items()} | state))
+            state = {name: steps[-1][STATES[name][0]] for name in state}
         outputs = {name: np.concatenate([step[name] for step in steps]) for name in names}
     else:
         outputs = run(arrays)
