@@ -234,6 +234,7 @@ function commands(argv: readonly string[]): Command {
     .requiredOption('--format <name>', 'js (a module that imports nothing, and its types), onnx or safetensors')
     .requiredOption('--output <file>', 'the file to write')
     .option('--group <name>', 'with many agents, only this group (default: all)')
+    .option('--transforms', "with onnx: apply the environment's transforms, such as a frame stack, inside the model")
     .option('--best', 'as for "rl eval"')
     .option(...JSON_FLAG)
     .action(async (directory, flags) => (await import('./commands/export.js')).exportCommand(directory, flags));

@@ -3,6 +3,7 @@ import { checkNumber } from '@rl/tensor/internal';
 import { checkDefinition, copyOfDefinition, type AsyncEnv, type EnvDefinition } from './env.js';
 import type { ModuleExport } from './module-export.js';
 import { envFromSource } from './source.js';
+import { withRecipe } from './transforms/recipe.js';
 
 /** Training goes from difficulty 0 to 1 in this many rises. */
 export const DIFFICULTY_RISES = 10;
@@ -42,14 +43,15 @@ export function atDifficulty<O extends Spec, A extends Spec, Instance extends As
   checkDefinition('atDifficulty', definition);
   checkDifficulty('atDifficulty', definition, difficulty);
   const { source } = definition;
+  const create: typeof definition.create = (rng) => {
+    const env = definition.create(rng);
+    setNextDifficulty(env, difficulty);
+    return env;
+  };
   return {
     ...(copyOfDefinition(definition) as EnvDefinition<O, A, Instance>),
     source: source && { module: import.meta.url, export: 'reopenAtDifficulty', options: { source, difficulty } },
-    create(rng) {
-      const env = definition.create(rng);
-      setNextDifficulty(env, difficulty);
-      return env;
-    },
+    create: withRecipe(create, definition, []),
   };
 }
 

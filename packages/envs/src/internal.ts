@@ -34,6 +34,7 @@ export { ATARI_OPTIONS } from './transforms/atari.js';
 export { mapEach, type Replacement } from './transforms/entries.js';
 export { bindMap } from './transforms/observation-stage.js';
 export { imageOf } from './transforms/pixels.js';
+export { transformRecipe } from './transforms/recipe.js';
 export { travelling } from './transforms/transform.js';
 export { blockLayout, fieldsIn, type BlockLayout } from './workers/block.js';
 export { checkTimeout, WorkerPool } from './workers/pool.js';

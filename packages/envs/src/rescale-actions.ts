@@ -6,6 +6,7 @@ import { checkDefinition, copyOfDefinition, type EnvDefinition } from './env.js'
 import type { ModuleExport } from './module-export.js';
 import type { ActionOf } from './step-values.js';
 import { envFromSource } from './source.js';
+import { withRecipe, type Effect } from './transforms/recipe.js';
 import { describeValue } from './value-problem.js';
 
 export function isScalable(spec: Spec): spec is BoundedSpec {
@@ -66,6 +67,14 @@ export function actionConverter(spec: Spec, applies = isScalable, scale = scaleF
   };
 }
 
+/** What an {@link actionConverter} does, for an export. */
+export function describeScaling(spec: Spec, applies = isScalable, rescales = true): Effect {
+  const actions = leafSpecs(spec).flatMap(([path, leaf]) =>
+    applies(leaf) ? [{ path, low: [...leaf.low], high: [...leaf.high], rescales }] : [],
+  );
+  return actions.length > 0 ? { actions } : {};
+}
+
 /**
  * The same environment with its actions in [−1, 1]. Each dimension is rescaled and clipped as it enters the
  * environment; the caller's action is never changed. It applies to every float action with finite bounds, also inside
@@ -75,7 +84,7 @@ export function rescaleActions<O extends Spec, A extends Spec>(definition: EnvDe
   checkDefinition('rescaleActions', definition);
   const { action, agents, source } = definition;
   if (!hasScalable(action)) return definition;
-  return {
+  const rescaled: EnvDefinition<O, A> = {
     ...copyOfDefinition(definition),
     action: unitSpec(action) as A,
     ...(agents && { agents: unitGroups(agents) }),
@@ -94,6 +103,12 @@ export function rescaleActions<O extends Spec, A extends Spec>(definition: EnvDe
       };
     },
   };
+  const applied = {
+    name: 'rescaleActions',
+    observation: definition.observation,
+    describe: () => describeScaling(action),
+  };
+  return { ...rescaled, create: withRecipe(rescaled.create, definition, [applied]) };
 }
 
 /** The `source` of a rescaled environment. */

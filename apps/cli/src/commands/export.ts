@@ -1,4 +1,5 @@
-import { exportJs, exportOnnx, exportSafetensors, type ExportablePolicy, type ExportOptions } from '@rl/export';
+import { exportedTransforms, exportJs, exportOnnx, exportSafetensors } from '@rl/export';
+import type { ExportablePolicy, OnnxOptions } from '@rl/export';
 import { UsageError } from '@rl/tensor';
 import { checkChoice } from '@rl/tensor/internal';
 import { startsLike } from '@rl/tensor/internal/node';
@@ -7,7 +8,7 @@ import { formatCount, report, type JsonFlag } from '../output.js';
 import { runIn } from './eval.js';
 
 type ExportFlags = JsonFlag &
-  ExportOptions & { readonly format: string; readonly output: string; readonly best?: boolean };
+  OnnxOptions & { readonly format: string; readonly output: string; readonly best?: boolean };
 type Files = [path: string, content: string | Uint8Array][];
 
 const FORMATS = {
@@ -21,7 +22,7 @@ const FORMATS = {
       [output.replace(/\.(m?)js$/, '.d.$1ts'), declarations],
     ];
   },
-  onnx: (policy, { output, group }) => [[output, exportOnnx(policy, { group })]],
+  onnx: (policy, { output, group, transforms }) => [[output, exportOnnx(policy, { group, transforms })]],
   safetensors(policy, { output, group }) {
     if (group !== undefined) throw new UsageError("--format safetensors writes every group's weights; drop --group.");
     return [[output, exportSafetensors(policy)]];
@@ -39,14 +40,37 @@ const STARTS = [
 
 const isExport = (path: string): boolean => STARTS.some((start) => startsLike(path, start));
 
+/** Who applies the transforms of the run's environment. */
+function transformLines(policy: ExportablePolicy, { format, transforms }: ExportFlags): string[] {
+  if (format === 'safetensors') return [];
+  const { names, after } = exportedTransforms(policy);
+  const lines =
+    after === undefined ? [] : [`No export can apply ${after}, so apply that and the transforms before it yourself.`];
+  if (names.length === 0) return lines;
+  const list = names.join(', ');
+  if (format === 'js') return [`createController() applies ${list}; createPolicy() leaves that to you.`, ...lines];
+  return [
+    transforms ? `The model applies ${list}.` : `The model leaves ${list} to you, unless you add --transforms.`,
+    ...lines,
+  ];
+}
+
 export function exportCommand(directory: string, flags: ExportFlags): void {
   const format = checkChoice('rl export', 'format', flags.format, Object.keys(FORMATS) as (keyof typeof FORMATS)[]);
-  const contents = FORMATS[format](runIn(directory, flags).policy, flags);
+  if (flags.transforms && format !== 'onnx') {
+    const why =
+      format === 'js' ? "A module's createController() always applies them" : 'safetensors holds only weights';
+    throw new UsageError(`--transforms is for --format onnx. ${why}, so drop the flag.`);
+  }
+  const { policy } = runIn(directory, flags);
+  const contents = FORMATS[format](policy, flags);
   writeOutputs(
     contents.map(([path, content]) => ({ path, content, isOwn: isExport, advice: 'Choose another --output.' })),
   );
   const files = contents.map(([path, content]) => ({ path, bytes: Buffer.byteLength(content) }));
   report(flags, { format, files }, () =>
-    files.map(({ path, bytes }) => `${path}: ${formatCount(bytes)} bytes`).join('\n'),
+    [...files.map(({ path, bytes }) => `${path}: ${formatCount(bytes)} bytes`), ...transformLines(policy, flags)].join(
+      '\n',
+    ),
   );
 }

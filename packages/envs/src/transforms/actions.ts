@@ -9,7 +9,7 @@ import {
   type TensorDict,
 } from '@rl/tensor';
 import { leafSpecs } from '@rl/tensor/internal';
-import { actionConverter, toUnitActions, unitSpec, type Scaling } from '../rescale-actions.js';
+import { actionConverter, describeScaling, toUnitActions, unitSpec, type Scaling } from '../rescale-actions.js';
 import { columnsOf } from './samples.js';
 import { travelling, type Arrays, type Transform } from './transform.js';
 
@@ -34,6 +34,7 @@ export function unitActions(options: Record<string, never> = {}): Transform {
   parseOptions(name, {}, options);
   return travelling(import.meta.url, name, options, ({ action }) => ({
     specs: { action: unitSpec(action) },
+    describe: () => describeScaling(action),
     onEnv(inner) {
       const convert = actionConverter(action);
       return { step: (unit) => inner.step(convert(unit)) };
@@ -57,6 +58,7 @@ export function clipActions(options: Record<string, never> = {}): Transform {
       throw new UsageError(`${name}: the action ${action} has no bounds.`);
     return {
       specs: {},
+      describe: () => describeScaling(action, isBounded, false),
       onEnv(inner) {
         const convert = actionConverter(action, isBounded, clip);
         return { step: (given) => inner.step(convert(given)) };

@@ -31,6 +31,7 @@ export function noopStart(options: { readonly most: number }): Transform {
     }
     return {
       specs: {},
+      describe: () => ({}),
       onEnv: (inner, rng) => idling(inner, options.most, rng),
       onSamples: () => refuseSamples('atariPreprocessing', 'stored episodes cannot start later'),
     };
@@ -41,7 +42,7 @@ export function noopStart(options: { readonly most: number }): Transform {
 export function greyScreen(): Transform {
   return travelling(import.meta.url, 'greyScreen', {}, (input) =>
     input.observation.kind !== 'composite' && input.observation.shape.length === 2
-      ? { specs: {}, onEnv: () => ({}), onSamples: () => (batch) => batch }
+      ? { specs: {}, onEnv: () => ({}), onSamples: () => (batch) => batch, describe: () => ({}) }
       : grayscale().bind(input),
   );
 }

@@ -14,6 +14,7 @@ import {
   withLayout,
 } from '@rl/tensor/internal';
 import type { Moment, ObservationMap } from './observation-stage.js';
+import type { Effect, Rule } from './recipe.js';
 import type { Arrays } from './transform.js';
 
 /* The arrays of an observation as a flat list, which is how most transforms pick, replace and add them. */
@@ -45,6 +46,10 @@ export const KEY_OPTIONS = { keys: schema.optional(KEY_LIST) };
 export interface Entry {
   readonly path: Path;
   readonly spec: LeafSpec;
+  /** The arrays of the input that it is made from. */
+  readonly from: readonly Path[];
+  /** How it is made, if an export can do that too. */
+  rule?(): Rule;
   /** Makes the array for one instance, with what keeps it up to date. */
   create(input: Arrays): RunningEntry;
 }
@@ -65,6 +70,8 @@ export function entriesOf(spec: Spec): Entry[] {
   return leafSpecs(spec).map(([path, leaf]) => ({
     path,
     spec: leaf,
+    from: [path],
+    rule: () => ({ op: 'same' }),
     create: (input) => ({ output: entryAt(input, path) as NdArray }),
   }));
 }
@@ -86,11 +93,23 @@ export function choose(where: string, entries: readonly Entry[], keys: KeyOption
   return chosen;
 }
 
+/** A lone array that gains neighbours needs a key of its own. */
+const placeOf = ({ path }: Entry, entries: readonly Entry[]): Path =>
+  path.length > 0 || entries.length === 1 ? path : ['value'];
+
+function describeEntries(entries: readonly Entry[]): Effect | undefined {
+  if (entries.some(({ rule }) => !rule)) return undefined;
+  const arrays = entries.map((entry) => {
+    const { shape, dtype } = entry.spec;
+    return { path: placeOf(entry, entries), shape, dtype, from: entry.from, rule: entry.rule!() };
+  });
+  return { arrays };
+}
+
 function nest<T>(where: string, entries: readonly Entry[], values: readonly T[]): T | Tree<T> {
   if (entries.length === 1 && entries[0].path.length === 0) return values[0];
   try {
-    // A lone array that gains neighbours needs a key of its own.
-    return treeFrom(entries.map(({ path }, i) => [path.length > 0 ? path : ['value'], values[i]]));
+    return treeFrom(entries.map((entry, i) => [placeOf(entry, entries), values[i]]));
   } catch (error) {
     throw new UsageError(`${where}: ${(error as Error).message}`);
   }
@@ -111,6 +130,7 @@ export function mapOf(where: string, entries: readonly Entry[]): ObservationMap 
         entries.map(({ spec }) => spec),
       ),
     ),
+    describe: () => describeEntries(entries),
     create(input) {
       const running = entries.map((entry) => entry.create(input));
       const runs = running.flatMap(({ run }) => run ?? []);
@@ -131,7 +151,7 @@ export function mapOf(where: string, entries: readonly Entry[]): ObservationMap 
 }
 
 /** How one array is replaced. */
-export interface Replacement {
+export interface Replacement extends Pick<Entry, 'rule'> {
   readonly spec: LeafSpec;
   /** Gives the function that fills `to` from `from`. */
   create(from: NdArray, to: NdArray): Omit<RunningEntry, 'output'>;
@@ -159,7 +179,7 @@ export function mapEach(
       const output = replacement.spec.zeros();
       return { output, ...replacement.create(entry.create(input).output, output) };
     };
-    return { path, spec: inheritLayout(entry.spec, replacement.spec), create };
+    return { path, spec: inheritLayout(entry.spec, replacement.spec), from: [path], rule: replacement.rule, create };
   });
   return mapOf(where, replaced);
 }

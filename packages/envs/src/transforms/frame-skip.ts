@@ -120,10 +120,15 @@ export function frameSkip(options: FrameSkipOptions): Transform {
     const map =
       pool === false
         ? undefined
-        : mapEach(NAME, observation, pool === true ? undefined : pool, (spec) => ({ spec, create: pooling }));
+        : mapEach(NAME, observation, pool === true ? undefined : pool, (spec) => ({
+            spec,
+            rule: () => ({ op: 'pool' }),
+            create: pooling,
+          }));
     return {
       specs: { maxSteps: maxSteps && Math.ceil(maxSteps / count) },
       onEnv: (inner) => skipping(inner, count, maxSteps ?? Infinity, map),
+      describe: () => ({ ...map?.describe(), repeat: count }),
       onSamples: () =>
         refuseSamples(
           NAME,

@@ -91,6 +91,12 @@ export function normalizeObservation(options: NormalizeObservationOptions): Tran
       const variance = moments.variance.data;
       return {
         spec: clip === Infinity ? unbounded({ shape, dtype }) : bounded({ shape, dtype, low: -clip, high: clip }),
+        rule: () => ({
+          op: 'standardize',
+          mean: Array.from(mean),
+          deviation: Array.from(variance, (value) => Math.sqrt(value + VARIANCE_FLOOR)),
+          clip,
+        }),
         create: ({ data: from }, { data: to }) => ({
           run() {
             if (mode === 'update') moments.add(from);
@@ -143,7 +149,7 @@ export function normalizeReward(options: NormalizeRewardOptions): Transform {
         state: updates ? statefulGroup(name, { moments, own: statefulArrays(name, { discounted }) }) : undefined,
       };
     };
-    return () => ({ specs: {}, onEnv, onSamples: () => onRewards(name, divide) });
+    return () => ({ specs: {}, onEnv, onSamples: () => onRewards(name, divide), describe: () => ({}) });
   });
 }
 

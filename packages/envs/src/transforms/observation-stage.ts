@@ -11,6 +11,7 @@ import {
   type TensorDict,
 } from '@rl/tensor';
 import { entryAt, leafSpecs, mapFields, statefulArrays, statefulGroup } from '@rl/tensor/internal';
+import type { Effect } from './recipe.js';
 import { column, columnsOf, optionalScalars, withNext } from './samples.js';
 import { then } from './sequel.js';
 import type { Arrays, BoundTransform, Stage, StageChanges } from './transform.js';
@@ -47,6 +48,8 @@ export interface ObservationMap {
   /** Whether it reads the reward. */
   readonly readsReward?: boolean;
   create(input: Arrays): RunningMap;
+  /** Undefined if an array has no rule. */
+  describe(): Effect | undefined;
 }
 
 /** Whether a row of transformed slices had all the earlier steps that it depends on. */
@@ -177,5 +180,6 @@ export function bindMap(name: string, input: Spec, map: ObservationMap): BoundTr
     specs: { observation: map.spec },
     onEnv: (inner) => onEnv(name, map, inner),
     onSamples: () => onSamples(name, input, map),
+    describe: map.describe,
   };
 }

@@ -90,6 +90,7 @@ export function grayscale(options: KeyOptions = {}): Transform {
     };
     return {
       spec: image.reshaped([height, width]),
+      rule: () => ({ op: 'grayscale', low: image.low, high: image.high }),
       create: (from, to) => ({ run: () => convert(from.data, to.data) }),
     };
   });
@@ -147,7 +148,11 @@ export function resizeImage(options: ResizeOptions): Transform {
       }
     };
     const spec = image.reshaped([height, width, ...image.shape.slice(2)]);
-    return { spec, create: (from, to) => ({ run: () => resize(from.data, to.data) }) };
+    return {
+      spec,
+      rule: () => ({ op: 'resize', low: image.low, high: image.high }),
+      create: (from, to) => ({ run: () => resize(from.data, to.data) }),
+    };
   });
 }
 
@@ -178,6 +183,7 @@ export function cropImage(options: CropOptions): Transform {
     const length = width * image.channels;
     return {
       spec: image.reshaped([height, width, ...image.shape.slice(2)]),
+      rule: () => ({ op: 'crop', top, left }),
       create({ data: from }, { data: to }) {
         const starts = Array.from({ length: height }, (_, y) => ((top + y) * image.width + left) * image.channels);
         const rows = starts.map((start) => from.subarray(start, start + length));
@@ -200,6 +206,7 @@ export function imageToFloat(options: KeyOptions = {}): Transform {
     if (leaf.dtype !== 'uint8') throw new UsageError(`${subject} is ${leaf}, not uint8. ${CHOOSE}`);
     return {
       spec: bounded({ shape: leaf.shape, low: 0, high: 1 }),
+      rule: () => ({ op: 'fraction' }),
       create: ({ data: from }, { data: to }) => ({
         run() {
           for (let i = 0; i < from.length; i++) to[i] = FRACTIONS[from[i]];

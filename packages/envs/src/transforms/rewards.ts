@@ -23,6 +23,7 @@ export function onRewards(name: string, change: (signals: Signals) => void): (ba
 function bindReward(name: string, change: (signals: Signals) => void, isLinear: boolean): BoundTransform {
   return {
     specs: {},
+    describe: () => ({}),
     onEnv(inner) {
       const update = (): void => change(inner.signals);
       return { step: (action) => then(inner.step(action), update) };

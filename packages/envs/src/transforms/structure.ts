@@ -87,6 +87,7 @@ export function castObservation(options: CastOptions): Transform {
   return travelling(import.meta.url, name, options, ({ observation }) => {
     const map = mapEach(name, observation, keys, (leaf, subject) => ({
       spec: numbersWithin(leaf.shape, dtype, boundsOf(leaf)),
+      rule: () => ({ op: 'join' }),
       create: (from, to) => ({ run: () => convert(subject, from, to, 0) }),
     }));
     return bindMap(name, observation, map);
@@ -127,7 +128,8 @@ export function concatenateObservation(options: ConcatenateOptions = {}): Transf
       return { output, run };
     };
     const others = entries.filter((entry) => !chosen.includes(entry));
-    return bindMap(name, observation, mapOf(name, [{ path, spec, create }, ...others]));
+    const joined: Entry = { path, spec, from: chosen.map((entry) => entry.path), rule: () => ({ op: 'join' }), create };
+    return bindMap(name, observation, mapOf(name, [joined, ...others]));
   });
 }
 

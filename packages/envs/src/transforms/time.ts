@@ -35,11 +35,18 @@ function counter(name: string, key: Key, spec: LeafSpec, count: (moment: Moment,
   return {
     path: keyPath(key),
     spec,
+    from: [],
     create() {
       const output = spec.zeros();
       return { output, run: (moment) => count(moment, output.data), state: statefulArrays(name, { output }) };
     },
   };
+}
+
+/** A new entry that is `scale` × the episode's steps so far. */
+function clock(name: string, key: Key, spec: LeafSpec, scale: number): Entry {
+  const entry = counter(name, key, spec, (moment, into) => void (into[0] = scale * moment.stepCount));
+  return { ...entry, rule: () => ({ op: 'appendTime', scale }) };
 }
 
 /** Options of {@link stepCounter}. */
@@ -55,7 +62,7 @@ export function stepCounter(options: StepCounterOptions = {}): Transform {
   const name = 'stepCounter';
   const { key, maxSteps } = parseOptions(name, { key: option(KEY, 'stepCount'), maxSteps: MAX_STEPS }, options);
   const spec = bounded({ shape: [1], dtype: 'float64', low: 0, high: Infinity });
-  const entry = counter(name, key, spec, (moment, into) => void (into[0] = moment.stepCount));
+  const entry = clock(name, key, spec, 1);
   return travelling(import.meta.url, name, options, ({ observation, maxSteps: inner = Infinity }) => {
     const map = mapOf(name, [...entriesOf(observation), entry]);
     const bound = bindMap(name, observation, { ...map, counts: true });
@@ -82,7 +89,7 @@ export function timeFeature(options: TimeFeatureOptions = {}): Transform {
   const name = 'timeFeature';
   const { scale } = parseOptions(name, { scale: option(schema.positive, 0.001) }, options);
   const time = bounded({ shape: [1], low: 0, high: Infinity });
-  const entry = counter(name, 'time', time, (moment, into) => void (into[0] = scale * moment.stepCount));
+  const entry = clock(name, 'time', time, scale);
   return travelling(import.meta.url, name, options, ({ observation }) => {
     const map =
       observation.kind === 'composite'
@@ -99,6 +106,7 @@ export function timeFeature(options: TimeFeatureOptions = {}): Transform {
                 low: [...low, 0],
                 high: [...high, Infinity],
               }),
+              rule: () => ({ op: 'appendTime', scale }),
               create: (from, to) => ({
                 run(moment) {
                   to.data.set(from.data);
@@ -174,6 +182,7 @@ export function frameStack(options: FrameStackOptions): Transform {
   return travelling(import.meta.url, name, options, ({ observation }) => {
     const map = mapEach(name, observation, keys, (leaf) => ({
       spec: framesSpec(leaf, count, withZeros),
+      rule: () => ({ op: 'stack', padsWithZeros: withZeros }),
       create: (frame, stack) => ({
         run({ stepCount }) {
           if (stepCount > 0) stack.data.copyWithin(0, leaf.size);

@@ -8,11 +8,12 @@ import type { ModuleExport } from '../module-export.js';
 import type { ActionOf, ObservationOf } from '../step-values.js';
 import { envFromSource, loadExport } from '../source.js';
 import { describeValue } from '../value-problem.js';
+import { withRecipe, type AppliedTransform } from './recipe.js';
 import { then } from './sequel.js';
 import { Signals, type BoundTransform, type EnvSpecs, type Stage, type Transform } from './transform.js';
 
 interface Chain {
-  readonly links: readonly BoundTransform[];
+  readonly links: readonly (BoundTransform & AppliedTransform)[];
   readonly output: EnvSpecs;
 }
 
@@ -33,7 +34,7 @@ function bindAll(where: string, specs: EnvSpecs, transforms: readonly Transform[
   const links = transforms.map((transform: Transform) => {
     const link = transform.bind(output);
     output = { ...output, ...link.specs };
-    return link;
+    return { ...link, name: transform.name, observation: output.observation };
   });
   return { links, output };
 }
@@ -65,18 +66,13 @@ function firstStage(env: AsyncEnv, spec: Spec): Stage {
   };
 }
 
-function instantiate(
-  definition: EnvDefinition,
-  transforms: readonly Transform[],
-  { links }: Chain,
-  rng: Rng,
-): AsyncEnv {
+function instantiate(definition: EnvDefinition, { links }: Chain, rng: Rng): AsyncEnv {
   const env = definition.create(rng);
   const parts: Record<string, Stateful> = { env };
   const last = links.reduce(
     (inner, link, i): Stage => {
       const { state, ...changes } = link.onEnv(inner, rng.split('transform', i));
-      if (state) parts[`${transforms[i].name}${i}`] = state;
+      if (state) parts[`${link.name}${i}`] = state;
       return { ...inner, ...changes };
     },
     firstStage(env, definition.observation),
@@ -118,11 +114,10 @@ export function transformEnv(definition: EnvDefinition, transforms: readonly Tra
     throw new UsageError('transformEnv: a transform would reach only one player of a game. Change what observe gives.');
   }
   const chain = bindAll('transformEnv', definition, transforms);
-  const kept = [...transforms];
   const options = {
     env: definition.source,
     maxSteps: definition.maxSteps,
-    transforms: kept.map(({ source }) => source),
+    transforms: transforms.map(({ source }) => source),
   };
   const travels = options.env !== undefined && !options.transforms.includes(undefined);
   return {
@@ -130,7 +125,7 @@ export function transformEnv(definition: EnvDefinition, transforms: readonly Tra
     ...chain.output,
     ...(definition.successReturn !== undefined && { successReturn: definition.successReturn }),
     source: travels ? { module: import.meta.url, export: 'reopenTransformed', options } : undefined,
-    create: (rng) => instantiate(definition, kept, chain, rng),
+    create: withRecipe((rng: Rng) => instantiate(definition, chain, rng), definition, chain.links),
   };
 }
 

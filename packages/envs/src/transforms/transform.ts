@@ -3,6 +3,7 @@ import type { Awaitable } from '../awaitable.js';
 import type { Drawing } from '../drawing.js';
 import type { ModuleExport } from '../module-export.js';
 import type { Info } from '../info.js';
+import type { Effect } from './recipe.js';
 
 /** What goes into a transform, and what it declares to come out. */
 export interface EnvSpecs {
@@ -52,6 +53,8 @@ export interface BoundTransform {
   onEnv(inner: Stage, rng: Rng): StageChanges;
   /** What it does to batches, which it leaves unchanged. Throws if it has no meaning for stored steps. */
   onSamples(): (batch: TensorDict) => TensorDict;
+  /** What an export must do in its place. Without that, no export carries it. */
+  describe?(): Effect | undefined;
 }
 
 /**

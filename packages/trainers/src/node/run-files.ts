@@ -100,7 +100,7 @@ export function readManifest(directory: string): Manifest {
 
 export function writePolicy(path: string, policy: TrainedPolicy, more: State = {}): void {
   const [observation, action] = [policy.observation, policy.action].map(specToState);
-  const { program, predictions, players, search } = policy;
+  const { program, predictions, players, search, transforms } = policy;
   writeStateFile(path, {
     observation,
     action,
@@ -108,6 +108,7 @@ export function writePolicy(path: string, policy: TrainedPolicy, more: State = {
     ...(predictions && { predictions }),
     ...(players && { players }),
     ...(search && { search: { ...search } }),
+    ...(transforms && { transforms }),
     ...more,
   });
 }
@@ -125,7 +126,9 @@ function policyIn(path: string, state: State): TrainedPolicy {
   const players = 'players' in state && { players: saved.counter('players') };
   const searched = 'search' in state && new StateReader(path, saved.record('search'));
   const search = searched && { search: { discount: searched.number('discount'), unit: searched.number('unit') } };
-  return { observation, action, program: checkProgram(saved.record('program')), ...predictions, ...players, ...search };
+  const transforms = 'transforms' in state && { transforms: saved.record('transforms') };
+  const program = checkProgram(saved.record('program'));
+  return { observation, action, program, ...predictions, ...players, ...search, ...transforms };
 }
 
 /** Whether a folder holds a run, finished or not. */

@@ -3,7 +3,7 @@ import { loadProgram, type Program } from '@rl/compiler';
 import type { ActionOf, ObservationOf } from '@rl/envs';
 import type { ValueScales } from '@rl/search';
 import { composite, isNdArray, KEYS, ndarray, Rng, UsageError, zeros } from '@rl/tensor';
-import type { Fields, NdArray, NestedValues, Path, Spec } from '@rl/tensor';
+import type { Fields, NdArray, NestedValues, Path, Spec, State } from '@rl/tensor';
 import { checkNumber, checkOptions, entryAt, formatPath, unknownName } from '@rl/tensor/internal';
 
 /** A policy as plain data. It takes raw observations and gives actions in the environment's units. */
@@ -24,6 +24,8 @@ export interface TrainedPolicy<O extends Spec = Spec, A extends Spec = Spec> {
    * of `@rl/search` reads.
    */
   readonly search?: ValueScales;
+  /** What the environment's transforms did around it, for an export to repeat. Runs of release 0.1.0 have none. */
+  readonly transforms?: State;
 }
 
 /** One of many agents. */

@@ -2,7 +2,7 @@ import { programPolicy, type Policy } from '@rl/collectors';
 import { mean } from '@rl/collectors/internal';
 import type { CompiledRuntimeName, Program } from '@rl/compiler';
 import type { EnvDefinition } from '@rl/envs';
-import { gameRules, groupsWithPresence, specsOfGroups } from '@rl/envs/internal';
+import { gameRules, groupsWithPresence, specsOfGroups, transformRecipe } from '@rl/envs/internal';
 import { processorRuntime, traceProgram } from '@rl/runtime';
 import { UsageError, type Spec } from '@rl/tensor';
 import { exampleInput, inEnvUnits, type Acting } from '../agents/acting.js';
@@ -72,7 +72,16 @@ export class Shipping {
     const rules = gameRules(env);
     const game = rules && { players: rules.players ?? 2, ...(search && { search }) };
     const predictions = ((this.final ?? {}).predictions ??= this.tracePredictions());
-    return { observation: env.observation, action: env.action, program: this.program(mode), predictions, ...game };
+    const transforms = transformRecipe(env);
+    const { observation, action } = env;
+    return {
+      observation,
+      action,
+      program: this.program(mode),
+      predictions,
+      ...game,
+      ...(transforms && { transforms }),
+    };
   }
 
   /** The policy to keep for its training return. Until a trial has been held, that is the one which earned it. */
