@@ -4,4 +4,5 @@ export type { Layout } from './columns/layout.js';
 export { bytesPerRow, type Columns } from './columns/table.js';
 export { inPlacedMemory } from './storages/in-memory.js';
 export { formatBytes, NoRoomError } from './storages/capacity.js';
+export { hindsightCopies } from './steps/hindsight.js';
 export { asSequences, eachMinibatch } from './steps/minibatches.js';

@@ -11,6 +11,7 @@ from typing import Any
 import gymnasium
 
 from rl_bridge.channel import Refusal, refuse_outdated
+from rl_bridge.goals import find_goal
 from rl_bridge.infos import info_numbers
 from rl_bridge.masks import MASK, View, can_be_masked, has_mask
 from rl_bridge.spaces import Layout, Options, codec
@@ -66,6 +67,7 @@ class Instance:
         self.view = View(name, space, action, has_outer_mask, Options(False, max_length))
         self.observations = Layout(self.view.codec, "observation")
         self.actions = Layout(codec(action, Options(True, max_length)), "action")
+        self.goal = find_goal(self.env, Options(False, max_length))
 
     def outer_mask(self, info: dict[str, Any], may_ask: bool = True) -> Any:
         if not self.find_mask:
@@ -87,6 +89,8 @@ class Handler:
     def make(self, _: bytes, instance: int, **arguments: Any) -> Reply:
         made = self.instances[instance] = Instance(**arguments)
         layouts = {"observation": made.observations.describe(), "action": made.actions.describe()}
+        if made.goal:
+            layouts["goal"] = made.goal.pair.describe()
         return layouts | {"maxSteps": made.time_limit, "found": {"has_outer_mask": made.has_outer_mask}}, b""
 
     def reset(self, _: bytes, instance: int, seed: int | None) -> Reply:
@@ -111,6 +115,10 @@ class Handler:
         body = FEEDBACK.pack(reward, terminated, truncated) + made.pack(observation, mask, acts=not is_over)
         numbers = info_numbers(info) if info and made.report_info else None
         return {"info": numbers} if numbers else None, body
+
+    def judge(self, goals: bytes, instance: int) -> Reply:
+        """Only for an instance that is never stepped, and whose description has a goal."""
+        return self.instances[instance].goal.judge(goals), b""  # type: ignore[union-attr]
 
     def close(self, _: bytes, instance: int) -> Reply:
         self.instances.pop(instance).env.close()

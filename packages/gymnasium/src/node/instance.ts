@@ -11,6 +11,8 @@ export interface Description {
   readonly observation: readonly Leaf[];
   readonly action: readonly Leaf[];
   readonly maxSteps: number | null;
+  /** For a goal environment: the achieved and the desired goal, as `judge` takes them. */
+  readonly goal?: readonly Leaf[];
   /** Further arguments of `make`, which spare later instances the work of finding them out. */
   readonly found?: object;
   /** With many agents: the leaves of one agent of each group. */

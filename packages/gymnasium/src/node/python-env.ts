@@ -4,8 +4,9 @@ import { KEYS, option, schema, UsageError, type OptionValues, type Spec } from '
 import { isRecord } from '@rl/tensor/internal';
 import { specOf } from '../layout.js';
 import { choosePython, PYTHON_OPTIONS, type PythonOptions } from './bridge.js';
-import { Host } from './host.js';
+import { Host, type Remote } from './host.js';
 import { GymnasiumInstance, type Description } from './instance.js';
+import { pythonGoal } from './python-goal.js';
 
 /** What can be passed to Python. */
 export type JsonValue = null | boolean | number | string | readonly JsonValue[] | { readonly [key: string]: JsonValue };
@@ -104,14 +105,16 @@ export function pythonEnv(given: Recipe): EnvDefinition<Spec, Spec, Env> {
   }
   const spaces = ({ observation, action }: Description): string => JSON.stringify([observation, action]);
   const expected = spaces(description);
-  const { found } = description;
+  const { found, goal } = description;
+  const make = (): Remote<Description> => host.make({ ...args, ...found });
   return {
     id,
     ...specsOf(id, description),
     maxSteps: options.maxSteps ?? description.maxSteps ?? undefined,
+    ...(goal && { goal: pythonGoal(goal, make) }),
     source: { module: import.meta.url, export: 'pythonEnv', options: { ...recipe, description } },
     create(rng) {
-      const remote = host.make<Description>({ ...args, ...found });
+      const remote = make();
       if (spaces(remote.description) === expected) return new GymnasiumInstance(id, remote, rng);
       remote.close();
       throw new UsageError(`Two instances of ${id} have different spaces. Make them the same for every instance.`);

@@ -162,6 +162,25 @@ class Reporting(gymnasium.Env):
         return 0, 0, True, False, {"final_obs": 2, "final_info": info} | self.reset()[1]
 
 
+class Line(gymnasium.Env):
+    """Has goals from 1 to 4. `goal` says what its compute_reward is like."""
+
+    place = spaces.Discrete(4, start=1)
+    observation_space = spaces.Dict(achieved_goal=place, desired_goal=place)
+    action_space = spaces.Discrete(2)
+
+    def __init__(self, goal: str = "plain") -> None:
+        if goal == "plain":
+            self.compute_reward = lambda achieved, desired, _: np.float32(10 * achieved + desired)
+            self.compute_terminated = lambda achieved, desired, _: achieved == desired
+        if goal == "info":
+            self.compute_reward = lambda _, __, info: info["distance"]
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
+        return {"achieved_goal": 1, "desired_goal": 2}, {}
+
+
+gymnasium.register("Line-v0", lambda **kwargs: Line(**kwargs))
 gymnasium.register("Reporting-v0", lambda **kwargs: Reporting(**kwargs))
 gymnasium.register("Ladder-v0", lambda **kwargs: Ladder(**kwargs))
 gymnasium.register("Masked-v0", lambda **_: Masked())

@@ -1,5 +1,6 @@
+import type { Collected } from '@rl/collectors';
 import type { Network } from '@rl/nn';
-import { UsageError } from '@rl/tensor';
+import { UsageError, type TensorDict } from '@rl/tensor';
 import { jointPolicy } from '../agents/acting.js';
 import { actionContext } from '../agents/central.js';
 import type { AlgorithmDefinition } from '../algorithm/define.js';
@@ -9,6 +10,7 @@ import { memorySettings } from '../model/memory.js';
 import { exploringPolicy, withHeldSchedule } from './exploring.js';
 import { GroupTask } from './group-task.js';
 import { collectingRounds, joinResults, stepsInRounds, type Loop, type LoopContext } from './loop.js';
+import { Relabelling, rowsPerStep } from './relabelling.js';
 import { cheapestLength, scanLengths } from './replay-phase.js';
 import { replayTrainer } from './replay-trainer.js';
 import { actorPolicy, modelledSequences } from './sequence-model.js';
@@ -41,6 +43,17 @@ function checkRoom({ burnIn, length }: SequenceShape, options: Options, capacity
   );
 }
 
+/** No more than the run can fill. */
+function bufferCapacity({ steps, dataset }: LoopContext, options: Options): number {
+  const recorded = (dataset?.steps ?? 0) * rowsPerStep(options);
+  if (recorded <= options.bufferSize)
+    return Math.min(options.bufferSize, recorded + stepsInRounds(steps, options) * rowsPerStep(options));
+  throw new UsageError(
+    `The dataset fills ${recorded} rows${options.hindsight ? ' with its hindsight copies' : ''}, but bufferSize is ` +
+      `${options.bufferSize}. Raise that, or use a smaller dataset.`,
+  );
+}
+
 function targetActor(name: string, parts: OffPolicyParts): Network {
   if (parts.targetActor) return parts.targetActor;
   throw new UsageError(`${name}: with centralCritic, build must return a targetActor.`);
@@ -50,7 +63,7 @@ function targetActor(name: string, parts: OffPolicyParts): Network {
 export function offPolicyLoop(run: LoopContext, definition: AlgorithmDefinition<'off-policy'>, options: Options): Loop {
   const { agents, steps } = run;
   const { envs, stepsPerEnv, warmupSteps, centralCritic } = options;
-  const capacity = Math.min(options.bufferSize, stepsInRounds(steps, options));
+  const capacity = bufferCapacity(run, options);
   const sizes = { capacity, updates: updatesAfter(steps, options), sequences: memorySequences(options) };
   const built = agents.groups.map((group) => {
     const task = new GroupTask(group, { agents, definition, steps: steps - warmupSteps, updates: sizes.updates });
@@ -71,12 +84,27 @@ export function offPolicyLoop(run: LoopContext, definition: AlgorithmDefinition<
   const replays = trainers.map(({ replay }) => replay);
   // Only the last group's count never runs ahead of one that fails.
   const last = replays.at(-1)!;
+  const relabelling = options.hindsight ? new Relabelling(run, definition.name, options, trainers[0]) : undefined;
   const collecting = jointPolicy(agents, (i) => exploringPolicy(definition.name, built[i], options));
   const source = openSource(run, collecting, { envs, stepsPerEnv, randomSteps: warmupSteps });
+  const store = (batch: TensorDict<Collected>): void => {
+    for (const trainer of trainers) trainer.store(batch);
+    agents.observe(batch.fields);
+    relabelling?.push(batch);
+  };
   return {
+    async start(signal) {
+      // A checkpoint has brought the dataset's rows back.
+      if (!run.dataset || last.canSample) return;
+      for await (const batch of run.dataset as AsyncIterable<TensorDict<Collected>>) {
+        signal?.throwIfAborted();
+        store(batch);
+      }
+      last.flush();
+      relabelling?.flush();
+    },
     ...collectingRounds(source, (batch) => {
-      for (const trainer of trainers) trainer.store(batch);
-      agents.observe(batch.fields);
+      store(batch);
       const due = updatesAfter(source.steps, options);
       while (last.updates.value < due && last.canSample) {
         const count = Math.min(due - last.updates.value, phaseLength);

@@ -30,6 +30,8 @@ export interface ReplayTrainer extends Predictor {
   readonly isStochastic: boolean;
   /** Stores some steps, and measures their rewards. */
   store(batch: TensorDict<Collected>): void;
+  /** Stores the transitions that hindsight has made of some steps. */
+  storeCopies(copies: TensorDict<Collected>): void;
 }
 
 /** Joins what an algorithm has built for a group to a learner and a replay buffer. */
@@ -119,6 +121,11 @@ export function replayTrainer(
         novelty ? batch.with({ next: { ...batch.fields.next, novelty: novelty.observe(batch.fields) } }) : batch,
       );
       unit?.observe(batch.fields);
+    },
+    storeCopies(copies) {
+      replay.write(copies);
+      // Until a real goal is reached, theirs may be the only rewards.
+      if (unit?.size === 0) unit.observe(copies.fields);
     },
   };
 }

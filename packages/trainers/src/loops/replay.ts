@@ -56,10 +56,11 @@ export class Replay {
   latest?: AsArrays<LossResult>;
   readonly updates: UpdateCount;
   private readonly buffer: ReplayBuffer<TensorDict<Row>>;
-  private readonly window?: NStepWindow<Collected>;
+  private readonly newWindow: () => NStepWindow<Collected>;
   private readonly sequences?: StoredSequences;
   private readonly priorities: { readonly ids: Float64Array; readonly values: Float32Array };
   private readonly rng: Rng;
+  private window?: NStepWindow<Collected>;
   private phase?: ReplayPhase;
   private sample?: Sample<TensorDict<Row>>;
   private kept?: { readonly from: TensorDict<Collected>; readonly rows: TensorDict<Row> };
@@ -90,14 +91,19 @@ export class Replay {
       ...ownRewards,
       ...(learning.withBonus ? [[KEYS.next, 'novelty']] : []),
     ];
+    this.newWindow = () => nStepWindow({ steps: nSteps, gamma, rewardKeys });
     if (shape) this.sequences = group.parts.keep('sequences', new StoredSequences(shape));
-    else if (nSteps > 1) this.window = group.parts.keep('window', nStepWindow({ steps: nSteps, gamma, rewardKeys }));
+    else if (nSteps > 1) this.window = group.parts.keep('window', this.newWindow());
     this.priorities = { ids: new Float64Array(batchSize), values: new Float32Array(batchSize) };
     this.updates = group.parts.keep('updates', new UpdateCount());
   }
 
   get canSample(): boolean {
     return this.sequences?.hasWhole ?? this.buffer.size > 0;
+  }
+
+  get hasSequences(): boolean {
+    return this.sequences !== undefined;
   }
 
   store(collected: TensorDict<Collected>): void {
@@ -109,9 +115,11 @@ export class Replay {
     else this.write(this.window ? this.window.push(batch) : batch);
   }
 
-  /** Stores the steps that are still waiting for their later rewards. */
+  /** Stores the steps that are still waiting for their later rewards. Later steps may come from another source. */
   flush(): void {
-    if (this.window) this.write(this.window.flush());
+    if (!this.window) return;
+    this.write(this.window.flush());
+    this.window = this.group.parts.replace('window', this.newWindow());
   }
 
   /** Makes some updates: no more than `phaseLength`, if there is one. */
@@ -194,7 +202,8 @@ export class Replay {
     this.buffer.updatePriorities(ids, values);
   }
 
-  private write(batch: TensorDict<Collected>): void {
+  /** Stores transitions that are complete: with `nSteps`, they have their windows already. */
+  write(batch: TensorDict<Collected>): void {
     if (batch.size === 0) return;
     // A collector refills one batch, so the selection is usually made once.
     if (this.kept?.from !== batch) {
