@@ -15,7 +15,7 @@ import { cheapestLength, scanLengths } from './replay-phase.js';
 import { replayTrainer } from './replay-trainer.js';
 import { actorPolicy, modelledSequences } from './sequence-model.js';
 import { openSource } from './source.js';
-import type { SequenceShape } from './stored-sequences.js';
+import { memorySequences, type SequenceShape } from './stored-sequences.js';
 
 type Options = LoopOptions<'off-policy'>;
 
@@ -25,12 +25,11 @@ function updatesAfter(steps: number, options: Options): number {
 }
 
 /** With memory: the sequences that are sampled. */
-function memorySequences(options: Options): SequenceShape | undefined {
+function sequenceShape(options: Options): SequenceShape | undefined {
   const memory = memorySettings(options);
   if (!memory) return undefined;
   if (options.centralCritic) throw new UsageError('Off-policy, memory and centralCritic do not combine. Remove one.');
-  const { burnIn = 4, sequenceLength: length = 16 } = memory;
-  return { burnIn, length };
+  return memorySequences(memory);
 }
 
 function checkRoom({ burnIn, length }: SequenceShape, options: Options, capacity: number): void {
@@ -64,7 +63,7 @@ export function offPolicyLoop(run: LoopContext, definition: AlgorithmDefinition<
   const { agents, steps } = run;
   const { envs, stepsPerEnv, warmupSteps, centralCritic } = options;
   const capacity = bufferCapacity(run, options);
-  const sizes = { capacity, updates: updatesAfter(steps, options), sequences: memorySequences(options) };
+  const sizes = { capacity, updates: updatesAfter(steps, options), sequences: sequenceShape(options) };
   const built = agents.groups.map((group) => {
     const task = new GroupTask(group, { agents, definition, steps: steps - warmupSteps, updates: sizes.updates });
     return task.adopt(() => definition.build(task, options));
