@@ -94,7 +94,10 @@ function commands(argv: readonly string[]): Command {
     .option('--minutes <n>', 'the time to train, in all', parseNumber)
     .option('--until <return>', 'stop once the mean return reaches this', parseNumber)
     .option('--from <dir>', 'start from the weights of the run in this folder')
-    .option('--dataset <path>', 'what an offline algorithm learns from: a Minari folder, or an HDF5 or .npz file')
+    .option(
+      '--dataset <path>',
+      'what to learn from, or to start a replay buffer with: a Minari folder, or an HDF5 or .npz file',
+    )
     .option('--seed <n>', 'the seed of all random numbers (default: 0)', parseNumber)
     .option('--actions <mode>', 'how the saved policy acts: greedy, sample, or auto for the better (default: auto)')
     .option('--out <dir>', 'where to save the run (default: a new folder in runs/)')

@@ -37,7 +37,7 @@ export const RUN_SETTINGS = {
     string,
     'A built-in id, gym:ID, pettingzoo:ID, or the path of a module from this file. Its options are the keys env.NAME.',
   ),
-  dataset: setting(string, 'What an offline algorithm learns from, as a path from this file.'),
+  dataset: setting(string, 'What to learn from, or to start a replay buffer with, as a path from this file.'),
   steps: setting(count, "Steps over all environments; offline, updates. Default: the preset's, or the algorithm's."),
   minutes: setting(positive, 'The longest time to train. With it and without steps, time is the only limit.'),
   stopAtReturn: setting(

@@ -7,6 +7,8 @@ export { slices, type SlicesOptions } from './samplers/slices.js';
 export { uniform } from './samplers/uniform.js';
 export { withoutReplacement, type WithoutReplacementOptions } from './samplers/without-replacement.js';
 export { sharedWriter, type SharedWriter } from './shared-writer.js';
+export { hindsight, type Hindsight, type HindsightOptions } from './steps/hindsight.js';
+export type { GoalRules } from './steps/relabeller.js';
 export { nStepAdvantages, nStepReturns, type NStepFields, type NStepReturnsOptions } from './steps/n-step-returns.js';
 export { nStepWindow, type NStepWindow, type NStepWindowOptions } from './steps/n-step-window.js';
 export { inList, type InListOptions } from './storages/in-list.js';

@@ -73,6 +73,8 @@ test('lists the ids with their time limits, which an option replaces', () => {
     'ConnectFour-v0': 21,
     'Pig-v0': 10_000,
     'Catch-v0': 14,
+    'BitFlip-v0': 20,
+    'PointReach-v0': 50,
   });
   expect([builtInEnv('CartPole-v1', { maxSteps: 7 }).maxSteps, builtInEnv('CartPole-v1').maxSteps]).toEqual([7, 500]);
 });

@@ -14,6 +14,8 @@ import { connectFour } from './games/connect-four.js';
 import { PLAYER_COUNT } from './games/define-game.js';
 import type { PlayerCount } from './games/game-rules.js';
 import { pig } from './games/pig.js';
+import { bitFlip } from './goals/bit-flip.js';
+import { pointReach } from './goals/point-reach.js';
 
 const TASKS = {
   'CartPole-v1': { definition: cartPole, description: 'Balance a pole on a cart by pushing left or right' },
@@ -29,6 +31,8 @@ const TASKS = {
     description: 'Rock a weak car out of a valley on as little fuel as possible',
   },
   'Catch-v0': { definition: catchGame, description: 'Catch a falling ball with a paddle, seeing only pixels' },
+  'BitFlip-v0': { definition: bitFlip, description: 'Flip 20 bits until they equal a target, with no hint on the way' },
+  'PointReach-v0': { definition: pointReach, description: 'Push a point onto a small target and keep it there' },
   'Tag-v0': { definition: tag, description: 'Two chasers corner a faster evader' },
   'Spread-v0': { definition: spread, description: 'Three agents share out three landmarks and cover them' },
   'TicTacToe-v0': { definition: ticTacToe, description: 'Noughts and crosses, learned by self-play' },

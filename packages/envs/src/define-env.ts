@@ -3,6 +3,7 @@ import type { Awaitable } from './awaitable.js';
 import { DefinedEnv } from './defined-env.js';
 import { DRAWING } from './drawing.js';
 import type { AsyncEnv, Env, EnvDefinition } from './env.js';
+import { checkGoal, GOAL } from './goals/goal.js';
 import type { Feedback } from './step-values.js';
 import { MAX_STEPS, SOURCE, SPEC } from './option-schemas.js';
 import { checkParameters, PARAMETER_OPTIONS } from './parameters.js';
@@ -57,9 +58,10 @@ export function defineEnv<
 >(
   options: DefineEnvOptions<O, A, S, Saved, F, P>,
 ): EnvDefinition<O, A, [Extract<S | F, Promise<unknown>>] extends [never] ? Env<O, A> : AsyncEnv<O, A>> {
-  checkRules('defineEnv', { ...ENV_OPTIONS, ...PARAMETER_OPTIONS }, options);
+  checkRules('defineEnv', { ...ENV_OPTIONS, ...PARAMETER_OPTIONS, goal: schema.optional(GOAL) }, options);
+  checkGoal('defineEnv', options);
   checkParameters('defineEnv', options);
-  const { id, observation, action, maxSteps, successReturn, source } = options;
+  const { id, observation, action, maxSteps, successReturn, goal, source } = options;
   const rules = { ...options } as DefineEnvOptions<O, A, S, Saved, F, string>;
   return {
     id,
@@ -67,6 +69,7 @@ export function defineEnv<
     action,
     maxSteps,
     ...(successReturn !== undefined && { successReturn }),
+    ...(goal && { goal }),
     source,
     create: (rng) => new DefinedEnv(rules, rng) as Env<O, A>,
   };

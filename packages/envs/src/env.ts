@@ -6,6 +6,7 @@ import type { Awaitable } from './awaitable.js';
 import type { Drawing } from './drawing.js';
 import type { GameRules } from './games/game-rules.js';
 import type { Opponent } from './games/opponent.js';
+import type { Goal } from './goals/goal.js';
 import type { Info } from './info.js';
 import type { ModuleExport } from './module-export.js';
 import type { EasyToHard } from './parameters.js';
@@ -85,6 +86,8 @@ export interface EnvDefinition<O extends Spec = Spec, A extends Spec = Spec, Ins
   readonly maxSteps?: number;
   /** Only if its instances have a `difficulty`: the return from which an episode counts as a success. */
   readonly successReturn?: number | EasyToHard;
+  /** Only if the observation holds a goal. A wrapper that changes the goals or their rewards needs its own, or none. */
+  readonly goal?: Goal;
   /** Where a worker finds this definition. One that wraps another needs its own, or none. */
   readonly source?: ModuleExport;
   /** Makes an instance that shares nothing with any other, and draws all its randomness from `rng`. */
@@ -124,7 +127,7 @@ export function gameRules({
 
 /** All of a definition but its `source`, for one that wraps it. A spread would miss the members of a class. */
 export function copyOfDefinition<O extends Spec, A extends Spec>(definition: EnvDefinition<O, A>): EnvDefinition<O, A> {
-  const { id, twinOf, observation, action, agents, maxSteps, successReturn } = definition;
+  const { id, twinOf, observation, action, agents, maxSteps, successReturn, goal } = definition;
   // What `create` carries, such as tensor rules, holds until a wrapper replaces it.
   const create = Object.assign(definition.create.bind(definition), definition.create);
   const createAgainst = definition.createAgainst?.bind(definition);
@@ -137,6 +140,7 @@ export function copyOfDefinition<O extends Spec, A extends Spec>(definition: Env
     ...(agents && { agents }),
     maxSteps,
     ...(successReturn !== undefined && { successReturn }),
+    ...(goal && { goal }),
     create,
     ...(createAgainst && { createAgainst }),
     ...(rules && { rules }),

@@ -19,6 +19,7 @@ export type { ActionOf, Feedback, ObservationOf } from './step-values.js';
 export { defineGame, type GameDefinition } from './games/define-game.js';
 export type { DefineGameOptions, GameRules, MoveReport, MoveResult, Player, PlayerCount } from './games/game-rules.js';
 export type { GameObservation, Opponent } from './games/opponent.js';
+export type { Goal } from './goals/goal.js';
 export type { EpisodeInfo, Info } from './info.js';
 export { RewardScaler, type RewardScalerOptions } from './normalization/reward-scaler.js';
 export { RunningMoments } from './normalization/running-moments.js';

@@ -23,6 +23,7 @@ export { RULE_NAMES } from './games/game-rules.js';
 export type { Board } from './games/symmetries/board-flips.js';
 export { gameSymmetries } from './games/symmetries/game-symmetries.js';
 export type { Symmetry } from './games/symmetries/permutation.js';
+export { checkGoal } from './goals/goal.js';
 export { checkInfo, infoNumber, MAX_INFO_NAME_LENGTH, MAX_INFO_NAMES } from './info.js';
 export { actionDrawers, checkMasks, drawLegal, type ActionDrawer } from './legal-actions.js';
 export { checkedLater, MAX_STEPS, orInfinite, RNG, SIGNAL, SPEC, WORKER_TIMEOUT } from './option-schemas.js';

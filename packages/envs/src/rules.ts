@@ -1,6 +1,7 @@
 import type { LeafSpec, Rng, Spec, SpecEntries, TypedArray } from '@rl/tensor';
 import type { Awaitable } from './awaitable.js';
 import type { DrawingOptions } from './drawing.js';
+import type { Goal } from './goals/goal.js';
 import type { ModuleExport } from './module-export.js';
 import type { ActionOf, Feedback, ObservationOf } from './step-values.js';
 import type { EasyToHard, Parameter } from './parameters.js';
@@ -43,6 +44,8 @@ export interface DefineEnvOptions<
   readonly parameters?: { readonly [Name in P]: Parameter };
   /** Needed with a parameter that goes from easy to hard: the return from which an episode counts as a success. */
   readonly successReturn?: number | EasyToHard;
+  /** If the observation holds a goal: how the rewards of `step` depend on it. The option `hindsight` needs this. */
+  readonly goal?: Goal;
   /** The state at the start of an episode: a new object that holds everything that changes. It may be async. */
   reset(rng: Rng, parameters: [P] extends [never] ? void : { readonly [Name in P]: number }): S;
   /** What the agent sees of a state. To allocate nothing, fill `out` and return it. */

@@ -1,4 +1,3 @@
-import type { Dataset } from '@rl/datasets';
 import type { Runtime } from '@rl/runtime';
 import type { RunConfig } from '@rl/trainers';
 import { envOptionsIn } from '../env-options.js';
@@ -13,9 +12,11 @@ function describeWorkers(used: number, allowed = used): string {
   return `Collecting on ${used} of the ${allowed} workers allowed, as each takes whole environments. For more, raise envs.`;
 }
 
-function describeLength(config: RunConfig, dataset: Dataset | undefined): string {
+function describeLength(config: RunConfig, { dataset, algorithm }: Request): string {
   if (!dataset) return describeBudget(config, 'steps');
-  return `${describeBudget(config, 'updates')} from ${formatCount(dataset.steps)} recorded steps`;
+  const recorded = `${formatCount(dataset.steps)} recorded steps`;
+  if (algorithm.factory.listing.offline) return `${describeBudget(config, 'updates')} from ${recorded}`;
+  return `${describeBudget(config, 'steps')}, with ${recorded}`;
 }
 
 /** Says what was chosen for the user, and why. `file` is where the settings are recorded. */
@@ -27,11 +28,11 @@ export function announceChoices(reasons: readonly string[], file: string): void 
 
 /** Says what is about to be trained, for how long, and where. */
 export function announceRun(config: RunConfig, request: Request, runtime: Runtime): void {
-  const { envName, asked, dataset, shards = 1, workers } = request;
+  const { envName, asked, shards = 1, workers } = request;
   const envOptions = envOptionsIn(asked);
   const variant = Object.keys(envOptions).length === 0 ? '' : ` with ${describeSettings(envOptions)}`;
   const what = `${config.algorithm} on ${labelOf(envName)}${variant}`;
-  console.error(`Training ${what} ${describeLength(config, dataset)}, seed ${config.seed}.`);
+  console.error(`Training ${what} ${describeLength(config, request)}, seed ${config.seed}.`);
   if (request.from) console.error(`Starting from the weights of ${asked.from}.`);
   console.error(`Runtime: ${runtime.name} (${runtime.description}).`);
   if (shards > 1) console.error(`Learning on ${shards} threads, each with a shard of the batch.`);

@@ -63,6 +63,11 @@ const OFFLINE = {
   memory: option(memorySchema(true), null, MEMORY),
 };
 
+const relabelling = schema.record({
+  copies: optional(count),
+  strategy: optional(schema.oneOf(['future', 'episode', 'final'])),
+});
+
 const OFF_POLICY = {
   ...OFFLINE,
   envs: option(count, 1, ENVS),
@@ -74,6 +79,11 @@ const OFF_POLICY = {
     'The updates for each step after the warm-up. More need fewer steps, and more time.',
   ),
   bufferSize: option(count, 1_000_000, 'The most steps that the replay buffer keeps.'),
+  hindsight: option(
+    orNull(schema.either(count, relabelling)),
+    null,
+    'For a task with a goal, also learn each step with goals that were reached: so many copies, such as 4, { copies, strategy }, or null.',
+  ),
   novelty,
   ...AGENT_OPTIONS,
 };

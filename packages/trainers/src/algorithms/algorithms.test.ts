@@ -137,10 +137,10 @@ test('rainbow without its noisy layers explores by random actions, unless told o
   expect(given.map(epsilonOf)).toEqual([0, epsilon, epsilon, 0]);
 });
 
-test('a dataset is needed offline, refused online, and must have the specs of the environment', () => {
+test('a dataset is needed offline, refused on-policy, and must have the specs of the environment', () => {
   const { dataset, ...offline } = request('iql');
   expect(() => planRun(offline)).toThrow('needs a dataset');
-  expect(() => planRun({ ...request('sac'), dataset })).toThrow(/takes no dataset. These do: cql/);
+  expect(() => planRun({ ...request('ppo'), dataset })).toThrow(/takes no dataset. These do: cql/);
   const action = bounded({ shape: [1], low: -1, high: 1 });
   expect(() => planRun({ ...offline, dataset: { ...dataset, action } })).toThrow(
     `${action}, but the environment's is ${echo.action}`,

@@ -24,6 +24,18 @@ export const dqn = defineAlgorithm({
     'Acrobot-v1': { steps: 200_000, options: STEADY },
     'MountainCar-v0': { steps: 200_000, options: STEADY },
     'Catch-v0': { steps: 40_000, options: { ...STEADY, gamma: 0.95, batchSize: 32, updatesPerStep: 0.25 } },
+    'BitFlip-v0': {
+      steps: 100_000,
+      options: {
+        hindsight: 4,
+        hidden: [256],
+        dueling: true,
+        gamma: 0.95,
+        batchSize: 128,
+        updatesPerStep: 0.125,
+        epsilon: { from: 0.3, to: 0.05, fraction: 0.5 },
+      },
+    },
     'TicTacToe-v0': { steps: 200_000, options: { hidden: [128, 128], updatesPerStep: 0.25 } },
   },
 });

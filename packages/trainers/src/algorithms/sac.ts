@@ -101,6 +101,10 @@ export const sac = defineAlgorithm({
       steps: 30_000,
       options: { memory: 'gru', gamma: 0.98, stepsPerEnv: 4, updatesPerStep: 0.25 },
     },
+    'PointReach-v0': {
+      steps: 10_000,
+      options: { hindsight: 4, hidden: [64, 64], gamma: 0.95, batchSize: 128, nSteps: 1 },
+    },
   },
 
   build(task, options) {

@@ -4,7 +4,9 @@ import { isTensorEnv } from '@rl/tensor-envs';
 import { stateBytes as envStateBytes } from '@rl/tensor-envs/internal';
 import { bytesPerElement, encodedSize, leafSpecs } from '@rl/tensor/internal';
 import { groupMembers, type Members } from '../agents/group.js';
+import type { LoopOptions } from '../algorithm/options.js';
 import { BUILT_IN } from '../algorithms/catalog.js';
+import { rowsPerStep } from '../loops/relabelling.js';
 import { memorySettings, memorySizes } from '../model/memory.js';
 import type { ModelOptions } from '../model/options.js';
 import { imagesIn, type ImageOptions } from '../model/preprocessor.js';
@@ -31,7 +33,7 @@ export interface Footprint {
 }
 
 /** The options that make a run large. No algorithm has them all. */
-interface Sizes extends ModelOptions {
+interface Sizes extends ModelOptions, Partial<Pick<LoopOptions<'off-policy'>, 'hindsight'>> {
   readonly envs?: number;
   readonly stepsPerEnv?: number;
   readonly batchSize?: number | null;
@@ -123,13 +125,14 @@ export function sizeOptions({ options }: RunConfig, { algorithm: { factory } }: 
 
 export function footprint(config: RunConfig, request: RunRequest): Footprint {
   const { env, algorithm } = request;
-  const datasetSteps = request.dataset?.steps;
+  const recorded = request.dataset?.steps ?? 0;
+  const datasetSteps = algorithm.factory.listing.offline ? recorded : undefined;
   const sizes = sizeOptions(config, request);
   const { envs = 0, stepsPerEnv = 0, bufferSize, samples = 1 } = sizes;
   const isAsynchronous = algorithm.factory.definition.supports.policyLag && config.workers > 0;
   const instances = envs * (isAsynchronous ? config.workers : 1);
   const batchSteps = envs * stepsPerEnv;
-  const storedSteps = datasetSteps ?? Math.min(bufferSize ?? 0, config.steps);
+  const storedSteps = datasetSteps ?? Math.min(bufferSize ?? 0, (recorded + config.steps) * rowsPerStep(sizes));
   const isOnPolicy = storedSteps === 0;
   const batchSize = sizes.batchSize ?? batchSteps;
 

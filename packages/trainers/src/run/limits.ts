@@ -68,7 +68,8 @@ export function checkLimits(config: RunConfig, request: RunRequest): void {
   const { instances, batchSteps, storedSteps, weights } = footprint(config, request);
   checkLimit('envs × workers', instances, MOST_OF_OPTION.envs);
   checkLimit('envs × stepsPerEnv', batchSteps, BATCH);
-  checkLimit(request.dataset ? 'The number of steps in the dataset' : 'bufferSize', storedSteps, MOST.storedSteps);
+  const { offline } = request.algorithm.factory.listing;
+  checkLimit(offline ? 'The number of steps in the dataset' : 'bufferSize', storedSteps, MOST.storedSteps);
   checkLimit(
     'The number of positions in the search trees',
     searchedNodes(config, request),

@@ -72,13 +72,13 @@ export const MONITOR_OPTIONS = {
 
 /** Refuses what would have no effect, and an environment for the evaluation that the policy cannot play. */
 export function checkMonitorOptions(request: MonitorOptions & RunRequest): void {
-  const { loggers, logEvery, evaluation, stopWhen, stopAtReturn, algorithm, env, dataset } = request;
+  const { loggers, logEvery, evaluation, stopWhen, stopAtReturn, algorithm, env } = request;
   parseOptions('train', MONITOR_OPTIONS, { loggers, logEvery, evaluation, stopWhen });
   const idle = (['episodes', 'env'] as const).find((key) => evaluation?.evaluate && evaluation[key] !== undefined);
   if (idle) throw new UsageError(`train: evaluation.${idle} has no effect when evaluate is set. Remove one of them.`);
   if (evaluation?.env)
     checkSpecs(env, evaluation.env, 'train: evaluation.env must have the specs of env. The policy learns');
-  if (dataset && stopAtReturn !== undefined && !evaluation) {
+  if (algorithm.factory.listing.offline && stopAtReturn !== undefined && !evaluation) {
     const why = 'a run that learns from a dataset plays no episodes. Set evaluation.every';
     throw new SettingError('stopAtReturn', `stopAtReturn would have no effect, since ${why}.`);
   }

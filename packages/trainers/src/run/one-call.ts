@@ -19,7 +19,7 @@ export function oneCallObstacle({ env, algorithm, shards = 1 }: RunRequest, conf
 
 /** Only for a run that collects from a tensor environment: how it does so on the current runtime, and why. */
 export function tensorEnvReason(request: RunRequest, config: RunConfig): Reason | undefined {
-  if (!isTensorEnv(request.env) || request.dataset) return undefined;
+  if (!isTensorEnv(request.env) || request.algorithm.factory.listing.offline) return undefined;
   const obstacle = oneCallObstacle(request, config);
   const message =
     obstacle === undefined

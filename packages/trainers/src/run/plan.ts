@@ -12,7 +12,7 @@ import { checkLimits } from './limits.js';
 import type { RunRequest } from './request.js';
 import { planSelfPlay } from './self-play/options.js';
 import type { RunConfig } from './summary.js';
-import { checkEnv, checkImages, checkSupport } from './support.js';
+import { checkEnv, checkImages, checkReplay, checkSupport } from './support.js';
 
 const ASYNCHRONOUS_WORKERS = 2;
 /** With fewer games to search at once, a worker's network would run on batches too small to be quick. */
@@ -112,6 +112,7 @@ function settle(request: RunRequest, earlier?: RunConfig['options']): RunConfig 
   const options = Object.fromEntries(Object.entries(settled).filter(([key]) => !idle.includes(key)));
   const all = allOptions(factory, options);
   definition.check?.(all, env);
+  if (definition.loop === 'off-policy') checkReplay(request, all);
   checkImages(algorithm, env, readsState(factory, all));
   const suitsWorkers = env.source && !env.createAgainst && !isTensorEnv(env);
   const isAsynchronous = definition.supports.policyLag && !remote && suitsWorkers && hasWorkers();

@@ -4,9 +4,10 @@ import { actionKind, KEYS, UsageError } from '@rl/tensor';
 import { combinationCount, learnedKind } from '../agents/action-view.js';
 import { groupMembers, type Members } from '../agents/group.js';
 import type { Algorithm, AnyDefinition } from '../algorithm/define.js';
-import { AGENT_OPTIONS } from '../algorithm/options.js';
+import { AGENT_OPTIONS, type LoopOptions } from '../algorithm/options.js';
 import { BUILT_IN } from '../algorithms/catalog.js';
 import { checkRecorded } from '../loops/recorded.js';
+import { checkHindsight } from '../loops/relabelling.js';
 import { imagesIn } from '../model/preprocessor.js';
 import type { RunRequest } from './request.js';
 
@@ -82,9 +83,11 @@ function checkDataset({ name, loop }: AnyDefinition, { env, dataset }: RunReques
     throw new UsageError(
       `${name} learns from recorded steps, so it needs a dataset (--dataset). "rl record" makes one.`,
     );
-  if (!dataset) return;
+  if (!dataset || loop === 'off-policy') return;
   const able = builtInThat((other) => other.loop === 'offline');
-  throw new UsageError(`${name} collects its own steps and takes no dataset. These do: ${able}.`);
+  throw new UsageError(
+    `${name} collects its own steps and takes no dataset. These do: ${able}, and the off-policy ones.`,
+  );
 }
 
 function checkRemote(definition: AnyDefinition, { remote, workers, workerTimeout }: RunRequest): void {
@@ -120,6 +123,19 @@ export function checkSupport(request: RunRequest): void {
   for (const members of groupMembers(env)) checkActions(definition, members);
   checkMasks(env);
   checkDataset(definition, request);
+}
+
+/** Refuses what an off-policy run cannot put into its buffer. */
+export function checkReplay(
+  { algorithm: { name }, env, dataset }: RunRequest,
+  options: LoopOptions<'off-policy'>,
+): void {
+  checkHindsight(name, options, env);
+  if (!dataset) return;
+  if (env.agents) throw new UsageError(`${name}: a dataset cannot hold the steps of many agents. Remove the dataset.`);
+  if (options.memory)
+    throw new UsageError(`${name}: a dataset lacks the states of the memory that replay stores. Remove one of them.`);
+  checkRecorded(dataset, env);
 }
 
 /** Refuses settings for images where no network reads any. */
