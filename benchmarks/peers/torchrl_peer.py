@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import boards_and_sets
 import buffers
+import dreamer
 import envs
 import losses
 import pixels
@@ -18,6 +19,7 @@ if __name__ == "__main__":
         *(envs.rollout, envs.step_mdp, envs.collect, envs.collect_with_policy),
         *(losses.loss, losses.loss_check, values.estimator, updates.sac, updates.ppo, updates.product),
         updates.recurrent_ppo,
+        dreamer.dreamer,
         *(pixels.nature_dqn, pixels.nature_dqn_check),
         *(boards_and_sets.small_ppo, boards_and_sets.small_ppo_check),
         *(boards_and_sets.small_forward, boards_and_sets.small_forward_check),

@@ -67,6 +67,7 @@ export type { EncodedArray, ObservationEncoder, ObservationEncoderOptions } from
 export type { MomentTensors } from './networks/standardizer.js';
 export { gru, lstm, type RecurrentLayer, type RecurrentOptions } from './networks/recurrent.js';
 export { residualBlock, type ResidualBlockOptions } from './networks/residual.js';
+export { rssm, type Rssm, type RssmOptions } from './networks/rssm.js';
 export { maskedMax, maskedMean, zeroPadding } from './networks/sets.js';
 export { hardUpdate, softUpdate, targetNetwork, type HasVariables, type TargetUpdate } from './networks/targets.js';
 export { trajectoryTransformer, type TrajectoryTransformer } from './networks/trajectory-transformer.js';

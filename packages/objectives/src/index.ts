@@ -7,6 +7,7 @@ export * from './blocks/on-policy.js';
 export * from './blocks/quantiles.js';
 export * from './blocks/shapes.js';
 export * from './blocks/transitions.js';
+export * from './blocks/two-hot.js';
 export { tdTarget, type Discount } from './estimators/endings.js';
 export { gae, rewardToGo, td0, td1, tdLambda, vtrace } from './estimators/estimators.js';
 export type {
@@ -35,6 +36,7 @@ export {
   type DiscreteCqlLossOptions,
   type DqnLossOptions,
 } from './losses/dqn.js';
+export { dreamerLoss, type DreamerLossOptions, type DreamerResult } from './losses/dreamer.js';
 export { iqlLoss, type IqlLossOptions } from './losses/iql.js';
 export { iqnLoss, type IqnLossOptions } from './losses/iqn.js';
 export { ppoKlLoss, ppoLoss } from './losses/ppo.js';
@@ -47,5 +49,8 @@ export { SAC_OPTIONS, sacLoss, type SacLossOptions, type SoftLossOptions, type S
 export { td3BcLoss, td3Loss, type Td3BcLossOptions, type Td3LossOptions } from './losses/td3.js';
 export { tqcLoss, type TqcLossOptions } from './losses/tqc.js';
 export { trpoLoss, type TrpoLossOptions, type TrpoResult } from './losses/trpo.js';
+export { observedState } from './losses/world-model.js';
+export type { FlatObservation, SequenceBatch, WorldModel, WorldModelTerms } from './losses/world-model.js';
+export { returnRange, type ReturnEnds, type ReturnRange } from './return-range.js';
 export { fixedTemperature, learnedTemperature, softValue, temperatureSchema } from './temperature.js';
 export type { LearnedTemperatureOptions, Temperature } from './temperature.js';

@@ -9,6 +9,7 @@ export { ddpg, maddpg } from './algorithms/ddpg.js';
 export { decisionTransformer } from './algorithms/decision-transformer.js';
 export { discreteSac } from './algorithms/discrete-sac.js';
 export { dqn } from './algorithms/dqn.js';
+export { dreamer } from './algorithms/dreamer.js';
 export { impala } from './algorithms/impala.js';
 export { iql } from './algorithms/iql.js';
 export { iqn } from './algorithms/iqn.js';

@@ -1,6 +1,7 @@
 import type { Row } from '../row.js';
 import { BOARD_AND_SET_ROWS } from './boards-and-sets.js';
 import { BUFFER_ROWS, EXTRA_BUFFER_ROWS } from './buffers.js';
+import { DREAMER_ROW } from './dreamer.js';
 import { COLLECTOR_ROWS, ENV_ROWS, EXTRA_COLLECTOR_ROWS } from './envs.js';
 import { EXPORT_ROW } from './export.js';
 import { LOSS_ROWS } from './losses.js';
@@ -20,6 +21,7 @@ export const ROWS: readonly Row[] = [
   ...VALUE_ROWS,
   ...LOSS_ROWS,
   ...UPDATE_ROWS,
+  DREAMER_ROW,
   PIXEL_ROW,
   ...BOARD_AND_SET_ROWS,
   ...TRAINING_ROWS,

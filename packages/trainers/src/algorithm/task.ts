@@ -28,6 +28,8 @@ export interface Task {
   readonly actionSize: number;
   /** For a hybrid action, the length of the one-hot choice at its end. Otherwise 0. */
   readonly choices: number;
+  /** The length of a row of an observation's `features`, without its images, boards, lists and memory. */
+  readonly featureSize: number;
   /** The number of agents in the group. */
   readonly agents: number;
   /** The number of players in a game of `defineGame`, and 1 for any other environment. */

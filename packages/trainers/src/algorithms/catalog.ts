@@ -9,6 +9,7 @@ import { ddpg, maddpg } from './ddpg.js';
 import { decisionTransformer } from './decision-transformer.js';
 import { discreteSac } from './discrete-sac.js';
 import { dqn } from './dqn.js';
+import { dreamer } from './dreamer.js';
 import { impala } from './impala.js';
 import { iql } from './iql.js';
 import { iqn } from './iqn.js';
@@ -28,6 +29,7 @@ export const BUILT_IN: readonly AlgorithmFactory[] = [
   ...[ppo, trpo, a2c, reinforce, impala],
   ...[dqn, pqn, c51, rainbow, qrDqn, iqn, discreteSac],
   ...[sac, td3, ddpg, redq, crossq, tqc],
+  dreamer,
   alphazero,
   ...[mappo, ippo, maddpg, qmix, vdn],
   ...[cql, discreteCql, iql, td3Bc, bc, decisionTransformer],

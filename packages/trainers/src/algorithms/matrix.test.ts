@@ -39,7 +39,7 @@ describe.each(ROWS)('%s', (name, row) => {
     const task = mixed({
       action: { yes: 'composite', no: plain, 'either kind': 'discrete parts' }[composite] ?? composite,
       mask: mask === 'yes',
-      pixels: pixels === 'yes',
+      pixels: pixels !== 'no',
       ...(agents !== 'no' && { groups, state: !isEven }),
     });
     const options = {

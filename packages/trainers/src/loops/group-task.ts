@@ -61,6 +61,7 @@ export class GroupTask implements Task {
   readonly action: Task['action'];
   readonly actionSize: number;
   readonly choices: number;
+  readonly featureSize: number;
   readonly agents: number;
   readonly players: number;
   readonly rng: Task['rng'];
@@ -76,6 +77,7 @@ export class GroupTask implements Task {
     ({ observation: this.observation, action: this.action, actionSize: this.actionSize } = group);
     ({ count: this.agents, rng: this.rng, memory: this.memory } = group);
     this.choices = group.actionView.choices;
+    this.featureSize = group.preprocessor.size + group.idSize;
     const rules = gameRules(settings.agents.env);
     this.players = rules ? (rules.players ?? 2) : 1;
   }

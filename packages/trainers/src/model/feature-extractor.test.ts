@@ -84,6 +84,7 @@ const SMALL = {
   layers: 1,
   context: 2,
   support: { min: -1, max: 2, atoms: 7 },
+  ...{ beliefSize: 4, latents: 2, classes: 4, sequenceLength: 2, horizon: 2, modelLearningRate: 1e-2 },
 };
 
 function request(name, more = {}, chosen = undefined) {

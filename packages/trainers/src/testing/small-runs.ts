@@ -14,6 +14,7 @@ const SMALL = {
   size: 4,
   layers: 1,
   context: 2,
+  ...{ beliefSize: 4, latents: 2, classes: 3, sequenceLength: 3, horizon: 2 },
 };
 
 /** Some steps of random play, as a dataset. */

@@ -85,6 +85,8 @@ export async function chooseSettings(request: ChoiceRequest, signal?: AbortSigna
   const likely = request.algorithm ? { algorithm: request.algorithm, reasons: [] } : likelyAlgorithm(request);
   const { factory, options: given } = likely.algorithm;
   const { searches, presets } = factory.listing;
+  // An algorithm that fixes how arrays are read leaves nothing to choose.
+  if (!factory.schemas.inputs) return likely;
   const configured = (chosen: Algorithm['options']): Algorithm => factory({ ...given, ...chosen });
   if (!searches && Object.keys(presets).includes(env.twinOf ?? env.id!)) {
     const preset = { settings: ['algorithm'], message: `ppo has a preset for ${env.id}, so the run takes that.` };
