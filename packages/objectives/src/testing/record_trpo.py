@@ -59,7 +59,7 @@ def record(env: str, target_kl: float) -> dict[str, object]:
 
     def watch(kl: torch.Tensor, objective: torch.Tensor) -> object:
         gradients = torch.autograd.grad(-objective, list(variables.values()), retain_graph=True)
-        case.update(loss=-objective.item(), gradients=dict(zip(variables, map(ours, gradients))))
+        case.update(loss=-objective.item(), gradients=dict(zip(variables, map(ours, gradients), strict=True)))
         return compute_gradients(kl, objective)
 
     with patch.object(torch, "randn_like", torch.zeros_like), patch.object(model, "_compute_actor_grad", watch):
