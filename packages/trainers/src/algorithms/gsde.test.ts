@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import * as tf from '@tensorflow/tfjs-core';
+import { builtInEnv } from '@rl/envs';
 import { mlp } from '@rl/nn';
 import { useRuntime } from '@rl/runtime';
 import { builtInTensorEnv } from '@rl/tensor-envs';
@@ -54,4 +55,12 @@ test.each([
   const plan = () => planRun({ algorithm: algorithmNamed(name, { gsde: 4, ...options }), env });
   expect(plan).toThrow(UsageError);
   expect(plan).toThrow(cause);
+});
+
+test("a memory or a network of the user's turns off the gsde of a preset", () => {
+  const env = builtInEnv('MountainCarContinuous-v0');
+  const periods = [{}, { memory: 'gru' }, { network: mlp }].map(
+    (given) => planRun({ algorithm: sac(given), env }).options.gsde,
+  );
+  expect(periods).toEqual([64, null, null]);
 });
