@@ -1,9 +1,10 @@
-"""Serves the training runs in Stable-Baselines3."""
+"""Serves the training runs in Stable-Baselines3, and updates in sb3-contrib."""
 
 import stable_baselines3
 import torch
 from baselines import build, train
 from serve import Training, serve
+from trpo_and_gsde import sac_gsde, trpo
 from workload_file import read_config
 
 ACTIVATIONS = {"tanh": torch.nn.Tanh, "relu": torch.nn.ReLU}
@@ -22,4 +23,7 @@ def training(path: str) -> Training:
 
 
 if __name__ == "__main__":
-    serve({"training": training}, ["stable-baselines3", "gymnasium", "torch"])
+    serve(
+        {"training": training, "trpo": trpo, "sac_gsde": sac_gsde},
+        ["stable-baselines3", "sb3-contrib", "gymnasium", "torch"],
+    )

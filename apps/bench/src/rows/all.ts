@@ -9,6 +9,7 @@ import { SCATTERING_ROW } from './scattering.js';
 import { PIXEL_ROW } from './pixels.js';
 import { STEP_MDP_ROWS } from './step-mdp.js';
 import { GPU_TRAINING_ROW, TRAINING_ROWS } from './training.js';
+import { TRPO_AND_GSDE_ROWS } from './trpo-and-gsde.js';
 import { PEAK_ROW, SHARD_ROWS, UPDATE_ROWS } from './updates.js';
 import { VALUE_ROWS } from './values.js';
 
@@ -22,6 +23,7 @@ export const ROWS: readonly Row[] = [
   ...LOSS_ROWS,
   ...UPDATE_ROWS,
   DREAMER_ROW,
+  ...TRPO_AND_GSDE_ROWS,
   PIXEL_ROW,
   ...BOARD_AND_SET_ROWS,
   ...TRAINING_ROWS,

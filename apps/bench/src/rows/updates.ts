@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { adam, ensemble, gru, lstm, mlp, normalActor, softUpdate, tanhNormalActor, targetNetwork } from '@rl/nn';
+import type { Actor } from '@rl/nn';
 import { learnedTemperature, ppoLoss, sacLoss, type LossResult, type PpoBatch } from '@rl/objectives';
 import { compile, currentRuntime, scan, type Argument, type Tensors } from '@rl/runtime';
 import { bounded, Rng, unbounded, zeros, type NdArray } from '@rl/tensor';
@@ -8,8 +9,8 @@ import { cycling, Missing, type PeerCall, type TimedRow, type Workload } from '.
 
 /* Whole updates on 17 observations and 6 actions: losses, gradients, Adam and random draws. */
 
-const OBSERVATIONS = 17;
-const ACTIONS = 6;
+export const OBSERVATIONS = 17;
+export const ACTIONS = 6;
 export const BATCHES = 8;
 const learningRate = 3e-4;
 
@@ -20,11 +21,14 @@ export function updating<Batch>(step: Learner<Batch, LossResult>, makeBatch: () 
   return { run: cycling(BATCHES, makeBatch, (batch) => (result = step.update(batch, result))), close: step.close };
 }
 
+const squashedActor = (hidden: number[], rng: Rng): Actor =>
+  tanhNormalActor(mlp({ inputs: OBSERVATIONS, hidden, outputs: 2 * ACTIONS, rng }));
+
 /** Update B: batch 256, relu networks of 256-256, twin critics, a learned temperature and a soft target update. */
-function sacUpdate(rows = 256, shards = 1): Workload {
+export function sacUpdate(rows = 256, shards = 1, makeActor = squashedActor): Workload {
   const rng = new Rng(0);
   const hidden = [256, 256];
-  const actor = tanhNormalActor(mlp({ inputs: OBSERVATIONS, hidden, outputs: 2 * ACTIONS, rng }));
+  const actor = makeActor(hidden, rng);
   const critics = ensemble([0, 1].map(() => mlp({ inputs: OBSERVATIONS + ACTIONS, hidden, outputs: 1, rng })));
   const [targetCritics, temperature] = [targetNetwork(critics), learnedTemperature()];
   const step = learner({
@@ -46,7 +50,7 @@ function sacUpdate(rows = 256, shards = 1): Workload {
 }
 
 /** Steps of a standard normal policy, with estimates. */
-function ppoSteps(rng: Rng, ...batch: number[]): Argument<PpoBatch> {
+export function ppoSteps(rng: Rng, ...batch: number[]): Argument<PpoBatch> {
   const [action, actionLogProb] = [normal(rng, ...batch, ACTIONS), zeros([...batch, 1])];
   action.data.forEach((x, i) => (actionLogProb.data[Math.floor(i / ACTIONS)] -= (x * x + Math.log(2 * Math.PI)) / 2));
   const estimates = { advantage: normal(rng, ...batch, 1), valueTarget: normal(rng, ...batch, 1) };

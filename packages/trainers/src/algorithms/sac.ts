@@ -93,6 +93,8 @@ export const sac = defineAlgorithm({
     MAXIMUM_ENTROPY.check(options);
     checkGsde(options, env);
   },
+  // A preset's gsde must not shut out what it does not combine with.
+  implied: (given) => ({ ...MAXIMUM_ENTROPY.implied(given), ...((given.network || given.memory) && { gsde: null }) }),
   // Late rewards spread sooner, and the last policy does not swing with a high rate.
   defaults: { nSteps: 3, learningRate: { from: 1e-3, to: 0 } },
   presets: {
@@ -100,6 +102,19 @@ export const sac = defineAlgorithm({
     'PendulumNoVel-v1': {
       steps: 30_000,
       options: { memory: 'gru', gamma: 0.98, stepsPerEnv: 4, updatesPerStep: 0.25 },
+    },
+    // With a learned α, the noise fades before the goal is found.
+    'MountainCarContinuous-v0': {
+      steps: 50_000,
+      options: {
+        gsde: 64,
+        temperature: 0.1,
+        normalizeReward: false,
+        warmupSteps: 0,
+        batchSize: 128,
+        stepsPerEnv: 32,
+        updatesPerStep: 0.5,
+      },
     },
     'PointReach-v0': {
       steps: 10_000,
