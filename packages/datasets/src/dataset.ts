@@ -27,7 +27,7 @@ export interface BatchesOptions {
 /** Recorded transitions, in the environment's own units. */
 export interface Dataset extends AsyncIterable<TensorDict<DatasetRows>>, Disposable {
   readonly format: 'minari' | 'hdf5' | 'npz';
-  /** Only Minari records bounds and discrete spaces; for the other formats these give just the shapes and dtypes. */
+  /** Only Minari and `playRecorder` record bounds and discrete spaces; for other files these give just the shapes and dtypes. */
   readonly observation: Spec;
   readonly action: Spec;
   /** The number of transitions, which is the capacity that holds them all. */

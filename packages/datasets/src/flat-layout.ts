@@ -1,6 +1,7 @@
 import { binary, composite, unbounded, UsageError, type Spec, type TensorDict, type Tree } from '@rl/tensor';
-import { formatShape, isSpec, sameShape, sizeOf } from '@rl/tensor/internal';
+import { formatShape, isSpec, leafSpecs, sameShape, sizeOf } from '@rl/tensor/internal';
 import { rowMaker, type DatasetRows, type Source } from './dataset.js';
+import type { RecordedSpecs } from './recorded-specs.js';
 import { ELEMENT_TYPES, nest, type StoredArray } from './stored-array.js';
 import { scalarReader, ValuesReader, type Part } from './values-reader.js';
 
@@ -9,6 +10,8 @@ export interface ArrayFile {
   readonly path: string;
   /** Levels are joined by slashes. */
   readonly keys: readonly string[];
+  /** Only in a file of `playRecorder`. */
+  readonly specs?: RecordedSpecs;
   array(key: string): Promise<StoredArray> | StoredArray;
   close(): void;
 }
@@ -37,9 +40,14 @@ export async function readFlatLayout(file: ArrayFile, format: Source['format'], 
   for (const ending of endings) {
     if (ending !== UNUSABLE) [steps, episodes] = [steps + 1, episodes + Number(ending !== 0)];
   }
-  const [observation, action] = [arrays.observations, arrays.actions].map(specOf);
+  const found = { observation: specOf(arrays.observations), action: specOf(arrays.actions) };
+  const specs = file.specs ?? found;
+  for (const key of ['observation', 'action'] as const) {
+    if (layoutOf(specs[key]) !== layoutOf(found[key]))
+      throw new UsageError(`${file.path} is damaged: its ${key} is ${found[key]}, but its specs say ${specs[key]}.`);
+  }
   const read = (batchSize: number): AsyncIterable<TensorDict<DatasetRows>> => readRows(arrays, endings, batchSize);
-  return { format, observation, action, steps, episodes, read, close: () => file.close() };
+  return { format, ...specs, steps, episodes, read, close: () => file.close() };
 }
 
 async function findArrays(file: ArrayFile): Promise<Arrays> {
@@ -150,6 +158,12 @@ async function* readRows(
   } finally {
     for (const reader of [observations, actions, recordedNext, rewards]) reader?.close();
   }
+}
+
+/** The keys, dtypes and shapes of a spec, as text to compare. */
+function layoutOf(spec: Spec): string {
+  const leaves = leafSpecs(spec).map(([path, { dtype, shape }]) => JSON.stringify([path, dtype, shape]));
+  return leaves.sort().join();
 }
 
 function specOf(parts: readonly Part[]): Spec {

@@ -1,4 +1,4 @@
-import { UsageError, type Shape } from '@rl/tensor';
+import { UsageError, type DType, type Shape } from '@rl/tensor';
 import { isShape } from '@rl/tensor/internal';
 import { isElementType, type ElementType } from './stored-array.js';
 
@@ -14,6 +14,17 @@ export interface NpyHeader {
   readonly isBigEndian: boolean;
   /** The position of the first element. */
   readonly end: number;
+}
+
+const DESCRIPTIONS: Record<DType, string> = { bool: '|b1', uint8: '|u1', int32: '<i4', float32: '<f4', float64: '<f8' };
+
+/** The start of an `.npy` file of version 1. It is padded so that the elements start at a multiple of 64 bytes. */
+export function npyHeader(dtype: DType, shape: Shape): Uint8Array<ArrayBuffer> {
+  const text = `{'descr': '${DESCRIPTIONS[dtype]}', 'fortran_order': False, 'shape': (${shape.join(', ')},), }`;
+  const before = MAGIC.length + 4;
+  const length = 64 * Math.ceil((before + text.length + 1) / 64) - before;
+  const header = `${MAGIC}\x01\x00${String.fromCharCode(length & 255, length >> 8)}${text.padEnd(length - 1)}\n`;
+  return Uint8Array.from(header, (character) => character.charCodeAt(0));
 }
 
 /**

@@ -92,7 +92,7 @@ function boxSpec(space: Record<string, unknown>): LeafSpec {
 /** The inverse of {@link readSpace}. A record becomes a `Dict`. */
 export function writeSpace(spec: Spec): object {
   if (spec.kind === 'categorical' ? spec.shape.length > 0 : spec.kind === 'multiCategorical' && spec.shape.length > 1) {
-    throw new UsageError(`A dataset cannot hold ${spec}. Use one multiCategorical.`);
+    throw new UsageError(`A Minari dataset cannot hold ${spec}. Use one multiCategorical, or record an .npz file.`);
   }
   switch (spec.kind) {
     case 'categorical':

@@ -5,6 +5,7 @@ import { formatShape, sizeOf } from '@rl/tensor/internal';
 import yauzl from 'yauzl';
 import type { ArrayFile } from '../flat-layout.js';
 import { readNpyHeader, type NpyHeader } from '../npy-header.js';
+import { decodeSpecs, SPECS_MEMBER, type RecordedSpecs } from '../recorded-specs.js';
 import { ELEMENT_TYPES, MAX_COMPRESSION, type StoredArray } from '../stored-array.js';
 import { damaged } from './damaged.js';
 
@@ -54,14 +55,26 @@ function fail(why: string): never {
   throw new Error(why);
 }
 
+async function readSpecs(path: string, zip: yauzl.ZipFile, entry: yauzl.Entry): Promise<RecordedSpecs> {
+  if (entry.uncompressedSize > entry.compressedSize * MAX_COMPRESSION) fail('its specs claim more than the file holds');
+  const member = new Member(path, entry, await zip.openReadStreamPromise(entry));
+  try {
+    return decodeSpecs(await member.next(entry.uncompressedSize));
+  } finally {
+    member.close();
+  }
+}
+
 /** Opens what `numpy.savez` or `savez_compressed` wrote. Only the arrays that are asked for are looked at. */
 export async function openNpz(path: string): Promise<ArrayFile> {
   const entries = new Map<string, yauzl.Entry>();
   let opened: yauzl.ZipFile | undefined;
+  let specs: RecordedSpecs | undefined;
   try {
     opened = await yauzl.openPromise(path, { autoClose: false });
     for await (const entry of opened.eachEntry()) {
       if (entry.fileName.endsWith('.npy')) entries.set(entry.fileName.slice(0, -'.npy'.length), entry);
+      if (entry.fileName === SPECS_MEMBER) specs = await readSpecs(path, opened, entry);
     }
   } catch (error) {
     opened?.close();
@@ -106,5 +119,5 @@ export async function openNpz(path: string): Promise<ArrayFile> {
     return { name, shape, type, reader };
   }
 
-  return { path, keys: [...entries.keys()], array, close: () => zip.close() };
+  return { path, specs, keys: [...entries.keys()], array, close: () => zip.close() };
 }

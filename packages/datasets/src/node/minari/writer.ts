@@ -1,12 +1,13 @@
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { parseOptions, schema, UsageError, type NdArray, type Spec, type TensorDict } from '@rl/tensor';
-import { formatPath, leafSpecs, messageOf } from '@rl/tensor/internal';
+import { leafSpecs, messageOf } from '@rl/tensor/internal';
 import { FileError, ignoringFileErrors, renamePatiently, withGivenPath } from '@rl/tensor/internal/node';
 import type * as H5 from 'hdf5/node';
 import { EpisodeAssembler, type Episode } from '../../minari/episodes.js';
 import { DATA_FOLDER, MAIN_FILE, METADATA_FILE, MINARI_VERSION, toPythonJson } from '../../minari/metadata.js';
 import { writeSpace } from '../../minari/spaces.js';
+import { checkKeys } from '../../recorded-specs.js';
 import { loadHdf5 } from '../hdf5-file.js';
 import { BooleanType } from './boolean-type.js';
 
@@ -179,17 +180,6 @@ export class MinariWriter implements Disposable {
   }
 }
 
-function checkKeys(spec: Spec, path: string[]): void {
-  if (spec.kind !== 'composite') return;
-  const keys = Object.keys(spec.entries);
-  if (keys.length === 0 || keys.some((key) => /^\.?$|[/\0]/.test(key))) {
-    throw new UsageError(
-      `minariWriter: ${formatPath(path)} needs keys that HDF5 allows: not empty, and with no slash.`,
-    );
-  }
-  for (const key of keys) checkKeys(spec.entries[key], [...path, key]);
-}
-
 /**
  * Starts a dataset in Minari's HDF5 layout. It appears, whole, when the writer is closed.
  *
@@ -200,8 +190,8 @@ function checkKeys(spec: Spec, path: string[]): void {
  */
 export async function minariWriter(options: MinariWriterOptions): Promise<MinariWriter> {
   parseOptions('minariWriter', OPTIONS, options);
-  checkKeys(options.observation, ['observation']);
-  checkKeys(options.action, ['action']);
+  checkKeys('minariWriter', options.observation, ['observation']);
+  checkKeys('minariWriter', options.action, ['action']);
   const path = resolve(options.path);
   const name = basename(path).replace(/[^-\w]/g, '_');
   const { id = DATASET_ID.test(name) ? name : `${name}-v0` } = options;
