@@ -1,16 +1,16 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { asActor, asEnsemble, asNetwork, ensembleSchema, networkSchema } from '@rl/nn';
-import type { ActorLike, NetworkLike } from '@rl/nn';
+import type { ActorLike, ApplyOptions, Ensemble, NetworkLike } from '@rl/nn';
 import { clamp, minimum, withoutGradients } from '@rl/runtime';
 import { option, parseOptions, schema } from '@rl/tensor';
 import { distanceBetween } from '../blocks/distance.js';
 import { defineLoss, type Loss, type TdResult } from '../blocks/loss.js';
 import { validMean, weightedMean } from '../blocks/means.js';
 import { checkSameShape, perStep } from '../blocks/shapes.js';
-import { largestError, TD_OPTIONS, TRANSITION_KEYS, transitionTarget } from '../blocks/transitions.js';
+import { actionValue, largestError, TD_OPTIONS, TRANSITION_KEYS, transitionTarget } from '../blocks/transitions.js';
 import type { Critics, TdOptions, TransitionBatch } from '../blocks/transitions.js';
 
-/** Options of {@link iqlLoss}. */
+/** Options of {@link iqlLoss} and {@link discreteIqlLoss}. */
 export interface IqlLossOptions extends TdOptions {
   readonly actor: ActorLike;
   readonly critics: Critics;
@@ -35,6 +35,10 @@ const OPTIONS = {
 
 const MAX_WEIGHT = 100;
 
+type IqlLoss = Loss<TransitionBatch, TdResult<'actor' | 'critic' | 'value', 'advantage'>>;
+/** Each critic's value of the batch's own action, as `[batch, 1]`. */
+type TakenValues = (critics: Ensemble, batch: TransitionBatch, mode?: ApplyOptions) => tf.Tensor[];
+
 /**
  * Implicit Q-learning, which never values an action outside the dataset. Kostrikov et al. 2022, eqs. 5 to 7.
  *
@@ -44,27 +48,42 @@ const MAX_WEIGHT = 100;
 export function iqlLoss(
   options: IqlLossOptions,
 ): Loss<TransitionBatch, TdResult<'actor' | 'critic' | 'value', 'advantage'>> {
-  const { expectile, inverseTemperature, gamma, distance } = parseOptions('iqlLoss', OPTIONS, options);
+  return implicitLoss('iqlLoss', options, (critics, { observation, action }, mode) =>
+    critics.apply([observation, action], mode),
+  );
+}
+
+/** {@link iqlLoss} for discrete actions. Each critic reads the observation, and gives a value for each action. */
+export function discreteIqlLoss(
+  options: IqlLossOptions,
+): Loss<TransitionBatch, TdResult<'actor' | 'critic' | 'value', 'advantage'>> {
+  return implicitLoss('discreteIqlLoss', options, (critics, { observation, action }, mode) =>
+    critics.apply(observation, mode).map((values) => actionValue(values, action)),
+  );
+}
+
+function implicitLoss(name: string, options: IqlLossOptions, takenValues: TakenValues): IqlLoss {
+  const { expectile, inverseTemperature, gamma, distance } = parseOptions(name, OPTIONS, options);
   const actor = asActor(options.actor);
   const critics = asEnsemble(options.critics);
   const targetCritics = asEnsemble(options.targetCritics);
   const value = asNetwork(options.value);
   const trains = { actor: { actor }, critic: { critics }, value: { value } };
 
-  return defineLoss('iqlLoss', { keys: TRANSITION_KEYS, trains }, (batch: TransitionBatch) => {
+  return defineLoss(name, { keys: TRANSITION_KEYS, trains }, (batch: TransitionBatch) => {
     const { observation, action, next } = batch;
     const logProb = perStep(actor.apply(observation, { training: true }).logProb(action));
-    const actionValue = withoutGradients(() => targetCritics.apply([observation, action]).reduce(minimum));
+    const targetValue = withoutGradients(() => takenValues(targetCritics, batch).reduce(minimum));
     const stateValue = value.apply(observation, { training: true });
     checkSameShape({
-      "the critics' value": actionValue,
+      "the critics' value": targetValue,
       "the state's value": stateValue,
       'the log-probability': logProb,
     });
-    const advantage = tf.sub(actionValue, stateValue);
+    const advantage = tf.sub(targetValue, stateValue);
 
     // The critics learn the reward plus V(s′).
-    const values = critics.apply([observation, action], { training: true });
+    const values = takenValues(critics, batch, { training: true });
     const target = withoutGradients(() => transitionTarget(batch, value.apply(next.observation), gamma));
     const criticLoss = weightedMean(batch, tf.addN(values.map((q) => distanceBetween(q, target, distance))));
 

@@ -1,5 +1,5 @@
 import { adam, softUpdate, type Actor } from '@rl/nn';
-import { iqlLoss } from '@rl/objectives';
+import { discreteIqlLoss, iqlLoss } from '@rl/objectives';
 import { option, schema } from '@rl/tensor';
 import { defineAlgorithm } from '../algorithm/index.js';
 import { MAXIMUM_ENTROPY } from './sac.js';
@@ -30,13 +30,23 @@ export const iql = defineAlgorithm({
     const value = task.network('value', { outputs: 1 });
     const targetCritics = task.target('critics', critics);
     const learningRate = task.updateSchedule(options.learningRate);
+    const lossFor = task.action.kind === 'categorical' ? discreteIqlLoss : iqlLoss;
     return {
       actor,
       critic: critics,
-      loss: iqlLoss({ actor: actor as Actor, critics, targetCritics, value, gamma, expectile, inverseTemperature }),
+      loss: lossFor({ actor: actor as Actor, critics, targetCritics, value, gamma, expectile, inverseTemperature }),
       squaredError: true,
       optimizers: { networks: adam({ actor, critics, value }, { learningRate }) },
       after: { critics: softUpdate(critics, targetCritics, { tau }) },
     };
   },
+});
+
+/** Implicit Q-learning for discrete actions. It needs a dataset. Kostrikov et al. 2022. */
+export const discreteIql = defineAlgorithm({
+  ...iql.definition,
+  name: 'discrete-iql',
+  description: 'Implicit Q-learning for discrete actions, from a dataset',
+  supports: { ...iql.definition.supports, actions: ['discrete'] },
+  presets: { 'CartPole-v1': { steps: 20_000 } },
 });
