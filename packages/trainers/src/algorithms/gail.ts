@@ -48,7 +48,7 @@ export const gail = defineAlgorithm({
     ),
   },
   defaults: { gamma: 0.95 },
-  fixed: { novelty: null },
+  fixed: { novelty: null, normalizeReward: false },
   presets: { 'Pendulum-v1': { steps: 300_000 } },
 
   check(options, env) {
@@ -66,15 +66,12 @@ export const gail = defineAlgorithm({
     const learningRate = task.updateSchedule(options.discriminatorLearningRate);
     return {
       ...networks,
-      reward: ({ observation, action, next, demonstration }) =>
-        gailReward(
-          {
-            logit: discriminator.apply([observation, action]),
-            terminated: next.terminated,
-            demonstrationTerminated: demonstration.next.terminated,
-          },
-          { gamma },
-        ),
+      reward({ observation, action, next, demonstration }) {
+        const logit = discriminator.apply([observation, action]);
+        const endings = { terminated: next.terminated, demonstrationTerminated: demonstration.next.terminated };
+        // Values are then of about size 1. normalizeReward would not do: it blows up rewards that are all but equal.
+        return tf.mul(1 - gamma, gailReward({ logit, ...endings }, { gamma }));
+      },
       loss(batch, rng, step) {
         const policy = policyLoss(batch, rng, step);
         const { losses, metrics } = discriminatorLoss({ ...batch, demonstration: batch.demonstration! });

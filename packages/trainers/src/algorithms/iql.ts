@@ -12,7 +12,7 @@ export const iql = defineAlgorithm({
   name: 'iql',
   description: 'Implicit Q-learning: imitates the better actions of a dataset',
   loop: 'offline',
-  supports: { actions: ['bounded', 'unbounded'] },
+  supports: { actions: ['bounded', 'unbounded'], memory: true },
   steps: 50_000,
   options: {
     learningRate,
