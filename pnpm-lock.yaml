@@ -65,6 +65,9 @@ importers:
       env-paths:
         specifier: ^4.0.0
         version: 4.0.0
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
       gifenc:
         specifier: ^1.0.3
         version: 1.0.3
@@ -542,6 +545,9 @@ importers:
       '@rl/tensor':
         specifier: workspace:^
         version: link:../tensor
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
       h5wasm-plugins:
         specifier: ^0.2.1
         version: 0.2.1(h5wasm@0.10.3)

@@ -29,8 +29,8 @@ export function inheritFrom(directory: string, run: Settings, trust: boolean | u
   const plan = loadRunPlan(directory);
   const recorded = recordedSettings(directory, plan);
   const listed = ALGORITHMS.find(({ name }) => name === recorded.algorithm);
-  const wasOffline = listed?.offline ?? recorded.dataset !== undefined;
-  const keepsAlgorithm = run.algorithm === undefined && wasOffline === (run.dataset !== undefined);
+  const hadDataset = listed?.needsDataset ?? recorded.dataset !== undefined;
+  const keepsAlgorithm = run.algorithm === undefined && hadDataset === (run.dataset !== undefined);
   const isSameAlgorithm = keepsAlgorithm || run.algorithm === recorded.algorithm;
   const code = codeIn(recorded).filter(
     ({ key }) => key !== EVALUATION_ENV && !(key in run) && (isSameAlgorithm || key === 'network'),

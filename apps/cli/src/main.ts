@@ -166,18 +166,18 @@ function commands(argv: readonly string[]): Command {
     .action(async (directory, flags) => (await import('./commands/play.js')).playCommand(directory, flags));
 
   rl.command('record')
-    .description("save a run's episodes as a Minari dataset")
-    .argument('<dir>', 'the folder of a trained run')
+    .description('save the episodes of a run or a script as a dataset')
+    .argument('<player>', 'the folder of a trained run, or a module that exports (state) => action')
     .requiredOption('--episodes <n>', 'how many episodes to play', parseNumber)
-    .requiredOption('--output <path>', "the dataset's folder, which must be new or empty")
+    .requiredOption('--output <path>', 'a new or empty folder for a Minari dataset, or a new .npz file')
     .option('--seed <n>', 'as for "rl eval", which then plays the same episodes', parseNumber)
     .option('--best', 'as for "rl eval"')
-    .option('--env <env>', 'as for "rl eval"')
+    .option('--env <env>', 'as for "rl eval". A script needs it')
     .option('--set <key=value>', 'as for "rl eval"', repeated)
     .option(...TRUST_FLAG)
     .option('--runtime <name>', 'as for "rl eval"')
     .option(...JSON_FLAG)
-    .action(async (directory, flags) => (await import('./commands/record.js')).recordCommand(directory, flags));
+    .action(async (player, flags) => (await import('./commands/record.js')).recordCommand(player, flags));
 
   rl.command('sweep')
     .description('train with many settings and seeds, and rank the settings')

@@ -4,7 +4,7 @@ import { ALGORITHMS, planRun } from '@rl/trainers';
 import { readRequest } from './request.js';
 import { resolvedSettings } from './run-settings.js';
 
-const presets = ALGORITHMS.filter(({ offline }) => !offline).flatMap(({ name, presets }) =>
+const presets = ALGORITHMS.filter(({ needsDataset }) => !needsDataset).flatMap(({ name, presets }) =>
   BUILT_IN_ENVS.filter(({ id }) => id in presets).map(({ id }) => ({ algorithm: name, env: id })),
 );
 const others = [

@@ -101,7 +101,7 @@ async function cellFor(listing: AlgorithmListing, units: Units): Promise<string>
   const env = steering(listing, units);
   const returns = [];
   for (const seed of SEEDS) {
-    const data = listing.offline ? dataset(listing, env, units) : undefined;
+    const data = listing.needsDataset ? dataset(listing, env, units) : undefined;
     const run = { env, dataset: data, seed, steps: stepsFor(listing), workers: 0 };
     const { summary } = await train({ ...run, algorithm: algorithmNamed(listing.name) });
     returns.push(summary.returnMean / units.reward);

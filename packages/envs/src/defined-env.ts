@@ -117,6 +117,10 @@ export class DefinedEnv<O extends Spec, A extends Spec, S extends object, Saved>
     return this.concludeLater(state, feedback as Promise<Feedback>);
   }
 
+  peek(): { readonly state?: object } {
+    return { state: this.state };
+  }
+
   close(): void {
     this.state = undefined;
   }

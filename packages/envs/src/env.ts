@@ -49,6 +49,11 @@ export interface AsyncEnv<O extends Spec = Spec, A extends Spec = Spec> extends 
   readonly drawing?: Drawing;
   /** Only if its definition has a `successReturn`. A wrapper passes on the same object. */
   readonly difficulty?: Difficulty;
+  /**
+   * What a script that plays may read, but not change: the rules' own state, and in a game the agent's seat. A wrapper
+   * passes it on.
+   */
+  peek?(): { readonly state?: object; readonly player?: number };
   /** Starts an episode and returns its first observation. */
   reset(): Awaitable<ObservationOf<O>>;
   /** Applies an action. The action's arrays are lent until the result is there. */

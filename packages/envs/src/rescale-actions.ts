@@ -95,6 +95,7 @@ export function rescaleActions<O extends Spec, A extends Spec>(definition: EnvDe
       return {
         drawing: env.drawing,
         difficulty: env.difficulty,
+        peek: env.peek?.bind(env),
         reset: () => env.reset(),
         step: (unit) => env.step(convert(unit) as ActionOf<A>),
         saveState: () => env.saveState(),

@@ -37,7 +37,9 @@ export {
   type DqnLossOptions,
 } from './losses/dqn.js';
 export { dreamerLoss, type DreamerLossOptions, type DreamerResult } from './losses/dreamer.js';
-export { iqlLoss, type IqlLossOptions } from './losses/iql.js';
+export { gailLoss, gailReward } from './losses/gail.js';
+export type { GailBatch, GailLossOptions, GailResult, GailSteps, StateActions } from './losses/gail.js';
+export { discreteIqlLoss, iqlLoss, type IqlLossOptions } from './losses/iql.js';
 export { iqnLoss, type IqnLossOptions } from './losses/iqn.js';
 export { ppoKlLoss, ppoLoss } from './losses/ppo.js';
 export type { PpoBatch, PpoKlBatch, PpoKlLossOptions, PpoLossOptions } from './losses/ppo.js';

@@ -20,10 +20,10 @@ function helpTable({ help }: AlgorithmListing): string {
 
 export async function algorithmsCommand(name: string | undefined, flags: JsonFlag): Promise<void> {
   if (name === undefined) {
-    const rows = ALGORITHMS.map(({ name, actions, offline, searches, description }) => [
+    const rows = ALGORITHMS.map(({ name, actions, needsDataset, searches, description }) => [
       name,
       actions.join(', '),
-      offline ? '--dataset' : searches ? 'a game' : '',
+      needsDataset ? '--dataset' : searches ? 'a game' : '',
       description,
     ]);
     report(flags, ALGORITHMS, () => table([['NAME', 'ACTIONS', 'NEEDS', 'ABOUT'], ...rows]));

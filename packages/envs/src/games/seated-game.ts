@@ -68,6 +68,10 @@ export class SeatedGame implements Env {
     return this.standing === undefined ? result : { ...result, standing: this.standing };
   }
 
+  peek(): { readonly state?: object; readonly player: number } {
+    return { ...this.env.peek(), player: this.seat };
+  }
+
   close(): void {
     this.env.close();
   }

@@ -85,6 +85,7 @@ function instantiate(definition: EnvDefinition, { links }: Chain, rng: Rng): Asy
     ...statefulGroup(`a transformed ${definition.id ?? 'environment'}`, parts),
     drawing: last.drawing,
     difficulty: env.difficulty,
+    peek: env.peek?.bind(env),
     reset: () => then(last.reset(), giveObservation),
     step: (action) => then(last.step(action), giveResult),
     close: () => env.close(),

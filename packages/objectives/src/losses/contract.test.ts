@@ -70,6 +70,11 @@ const OPTIONS = {
   td3Loss: (n) => ({ ...n.deterministic(), ...n.withTarget('critics', n.twins(ACTIONS, 1)) }),
   td3BcLoss: (n) => OPTIONS.td3Loss(n),
   iqlLoss: (n) => ({ actor: n.squashed(), ...n.withTarget('critics', n.twins(ACTIONS, 1)), value: n.on(0, 1) }),
+  discreteIqlLoss: (n) => ({
+    actor: nn.categoricalActor(n.on(0, ACTIONS)),
+    ...n.withTarget('critics', n.twins(0, ACTIONS)),
+    value: n.on(0, 1),
+  }),
   cloningLoss: (n) => ({ actor: n.squashed() }),
   pqnLoss: (n) => ({ critic: n.on(0, ACTIONS) }),
   alphaZeroLoss: (n) => ({ actor: nn.categoricalActor(n.on(0, ACTIONS)), critic: n.on(0, 1) }),

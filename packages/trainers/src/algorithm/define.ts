@@ -27,6 +27,8 @@ export interface Supports {
   readonly globalState?: boolean;
   /** On-policy: whether its estimator corrects for old weights, so that its workers need not wait for the learner. */
   readonly policyLag?: boolean;
+  /** On-policy: whether it needs a dataset, whose steps come beside its own. It then has one agent, and no memory. */
+  readonly demonstrations?: boolean;
 }
 
 /** Settings that are known to learn one environment. */
@@ -83,6 +85,8 @@ export interface AlgorithmListing {
   readonly actions: readonly LearnedAction[];
   /** Whether it learns from a dataset. Its steps are then updates. */
   readonly offline: boolean;
+  /** Whether a run needs a dataset: it is offline, or it imitates demonstrations while it plays. */
+  readonly needsDataset: boolean;
   /** Whether it looks ahead by tree search, and so is only for games of `defineGame` that hide nothing. */
   readonly searches: boolean;
   /** Whether it is only for environments with many agents. */
@@ -147,7 +151,9 @@ const DEFINITION = {
   supports: schema.record({
     actions: schema.list(oneOf(['discrete', 'bounded', 'unbounded', 'composite', 'hybrid']), '["discrete"]'),
     agents: optional(oneOf(['one', 'many', 'team'])),
-    ...Object.fromEntries([...OPTIONAL, 'globalState', 'policyLag'].map((key) => [key, optional(boolean)])),
+    ...Object.fromEntries(
+      [...OPTIONAL, 'globalState', 'policyLag', 'demonstrations'].map((key) => [key, optional(boolean)]),
+    ),
   }),
   steps: schema.count,
   ...Object.fromEntries(
@@ -168,9 +174,11 @@ function settableOptions(definition: AnyDefinition): OptionSet {
   const { name, loop, supports, options: own = {}, defaults = {}, fixed = {}, presets = {} } = definition;
   const misplaced =
     OPTIONAL.find((key) => supports[key] && !(key in LOOP_OPTIONS[loop])) ??
-    (supports.policyLag && loop !== 'on-policy' ? 'policyLag' : undefined) ??
+    (['policyLag', 'demonstrations'] as const).find((key) => supports[key] && loop !== 'on-policy') ??
     (supports.agents === 'team' && loop !== 'off-policy' ? 'agents' : undefined);
   if (misplaced) throw new UsageError(`${name}: the ${loop} loop cannot give supports.${misplaced}. Remove it.`);
+  const clash = supports.demonstrations && OPTIONAL.find((key) => supports[key]);
+  if (clash) throw new UsageError(`${name}: demonstrations are single steps of one agent. Remove supports.${clash}.`);
   for (const [key, entry] of Object.entries<unknown>(own)) {
     if (key in LOOP_OPTIONS[loop] || RESERVED.includes(key))
       throw new UsageError(`${name}: a run has the setting ${key} already. Rename yours, or use defaults.`);
@@ -212,6 +220,7 @@ export function defineAlgorithm<
     description,
     actions: supports.actions,
     offline: loop === 'offline',
+    needsDataset: loop === 'offline' || supports.demonstrations === true,
     searches: loop === 'search',
     needsAgents: supports.agents === 'many' || supports.agents === 'team',
     steps,

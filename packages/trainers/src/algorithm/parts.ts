@@ -37,6 +37,13 @@ export type OnPolicyRows = {
   readonly oldPolicy: Readonly<Record<string, tf.Tensor>>;
   /** Where agents join and leave: false for the rows of an absent one, which must not count. */
   readonly valid?: tf.Tensor;
+  /** With `supports.demonstrations`: as many steps of the dataset, drawn at random. */
+  readonly demonstration?: EncodedTransitions;
+};
+
+/** Single steps of one agent, with what followed each. Actions are as in {@link OnPolicyRows}. */
+export type EncodedTransitions = Pick<OnPolicyRows, 'observation' | 'action'> & {
+  readonly next: Pick<ReplayRows['next'], 'observation' | 'reward' | 'terminated'>;
 };
 
 /** With `exploration` a row has no `actionLogProb`, and with `actionTargets` no `stateValue` and no `advantage`. */
@@ -121,6 +128,11 @@ export interface OnPolicyParts<Policy = Actor<Distribution<Tensors>>, Rows = OnP
   ) => Estimate;
   /** For a critic of discrete actions, in place of an estimator: gives each step's `valueTarget`, as `qLambda` does. */
   readonly actionTargets?: (steps: ActionTrajectories) => tf.Tensor;
+  /**
+   * With `supports.demonstrations`: gives the rewards to learn from, `[envs, time, 1]`, in place of the environment's.
+   * `normalizeReward` then applies to these. Reported returns stay the environment's.
+   */
+  readonly reward?: (steps: EncodedTransitions & { readonly demonstration: EncodedTransitions }) => tf.Tensor;
 }
 
 /** What `build` returns for the offline loop. */
@@ -215,6 +227,7 @@ export const PART_SCHEMAS: Record<LoopName, OptionSet> = {
     withOldPolicy: optional(boolean),
     estimator: optional(callback()),
     actionTargets: optional(callback()),
+    reward: optional(callback()),
   },
   'off-policy': {
     ...OFFLINE,

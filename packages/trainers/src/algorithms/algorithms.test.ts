@@ -61,6 +61,7 @@ const TOYS = {
   iql: [echo, 3000, { ...SMALL, gamma: 0.5, learningRate: { from: 5e-3, to: 0 } }],
   'td3-bc': [echo, 3000, { ...SMALL, gamma: 0.5 }],
   'discrete-cql': [corridor, 2000, { ...SMALL, gamma: 0.9 }],
+  'discrete-iql': [corridor, 2000, { ...SMALL, gamma: 0.9 }],
   bc: [corridor, 500, SMALL],
 };
 

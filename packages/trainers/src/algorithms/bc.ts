@@ -8,7 +8,7 @@ export const bc = defineAlgorithm({
   name: 'bc',
   description: 'Behaviour cloning: imitates all of a dataset, and ignores its rewards',
   loop: 'offline',
-  supports: { actions: ['discrete', 'bounded', 'unbounded'] },
+  supports: { actions: ['discrete', 'bounded', 'unbounded'], memory: true },
   steps: 20_000,
   options: { learningRate: option(schema.annealed({ min: 0 }), { from: 1e-3, to: 0 }, "The optimizer's step size.") },
   fixed: { gamma: 1, nSteps: 1, prioritized: null, normalizeReward: false },

@@ -10,8 +10,9 @@ import { decisionTransformer } from './decision-transformer.js';
 import { discreteSac } from './discrete-sac.js';
 import { dqn } from './dqn.js';
 import { dreamer } from './dreamer.js';
+import { gail } from './gail.js';
 import { impala } from './impala.js';
-import { iql } from './iql.js';
+import { discreteIql, iql } from './iql.js';
 import { iqn } from './iqn.js';
 import { ippo, mappo } from './mappo.js';
 import { ppo } from './ppo.js';
@@ -32,5 +33,5 @@ export const BUILT_IN: readonly AlgorithmFactory[] = [
   dreamer,
   alphazero,
   ...[mappo, ippo, maddpg, qmix, vdn],
-  ...[cql, discreteCql, iql, td3Bc, bc, decisionTransformer],
+  ...[cql, discreteCql, iql, discreteIql, td3Bc, bc, decisionTransformer, gail],
 ].map((defined) => defined().factory);

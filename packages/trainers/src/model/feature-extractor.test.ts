@@ -88,19 +88,28 @@ const SMALL = {
 };
 
 function request(name, more = {}, chosen = undefined) {
-  const { defaults, offline, needsAgents, searches, actions } = ALGORITHMS.find((listing) => listing.name === name);
+  const { defaults, needsDataset, needsAgents, searches, actions } = ALGORITHMS.find(
+    (listing) => listing.name === name,
+  );
   const kind = actions.includes('discrete') ? 'discrete' : 'bounded';
   const env = chosen ?? (needsAgents ? lamps(kind, false) : searches ? lampGame : lamp(kind));
   const small = Object.fromEntries(Object.entries(SMALL).filter(([key]) => key in defaults));
-  const dataset = offline ? recorded(env, 500) : undefined;
+  const dataset = needsDataset ? recorded(env, 500) : undefined;
   return { algorithm: algorithmNamed(name, { ...small, ...more }), env, dataset, steps: 2000, workers: 0 };
 }
 
 const returnOf = async (run) => (await train(run)).summary.returnMean;
 
+/** The policy has no signal until the discriminator has learned, and meanwhile large steps would kill so few filters. */
+const GAIL = {
+  imageEncoder: { layers: [{ outputs: 16, size: 2 }], outputs: 16 },
+  learningRate: { from: 2e-3, to: 0 },
+  discriminatorLearningRate: 1e-2,
+};
+
 test.each(ALGORITHMS.map(({ name }) => name))('%s learns from an image, and leaves no tensor', async (name) => {
   const before = tf.memory().numTensors;
-  expect(await returnOf(request(name))).toBeGreaterThan(0.9);
+  expect(await returnOf(request(name, name === 'gail' ? GAIL : {}))).toBeGreaterThan(0.9);
   expect(tf.memory().numTensors).toBe(before);
 });
 

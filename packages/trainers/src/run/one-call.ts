@@ -6,13 +6,14 @@ import type { RunConfig } from './summary.js';
 
 /** Why a run's iterations are not one compiled call each, as a clause. Undefined if they are. */
 export function oneCallObstacle({ env, algorithm, shards = 1 }: RunRequest, config: RunConfig): string | undefined {
-  const { loop, fixed } = algorithm.factory.definition;
+  const { loop, fixed, supports } = algorithm.factory.definition;
   const runtime = currentRuntime();
   if (!isTensorEnv(env)) return 'the environment is no tensor environment, or has a transform or a wrapper around it';
   if (loop !== 'on-policy') return `${config.algorithm} is not on-policy`;
   if (config.remote) return 'it runs on other machines';
   if (config.workers > 0) return 'it runs on workers';
   if ({ ...config.options, ...fixed }.novelty) return 'novelty counts its states in JavaScript';
+  if (supports.demonstrations) return 'its demonstrations are drawn in JavaScript';
   if (shards > 1) return 'shards take one update at a time';
   return runtime.compiled ? undefined : `${runtime.name} compiles nothing`;
 }

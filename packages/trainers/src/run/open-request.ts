@@ -37,8 +37,8 @@ function inheritedAlgorithm(
 ): Algorithm | undefined {
   checkEnv(env);
   checkEarlierRun(from, env);
-  const wasOffline = ALGORITHMS.some(({ name, offline }) => offline && name === from.config.algorithm);
-  return wasOffline === (dataset !== undefined) ? storedAlgorithm(from.config).factory(options) : undefined;
+  const hadDataset = ALGORITHMS.some(({ name, needsDataset }) => needsDataset && name === from.config.algorithm);
+  return hadDataset === (dataset !== undefined) ? storedAlgorithm(from.config).factory(options) : undefined;
 }
 
 /** What the user's budget leaves of a chosen one: the cap if there is no other limit, and the plateau if there is no goal. */

@@ -20,12 +20,11 @@ function builtInThat(test: (definition: AnyDefinition) => unknown): string {
   return BUILT_IN.flatMap(({ definition }) => (test(definition) ? definition.name : [])).join(', ');
 }
 
-function checkAgents(
-  { name, loop, supports }: AnyDefinition,
-  { agents, id }: EnvDefinition,
-  given: Algorithm['options'],
-): void {
-  if (agents && loop === 'offline')
+const needsDataset = ({ loop, supports }: AnyDefinition): boolean => loop === 'offline' || !!supports.demonstrations;
+
+function checkAgents(definition: AnyDefinition, { agents, id }: EnvDefinition, given: Algorithm['options']): void {
+  const { name, supports } = definition;
+  if (agents && needsDataset(definition))
     throw new UsageError(`${name} learns from a dataset, which cannot hold many agents. Use mappo, maddpg or qmix.`);
   if (agents && supports.agents === 'one')
     throw new UsageError(`${name} trains one agent, but the environment has many agents. Use mappo, maddpg or qmix.`);
@@ -50,10 +49,10 @@ function checkActions(definition: AnyDefinition, { action, name: group }: Member
   const isAble = (other: AnyDefinition): boolean =>
     fits(other) && (combinations <= MOST_COMBINATIONS || other.supports.actions.includes('composite'));
   if (isAble(definition)) return;
-  const isAlike = ({ loop, supports }: AnyDefinition): boolean =>
-    (loop === 'offline') === (definition.loop === 'offline') &&
-    loop !== 'search' &&
-    (group === undefined ? (supports.agents ?? 'one') === 'one' : supports.agents !== 'one');
+  const isAlike = (other: AnyDefinition): boolean =>
+    needsDataset(other) === needsDataset(definition) &&
+    other.loop !== 'search' &&
+    (group === undefined ? (other.supports.agents ?? 'one') === 'one' : other.supports.agents !== 'one');
   const able =
     builtInThat((other) => isAble(other) && isAlike(other)) ||
     builtInThat((other) => isAble(other) && other.loop !== 'search');
@@ -77,14 +76,15 @@ function checkSearch({ name, loop }: AnyDefinition, { env, selfPlay }: RunReques
     throw new UsageError(`train: selfPlay has no effect, since ${name} plays against its present self. Remove it.`);
 }
 
-function checkDataset({ name, loop }: AnyDefinition, { env, dataset }: RunRequest): void {
-  if (dataset && loop === 'offline') return checkRecorded(dataset, env);
-  if (loop === 'offline')
+function checkDataset(definition: AnyDefinition, { env, dataset }: RunRequest): void {
+  const { name } = definition;
+  if (dataset && needsDataset(definition)) return checkRecorded(dataset, env);
+  if (needsDataset(definition))
     throw new UsageError(
       `${name} learns from recorded steps, so it needs a dataset (--dataset). "rl record" makes one.`,
     );
-  if (!dataset || loop === 'off-policy') return;
-  const able = builtInThat((other) => other.loop === 'offline');
+  if (!dataset || definition.loop === 'off-policy') return;
+  const able = builtInThat(needsDataset);
   throw new UsageError(
     `${name} collects its own steps and takes no dataset. These do: ${able}, and the off-policy ones.`,
   );

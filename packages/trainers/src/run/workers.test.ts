@@ -42,7 +42,10 @@ onRuntimes(['native'], (runtime) => {
 describe('on wasm', () => {
   beforeAll(() => useRuntime('wasm'));
 
-  const IN_STEP = ALGORITHMS.filter(({ name, offline }) => !offline && name !== 'impala').map(({ name }) => [name, {}]);
+  const IN_STEP = ALGORITHMS.filter(({ name, needsDataset }) => !needsDataset && name !== 'impala').map(({ name }) => [
+    name,
+    {},
+  ]);
   test.each([...IN_STEP, ['td3', DRIFTING]])('%s %j gives the same weights on 0 and 2 workers', expectSameWeights);
 
   test("so does a user's own network", async () => {

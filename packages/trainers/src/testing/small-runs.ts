@@ -34,8 +34,8 @@ function recorded(env, steps) {
 
 /** The options of `train` for a run of any algorithm that makes a few updates. */
 export function smallRun(name, env, more = {}) {
-  const { defaults, offline } = ALGORITHMS.find((listing) => listing.name === name);
+  const { defaults, needsDataset } = ALGORITHMS.find((listing) => listing.name === name);
   const small = Object.fromEntries(Object.entries(SMALL).filter(([key]) => key in defaults));
-  const dataset = offline ? recorded(env, 40) : undefined;
+  const dataset = needsDataset ? recorded(env, 40) : undefined;
   return { algorithm: algorithmNamed(name, { ...small, ...more }), env, dataset, steps: 96, episodes: 10, workers: 0 };
 }

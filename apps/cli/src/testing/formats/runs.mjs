@@ -81,10 +81,18 @@ function recorded(env) {
 }
 
 function requestOf(name, env, options = {}, more = {}) {
-  const { defaults, offline } = ALGORITHMS.find((listing) => listing.name === name);
+  const { defaults, needsDataset } = ALGORITHMS.find((listing) => listing.name === name);
   const small = Object.fromEntries(Object.entries(SMALL).filter(([key]) => key in defaults));
   const algorithm = algorithmNamed(name, { ...small, ...options });
-  return { algorithm, env, steps: STEPS, episodes: 2, workers: 0, ...(offline && { dataset: recorded(env) }), ...more };
+  return {
+    algorithm,
+    env,
+    steps: STEPS,
+    episodes: 2,
+    workers: 0,
+    ...(needsDataset && { dataset: recorded(env) }),
+    ...more,
+  };
 }
 
 /** The last metrics show the critics, which the policy's weights do not. */

@@ -14,13 +14,14 @@ type Options = LoopOptions<'on-policy'>;
 type Parts = LoopParts['on-policy'];
 
 /** What is estimated for each step of a group, once a batch is whole. */
-export type Estimates = Partial<Omit<OnPolicyRows, 'observation' | 'action' | 'valid'>>;
+export type Estimates = Partial<Omit<OnPolicyRows, 'observation' | 'action' | 'valid' | 'demonstration'>>;
 
 /** A batch of `[envs, time]` steps, with its rewards as they are learned from. */
 export type Rollout = StoredTransitions & {
   readonly done: tf.Tensor;
   readonly actionLogProb?: tf.Tensor;
   readonly ends?: Ends;
+  readonly demonstration?: StoredTransitions;
 };
 
 export function distribution({ actor }: Parts, observation: OnPolicyRows['observation']): Distribution<Tensors> {
@@ -62,10 +63,11 @@ export function estimate(
   return { ...collected, stateValue: value, ...estimator({ ...next, done, value, nextValue }, logProbs) };
 }
 
-type Kept = 'observation' | 'action' | 'isFirst' | 'recurrentState';
+type Kept = 'observation' | 'action' | 'isFirst' | 'recurrentState' | 'demonstration';
 
 /** The part of a rollout that minibatches hold beside its estimates. A state that only holds noise is left out. */
 export function learnedFrom<R extends Partial<Record<Kept, unknown>>>({ memory }: Group, rollout: R): Pick<R, Kept> {
-  const { observation, action, isFirst, recurrentState } = rollout;
-  return { observation, action, ...(memory && { isFirst, recurrentState }) } as Pick<R, Kept>;
+  const { observation, action, isFirst, recurrentState, demonstration } = rollout;
+  const shown = demonstration !== undefined && { demonstration };
+  return { observation, action, ...(memory && { isFirst, recurrentState }), ...shown } as Pick<R, Kept>;
 }

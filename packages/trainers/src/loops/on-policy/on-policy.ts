@@ -3,6 +3,7 @@ import { UsageError } from '@rl/tensor';
 import { jointPolicy, type Acting } from '../../agents/acting.js';
 import type { AlgorithmDefinition } from '../../algorithm/define.js';
 import type { LoopOptions } from '../../algorithm/options.js';
+import { Demonstrations } from '../demonstrations.js';
 import { exploringPolicy, withHeldSchedule } from '../exploring.js';
 import { collectingRounds, joinResults, UpdateCount, type Loop, type LoopContext } from '../loop.js';
 import { openSource } from '../source.js';
@@ -17,7 +18,9 @@ export function onPolicyLoop(
   options: LoopOptions<'on-policy'>,
 ): Loop {
   const { agents } = run;
-  const trainers = agents.groups.map((group) => groupTrainer(run, definition, options, group));
+  const demonstrations =
+    run.dataset && run.parts.keep('demonstrations', new Demonstrations(run.dataset, run.rng.split('demonstrations')));
+  const trainers = agents.groups.map((group) => groupTrainer(run, definition, options, group, demonstrations));
   const explores = trainers.some(({ parts }) => parts.exploration);
   if (explores && !trainers.every(({ parts }) => parts.exploration))
     throw new UsageError(
@@ -32,6 +35,7 @@ export function onPolicyLoop(
     : collectedRounds();
   return {
     ...rounds,
+    ...(demonstrations && { start: (signal) => demonstrations.load(signal) }),
     updates: () => updates.value,
     greedy: jointPolicy(agents, (i) => ({ policy: policy(trainers[i].actor as Actor, 'deterministic') })),
     sampling: explores ? withHeldSchedule(exploring(false), rounds.steps) : exploring(false),

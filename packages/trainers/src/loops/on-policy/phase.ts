@@ -10,7 +10,7 @@ import type { Learner } from '../../algorithm/learner.js';
 import type { Estimates, Rollout } from './estimate.js';
 import type { PhaseSizes } from './sizes.js';
 
-export type Minibatch = StoredSteps & Estimates;
+export type Minibatch = StoredSteps & Estimates & Pick<Rollout, 'demonstration'>;
 
 /**
  * Estimates a rollout and makes all the updates from it, for use inside `compile`. `orders`, int32 `[epochs, rows]`, has

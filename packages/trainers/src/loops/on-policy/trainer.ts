@@ -9,6 +9,7 @@ import { lossRows } from '../../agents/rows.js';
 import type { AlgorithmDefinition } from '../../algorithm/define.js';
 import type { LoopOptions } from '../../algorithm/options.js';
 import type { LoopParts, OnPolicyRows } from '../../algorithm/parts.js';
+import type { Demonstrations } from '../demonstrations.js';
 import { groupLearner } from '../group-learner.js';
 import { GroupTask } from '../group-task.js';
 import { stepsInRounds, type LoopContext } from '../loop.js';
@@ -18,6 +19,7 @@ import { ReturnScaler } from '../return-scaler.js';
 import { inOneCall, updateByUpdate } from './calls.js';
 import { EndFinder } from './ends.js';
 import { distribution, estimate, learnedFrom, type Estimates, type Rollout } from './estimate.js';
+import { ownReward } from './own-reward.js';
 import { joinStages, learnInPhase, type Minibatch, type Phase, type Stage } from './phase.js';
 import { phaseSizes } from './sizes.js';
 
@@ -28,7 +30,11 @@ type Parts = LoopParts['on-policy'];
 const NOVELTY: NoveltyScale = { size: 0.1, halfLife: 1000 };
 
 /** Refuses parts that do not go together. */
-function checkParts(name: string, { action }: Group, parts: Parts): void {
+function checkParts({ name, supports }: Definition, { action }: Group, parts: Parts): void {
+  if (parts.reward && !supports.demonstrations)
+    throw new UsageError(
+      `${name}: reward needs supports.demonstrations. To reshape rewards, transform the environment.`,
+    );
   if (parts.actionTargets && parts.estimator)
     throw new UsageError(`${name}: build returns both estimator and actionTargets. Keep one.`);
   if (parts.actionTargets && actionKind(action) !== 'discrete')
@@ -45,20 +51,30 @@ export interface GroupTrainer extends Predictor {
   learn(batch: TensorDict<Collected>): void;
 }
 
-export function groupTrainer(run: LoopContext, definition: Definition, options: Options, group: Group): GroupTrainer {
+export function groupTrainer(
+  run: LoopContext,
+  definition: Definition,
+  options: Options,
+  group: Group,
+  demonstrations?: Demonstrations,
+): GroupTrainer {
   const { agents, steps } = run;
   const context = options.centralCritic ? stateContext(agents, group) : undefined;
   const sizes = phaseSizes(options);
   const updates = (stepsInRounds(steps, options) / (options.envs * options.stepsPerEnv)) * sizes.updates;
   const task = new GroupTask(group, { agents, definition, steps, updates });
   const parts = task.adopt(() => definition.build(task, options));
-  checkParts(definition.name, group, parts);
+  checkParts(definition, group, parts);
   const critic = parts.actionTargets ? { actionCritic: parts.critic } : { stateCritic: parts.critic };
   const predictor = { actor: parts.actor, ...critic, context };
 
   const trial: LossTrial<Minibatch, OnPolicyRows> = {
     where: `The loss of ${definition.name}`,
-    toBatch: (minibatch) => lossRows(group, minibatch, { context }) as OnPolicyRows,
+    toBatch: ({ demonstration, ...own }) =>
+      ({
+        ...lossRows(group, own, { context }),
+        ...(demonstration && { demonstration: lossRows(group, demonstration, {}) }),
+      }) as OnPolicyRows,
     example(rows) {
       const { next, ...example } = exampleSteps(agents, rows, group.memory && sizes.length);
       const scalars = zeros(next.reward.shape.toSpliced(-1, 0, ...(group.name === undefined ? [] : [group.count])));
@@ -68,6 +84,7 @@ export function groupTrainer(run: LoopContext, definition: Definition, options: 
         ...(!parts.actionTargets && { stateValue: scalars, advantage: scalars }),
         valueTarget: scalars,
         oldPolicy: {},
+        ...(demonstrations && { demonstration: { ...example, next } }),
       };
     },
     prepare(batch) {
@@ -86,6 +103,7 @@ export function groupTrainer(run: LoopContext, definition: Definition, options: 
     stages.unshift({ learner, sizes: phaseSizes({ ...options, epochs: 1, batchSize: null }) });
   }
   const scaler = options.normalizeReward ? new ReturnScaler(group, options) : undefined;
+  const withOwnReward = parts.reward && ownReward(definition.name, group, parts.reward);
   const novelty = NoveltyBonus.of(group, options, NOVELTY);
   const shuffling = group.parts.keep('shuffling', group.rng.split('minibatches'));
   const estimateFor = (rollout: Rollout): Estimates => estimate(group, { ...options, context }, parts, rollout);
@@ -113,7 +131,9 @@ export function groupTrainer(run: LoopContext, definition: Definition, options: 
     rewardScale: () => scaler?.deviation ?? 1,
     phase,
     learn(collected) {
-      const batch = collected as TensorDict<Collected & Record<'actionLogProb' | 'recurrentState', NdArray>>;
+      const demonstration = demonstrations?.draw(collected.batchShape);
+      const rewarded = withOwnReward?.(collected, demonstration!) ?? collected;
+      const batch = rewarded as TensorDict<Collected & Record<'actionLogProb' | 'recurrentState', NdArray>>;
       const { observation, action, isFirst, recurrentState, actionLogProb, next } = batch.fields;
       const scaled = scaler?.scale(batch) ?? next;
       const found = ends?.find(next.done, next.observation);
@@ -122,6 +142,7 @@ export function groupTrainer(run: LoopContext, definition: Definition, options: 
         action,
         ...(group.memory && { isFirst, recurrentState }),
         ...(actionLogProb && { actionLogProb }),
+        ...(demonstration && { demonstration }),
         done: next.done,
         ...(found && { ends: found }),
         next: novelty ? novelty.addTo(scaled, novelty.observe(batch.fields)) : scaled,
