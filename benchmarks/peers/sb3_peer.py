@@ -3,6 +3,7 @@
 import stable_baselines3
 import torch
 from baselines import build, train
+from sb3_quantiles import qr_dqn, tqc
 from serve import Training, serve
 from trpo_and_gsde import sac_gsde, trpo
 from workload_file import read_config
@@ -24,6 +25,6 @@ def training(path: str) -> Training:
 
 if __name__ == "__main__":
     serve(
-        {"training": training, "trpo": trpo, "sac_gsde": sac_gsde},
+        {"training": training, "trpo": trpo, "sac_gsde": sac_gsde, "qr_dqn": qr_dqn, "tqc": tqc},
         ["stable-baselines3", "sb3-contrib", "gymnasium", "torch"],
     )

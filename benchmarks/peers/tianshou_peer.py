@@ -1,8 +1,9 @@
-"""Prioritized sampling and updating in Tianshou."""
+"""Prioritized sampling and updating, and IQN's update, in Tianshou."""
 
 import numpy as np
 from serve import Workload, serve
 from tianshou.data import Batch, PrioritizedReplayBuffer
+from tianshou_iqn import iqn
 
 BATCH_SIZE = 64
 
@@ -25,4 +26,4 @@ def priorities(size: int) -> Workload:
 
 
 if __name__ == "__main__":
-    serve({"priorities": priorities}, ["tianshou"])
+    serve({"priorities": priorities, "iqn": iqn}, ["tianshou", "torch"])

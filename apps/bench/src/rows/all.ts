@@ -7,6 +7,7 @@ import { EXPORT_ROW } from './export.js';
 import { LOSS_ROWS } from './losses.js';
 import { SCATTERING_ROW } from './scattering.js';
 import { PIXEL_ROW } from './pixels.js';
+import { QUANTILE_ROWS } from './quantile-updates.js';
 import { STEP_MDP_ROWS } from './step-mdp.js';
 import { GPU_TRAINING_ROW, TRAINING_ROWS } from './training.js';
 import { TRPO_AND_GSDE_ROWS } from './trpo-and-gsde.js';
@@ -24,6 +25,7 @@ export const ROWS: readonly Row[] = [
   ...UPDATE_ROWS,
   DREAMER_ROW,
   ...TRPO_AND_GSDE_ROWS,
+  ...QUANTILE_ROWS,
   PIXEL_ROW,
   ...BOARD_AND_SET_ROWS,
   ...TRAINING_ROWS,
