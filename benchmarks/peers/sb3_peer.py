@@ -3,6 +3,7 @@
 import stable_baselines3
 import torch
 from baselines import build, train
+from sb3_hindsight import hindsight
 from sb3_quantiles import qr_dqn, tqc
 from serve import Training, serve
 from trpo_and_gsde import sac_gsde, trpo
@@ -25,6 +26,13 @@ def training(path: str) -> Training:
 
 if __name__ == "__main__":
     serve(
-        {"training": training, "trpo": trpo, "sac_gsde": sac_gsde, "qr_dqn": qr_dqn, "tqc": tqc},
+        {
+            "training": training,
+            "trpo": trpo,
+            "sac_gsde": sac_gsde,
+            "qr_dqn": qr_dqn,
+            "tqc": tqc,
+            "hindsight": hindsight,
+        },
         ["stable-baselines3", "sb3-contrib", "gymnasium", "torch"],
     )
