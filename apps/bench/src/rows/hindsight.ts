@@ -3,7 +3,7 @@ import { ndarray, Rng, TensorDict, type NdArray } from '@rl/tensor';
 import type { TimedRow, Workload } from '../row.js';
 
 /** The sizes of FetchPush, with the usual settings of hindsight replay. */
-const SIZES = { state: 25, goal: 3, action: 4, episode: 50, copies: 4, batch: 256, steps: 10_000 };
+const SIZES = { state: 25, goal: 3, action: 4, episode: 50, copies: 4, batch: 256 };
 
 const GOAL: GoalRules = {
   achieved: 'achieved',
@@ -31,32 +31,33 @@ function randomEpisode(rng: Rng): TensorDict[] {
   });
 }
 
-function storingAndSampling(): Workload {
+function storingAndSampling(steps: number): Workload {
   const rng = new Rng(0);
   const episode = randomEpisode(rng);
-  const storage = inMemory({ capacity: SIZES.steps * (1 + SIZES.copies) });
+  const storage = inMemory({ capacity: steps * (1 + SIZES.copies) });
   const buffer = replayBuffer({ storage, batchSize: SIZES.batch, rng });
   const relabelled = hindsight({ goal: GOAL, copies: SIZES.copies, rng: rng.split('hindsight') });
   const store = (step: TensorDict): void => {
     buffer.extend(step);
     buffer.extend(relabelled.push(step));
   };
-  for (let stored = 0; stored < SIZES.steps; stored += SIZES.episode) episode.forEach(store);
+  for (let stored = 0; stored < steps; stored += SIZES.episode) episode.forEach(store);
+  const into = buffer.sample();
   return {
     run() {
       for (const step of episode) {
         store(step);
-        buffer.sample();
+        buffer.sample({ into });
       }
     },
   };
 }
 
 /** An episode is stored step by step in a full buffer, with a sample after each step. Four rows in five have a new goal. */
-export const HINDSIGHT_ROW: TimedRow = {
-  name: `hindsight_store_sample[${SIZES.steps}-${SIZES.batch}]`,
+export const HINDSIGHT_ROWS: readonly TimedRow[] = [10_000, 100_000].map((steps) => ({
+  name: `hindsight_store_sample[${steps}-${SIZES.batch}]`,
   group: 'buffer',
-  note: 'We relabel when an episode ends and keep the copies. HerReplayBuffer relabels each sample, in a fifth of the memory.',
-  rivals: [{ peer: 'sb3', workload: 'hindsight', options: SIZES }],
-  prepare: storingAndSampling,
-};
+  note: 'We relabel when an episode ends, keep the copies, and refill one batch. HerReplayBuffer relabels each sample, in a fifth of the memory.',
+  rivals: [{ peer: 'sb3', workload: 'hindsight', options: { ...SIZES, steps } }],
+  prepare: () => storingAndSampling(steps),
+}));
