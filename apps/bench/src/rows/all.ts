@@ -4,7 +4,7 @@ import { BUFFER_ROWS, EXTRA_BUFFER_ROWS } from './buffers.js';
 import { DREAMER_ROW } from './dreamer.js';
 import { COLLECTOR_ROWS, ENV_ROWS, EXTRA_COLLECTOR_ROWS } from './envs.js';
 import { EXPORT_ROW } from './export.js';
-import { HINDSIGHT_ROW } from './hindsight.js';
+import { HINDSIGHT_ROWS } from './hindsight.js';
 import { LOSS_ROWS } from './losses.js';
 import { SCATTERING_ROW } from './scattering.js';
 import { PIXEL_ROW } from './pixels.js';
@@ -35,7 +35,7 @@ export const ROWS: readonly Row[] = [
 export const EXTRA_ROWS: readonly Row[] = [
   ...EXTRA_COLLECTOR_ROWS,
   ...EXTRA_BUFFER_ROWS,
-  HINDSIGHT_ROW,
+  ...HINDSIGHT_ROWS,
   PEAK_ROW,
   ...SHARD_ROWS,
   SCATTERING_ROW,
