@@ -1,29 +1,14 @@
 import { beforeAll, expect, test } from '@jest/globals';
-import { collector, randomPolicy } from '@rl/collectors';
 import { binary, builtInEnv, categorical, composite, defineEnv, frameStack, transformEnv } from '@rl/envs';
 import { useRuntime } from '@rl/runtime';
-import { decodeState, Rng } from '@rl/tensor';
+import { decodeState } from '@rl/tensor';
 import { dqn, planRun, sac, train } from '../index.js';
 import { memoryStore } from '../testing/memory-store.js';
-import { smallRun } from '../testing/small-runs.js';
+import { recorded, smallRun } from '../testing/small-runs.js';
 
 beforeAll(() => useRuntime('wasm'));
 
 const reach = builtInEnv('PointReach-v0', { maxSteps: 7 });
-
-function recorded(env, steps, policy = randomPolicy(env.action)) {
-  using source = collector({ env, policy, stepsPerEnv: steps, rng: new Rng(0) });
-  const batch = source.collect().reshape([-1]);
-  const { observation, action } = env;
-  return {
-    observation,
-    action,
-    steps,
-    async *[Symbol.asyncIterator]() {
-      yield batch;
-    },
-  };
-}
 
 /** Two or more bits to flip, one at a time, until they equal a target. */
 function flipping(count) {
@@ -69,7 +54,7 @@ test.each([
   expect(resumed.summary.weightsSha256).toBe(whole.summary.weightsSha256);
 });
 
-test('refuses hindsight and datasets that the run cannot use', async () => {
+test('refuses hindsight and datasets that the run cannot use', () => {
   const plan = (algorithm, env, more?) => () => planRun({ algorithm, env, ...more });
   const stacked = transformEnv(reach, [frameStack({ count: 2 })]);
   const pendulum = builtInEnv('Pendulum-v1');
@@ -83,7 +68,6 @@ test('refuses hindsight and datasets that the run cannot use', async () => {
   expect(plan(sac(), pendulum, { dataset })).toThrow("The dataset's observation is");
   expect(plan(sac(), builtInEnv('Tag-v0'), { dataset })).toThrow('many agents');
   expect(plan(dqn({ memory: 'gru' }), flipping(3), { dataset })).toThrow('memory');
-  await expect(train({ ...smallRun('sac', reach, { hindsight: 4, bufferSize: 149 }), dataset })).rejects.toThrow(
-    'fills 150 rows',
-  );
+  expect(plan(sac({ hindsight: 4, bufferSize: 149 }), reach, { dataset })).toThrow('fills 150 rows');
+  expect(plan(sac({ hindsight: 4, bufferSize: 150 }), reach, { dataset })).not.toThrow();
 });

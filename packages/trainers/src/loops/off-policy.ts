@@ -10,6 +10,7 @@ import { memorySettings } from '../model/memory.js';
 import { exploringPolicy, withHeldSchedule } from './exploring.js';
 import { GroupTask } from './group-task.js';
 import { collectingRounds, joinResults, stepsInRounds, type Loop, type LoopContext } from './loop.js';
+import { recordedBatches } from './recorded.js';
 import { Relabelling, rowsPerStep } from './relabelling.js';
 import { cheapestLength, scanLengths } from './replay-phase.js';
 import { replayTrainer } from './replay-trainer.js';
@@ -42,17 +43,6 @@ function checkRoom({ burnIn, length }: SequenceShape, options: Options, capacity
   );
 }
 
-/** No more than the run can fill. */
-function bufferCapacity({ steps, dataset }: LoopContext, options: Options): number {
-  const recorded = (dataset?.steps ?? 0) * rowsPerStep(options);
-  if (recorded <= options.bufferSize)
-    return Math.min(options.bufferSize, recorded + stepsInRounds(steps, options) * rowsPerStep(options));
-  throw new UsageError(
-    `The dataset fills ${recorded} rows${options.hindsight ? ' with its hindsight copies' : ''}, but bufferSize is ` +
-      `${options.bufferSize}. Raise that, or use a smaller dataset.`,
-  );
-}
-
 function targetActor(name: string, parts: OffPolicyParts): Network {
   if (parts.targetActor) return parts.targetActor;
   throw new UsageError(`${name}: with centralCritic, build must return a targetActor.`);
@@ -62,7 +52,8 @@ function targetActor(name: string, parts: OffPolicyParts): Network {
 export function offPolicyLoop(run: LoopContext, definition: AlgorithmDefinition<'off-policy'>, options: Options): Loop {
   const { agents, steps } = run;
   const { envs, stepsPerEnv, warmupSteps, centralCritic } = options;
-  const capacity = bufferCapacity(run, options);
+  const rows = ((run.dataset?.steps ?? 0) + stepsInRounds(steps, options)) * rowsPerStep(options);
+  const capacity = Math.min(options.bufferSize, rows);
   const sizes = { capacity, updates: updatesAfter(steps, options), sequences: sequenceShape(options) };
   const built = agents.groups.map((group) => {
     const task = new GroupTask(group, { agents, definition, steps: steps - warmupSteps, updates: sizes.updates });
@@ -94,11 +85,8 @@ export function offPolicyLoop(run: LoopContext, definition: AlgorithmDefinition<
   return {
     async start(signal) {
       // A checkpoint has brought the dataset's rows back.
-      if (!run.dataset || last.canSample) return;
-      for await (const batch of run.dataset as AsyncIterable<TensorDict<Collected>>) {
-        signal?.throwIfAborted();
-        store(batch);
-      }
+      if (!run.dataset || last.canSample || source.steps > 0) return;
+      for await (const batch of recordedBatches(run.dataset, { forSequences: last.hasSequences, signal })) store(batch);
       last.flush();
       relabelling?.flush();
     },

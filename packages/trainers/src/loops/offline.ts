@@ -1,5 +1,5 @@
-import { evaluate, type Collected, type Episode } from '@rl/collectors';
-import { UsageError, type TensorDict } from '@rl/tensor';
+import { evaluate, type Episode } from '@rl/collectors';
+import { UsageError } from '@rl/tensor';
 import { jointPolicy } from '../agents/acting.js';
 import type { AlgorithmDefinition } from '../algorithm/define.js';
 import type { LoopOptions } from '../algorithm/options.js';
@@ -7,6 +7,7 @@ import { memorySettings } from '../model/memory.js';
 import { episodeRewards, returnLabeller } from './dataset-returns.js';
 import { GroupTask } from './group-task.js';
 import type { Loop, LoopContext } from './loop.js';
+import { recordedBatches } from './recorded.js';
 import { scanLengths } from './replay-phase.js';
 import { replayTrainer } from './replay-trainer.js';
 import { actorPolicy, modelledSequences } from './sequence-model.js';
@@ -17,15 +18,6 @@ import { memorySequences } from './stored-sequences.js';
 const CHECKS = { times: 25, episodes: 5 };
 /** Log entries come between rounds. So a run has at least as many rounds as it usually has entries, and they end on round numbers. */
 const ROUNDS = { least: 200, lengths: [10, 5, 2] };
-
-/** A dataset of one's own may be bare transitions, which do not say which steps follow which. */
-function checkPositions({ fields }: TensorDict<Collected>): void {
-  const missing = ['streamId', 'stepCount', 'isFirst'].filter((key) => !(key in fields));
-  if (missing.length === 0) return;
-  throw new UsageError(
-    `To learn from sequences, the dataset's rows need ${missing.join(', ')}, as those of openDataset() have.`,
-  );
-}
 
 /** The off-policy loop without a collector: load the dataset, then sample and learn. A step is an update. */
 export function offlineLoop(
@@ -61,21 +53,15 @@ export function offlineLoop(
     const { returns, lengthMean: length, info } = await evaluate(playing);
     episodes.push(...returns.map((value) => ({ return: value, length, endStep, streamId: 0, info })));
   };
-  async function* batches(signal?: AbortSignal): AsyncGenerator<TensorDict<Collected>> {
-    for await (const batch of dataset as AsyncIterable<TensorDict<Collected>>) {
-      signal?.throwIfAborted();
-      if (sequences) checkPositions(batch);
-      yield batch;
-    }
-  }
   return {
     async start(signal) {
       // A checkpoint has brought the rows back.
       if (replay.canSample) return;
-      const rewards = parts.sequenceModel?.readEpisodes && (await episodeRewards(batches(signal)));
+      const batches = () => recordedBatches(dataset, { forSequences: sequences !== undefined, signal });
+      const rewards = parts.sequenceModel?.readEpisodes && (await episodeRewards(batches()));
       if (rewards) parts.sequenceModel?.readEpisodes?.(rewards.finished);
       const withReturns = rewards && returnLabeller(rewards.all);
-      for await (const batch of batches(signal)) {
+      for await (const batch of batches()) {
         trainer.store(withReturns?.(batch) ?? batch);
         agents.observe(batch.fields);
       }

@@ -1,3 +1,4 @@
+import type { Collected } from '@rl/collectors';
 import { toUnitActions, type EnvDefinition } from '@rl/envs';
 import {
   cast,
@@ -77,4 +78,25 @@ export function inUnitActions(dataset: Recorded, env: EnvDefinition): Recorded {
     if (rows === 0) throw new UsageError(`train: the dataset declares ${dataset.steps} steps, but gave none.`);
   }
   return { observation: env.observation, action: env.action, steps: dataset.steps, [Symbol.asyncIterator]: batches };
+}
+
+/** A dataset of one's own may be bare transitions, which do not say which steps follow which. */
+function checkPositions({ fields }: TensorDict<Collected>): void {
+  const missing = ['streamId', 'stepCount', 'isFirst'].filter((key) => !(key in fields));
+  if (missing.length === 0) return;
+  throw new UsageError(
+    `To learn from sequences, the dataset's rows need ${missing.join(', ')}, as those of openDataset() have.`,
+  );
+}
+
+/** One pass over the dataset of a run, for its replay buffer. */
+export async function* recordedBatches(
+  dataset: Recorded,
+  { forSequences, signal }: { readonly forSequences: boolean; readonly signal?: AbortSignal },
+): AsyncGenerator<TensorDict<Collected>> {
+  for await (const batch of dataset as AsyncIterable<TensorDict<Collected>>) {
+    signal?.throwIfAborted();
+    if (forSequences) checkPositions(batch);
+    yield batch;
+  }
 }

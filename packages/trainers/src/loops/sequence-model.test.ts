@@ -6,6 +6,7 @@ import { guard, useRuntime } from '@rl/runtime';
 import { categorical, unbounded } from '@rl/tensor';
 import { defineAlgorithm, train } from '../index.js';
 import mixed from '../testing/mixed.mjs';
+import { recorded } from '../testing/small-runs.js';
 
 beforeAll(() => useRuntime('wasm'));
 
@@ -73,6 +74,20 @@ test('the loss gets steps that follow each other, across the ends of episodes', 
     [2, 5],
     [2, 5, 1],
   ]);
+});
+
+test('a dataset gives sequences too, if its rows say which steps follow which', async () => {
+  const check = ({ observation: { features: time }, isFirst }) =>
+    guard(tf.all(tf.equal(isFirst, tf.equal(time, 0))), 'wrong isFirst');
+  const run = { algorithm: counter({}, check)({ warmupSteps: 0 }), env: counting, episodes: 1 };
+  const dataset = recorded(counting, 8);
+  expect((await train({ ...run, dataset })).summary.updates).toBe(60);
+  async function* bare() {
+    for await (const batch of dataset) yield batch.exclude('isFirst');
+  }
+  await expect(train({ ...run, dataset: { ...dataset, [Symbol.asyncIterator]: bare } })).rejects.toThrow(
+    'need isFirst',
+  );
 });
 
 test.each(

@@ -7,7 +7,7 @@ import type { Algorithm, AnyDefinition } from '../algorithm/define.js';
 import { AGENT_OPTIONS, type LoopOptions } from '../algorithm/options.js';
 import { BUILT_IN } from '../algorithms/catalog.js';
 import { checkRecorded } from '../loops/recorded.js';
-import { checkHindsight } from '../loops/relabelling.js';
+import { checkHindsight, rowsPerStep } from '../loops/relabelling.js';
 import { imagesIn } from '../model/preprocessor.js';
 import type { RunRequest } from './request.js';
 
@@ -136,6 +136,12 @@ export function checkReplay(
   if (options.memory)
     throw new UsageError(`${name}: a dataset lacks the states of the memory that replay stores. Remove one of them.`);
   checkRecorded(dataset, env);
+  const rows = dataset.steps * rowsPerStep(options);
+  if (rows <= options.bufferSize) return;
+  throw new UsageError(
+    `${name}: the dataset fills ${rows} rows${options.hindsight ? ' with its hindsight copies' : ''}, but bufferSize is ` +
+      `${options.bufferSize}. Raise that, or use a smaller dataset.`,
+  );
 }
 
 /** Refuses settings for images where no network reads any. */

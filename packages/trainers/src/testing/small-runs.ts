@@ -18,7 +18,7 @@ const SMALL = {
 };
 
 /** Some steps of random play, as a dataset. */
-function recorded(env, steps) {
+export function recorded(env, steps) {
   using source = collector({ env, policy: randomPolicy(env.action), stepsPerEnv: steps, rng: new Rng(0) });
   const batch = source.collect().reshape([-1]);
   const { observation, action } = env;
