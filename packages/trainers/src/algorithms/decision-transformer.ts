@@ -74,7 +74,13 @@ export const decisionTransformer = defineAlgorithm({
   },
   defaults: { hidden: [], batchSize: 128 },
   fixed: { gamma: 1, nSteps: 1, prioritized: null, normalizeReward: false },
-  presets: { 'CartPole-v1': { steps: 5000 } },
+  presets: {
+    'Pendulum-v1': {
+      steps: 15_000,
+      options: { hidden: [64], context: 2, layers: 1, batchSize: 256, learningRate: { from: 5e-3, to: 0 } },
+    },
+    'CartPole-v1': { steps: 3000 },
+  },
 
   build(task, options) {
     const { context, size, layers, heads, weightDecay } = options;
