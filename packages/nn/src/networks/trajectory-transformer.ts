@@ -97,7 +97,7 @@ export function trajectoryTransformer(options: TrajectoryTransformerOptions): Tr
         const never = tf.zeros(isFirst.shape, 'bool');
         const starts = withoutGradients(() => inTurn([isFirst, never, never]));
         const tokens = inTurn(KINDS.map((kind) => token(kind, steps)));
-        const { output } = layer.unroll(tokens, tf.zeros([sequences, layer.stateSize]), starts);
+        const output = layer.fromStart(tokens, starts);
         return sliceAt(tf.reshape(output, [sequences, time, KINDS.length, size]), 2, KINDS.indexOf('observation'));
       }),
     observe: (step, state) =>
