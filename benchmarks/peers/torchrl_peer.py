@@ -8,6 +8,7 @@ import buffers
 import dreamer
 import envs
 import losses
+import memory
 import pixels
 import updates
 import values
@@ -19,6 +20,7 @@ if __name__ == "__main__":
         *(envs.rollout, envs.step_mdp, envs.collect, envs.collect_with_policy),
         *(losses.loss, losses.loss_check, values.estimator, updates.sac, updates.ppo, updates.product),
         updates.recurrent_ppo,
+        *(memory.decision_transformer, memory.decision_transformer_check, memory.recurrent_sac),
         dreamer.dreamer,
         *(pixels.nature_dqn, pixels.nature_dqn_check),
         *(boards_and_sets.small_ppo, boards_and_sets.small_ppo_check),

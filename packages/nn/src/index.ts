@@ -72,7 +72,7 @@ export { maskedMax, maskedMean, zeroPadding } from './networks/sets.js';
 export { hardUpdate, softUpdate, targetNetwork, type HasVariables, type TargetUpdate } from './networks/targets.js';
 export { trajectoryTransformer, type TrajectoryTransformer } from './networks/trajectory-transformer.js';
 export type { TrajectorySteps, TrajectoryTransformerOptions } from './networks/trajectory-transformer.js';
-export { transformer, type TransformerOptions } from './networks/transformer.js';
+export { transformer, type Transformer, type TransformerOptions } from './networks/transformer.js';
 export { clipGradientNorm, type Gradients } from './optimizers/clipping.js';
 export { muon, type MuonOptions } from './optimizers/muon.js';
 export type { Evaluation, Optimizer, OptimizerOptions } from './optimizers/optimizer.js';

@@ -6,6 +6,7 @@ import { COLLECTOR_ROWS, ENV_ROWS, EXTRA_COLLECTOR_ROWS } from './envs.js';
 import { EXPORT_ROW } from './export.js';
 import { HINDSIGHT_ROWS } from './hindsight.js';
 import { LOSS_ROWS } from './losses.js';
+import { MEMORY_ROWS } from './memory.js';
 import { SCATTERING_ROW } from './scattering.js';
 import { PIXEL_ROW } from './pixels.js';
 import { QUANTILE_ROWS } from './quantile-updates.js';
@@ -28,6 +29,7 @@ export const ROWS: readonly Row[] = [
   ...TRPO_AND_GSDE_ROWS,
   ...QUANTILE_ROWS,
   PIXEL_ROW,
+  ...MEMORY_ROWS,
   ...BOARD_AND_SET_ROWS,
   ...TRAINING_ROWS,
 ];

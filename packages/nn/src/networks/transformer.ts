@@ -22,6 +22,17 @@ export interface TransformerOptions extends RecurrentOptions {
   readonly layers?: number;
 }
 
+/** The layer that {@link transformer} gives. */
+export interface Transformer extends RecurrentLayer {
+  /**
+   * The output of `unroll` from a clear state. For sequences within the window, its attention is about half the work.
+   *
+   * @param input - `[batch, time, inputs]`
+   * @param isFirst - bool `[batch, time, 1]`
+   */
+  fromStart(input: tf.Tensor, isFirst: tf.Tensor): tf.Tensor;
+}
+
 const OPTIONS = {
   inputs: schema.count,
   size: schema.count,
@@ -41,10 +52,11 @@ interface Block {
   /**
    * @param x - `[sequences × time, size]`
    * @param cache - `[sequences, window − 1, 2 × size]`: the keys and values ahead of the first step, oldest first.
+   * Where there are none, a sequence within the window can go without.
    * @param before - `[sequences, time, 1]`: how many of the steps ahead of each are in its window and its episode.
-   * @returns The next `x`, and the cache after each step as one row.
+   * @returns The next `x`, and with a cache, that after each step as one row.
    */
-  apply(x: tf.Tensor, cache: tf.Tensor, before: tf.Tensor): { x: tf.Tensor; caches: tf.Tensor };
+  apply(x: tf.Tensor, cache: tf.Tensor | undefined, before: tf.Tensor): { x: tf.Tensor; caches?: tf.Tensor };
 }
 
 function linear(inputs: number, outputs: number, rng: Rng): Network {
@@ -89,10 +101,11 @@ function block(sizes: Sizes, rng: Rng): Block {
     const [sequences, time] = queries.shape as tf.ShapeMap['R3'];
     const count = Math.ceil(time / window);
     const chunk = Math.ceil(time / count);
-    const span = window - 1 + chunk;
+    const cached = steps.shape[1]! - time;
+    const span = cached + chunk;
     // For each query and key of a chunk. A later key counts as too far back.
     const distances = Int32Array.from({ length: chunk * span }, (_, i) => {
-      const distance = Math.floor(i / span) + window - 1 - (i % span);
+      const distance = Math.floor(i / span) + cached - (i % span);
       return distance < 0 ? window : distance;
     });
     const visible = withoutGradients(() => {
@@ -121,12 +134,12 @@ function block(sizes: Sizes, rng: Rng): Block {
       const [queries, added] = [parts.query, parts.keyValue].map((layer) =>
         tf.reshape(layer.apply(normalized), [sequences, time, -1]),
       );
-      const steps = tf.concat([latest(cache, tf.slice(before, 0, [sequences, 1, 1])), added], 1);
+      const steps = cache ? tf.concat([latest(cache, tf.slice(before, 0, [sequences, 1, 1])), added], 1) : added;
       const attended = tf.add(x, parts.output.apply(attend(queries, steps, before)));
-      const caches = latest(stretches(tf.slice(steps, [0, 1, 0]), time, window - 1, 1), tf.add(before, 1));
+      const caches = cache && latest(stretches(tf.slice(steps, [0, 1, 0]), time, window - 1, 1), tf.add(before, 1));
       return {
         x: tf.add(attended, parts.mlp.apply(parts.mlpNorm.apply(attended))),
-        caches: tf.reshape(caches, [sequences * time, -1]),
+        caches: caches && tf.reshape(caches, [sequences * time, -1]),
       };
     },
   };
@@ -159,7 +172,7 @@ function countSteps(cached: tf.Tensor, isFirst: tf.Tensor, window: number): Reco
  * A row of state is the number of cached steps and then each block's keys and values: 1 + layers × (window − 1) × 2 ×
  * size numbers. `unroll` computes all steps at once, and agrees with `step` within rounding.
  */
-export function transformer(options: TransformerOptions): RecurrentLayer {
+export function transformer(options: TransformerOptions): Transformer {
   const name = 'transformer';
   const settings = parseOptions(name, OPTIONS, options);
   const { inputs, size, window, layers, rng } = settings;
@@ -185,7 +198,7 @@ export function transformer(options: TransformerOptions): RecurrentLayer {
       const cache = tf.reshape(columns(1 + l * cacheSize, cacheSize), [sequences, window - 1, 2 * size]);
       const next = layer.apply(x, cache, tf.reshape(before, [sequences, time, 1]));
       x = next.x;
-      states.push(next.caches);
+      states.push(next.caches!);
     }
     return { output: norm.apply(x), states: tf.concat(states, 1) };
   };
@@ -195,6 +208,18 @@ export function transformer(options: TransformerOptions): RecurrentLayer {
     ...defineModule(name, variablesOf({ embed, ...Object.fromEntries(numbered), norm })),
     size,
     stateSize,
+    fromStart: (input, isFirst) =>
+      tf.tidy(() => {
+        const [sequences, time] = input.shape as tf.ShapeMap['R3'];
+        checkSequence({ name, inputs, stateSize }, input, tf.zeros([sequences, stateSize]), isFirst);
+        const before = withoutGradients(() =>
+          tf.reshape(countSteps(tf.zeros([sequences, 1]), isFirst, window).before, [sequences, time, 1]),
+        );
+        const cache = time > window ? tf.zeros([sequences, window - 1, 2 * size]) : undefined;
+        const embedded = embed.apply(tf.reshape(input, [sequences * time, inputs]));
+        const output = blocks.reduce((x, layer) => layer.apply(x, cache, before).x, embedded);
+        return tf.reshape(norm.apply(output), [sequences, time, size]);
+      }),
     step(input, state, isFirst) {
       checkStep({ name, inputs, stateSize }, input, state, isFirst);
       return tf.tidy(() => {
