@@ -1,10 +1,10 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import * as tf from '@tensorflow/tfjs-core';
-import { builtInEnv } from '@rl/envs';
+import { builtInEnv, defineEnv } from '@rl/envs';
 import { mlp } from '@rl/nn';
 import { useRuntime } from '@rl/runtime';
 import { builtInTensorEnv } from '@rl/tensor-envs';
-import { decodeState, encodeState, UsageError } from '@rl/tensor';
+import { bounded, composite, decodeState, encodeState, unbounded, UsageError } from '@rl/tensor';
 import { algorithmNamed, planRun, ppo, sac, train } from '../index.js';
 import mixed from '../testing/mixed.mjs';
 import { smallRun } from '../testing/small-runs.js';
@@ -20,9 +20,12 @@ test.each([
   expect(summary.returnMean).toBeGreaterThanOrEqual(-0.25);
 });
 
-test('the policy that samples keeps its noise for the period, and the greedy one has none', async () => {
+test.each([
+  ['ppo', { initialScale: 0.1 }],
+  ['sac', { activation: 'tanh' }],
+])('%s keeps its noise for the period if it samples, and has none if it is greedy', async (name, more) => {
   const changes = async (actions) => {
-    const agent = await train({ ...smallRun('ppo', echo, { gsde: 3, initialScale: 0.1 }), actions });
+    const agent = await train({ ...smallRun(name, echo, { gsde: 3, ...more }), actions });
     const taken = Array.from({ length: 7 }, () => agent.act([0.5])[0]);
     return taken.slice(1).map((action, i) => action !== taken[i]);
   };
@@ -30,11 +33,26 @@ test('the policy that samples keeps its noise for the period, and the greedy one
   expect(await changes('greedy')).not.toContain(true);
 });
 
+const slots = defineEnv({
+  observation: composite({ things: unbounded({ shape: [3, 2] }) }),
+  action: bounded({ shape: [3], low: -1, high: 1 }),
+  maxSteps: 9,
+  reset: (rng) => ({ things: Array.from({ length: 6 }, () => rng.normal()) }),
+  observe: (state) => state,
+  step: (_, action) => ({ reward: action[0], terminated: false }),
+});
+
 test.each([
-  ['sac', 'groups of agents', () => mixed({ action: 'bounded', groups: { a: 2, b: 1 } })],
-  ['ppo', 'a tensor environment', () => builtInTensorEnv('TensorPendulum-v1')],
-])('%s on %s continues exactly from saved state, with the noise that it held', async (name, _, makeEnv) => {
-  const [run, tensors] = [smallRun(name, makeEnv(), { gsde: 7 }), tf.memory().numTensors];
+  [
+    'trpo',
+    'a list with an action for each slot',
+    () => slots,
+    { inputs: { 'observation.things': { as: 'list', actions: true } } },
+  ],
+  ['sac', 'groups of agents', () => mixed({ action: 'bounded', groups: { a: 2, b: 1 } }), {}],
+  ['ppo', 'a tensor environment', () => builtInTensorEnv('TensorPendulum-v1'), {}],
+])('%s on %s continues exactly from saved state, with the noise that it held', async (name, _, makeEnv, more) => {
+  const [run, tensors] = [smallRun(name, makeEnv(), { gsde: 7, ...more }), tf.memory().numTensors];
   const saved = [];
   const store = { load: () => undefined, save: (checkpoint) => void saved.push(encodeState(checkpoint)) };
   const whole = await train({ ...run, checkpoints: { store, seconds: 1e-9 } });
@@ -46,8 +64,8 @@ test.each([
 });
 
 test.each([
-  ['ppo', corridor, {}, 'gsde is for continuous actions'],
-  ['trpo', mixed({ action: 'composite' }), {}, 'gsde is for continuous actions'],
+  ['ppo', corridor, {}, 'one array of continuous actions'],
+  ['trpo', mixed({ action: 'composite' }), {}, 'one array of continuous actions'],
   ['sac', echo, { memory: 'gru' }, 'gsde does not combine with memory'],
   ['sac', echo, { network: mlp }, 'Remove network or gsde'],
   ['ppo', echo, { hidden: [] }, 'Give hidden a layer'],

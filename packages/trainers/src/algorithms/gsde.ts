@@ -21,7 +21,8 @@ export function checkGsde({ gsde, hidden, network, memory }: GsdeOptions, env: E
   if (gsde === null) return;
   const actions = env.agents ? Object.values(env.agents).map(({ action }) => action) : [env.action];
   const other = actions.find((action) => !['bounded', 'unbounded'].includes(actionKind(action) ?? ''));
-  if (other) throw new UsageError(`gsde is for continuous actions, but the action is ${other}. Remove gsde.`);
+  if (other)
+    throw new UsageError(`gsde is for one array of continuous actions, but the action is ${other}. Remove gsde.`);
   if (memory) throw new UsageError('gsde does not combine with memory. Remove one of them.');
   if (network || hidden.length === 0) {
     const advice = network ? 'Remove network or gsde.' : 'Give hidden a layer, as in [64].';
