@@ -93,3 +93,18 @@ test.each([
   expect(rl(command)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   expect(read('notes/scores.csv')).toBe('mine');
 });
+
+test('a configuration keeps its colour, a curve of one point shows, and a missing overall score is explained', () => {
+  saved('e/1', 2, { algorithm: 'dqn' });
+  saved('e/2', 1);
+  saved('e/3', -2, { algorithm: 'dqn', env: 'Acrobot-v1' });
+  saved('e/4', -1, { env: 'Acrobot-v1' });
+  write('e/4/run.json', read('e/4/run.json').replace('{"steps":5,"returnMean":0},', ''));
+  expect(rl('compare e --out e').stdout).toContain('since no run on Acrobot-v1 is known to beat random play');
+  const svg = read('e/comparison.svg');
+  const legend = [...svg.matchAll(/fill="(#\w+)"\/>\n<text[^>]*>(\w+) \(1 run/g)].map(
+    ([, color, name]) => name + color,
+  );
+  expect(legend).toEqual(['dqn#0072b2', 'ppo#d55e00', 'ppo#d55e00', 'dqn#0072b2']);
+  expect(svg).toContain('r="3" fill="#d55e00"');
+});

@@ -28,21 +28,24 @@ function scaleOf(groups: readonly Group[]): ((value: number) => number) | undefi
   return best > zero ? (value) => (value - zero) / (best - zero) : undefined;
 }
 
-/** The configurations that were run on every environment, over all of those. */
-function overall(tasks: readonly (readonly Group[])[]): Panel[] {
+/** The configurations that were run on every environment, over all of those, or else why there is no such panel. */
+function overall(tasks: readonly (readonly Group[])[]): Panel | string {
   const scales = tasks.map(scaleOf);
-  if (tasks.length < 2 || scales.includes(undefined)) return [];
+  if (scales.includes(undefined))
+    return `no run on ${tasks[scales.indexOf(undefined)][0].env} is known to beat random play`;
   const entries = tasks[0].flatMap(({ label }): Entry[] => {
     const own = tasks.map((groups) => groups.find((group) => group.label === label));
     if (own.includes(undefined)) return [];
     const scores = own.map((group, i) => group!.runs.map((run) => scales[i]!(run.returnMean)));
     return [{ label, runs: scores.flat().length, ...estimate(scores), curve: [] }];
   });
-  return entries.length > 0 ? [{ env: 'All environments', quantity: 'Score', entries: bestFirst(entries) }] : [];
+  return entries.length > 0
+    ? { env: 'All environments', quantity: 'Score', entries: bestFirst(entries) }
+    : 'no configuration was run on each of them';
 }
 
 /** A panel for each environment and, if there are several, one for all of them. */
-export function compare(groups: readonly Group[]): Panel[] {
+export function compare(groups: readonly Group[]): { panels: Panel[]; notes: string[] } {
   const tasks = [...new Set(groups.map(({ env }) => env))].map((env) => groups.filter((group) => group.env === env));
   const panels = tasks.map((own): Panel => {
     const entries = own.map(({ label, runs }) => ({
@@ -53,5 +56,8 @@ export function compare(groups: readonly Group[]): Panel[] {
     }));
     return { env: own[0].env, quantity: 'Return', entries: bestFirst(entries) };
   });
-  return [...panels, ...overall(tasks)];
+  if (tasks.length < 2) return { panels, notes: [] };
+  const all = overall(tasks);
+  if (typeof all !== 'string') return { panels: [...panels, all], notes: [] };
+  return { panels, notes: [`There is no score over all environments, since ${all}.`] };
 }

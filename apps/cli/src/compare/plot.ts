@@ -56,7 +56,7 @@ function spanName(entries: readonly Entry[]): string {
   return `, with its 95% bootstrap interval${hasRange ? ', or dashed the range of too few seeds' : ''}`;
 }
 
-function curves(entries: readonly Entry[]): Block {
+function curves(entries: readonly Entry[], colors: readonly string[]): Block {
   const points = entries.flatMap(({ curve }) => curve);
   const end = Math.max(...points.map(({ steps }) => steps));
   const x = axis([0, end], LEFT, RIGHT, end);
@@ -69,12 +69,13 @@ function curves(entries: readonly Entry[]): Block {
     curve.map((point) => `${x.at(point.steps)},${y.at(value(point))}`).join(' ');
   const bands = entries.map(({ curve, interval }, i) => {
     const outline = `${trace(curve, (at) => spanOf(at)![0])} ${trace(curve.toReversed(), (at) => spanOf(at)![1])}`;
-    const edge = interval ? '' : ` stroke="${COLORS[i]}" stroke-width=".6" stroke-dasharray="3 3"`;
-    return `<polygon points="${outline}" fill="${COLORS[i]}" fill-opacity=".15"${edge}/>`;
+    const edge = interval ? '' : ` stroke="${colors[i]}" stroke-width=".6" stroke-dasharray="3 3"`;
+    return `<polygon points="${outline}" fill="${colors[i]}" fill-opacity=".15"${edge}/>`;
   });
-  const lines = entries.map(
-    ({ curve }, i) =>
-      `<polyline points="${trace(curve, (at) => at.returnMean)}" fill="none" stroke="${COLORS[i]}" stroke-width="2" stroke-linejoin="round"/>`,
+  const lines = entries.map(({ curve }, i) =>
+    curve.length === 1
+      ? `<circle cx="${x.at(curve[0].steps)}" cy="${y.at(curve[0].returnMean)}" r="3" fill="${colors[i]}"/>`
+      : `<polyline points="${trace(curve, (at) => at.returnMean)}" fill="none" stroke="${colors[i]}" stroke-width="2" stroke-linejoin="round"/>`,
   );
   return {
     height: CURVES_HEIGHT + 48,
@@ -94,7 +95,7 @@ const wrapped = (label: string): string[] =>
   label.match(new RegExp(`\\S.{0,${LABEL_LENGTH - 1}}(?=\\s|$)|\\S{${LABEL_LENGTH}}`, 'gu')) ?? [];
 
 /** A row for each entry, which is also the legend of the curves. */
-function bars(entries: readonly Entry[]): Block {
+function bars(entries: readonly Entry[], colors: readonly string[]): Block {
   const x = axis(
     entries.flatMap((entry) => [entry.interquartileMean!, ...(spanOf(entry) ?? [])]),
     BARS_LEFT,
@@ -110,10 +111,10 @@ function bars(entries: readonly Entry[]): Block {
     const stroke = interval ? 'stroke-width="10" stroke-opacity=".4"' : 'stroke-width="2" stroke-dasharray="4 3"';
     const figures = formatReturn(interquartileMean!) + (span ? ` (${formatSpan(span)})` : '');
     return [
-      `<rect x="${LEFT}" y="${y - 5}" width="10" height="10" fill="${COLORS[i]}"/>`,
+      `<rect x="${LEFT}" y="${y - 5}" width="10" height="10" fill="${colors[i]}"/>`,
       ...lines.map((line, at) => text(LEFT + 16, y + 4 + LINE_HEIGHT * at, line)),
-      ...(span ? [`<path d="M${x.at(span[0])} ${y}H${x.at(span[1])}" stroke="${COLORS[i]}" ${stroke}/>`] : []),
-      `<circle cx="${x.at(interquartileMean!)}" cy="${y}" r="4" fill="${COLORS[i]}"><title>${figures}</title></circle>`,
+      ...(span ? [`<path d="M${x.at(span[0])} ${y}H${x.at(span[1])}" stroke="${colors[i]}" ${stroke}/>`] : []),
+      `<circle cx="${x.at(interquartileMean!)}" cy="${y}" r="4" fill="${colors[i]}"><title>${figures}</title></circle>`,
     ];
   });
   return {
@@ -126,23 +127,30 @@ function bars(entries: readonly Entry[]): Block {
   };
 }
 
-function blocksOf({ env, quantity, entries }: Panel): Block[] {
-  const shown = entries.slice(0, COLORS.length);
+const shownOf = ({ entries }: Panel): Entry[] => entries.slice(0, COLORS.length);
+
+/** @param labels - Those of all panels. If there are colours enough, a configuration has the same one in each. */
+function blocksOf(panel: Panel, labels: readonly string[]): Block[] {
+  const { env, quantity, entries } = panel;
+  const shown = shownOf(panel);
+  const colors = labels.length > COLORS.length ? COLORS : shown.map(({ label }) => COLORS[labels.indexOf(label)]);
   const part = shown.length < entries.length ? `: the best ${shown.length} of ${entries.length} configurations` : '';
   const hasCurves = shown.some(({ curve }) => curve.length > 0);
   const final = quantity === 'Return' ? 'final return' : 'score (random play 0, best run 1)';
   return [
     heading(env + part, 'font-size="16" font-weight="bold"'),
-    ...(hasCurves ? [heading(`Mean training return${spanName(shown)}`), curves(shown)] : []),
+    ...(hasCurves ? [heading(`Mean training return${spanName(shown)}`), curves(shown, colors)] : []),
     heading(`IQM of the ${final}${spanName(shown)}`),
-    bars(shown),
+    bars(shown, colors),
   ];
 }
 
 /** One picture with each panel's mean curves and final scores. It has no script, and loads nothing. */
 export function plot(panels: readonly Panel[]): string {
   let height = 16;
-  const groups = panels.flatMap(blocksOf).map((block) => {
+  const labels = [...new Set(panels.flatMap(shownOf).map(({ label }) => label))];
+  const blocks = panels.flatMap((panel) => blocksOf(panel, labels));
+  const groups = blocks.map((block) => {
     const group = [`<g transform="translate(0 ${height})">`, ...block.elements, '</g>'].join('\n');
     height += block.height;
     return group;
