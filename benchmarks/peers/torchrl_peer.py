@@ -10,6 +10,7 @@ import envs
 import losses
 import memory
 import pixels
+import planners
 import updates
 import values
 from serve import Workload, serve
@@ -20,6 +21,7 @@ if __name__ == "__main__":
         *(envs.rollout, envs.step_mdp, envs.collect, envs.collect_with_policy),
         *(losses.loss, losses.loss_check, values.estimator, updates.sac, updates.ppo, updates.product),
         updates.recurrent_ppo,
+        planners.plan,
         *(memory.decision_transformer, memory.decision_transformer_check, memory.recurrent_sac),
         dreamer.dreamer,
         *(pixels.nature_dqn, pixels.nature_dqn_check),

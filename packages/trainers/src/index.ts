@@ -47,6 +47,7 @@ export type { LiveRun } from './run/drive.js';
 export type { EvaluationOptions, LogEntry, Logger, MonitorOptions } from './run/monitor.js';
 export { tensorEnvReason } from './run/one-call.js';
 export { withChoices, type ChosenRequest, type OpenRequest } from './run/open-request.js';
+export * from './planning/index.js';
 export { planRun } from './run/plan.js';
 export type { EarlierRun, RunRequest } from './run/request.js';
 export { seedBatch, type SeedBatch } from './run/seed-batch.js';

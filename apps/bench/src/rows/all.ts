@@ -8,6 +8,7 @@ import { HINDSIGHT_ROWS } from './hindsight.js';
 import { LOSS_ROWS } from './losses.js';
 import { MEMORY_ROWS } from './memory.js';
 import { SCATTERING_ROW } from './scattering.js';
+import { PLANNER_ROWS } from './planners.js';
 import { PIXEL_ROW } from './pixels.js';
 import { QUANTILE_ROWS } from './quantile-updates.js';
 import { STEP_MDP_ROWS } from './step-mdp.js';
@@ -28,6 +29,7 @@ export const ROWS: readonly Row[] = [
   DREAMER_ROW,
   ...TRPO_AND_GSDE_ROWS,
   ...QUANTILE_ROWS,
+  ...PLANNER_ROWS,
   PIXEL_ROW,
   ...MEMORY_ROWS,
   ...BOARD_AND_SET_ROWS,
