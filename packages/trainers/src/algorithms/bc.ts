@@ -16,7 +16,8 @@ export const bc = defineAlgorithm({
 
   build(task, options) {
     const actor = task.actor() as Actor;
-    const optimizer = adam({ actor }, { learningRate: task.updateSchedule(options.learningRate) });
+    const trained = { actor, ...(task.memory && { memory: task.memory }) };
+    const optimizer = adam(trained, { learningRate: task.updateSchedule(options.learningRate) });
     return { actor, loss: cloningLoss({ actor }), optimizers: { actor: optimizer } };
   },
 });
