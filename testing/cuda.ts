@@ -61,7 +61,6 @@ export function emulatorControls() {
   return {
     reset: library.func('void emulatorReset(const char *failure)'),
     calls: library.func('int emulatorCalls(const char *name)'),
-    become: library.func('void emulatorBecome(int capability, int multiprocessors)'),
     held: library.func('int emulatorHeld()'),
   };
 }

@@ -48,7 +48,7 @@ std::set<const void *> handles;
 std::map<std::string, int> calls;
 std::string planned = getenv("RL_EMULATOR_FAIL") ? getenv("RL_EMULATOR_FAIL") : "", fault;
 size_t capacity = setting("RL_EMULATOR_BYTES", size_t(1) << 30), inUse = 0;
-int capability = setting("RL_EMULATOR_CAPABILITY", 90), multiprocessors = 132;
+const int capability = setting("RL_EMULATOR_CAPABILITY", 90), multiprocessors = 132;
 bool initialised = false;
 CUctx_st primary;
 thread_local CUcontext current;
@@ -378,6 +378,5 @@ extern "C" {
 void emulatorReset(const char *failure) { fault.clear(), calls.clear(), planned = failure; }
 /** Also counts each "upload", "download" and "launch" that has run, within a graph or not. */
 int emulatorCalls(const char *name) { return calls[name]; }
-void emulatorBecome(int newCapability, int count) { capability = newCapability, multiprocessors = count; }
 int emulatorHeld() { return handles.size() + allocations.size() + pinned.size(); }
 }

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { TOOLKITS } from '../../../testing/cuda.js';
-import { onRuntimes } from '../../../testing/runtimes.js';
+import { onEmulator, onRuntimes } from '../../../testing/runtimes.js';
 import { OWN_PROCESS, sandbox } from './testing/sandbox.js';
 
 const { folder, write, rl, json } = sandbox();
@@ -44,16 +44,18 @@ test('without its package, tfjs-cuda exits 2 and names it', () => {
 onRuntimes(['cuda'], (runtime) => {
   test('a run agrees with one on the processor, and can be evaluated there', () => expectPortable(runtime));
 
+  test('workers act with the weights that the GPU has learned', () => {
+    const hash = (workers) => json(`train ${TINY} --runtime cuda --workers ${workers}`).weightsSha256;
+    expect(hash(1)).toBe(hash(0));
+  });
+});
+
+onEmulator(() => {
   test('a run learns on the GPU and acts on the processor', () => {
     // Each of the four updates is one launch of a graph, and nothing else is.
     const status = (launches) =>
       rlWith({ RL_EMULATOR_FAIL: `cuGraphLaunch:719:${launches}` }, `train ${TINY} --runtime cuda`).status;
     expect([status(3), status(4)]).toEqual([1, 0]);
-  });
-
-  test('workers act with the weights that the GPU has learned', () => {
-    const hash = (workers) => json(`train ${TINY} --runtime cuda --workers ${workers}`).weightsSha256;
-    expect(hash(1)).toBe(hash(0));
   });
 
   test.each([

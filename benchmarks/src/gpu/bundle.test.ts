@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { onRuntimes } from '../../../testing/runtimes.js';
+import { onEmulator } from '../../../testing/runtimes.js';
 import { V8_FLAGS } from '../../../testing/v8-flags.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'rl-bundle-'));
@@ -23,7 +23,7 @@ const run = (env) =>
   node(['bundle/run.mjs', '--cases', 'sac-plain', '--steps', '102', '--rows', 'dqn.*reduce-overhead-None'], env);
 const results = () => JSON.parse(readFileSync(join(folder, 'gpu-results.json'), 'utf8'));
 
-onRuntimes(['cuda'], () => {
+onEmulator(() => {
   beforeAll(() => {
     const { stdout, stderr } = bundle('bundle');
     expect(stderr).toBe('');

@@ -11,7 +11,7 @@ import { totalLoss } from '@rl/objectives';
 import { toArrays, toTensors, useRuntime } from '@rl/runtime';
 import { assertAllClose, ndarray } from '@rl/tensor';
 import { TOOLKITS } from '../../../testing/cuda.js';
-import { onRuntimes } from '../../../testing/runtimes.js';
+import { ON_GPU, onRuntimes } from '../../../testing/runtimes.js';
 import { V8_FLAGS } from '../../../testing/v8-flags.mjs';
 import { parseCase } from './case.js';
 import { makeLayersModel } from './loss-parts.js';
@@ -41,7 +41,7 @@ onRuntimes(['native', 'wasm', 'tfjs-cpu', 'cuda', 'tfjs-node'], (runtime) => {
     expect(status).toBe(0);
   });
 
-  if (runtime !== 'cuda') return;
+  if (runtime !== 'cuda' || ON_GPU) return;
   test('the real NVRTC builds the source that the emulator ran, for sm_80 and sm_90', async () => {
     // What the emulator caches as machine code is the source, with a zero after it.
     const files = readdirSync(cache).filter((file) => file.endsWith('.cubin'));

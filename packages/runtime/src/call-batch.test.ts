@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs-core';
 import { expect, test } from '@jest/globals';
 import { ndarray, Rng } from '@rl/tensor';
 import { deviceTraffic } from '../../../testing/cuda.js';
+import { ON_GPU } from '../../../testing/runtimes.js';
 import { callBatch, compile, guard, GuardError, scan, tensorRng } from './index.js';
 import { COMPILED, sample, usingRuntimes } from './testing/harness.js';
 
@@ -48,7 +49,7 @@ usingRuntimes([...COMPILED, 'tfjs-cpu'], (runtime) => {
     for (const fn of [...singles, ...batched]) fn.close();
   });
 
-  if (runtime === 'cuda')
+  if (runtime === 'cuda' && !ON_GPU)
     test('a batch takes the launches and the one wait of a single call', async () => {
       const traffic = async (seeds) => {
         const batch = callBatch();

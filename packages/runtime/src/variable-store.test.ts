@@ -3,7 +3,7 @@ import { expect, test } from '@jest/globals';
 import { assertEqual, Rng, zeros } from '@rl/tensor';
 import fc from 'fast-check';
 import { deviceTraffic } from '../../../testing/cuda.js';
-import { onRuntimes } from '../../../testing/runtimes.js';
+import { onEmulator, onRuntimes } from '../../../testing/runtimes.js';
 import { compile, toArrays, useRuntime, when } from './index.js';
 import { COMPILED, EVERY, runOnce, usingRuntimes } from './testing/harness.js';
 
@@ -156,7 +156,7 @@ onRuntimes(['native', 'cuda'], (other) => {
   });
 });
 
-onRuntimes(['cuda'], () => {
+onEmulator(() => {
   test.each([1, 4])('a variable that the processor reads after %i runs costs no wait of its own', async (runs) => {
     const v = counter();
     await useRuntime('wasm');

@@ -1,10 +1,10 @@
 import { expect, test } from '@jest/globals';
 import { useRuntime } from '@rl/runtime';
 import { deviceTraffic } from '../../../../testing/cuda.js';
-import { onRuntimes } from '../../../../testing/runtimes.js';
+import { onEmulator } from '../../../../testing/runtimes.js';
 import { UPDATE_ROWS } from './updates.js';
 
-onRuntimes(['cuda'], () => {
+onEmulator(() => {
   test.each(['update-ppo-gru', 'update-ppo-lstm'])('%s takes at most 60 launches', async (name) => {
     await useRuntime('cuda');
     const update = await UPDATE_ROWS.find((row) => row.name === name).prepare();

@@ -4,14 +4,14 @@ import { afterEach, beforeAll, expect, test } from '@jest/globals';
 import { GuardError, loadProgram } from '@rl/compiler';
 import { assertEqual, ndarray, UsageError, zeros } from '@rl/tensor';
 import { deviceTraffic, emulatorControls } from '../../../../testing/cuda.js';
-import { onRuntimes } from '../../../../testing/runtimes.js';
+import { onEmulator } from '../../../../testing/runtimes.js';
 import { everything, programOf, sample, scaling } from '../testing/programs.js';
 import { DRIVER } from './declarations.js';
 
 const { program, input } = everything(3, 4, 5, []);
 const load = (which = program) => loadProgram(which, { runtime: 'cuda' });
 
-onRuntimes(['cuda'], () => {
+onEmulator(() => {
   let emulator;
   beforeAll(() => {
     emulator = emulatorControls();

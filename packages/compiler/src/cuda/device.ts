@@ -3,6 +3,7 @@ import { messageOf } from '@rl/tensor/internal';
 import { cachedLibrary, openCache } from '../native/cache.js';
 import { Unavailable, type CudaPart, type Device } from '../target.js';
 import { Context, findGpu, openDriver } from './driver.js';
+import type { Hardware } from './hardware.js';
 import { DeviceStorage } from './memory.js';
 import { findNvrtc, Nvrtc } from './nvrtc.js';
 import { CudaStep } from './step.js';
@@ -11,8 +12,12 @@ import { CudaStep } from './step.js';
 const OLDEST_CAPABILITY = 70;
 const TRIAL = 'extern "C" __global__ void trial(){}';
 
-/** Generated CUDA, built by NVRTC and launched through the driver. */
-export function openCuda(): Device {
+/**
+ * Generated CUDA, built by NVRTC and launched through the driver.
+ *
+ * @param shapedFor - The hardware that the kernels are tiled for, if it is not the GPU that runs them.
+ */
+export function openCuda(shapedFor?: Hardware): Device {
   const driver = openDriver();
   const gpu = findGpu(driver);
   if (gpu.capability < OLDEST_CAPABILITY) {
@@ -29,7 +34,7 @@ export function openCuda(): Device {
   let context: Context;
   try {
     // The GPU may be full or reserved, NVRTC may lack its builtins, and the driver may not take what it builds.
-    context = new Context(driver.api, gpu);
+    context = new Context(driver.api, { ...gpu, ...shapedFor });
     const module = [null];
     context.enter().cuModuleLoadData(module, nvrtc.compile(TRIAL, architecture));
     context.enter().cuModuleUnload(module[0]);

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { afterEach, beforeAll, expect, test } from '@jest/globals';
 import { emulatorControls } from '../../../../testing/cuda.js';
-import { onRuntimes } from '../../../../testing/runtimes.js';
+import { onEmulator } from '../../../../testing/runtimes.js';
 import { Context, findGpu, openDriver } from './driver.js';
 import { result } from './foreign.js';
 import { findNvrtc } from './nvrtc.js';
@@ -36,7 +36,7 @@ const SOURCE = [REVERSE, ...FAULTY.map(([, body]) => body)]
   )
   .join('\n');
 
-onRuntimes(['cuda'], () => {
+onEmulator(() => {
   let context, module;
   beforeAll(() => {
     const driver = openDriver();

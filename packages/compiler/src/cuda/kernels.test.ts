@@ -2,7 +2,7 @@ import { expect, test } from '@jest/globals';
 import { loadProgram } from '@rl/compiler';
 import { assertAllClose, assertEqual, zeros } from '@rl/tensor';
 import { TOOLKITS } from '../../../../testing/cuda.js';
-import { onRuntimes } from '../../../../testing/runtimes.js';
+import { onEmulator, onRuntimes } from '../../../../testing/runtimes.js';
 import { everything, programOf, sample } from '../testing/programs.js';
 import { Nvrtc } from './nvrtc.js';
 import { plan } from './plan.js';
@@ -71,7 +71,9 @@ onRuntimes(['cuda'], () => {
     expect(plan(program.graph, H100).launches.map(({ pointers }) => pointers.length)).toEqual([511, 89]);
     assertEqual(run('cuda', { program, input: {} }).weights, run('wasm', { program, input: {} }).weights);
   });
+});
 
+onEmulator(() => {
   test.each(TOOLKITS.flatMap(({ major, lib }) => [80, 90].map((sm) => [major, sm, lib])))(
     'NVRTC %i builds every kind of kernel for sm_%i',
     (major, sm, lib) => {

@@ -1,7 +1,7 @@
-import { afterAll, expect, test } from '@jest/globals';
+import { expect, test } from '@jest/globals';
 import { assertAllClose, assertEqual, zeros } from '@rl/tensor';
-import { emulatorControls, TOOLKITS } from '../../../../testing/cuda.js';
-import { onRuntimes } from '../../../../testing/runtimes.js';
+import { TOOLKITS } from '../../../../testing/cuda.js';
+import { onEmulator, onRuntimes } from '../../../../testing/runtimes.js';
 import { executableOn } from '../executable.js';
 import { GraphBuilder } from '../graph/builder.js';
 import { openTarget } from '../targets.js';
@@ -29,11 +29,6 @@ function run(target, { graph, outputs, input }) {
   executable.run(...[Object.values(input), results].map((arrays) => arrays.map(({ data }) => data)));
   executable.close();
   return Object.fromEntries(outputs.map(([name], i) => [name, results[i]]));
-}
-
-function emulated({ capability, multiprocessors }) {
-  emulatorControls().become(capability, multiprocessors);
-  return openCuda();
 }
 
 /** Products in three pieces, with partial tiles, whose operands lie in each direction and load by 32 and by 128 bits. */
@@ -99,14 +94,12 @@ test('the tensor cores are used where they are faster', () => {
 });
 
 onRuntimes(['cuda'], () => {
-  afterAll(() => emulatorControls().become(H100.capability, H100.multiprocessors));
-
   test.each([75, 90])('on sm_%i, split or not and in tiles of any size, a product has the same bits', (capability) => {
     const example = products();
     const [split, large] = [132, 1].map((multiprocessors) => ({ capability, multiprocessors }));
     expect([blocksOf(example, split), blocksOf(example, large)]).toEqual([[27, 13], [4]]);
-    const result = run(emulated(split), example);
-    assertEqual(run(emulated(large), example), result);
+    const result = run(openCuda(split), example);
+    assertEqual(run(openCuda(large), example), result);
 
     // Against sums in float64, to within the rounding of float32. One TF32 product would be a thousand times as far off.
     const { x, w, bias } = example.input;
@@ -124,11 +117,13 @@ onRuntimes(['cuda'], () => {
     const example = recurrence(231);
     const tiny = { ...H100, multiprocessors: 1 };
     expect([H100, tiny].map((hardware) => blocksOf(example, hardware).length)).toEqual([4, 15]);
-    const result = run(emulated(H100), example);
-    assertEqual(run(emulated(tiny), example), result);
+    const result = run(openCuda(H100), example);
+    assertEqual(run(openCuda(tiny), example), result);
     assertAllClose(result, run(openTarget('wasm'), example), { rtol: 1e-5, atol: 1e-5 });
   });
+});
 
+onEmulator(() => {
   test('NVRTC builds the large tiles and the recurrent layer, and NVRTC 12 builds for the V100', () => {
     const [old, recent] = TOOLKITS.map(({ major, lib }) => new Nvrtc(`${lib}/libnvrtc.so.${major}`));
     const build = (nvrtc, { graph }, hardware) => nvrtc.compile(plan(graph, hardware).source, hardware.capability);

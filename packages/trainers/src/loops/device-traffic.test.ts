@@ -3,7 +3,7 @@ import { builtInEnv } from '@rl/envs';
 import { useRuntime } from '@rl/runtime';
 import { builtInTensorEnv } from '@rl/tensor-envs';
 import { deviceTraffic } from '../../../../testing/cuda.js';
-import { onRuntimes } from '../../../../testing/runtimes.js';
+import { onEmulator } from '../../../../testing/runtimes.js';
 import { ppo, sac } from '../index.js';
 import { PartRegistry } from '../model/registry.js';
 import { planRun } from '../run/plan.js';
@@ -23,7 +23,7 @@ async function trafficOfRound(request, earlier) {
   }
 }
 
-onRuntimes(['cuda'], () => {
+onEmulator(() => {
   test('an iteration on a tensor environment is one graph and one wait, and uploads nothing', async () => {
     const algorithm = ppo({ hidden: [4], envs: 3, stepsPerEnv: 8, epochs: 2, batchSize: 12 });
     const traffic = await trafficOfRound({ algorithm, env: builtInTensorEnv('TensorCartPole-v1') }, 1);

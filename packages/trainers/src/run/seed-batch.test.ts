@@ -5,7 +5,7 @@ import { useRuntime } from '@rl/runtime';
 import { decodeState } from '@rl/tensor';
 import { builtInTensorEnv } from '@rl/tensor-envs';
 import { trafficSoFar } from '../../../../testing/cuda.js';
-import { onRuntimes } from '../../../../testing/runtimes.js';
+import { onEmulator } from '../../../../testing/runtimes.js';
 import { ppo, seedBatch, train } from '../index.js';
 import { memoryStore } from '../testing/memory-store.js';
 
@@ -74,7 +74,7 @@ test('a run on an ordinary environment is refused', async () => {
   );
 });
 
-onRuntimes(['cuda'], (runtime) => {
+onEmulator((runtime) => {
   test('an iteration of two seeds is one CUDA graph', async () => {
     await useRuntime(runtime);
     const graphs = [];
