@@ -5,12 +5,13 @@ import { afterEach, beforeAll, beforeEach, describe, expect, jest, test } from '
 import { bounded, builtInEnv, defineEnv } from '@rl/envs';
 import { useRuntime } from '@rl/runtime';
 import { assertEqual, isNdArray, ndarray, Rng } from '@rl/tensor';
-import { mappo, ppo, train } from '@rl/trainers';
+import { iqn, mappo, ppo, sac, train } from '@rl/trainers';
 import { saveRun } from '@rl/trainers/node';
 import { keysFrom } from '../../../../packages/export/src/testing/drawing-policies.js';
 import { noiseFor } from '../../../../packages/export/src/testing/noise.js';
 import { HAS_READERS, NO_READERS, readOutside } from '../../../../packages/export/src/testing/outside-readers.js';
 import { mixedField, pointing } from '../../../../packages/trainers/src/testing/layouts.js';
+import mixed from '../../../../packages/trainers/src/testing/mixed.mjs';
 import vault from '../../../../packages/trainers/src/testing/vault.mjs';
 import { testOnPosix } from '../../../../testing/platforms.js';
 import { describeIf } from '../../../../testing/runtimes.js';
@@ -31,6 +32,7 @@ const POINTING = defineEnv({
 });
 
 const SHORT = { envs: 8, stepsPerEnv: 32, batchSize: 64, epochs: 4, learningRate: 0.003 };
+const REPLAY = { hidden: [16], warmupSteps: 2000 };
 const RUNS = {
   'feed-forward': { env: builtInEnv('Pendulum-v1'), algorithm: ppo(SHORT) },
   convolutional: { env: POINTING, algorithm: ppo(SHORT) },
@@ -38,6 +40,8 @@ const RUNS = {
   'cell-actions': { env: pointing([3, 4]), algorithm: ppo({ ...SHORT, epochs: 1 }) },
   recurrent: { env: builtInEnv('Pendulum-v1'), algorithm: ppo({ ...SHORT, memory: { cell: 'lstm', size: 16 } }) },
   'masked-team': { env: vault(), algorithm: mappo({ ...SHORT, memory: { cell: 'gru', size: 16 } }) },
+  'hybrid-action': { env: mixed({ action: 'composite', mask: true }), algorithm: sac(REPLAY) },
+  'implicit-quantile': { env: mixed({ action: 'discrete parts', mask: true }), algorithm: iqn(REPLAY) },
   sampling: { env: builtInEnv('Pendulum-v1'), algorithm: ppo(SHORT), actions: 'sample' },
 };
 
