@@ -26,7 +26,11 @@ test.each([
   ['env: CartPole-v1\nenv.length: 5', [], ':2: CartPole-v1 has no option env.length'],
   ['gamma: 0.9\nalgorithm: pop', [], ':2: Unknown algorithm'],
   ['algorithm: ppo\nenv: CartPole-v7', [], ':2: '],
-  ['env: CartPole-v1\nalgorithm: sac\nmemory: gru', ['env=Pendulum-v1'], ':3: sac cannot train a policy with memory'],
+  [
+    'env: CartPole-v1\nalgorithm: dreamer\nmemory: gru',
+    ['env=Pendulum-v1'],
+    ':3: dreamer cannot train a policy with memory',
+  ],
 ])('the mistake in %j is reported with its line', async (text, set, message) => {
   await expect(readRequest({}, { config: write('bad.yaml', text), set })).rejects.toThrow(`bad.yaml${message}`);
 });

@@ -26,6 +26,14 @@ const SMALL = {
   mixerWidth: 2,
   support: { min: 0, max: 5, atoms: 3 },
 };
+/** For the algorithms whose own sizes would make a large fixture. */
+const OWN_SIZES = {
+  'qr-dqn': { quantiles: 3 },
+  iqn: { quantiles: 2, policyQuantiles: 2, cosines: 2, embeddingSize: 2, headHidden: [2] },
+  tqc: { quantiles: 3, droppedQuantiles: 1 },
+  dreamer: { beliefSize: 2, latents: 2, classes: 2, sequenceLength: 2, horizon: 2 },
+  'decision-transformer': { context: 2, size: 4, layers: 1 },
+};
 
 const short = (id) => builtInEnv(id, { maxSteps: 5 });
 
@@ -83,7 +91,7 @@ function recorded(env) {
 function requestOf(name, env, options = {}, more = {}) {
   const { defaults, needsDataset } = ALGORITHMS.find((listing) => listing.name === name);
   const small = Object.fromEntries(Object.entries(SMALL).filter(([key]) => key in defaults));
-  const algorithm = algorithmNamed(name, { ...small, ...options });
+  const algorithm = algorithmNamed(name, { ...small, ...OWN_SIZES[name], ...options });
   return {
     algorithm,
     env,
@@ -213,6 +221,8 @@ export const RUN_CASES = {
   'run-ppo-self-play': stoppedRun('ppo', builtInEnv('TicTacToe-v0'), {}, { selfPlay: { poolSize: 2, copyEvery: 8 } }),
   'run-ppo-agents-memory': stoppedRun(...EVERYTHING),
   'run-sac-prioritized': stoppedRun('sac', short('Pendulum-v1'), { ...NORMALIZED, prioritized: {}, nSteps: 2 }),
+  'run-sac-gsde': stoppedRun('sac', short('Pendulum-v1'), { gsde: 3 }),
+  'run-sac-hindsight': stoppedRun('sac', short('PointReach-v0'), { hindsight: 2, nSteps: 2 }),
   'run-td3-correlated-noise': stoppedRun('td3', short('Pendulum-v1'), { exploration: 'ornstein-uhlenbeck' }),
   'run-dqn-memory': stoppedRun('dqn', short('CartPole-v1'), {
     memory: { ...MEMORY, cell: 'gru', burnIn: 1 },
