@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs-core';
-import { beforeAll, expect, test } from '@jest/globals';
+import { beforeAll, test } from '@jest/globals';
 import { compile, useRuntime } from '@rl/runtime';
 import { assertAllClose, Rng } from '@rl/tensor';
 import { sliceAt, trajectoryTransformer } from '../index.js';

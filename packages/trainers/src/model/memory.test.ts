@@ -5,7 +5,7 @@ import { collector, programPolicy, randomPolicy } from '@rl/collectors';
 import { withNStepReturns } from '@rl/objectives';
 import { tensorRng, toArrays, toTensors, useRuntime, withGradients } from '@rl/runtime';
 import { assertAllClose, assertEqual, ndarray, Rng, TensorDict } from '@rl/tensor';
-import { algorithmNamed, bc, dqn, ppo, td3, train } from '../index.js';
+import { algorithmNamed, bc, dqn, ppo, train } from '../index.js';
 import { StoredSequences } from '../loops/stored-sequences.js';
 import cue from '../testing/cue.mjs';
 import mixed from '../testing/mixed.mjs';
