@@ -171,7 +171,7 @@ class Line(gymnasium.Env):
 
     def __init__(self, goal: str = "plain") -> None:
         if goal == "plain":
-            self.compute_reward = lambda achieved, desired, _: np.float32(10 * achieved + desired)
+            self.compute_reward: Any = lambda achieved, desired, _: np.float32(10 * achieved + desired)
             self.compute_terminated = lambda achieved, desired, _: achieved == desired
         if goal == "info":
             self.compute_reward = lambda _, __, info: info["distance"]
