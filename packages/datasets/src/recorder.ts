@@ -155,7 +155,8 @@ export function playRecorder(env: {
     step(given, outcome) {
       if (!now) throw new UsageError(`${WHERE}: no episode is running. Call begin(observation) at the start of each.`);
       const { reward, terminated, truncated = false } = outcome ?? {};
-      if (!Number.isFinite(Math.fround(reward)) || typeof terminated !== 'boolean' || typeof truncated !== 'boolean') {
+      const isReward = typeof reward === 'number' && Number.isFinite(Math.fround(reward));
+      if (!isReward || typeof terminated !== 'boolean' || typeof truncated !== 'boolean') {
         const got = 'then' in Object(outcome) ? 'a promise' : describeGiven({ reward, terminated });
         throw new UsageError(`${WHERE}: step takes an action and { observation, reward, terminated }; got ${got}.`);
       }

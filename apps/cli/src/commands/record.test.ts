@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from '@jest/globals';
 import { openDataset } from '@rl/datasets';
@@ -6,7 +6,15 @@ import { sandbox } from '../testing/sandbox.js';
 
 const { folder, rl } = sandbox();
 
+const SCRIPTS = {
+  'push.ts': 'export default (car: { velocity: number }) => (car.velocity < 0 ? 0 : 2);',
+  'wide.js': 'export default () => 3;',
+  'late.js': 'export default async () => 0;',
+  'none.js': 'export const play = () => 0;',
+};
+
 beforeAll(() => {
+  for (const [name, text] of Object.entries(SCRIPTS)) writeFileSync(join(folder, name), text);
   expect(rl('train ppo Pendulum-v1 --steps 1 --runtime wasm --out run')).toMatchObject({ status: 0 });
 });
 
@@ -38,6 +46,37 @@ test('an offline algorithm trains on a recording, in the environment that it nam
   ]) {
     expect(train(rest)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
   }
+});
+
+test("a script plays from the game's state, and gail refuses that recording for another game", async () => {
+  const { steps, returnMean } = JSON.parse(
+    rl('record ./push.ts --env MountainCar-v0 --episodes 2 --output push.npz --json').stdout,
+  );
+  using dataset = await openDataset(join(folder, 'push.npz'));
+  expect(dataset).toMatchObject({ format: 'npz', envId: 'MountainCar-v0', episodes: 2, steps });
+  const { observation, action, next } = (await dataset[Symbol.asyncIterator]().next()).value.fields;
+  expect([...action.data]).toEqual([...action.data].map((_, i) => (observation.data[2 * i + 1] < 0 ? 0 : 2)));
+  expect([next.terminated.data.filter(Boolean).length, returnMean]).toEqual([2, -steps / 2]);
+
+  expect(rl('train gail Acrobot-v1 --dataset push.npz --out other')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/dataset's observation is .*\[2\].*environment's is .*\[6\]/),
+  });
+  expect(existsSync(join(folder, 'other'))).toBe(false);
+});
+
+test.each([
+  ['./push.ts', /name the environment/],
+  ['./push.ts --env MountainCar-v0 --best', /--best is for a trained run/],
+  ['./push.ts --env Tag-v0', /cannot hold many agents/],
+  ['./wide.js --env MountainCar-v0', /wide.js failed.*action.*3/],
+  ['./late.js --env MountainCar-v0', /not a promise/],
+  ['./none.js --env MountainCar-v0', /exports no script/],
+  ['./lost.js --env MountainCar-v0', /no script at/],
+])('rl record %s exits 2, and writes nothing', (line, message) => {
+  const { status, stderr } = rl(`record ${line} --episodes 1 --output none.npz`);
+  expect([status, existsSync(join(folder, 'none.npz'))]).toEqual([2, false]);
+  expect(stderr).toMatch(message);
 });
 
 test.each([

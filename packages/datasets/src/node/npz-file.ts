@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { crc32 } from 'node:zlib';
 import { UsageError } from '@rl/tensor';
-import { formatShape, sizeOf } from '@rl/tensor/internal';
+import { formatShape, messageOf, sizeOf } from '@rl/tensor/internal';
 import yauzl from 'yauzl';
 import type { ArrayFile } from '../flat-layout.js';
 import { readNpyHeader, type NpyHeader } from '../npy-header.js';
@@ -60,6 +60,8 @@ async function readSpecs(path: string, zip: yauzl.ZipFile, entry: yauzl.Entry): 
   const member = new Member(path, entry, await zip.openReadStreamPromise(entry));
   try {
     return decodeSpecs(await member.next(entry.uncompressedSize));
+  } catch (cause) {
+    throw new UsageError(`The specs in ${path} cannot be read. ${messageOf(cause)}`, { cause });
   } finally {
     member.close();
   }
