@@ -47,9 +47,9 @@ export const gail = defineAlgorithm({
       "The discriminator's step size. Lower it if the policy falls behind, and policyScore stays near 0.",
     ),
   },
-  defaults: { gamma: 0.95 },
+  defaults: { epochs: 5 },
   fixed: { novelty: null, normalizeReward: false },
-  presets: { 'Pendulum-v1': { steps: 300_000 } },
+  presets: { 'Rally-v0': { steps: 300_000 } },
 
   check(options, env) {
     ACTOR_CRITIC.check(options, env);
