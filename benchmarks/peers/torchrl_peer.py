@@ -7,6 +7,7 @@ import boards_and_sets
 import buffers
 import dreamer
 import envs
+import imitation
 import losses
 import memory
 import pixels
@@ -24,6 +25,7 @@ if __name__ == "__main__":
         planners.plan,
         *(memory.decision_transformer, memory.decision_transformer_check, memory.recurrent_sac),
         dreamer.dreamer,
+        *(imitation.discrete_iql, imitation.gail),
         *(pixels.nature_dqn, pixels.nature_dqn_check),
         *(boards_and_sets.small_ppo, boards_and_sets.small_ppo_check),
         *(boards_and_sets.small_forward, boards_and_sets.small_forward_check),

@@ -18,7 +18,7 @@ from torchrl.modules import (
     ValueOperator,
     set_recurrent_mode,
 )
-from torchrl.objectives import ClipPPOLoss, SACLoss, SoftUpdate
+from torchrl.objectives import ClipPPOLoss, IQLLoss, SACLoss, SoftUpdate
 
 OBSERVATIONS, ACTIONS, BATCHES = 17, 6, 8
 
@@ -38,7 +38,7 @@ def updating(
 ) -> Workload:
     parameters = [parameter for parameter in loss.parameters() if parameter.requires_grad]
     optimizer = torch.optim.Adam(parameters, lr=3e-4, fused=True)
-    targets = SoftUpdate(loss, tau=0.005) if isinstance(loss, SACLoss) else None
+    targets = SoftUpdate(loss, tau=0.005) if isinstance(loss, SACLoss | IQLLoss) else None
 
     def total(batch: TensorDict) -> torch.Tensor:
         return sum(value for key, value in loss(batch).items() if key.startswith("loss"))

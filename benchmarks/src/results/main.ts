@@ -10,6 +10,7 @@ import { AGENTS_HEAD, agentsRow } from './agents.js';
 import { drawCurves } from './chart.js';
 import { mixedDataset } from './datasets.js';
 import { gameRow, GAMES_HEAD } from './games.js';
+import { IMITATED_ENV, imitationTable } from './imitation.js';
 import { runOf } from './runs.js';
 import { TASKS, type Task } from './tasks.js';
 
@@ -76,4 +77,6 @@ for (const task of TASKS.filter(({ algorithm, env }) => filter.test(`${algorithm
 }
 if (games !== GAMES_HEAD) process.stdout.write(`\n${games}`);
 if (agents !== AGENTS_HEAD) process.stdout.write(`\n${agents}`);
-if (values.filter === undefined) writeDocs({ table, games, agents }, results);
+const imitation = filter.test(`gail ${IMITATED_ENV}`) ? await imitationTable(values.runs, seeds) : '';
+if (imitation) process.stdout.write(`\n${imitation}`);
+if (values.filter === undefined) writeDocs({ table, games, agents, imitation }, results);

@@ -9,6 +9,9 @@ import type { Task } from './tasks.js';
 
 const RL = fileURLToPath(new URL('../../../apps/cli/dist/bin.js', import.meta.url));
 
+/** Runs the command in a process of its own. */
+export const rl = (...words: string[]): Promise<unknown> => promisify(execFile)(process.execPath, [RL, ...words]);
+
 /** Makes a folder unless it exists. It appears whole or not at all, so an interrupted command can be run again. */
 export async function once(directory: string, make: (into: string) => Promise<unknown>): Promise<string> {
   if (existsSync(directory)) return directory;
@@ -24,7 +27,6 @@ export async function runOf(root: string, task: Task, seed: number, dataset?: st
   const { algorithm, env, settings } = task;
   const digest = createHash('sha256').update(settings).digest('hex').slice(0, 8);
   const flags = ['--seed', String(seed), '--threads', '1', ...(dataset ? ['--dataset', dataset] : [])];
-  const train = (out: string): Promise<unknown> =>
-    promisify(execFile)(process.execPath, [RL, 'train', algorithm, env, ...flags, '--out', out]);
+  const train = (out: string): Promise<unknown> => rl('train', algorithm, env, ...flags, '--out', out);
   return loadRun(await once(join(root, `${algorithm}-${env.replace(':', '-')}-${digest}-${seed}`), train));
 }

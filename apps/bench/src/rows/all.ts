@@ -5,6 +5,7 @@ import { DREAMER_ROW } from './dreamer.js';
 import { COLLECTOR_ROWS, ENV_ROWS, EXTRA_COLLECTOR_ROWS } from './envs.js';
 import { EXPORT_ROW } from './export.js';
 import { HINDSIGHT_ROWS } from './hindsight.js';
+import { IMITATION_ROWS } from './imitation.js';
 import { LOSS_ROWS } from './losses.js';
 import { MEMORY_ROWS } from './memory.js';
 import { SCATTERING_ROW } from './scattering.js';
@@ -30,6 +31,7 @@ export const ROWS: readonly Row[] = [
   ...TRPO_AND_GSDE_ROWS,
   ...QUANTILE_ROWS,
   ...PLANNER_ROWS,
+  ...IMITATION_ROWS,
   PIXEL_ROW,
   ...MEMORY_ROWS,
   ...BOARD_AND_SET_ROWS,

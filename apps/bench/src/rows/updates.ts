@@ -142,7 +142,7 @@ function recurrentPpoUpdate(cell: typeof gru): Workload {
   });
 }
 
-function rowFor(name: string, workload: string, prepare: () => Workload, ...others: PeerCall[]): TimedRow {
+export function rowFor(name: string, workload: string, prepare: () => Workload, ...others: PeerCall[]): TimedRow {
   const rivals = ['eager', 'compiled'].map(
     (mode) => ({ peer: 'torchrl', variant: mode, workload, options: { mode } }) as const,
   );

@@ -12,7 +12,12 @@ export const bc = defineAlgorithm({
   steps: 20_000,
   options: { learningRate: option(schema.annealed({ min: 0 }), { from: 1e-3, to: 0 }, "The optimizer's step size.") },
   fixed: { gamma: 1, nSteps: 1, prioritized: null, normalizeReward: false },
-  presets: { 'Pendulum-v1': { steps: 20_000 }, 'CartPole-v1': { steps: 20_000 } },
+  presets: {
+    'Pendulum-v1': { steps: 20_000 },
+    'CartPole-v1': { steps: 20_000 },
+    // For three episodes, from which one wide layer generalises best.
+    'Rally-v0': { steps: 10_000, options: { hidden: [1024], batchSize: 64 } },
+  },
 
   build(task, options) {
     const actor = task.actor() as Actor;

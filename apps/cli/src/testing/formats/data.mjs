@@ -1,9 +1,9 @@
 // The state file, programs and datasets.
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { collector, randomPolicy } from '@rl/collectors';
 import { loadProgram } from '@rl/compiler';
-import { minariWriter, openDataset } from '@rl/datasets';
+import { minariWriter, openDataset, playRecorder } from '@rl/datasets';
 import { builtInEnv } from '@rl/envs';
 import {
   compile,
@@ -171,6 +171,16 @@ function rowsOf({ fields: { observation, action, next, isFirst } }) {
   });
 }
 
+async function heldIn(path) {
+  const opened = await openDataset(path);
+  const { envId, episodes, observation, action } = opened;
+  const batches = [];
+  for await (const batch of opened) batches.push(batch);
+  opened.close();
+  const specs = [observation, action].map(tensor.specToState);
+  return { held: { envId, episodes, specs, rows: rowsOf(tensor.TensorDict.concatenate(batches)) } };
+}
+
 const dataset = {
   async record(folder) {
     const env = builtInEnv('Pendulum-v1', { maxSteps: 3 });
@@ -188,21 +198,20 @@ const dataset = {
       },
     };
   },
-  async open(folder) {
-    const opened = await openDataset(join(folder, 'swings-v0'));
-    const { envId, episodes, observation, action } = opened;
-    const batches = [];
-    for await (const batch of opened) batches.push(batch);
-    opened.close();
-    return {
-      held: {
-        envId,
-        episodes,
-        specs: [observation, action].map(tensor.specToState),
-        rows: rowsOf(tensor.TensorDict.concatenate(batches)),
-      },
-    };
-  },
+  open: (folder) => heldIn(join(folder, 'swings-v0')),
 };
 
-export const DATA_CASES = { state, program, 'program-float64': float64Program, dataset };
+const recording = {
+  async record(folder) {
+    const env = builtInEnv('CartPole-v1', { maxSteps: 3 });
+    const game = env.create(new Rng(1));
+    const recorder = playRecorder(env);
+    recorder.begin(game.reset());
+    for (const action of [1, 0, 1]) recorder.step(action, game.step(action));
+    writeFileSync(join(folder, 'play.npz'), recorder.toNpz());
+    return recording.open(folder);
+  },
+  open: (folder) => heldIn(join(folder, 'play.npz')),
+};
+
+export const DATA_CASES = { state, program, 'program-float64': float64Program, dataset, recording };
