@@ -27,11 +27,11 @@ const bench = (line) =>
   spawnSync(process.execPath, [...V8_FLAGS, BIN, ...line.split(' ')], { cwd, env, encoding: 'utf8' });
 const read = (name) => readFileSync(join(cwd, name), 'utf8');
 
-test("the rows are TorchRL's 155, 16 updates, two planners, a forward pass and seven runs, all but two with a peer", () => {
+test("the rows are TorchRL's 155, 18 updates, two planners, a forward pass and seven runs, all but two with a peer", () => {
   const counts = {};
   for (const { group } of ROWS) counts[group] = (counts[group] ?? 0) + 1;
-  expect(counts).toEqual({ env: 4, stepMdp: 32, collector: 6, buffer: 35, value: 12, loss: 66, update: 19, train: 7 });
-  expect(new Set(ROWS.filter(({ rivals }) => rivals.length > 0).map(({ name }) => name)).size).toBe(179);
+  expect(counts).toEqual({ env: 4, stepMdp: 32, collector: 6, buffer: 35, value: 12, loss: 66, update: 21, train: 7 });
+  expect(new Set(ROWS.filter(({ rivals }) => rivals.length > 0).map(({ name }) => name)).size).toBe(181);
 });
 
 /** The loss and the length of its gradient, from `loss_check` of benchmarks/peers/losses.py on TorchRL 0.15.0. */

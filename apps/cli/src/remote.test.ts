@@ -24,7 +24,7 @@ test('IMPALA and the off-policy algorithms can collect remotely, and the others 
       );
     }
   });
-  const onPolicy = ['a2c', 'gail', 'ippo', 'mappo', 'ppo', 'pqn', 'reinforce'];
+  const onPolicy = ['a2c', 'gail', 'ippo', 'mappo', 'ppo', 'pqn', 'reinforce', 'trpo'];
   const offline = ALGORITHMS.filter((listing) => listing.offline).map(({ name }) => name);
   expect(refused.map(({ name }) => name).sort()).toEqual([...onPolicy, ...offline].sort());
 
