@@ -46,6 +46,7 @@ function gailUpdate(): Workload {
   const step = learner({
     loss: (batch: PpoBatch & GailBatch, draws) => ({
       losses: { ...policyLoss(batch, draws).losses, ...discriminatorLoss(batch).losses },
+      metrics: {},
     }),
     optimizers: [adam({ actor, critic, discriminator }, { learningRate, maxGradientNorm: 0.5 })],
     rng,
