@@ -44,10 +44,11 @@ function gailUpdate(): Workload {
   const policyLoss = ppoLoss({ actor, critic, normalizeAdvantage: true, entropyWeight: 0.01 });
   const discriminatorLoss = gailLoss({ discriminator });
   const step = learner({
-    loss: (batch: PpoBatch & GailBatch, draws) => ({
-      losses: { ...policyLoss(batch, draws).losses, ...discriminatorLoss(batch).losses },
-      metrics: {},
-    }),
+    loss(batch: PpoBatch & GailBatch, draws) {
+      const policy = policyLoss(batch, draws);
+      const { losses, metrics } = discriminatorLoss(batch);
+      return { losses: { ...policy.losses, ...losses }, metrics: { ...policy.metrics, ...metrics } };
+    },
     optimizers: [adam({ actor, critic, discriminator }, { learningRate, maxGradientNorm: 0.5 })],
     rng,
   });

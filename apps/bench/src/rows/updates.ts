@@ -49,8 +49,10 @@ export function sacUpdate(rows = 256, shards = 1, makeActor = squashedActor): Wo
   }));
 }
 
+type PpoKey = 'observation' | 'action' | 'actionLogProb' | 'advantage' | 'valueTarget';
+
 /** Steps of a standard normal policy, with estimates. */
-export function ppoSteps(rng: Rng, ...batch: number[]): Argument<PpoBatch> {
+export function ppoSteps(rng: Rng, ...batch: number[]): Record<PpoKey, NdArray> {
   const [action, actionLogProb] = [normal(rng, ...batch, ACTIONS), zeros([...batch, 1])];
   action.data.forEach((x, i) => (actionLogProb.data[Math.floor(i / ACTIONS)] -= (x * x + Math.log(2 * Math.PI)) / 2));
   const estimates = { advantage: normal(rng, ...batch, 1), valueTarget: normal(rng, ...batch, 1) };
