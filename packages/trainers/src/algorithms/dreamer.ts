@@ -59,7 +59,7 @@ export const dreamer = defineAlgorithm({
     horizon: option(upTo(100), 15, 'The steps of an imagined trajectory.'),
     lambda: option(schema.fraction, 0.95, 'The λ of the returns. Lower trusts the critic more, and higher the model.'),
     entropyWeight: option(schema.nonNegative, 3e-3, 'The weight of the entropy bonus. Higher explores more.'),
-    learningRate: option(rate, 1e-3, "Adam's step size for the actor and the critic."),
+    learningRate: option(rate, { from: 2e-3, to: 0 }, "Adam's step size for the actor and the critic."),
     modelLearningRate: option(rate, 3e-3, "Adam's step size for the world model."),
     tau: option(schema.number({ above: 0, max: 1 }), 0.02, "How far the critic's slow copy moves on each update."),
   },
@@ -67,8 +67,8 @@ export const dreamer = defineAlgorithm({
   // The decoder predicts one flat row, and the bins are spaced for normalised rewards.
   fixed: { imageEncoder: null, inputs: {}, network: null, nSteps: 1, prioritized: null, normalizeReward: true },
   presets: {
-    'Pendulum-v1': { steps: 4000, options: { gamma: 0.96, horizon: 10, learningRate: 2e-3 } },
-    'CartPole-v1': { steps: 6000, options: { gamma: 0.98, starts: 4 } },
+    'Pendulum-v1': { steps: 4000, options: { gamma: 0.96, horizon: 10 } },
+    'CartPole-v1': { steps: 15_000, options: { starts: 4, updatesPerStep: 0.25 } },
   },
   implied: ({ sequenceLength = Infinity }) => (sequenceLength < STARTS ? { starts: sequenceLength } : {}),
   check({ starts, sequenceLength }) {
