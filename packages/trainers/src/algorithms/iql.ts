@@ -48,5 +48,5 @@ export const discreteIql = defineAlgorithm({
   name: 'discrete-iql',
   description: 'Implicit Q-learning for discrete actions, from a dataset',
   supports: { ...iql.definition.supports, actions: ['discrete'] },
-  presets: { 'CartPole-v1': { steps: 20_000 } },
+  presets: { 'CartPole-v1': { steps: 20_000, options: { batchSize: 128, expectile: 0.9, nSteps: 3 } } },
 });
