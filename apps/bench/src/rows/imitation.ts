@@ -1,7 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
 import { adam, categoricalActor, ensemble, mlp, normalActor, softUpdate, targetNetwork, type Network } from '@rl/nn';
 import { discreteIqlLoss, gailLoss, ppoLoss, type GailBatch, type PpoBatch } from '@rl/objectives';
-import type { AsArrays } from '@rl/runtime';
 import { categorical, Rng, unbounded, zeros, type NdArray } from '@rl/tensor';
 import { learner } from '@rl/trainers';
 import type { TimedRow, Workload } from '../row.js';
@@ -54,7 +53,7 @@ function gailUpdate(): Workload {
     rng,
   });
   return updating(step, () => ({
-    ...(ppoSteps(rng, ROWS) as AsArrays<PpoBatch>),
+    ...ppoSteps(rng, ROWS),
     demonstration: { observation: normal(rng, OBSERVATIONS), action: normal(rng, ACTIONS) },
   }));
 }
