@@ -64,13 +64,18 @@ export function groupNetwork(group: Group, request: Request): Network {
     request;
   const { hidden, activation, layerNorm, network: build } = group.options;
   const layout = rowLayout(group, request);
-  const inputs = layout.reduce((sum, { size }) => sum + size, 0);
+  const places = build ? undefined : extractor?.places;
+  // Ahead of an algorithm's own head no output is an action's, so what tells the places apart must be an input.
+  const placeInputs = places && request.head ? places.count * places.size : 0;
+  const inputs = layout.reduce((sum, { size }) => sum + size, placeInputs);
   const agent = { ...(group.name !== undefined && { group: group.name }), observation: group.observation };
   const body = build
     ? customNetwork(build, { role, ...agent, action: group.action, inputs, layout, outputs, rng })
     : mlp({ inputs, outputs, rng, hidden, activation, layerNorm, initializer, noise, normalization, withLastHidden });
-  const places = build ? undefined : extractor?.places;
-  const head = places && placeOutputs(places, { inputs: extractor!.size, outputs, actions: group.actionSize, rng });
+  const head =
+    places && !request.head
+      ? placeOutputs(places, { inputs: extractor!.size, outputs, actions: group.actionSize, rng })
+      : undefined;
   const apply: Network['apply'] = (input: NetworkInput, mode) => {
     const [observation, ...extra] = inputParts(input);
     if (!observation.features)
@@ -80,11 +85,12 @@ export function groupNetwork(group: Group, request: Request): Network {
     const own = build?.readsRaw
       ? besideRaw(group, observation)
       : [extractor?.apply(observation) ?? observation.features];
+    if (placeInputs > 0) own.push(tf.reshape(places!.apply(observation), own[0].shape.with(-1, placeInputs)));
     const seen = contextExtractor ? [...own, contextExtractor.apply(observation.context!)] : own;
     if (!build?.readsRaw) {
       const output = body.apply(extra.length > 0 ? [joinInput(seen), ...extra] : joinInput(seen), mode);
       if (!head) return output;
-      const placed = head.apply([places.apply(observation), own[0]]);
+      const placed = head.apply([places!.apply(observation), own[0]]);
       if (!withLastHidden) return tf.add(output, placed);
       const axis = output.rank - 1;
       return tf.concat([tf.add(narrow(output, axis, 0, outputs), placed), narrow(output, axis, outputs)], axis);

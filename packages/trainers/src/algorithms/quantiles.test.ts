@@ -1,10 +1,11 @@
 import { beforeAll, expect, test } from '@jest/globals';
 import * as tf from '@tensorflow/tfjs-core';
+import { defineEnv } from '@rl/envs';
 import { adam, defineNetwork, implicitQuantiles, mlp } from '@rl/nn';
 import { iqnLoss, qrDqnLoss } from '@rl/objectives';
 import { useRuntime } from '@rl/runtime';
-import { ndarray, Rng, zeros } from '@rl/tensor';
-import { algorithmNamed, learner, planRun } from '../index.js';
+import { categorical, ndarray, Rng, unbounded, zeros } from '@rl/tensor';
+import { algorithmNamed, iqn, learner, planRun, train } from '../index.js';
 import { corridor, echo } from '../testing/tasks.js';
 
 beforeAll(() => useRuntime('wasm'));
@@ -45,6 +46,20 @@ test.each(Object.keys(DESIGNS))('%s learns the quantiles of a skewed reward', (n
   const errors = [...critic.apply(input).dataSync()].map((value, i) => Math.abs(value - quantile(LEVELS[i])));
   expect(errors).toHaveLength(4);
   expect(Math.max(...errors)).toBeLessThan(5);
+});
+
+test('iqn tells apart the slots of a list that are its actions', async () => {
+  const env = defineEnv({
+    observation: unbounded({ shape: [5, 1] }),
+    action: categorical(5),
+    reset: (rng) => ({ marked: rng.integer(5) }),
+    observe: ({ marked }) => [0, 1, 2, 3, 4].map((slot) => Number(slot === marked)),
+    step: ({ marked }, action) => ({ reward: Number(action === marked), terminated: true }),
+  });
+  const small = { hidden: [], embeddingSize: 16, headHidden: [], cosines: 2, quantiles: 2, policyQuantiles: 2 };
+  const inputs = { observation: { as: 'list', actions: true } };
+  const algorithm = iqn({ ...small, inputs, batchSize: 16, warmupSteps: 100, learningRate: 0.01 });
+  expect((await train({ algorithm, env, steps: 800 })).summary.returnMean).toBe(1);
 });
 
 test.each([

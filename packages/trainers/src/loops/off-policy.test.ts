@@ -71,3 +71,23 @@ test('refuses hindsight and datasets that the run cannot use', () => {
   expect(plan(sac({ hindsight: 4, bufferSize: 149 }), reach, { dataset })).toThrow('fills 150 rows');
   expect(plan(sac({ hindsight: 4, bufferSize: 150 }), reach, { dataset })).not.toThrow();
 });
+
+test('refuses a dataset in which a part of an action is out of its range', async () => {
+  const withGears = (gears) =>
+    defineEnv({
+      observation: categorical(1),
+      action: composite({ gear: categorical(gears), horn: categorical(2) }),
+      reset: () => ({}),
+      observe: () => 0,
+      step: () => ({ reward: 0, terminated: true }),
+    });
+  const env = withGears(2);
+  const dataset = { ...recorded(withGears(3), 30), action: env.action };
+  await expect(train({ ...smallRun('dqn', env), dataset })).rejects.toThrow('dataset.action.gear');
+});
+
+test('dreamer starts from a dataset, although that holds none of its states', async () => {
+  const { saved, options: checkpoints } = memoryStore();
+  await train({ ...smallRun('dreamer', reach), dataset: recorded(reach, 30), checkpoints });
+  expect(decodeState(saved.at(-1)).parts.buffer.bookkeeping.ledger.parts.counters.written).toBe(30 + 96);
+});

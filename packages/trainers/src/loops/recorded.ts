@@ -65,7 +65,9 @@ export function inUnitActions(dataset: Recorded, env: EnvDefinition): Recorded {
       if ((rows += batch.size) > dataset.steps)
         throw new UsageError(`train: the dataset holds more than the ${dataset.steps} steps that it declares.`);
       const action = conform(env.action, batch.get('action'));
-      if (env.action.kind === 'categorical') env.action.check(action, ['dataset', 'action']);
+      // A part that is out of range would pass for another combination of a composite action.
+      for (const [path, leaf] of leafSpecs(env.action))
+        if (!isFloat(leaf.dtype)) leaf.check(entryAt(action, path), ['dataset', 'action', ...path]);
       const [observation, after] = [['observation'], ['next', 'observation']].map((path) =>
         conform(env.observation, batch.get(path)),
       );

@@ -177,7 +177,8 @@ export async function trainWith<O extends Spec, A extends Spec>(
       const reached = curriculum && { difficulty: curriculum.difficulty };
       const rated = loop.ratings && { ratings: loop.ratings() };
       const counts = { ending: budget.ending!, ...reached, ...rated, steps: loop.steps(), updates: loop.updates() };
-      const kind = { isOffline: loopName === 'offline', searches: loopName === 'search' };
+      const hasSequenceModel = loop.predictors.some(({ sequenceModel }) => sequenceModel);
+      const kind = { isOffline: loopName === 'offline', searches: loopName === 'search', hasSequenceModel };
       const finished = { env, config, score, curve: curve.points, ...counts, ...kind };
       const verdict = await judge(finished, run.rng.split('random play'), signal);
       const trial = shipping.trial && { actionTrial: shipping.trial };

@@ -11,6 +11,8 @@ export interface Finished extends Pick<RunSummary, 'steps' | 'updates' | 'ending
   readonly isOffline: boolean;
   /** Whether it learned by search, and so a game that hides nothing. */
   readonly searches?: boolean;
+  /** Whether its policy has a state of its own, in place of the option `memory`. */
+  readonly hasSequenceModel?: boolean;
   /** Only if training had a curriculum: the difficulty that it reached, from 0 to 1. */
   readonly difficulty?: number;
 }

@@ -57,6 +57,19 @@ test.each([
   expect(warning).toContain(cause);
 });
 
+test.each([
+  [0, 0, []],
+  [0.3, 0.1, []],
+  [1, 0.1, ['no-better-than-random', 'poor-dataset']],
+])('with the targetReturn %d, a return of %d has the findings %j', async (targetReturn, returnMean, kinds) => {
+  expect(await kindsOn({ isOffline: true, returnMean, settings: { options: { targetReturn } } })).toEqual(kinds);
+});
+
+test('a policy that has a state of its own is not told to take a memory', async () => {
+  const run = { env: sign({ delay: 2 }), steps: 5000, hasSequenceModel: true };
+  expect(await kindsOn(run)).toEqual(['no-better-than-random', 'unknown']);
+});
+
 test('a run that fails at its cap says that the game could not be learned', async () => {
   const { warning, findings } = await verdictOn({ ending: 'cap', env: lottery(0), steps: 3000 });
   expect(findings.map(({ kind }) => kind)).toEqual(['no-better-than-random', 'not-learned', 'no-reward']);

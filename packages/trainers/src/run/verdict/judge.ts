@@ -74,6 +74,13 @@ function failure({ score, ending, steps }: Finished, random: Baseline): Finding[
   );
 }
 
+/** Whether the policy was asked for a `targetReturn` that it earns, or that random play does. More was not wanted. */
+function meetsTarget({ config, score }: Finished, random: Baseline): boolean {
+  const { targetReturn } = config.options;
+  const reached = Math.max(score.returnMean + score.returnStd, random.returnMean);
+  return typeof targetReturn === 'number' && targetReturn <= reached;
+}
+
 /** Compares a finished run with random play, and says what held it back. */
 export async function judge(
   run: Finished,
@@ -83,7 +90,7 @@ export async function judge(
   const random = await measureBaseline(run, rng, signal);
   const { returnMean: randomReturnMean, lead } = random;
   const look: Look = () => differingOutcomes(run, random, rng.split('outcomes'), signal);
-  if (lead === 'incomparable') return { randomReturnMean, findings: [] };
+  if (lead === 'incomparable' || meetsTarget(run, random)) return { randomReturnMean, findings: [] };
   if (lead !== 'none') return { randomReturnMean, findings: await limits(run, random, look) };
   const opening = failure(run, random);
   const likely = await causes(run, random, look);

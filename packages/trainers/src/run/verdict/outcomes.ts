@@ -14,12 +14,15 @@ const LOOK = { failed: 0.25, learned: 0.1, least: 1024 };
 /** Chance is blamed if so many steps repeat an earlier one, and their rewards keep this share of the variance. */
 const CHANCE = { repeats: 100, share: 0.5 };
 
+const remembers = ({ config, hasSequenceModel }: Finished): boolean => !!(config.options.memory || hasSequenceModel);
+
 /** Whether a policy that beats random play may yet be guessing. All built-in tasks but one are known to need no memory. */
-function mayBeGuessing({ env, score, config }: Finished): boolean {
+function mayBeGuessing(run: Finished): boolean {
+  const { env, score } = run;
   const isBuiltIn = BUILT_IN_ENVS.some(
     ({ id, observation }) => id === (env.twinOf ?? env.id) && sameSpec(observation, env.observation),
   );
-  return (!isBuiltIn || env.id === 'PendulumNoVel-v1') && !config.options.memory && score.returnStd > 0;
+  return (!isBuiltIn || env.id === 'PendulumNoVel-v1') && !remembers(run) && score.returnStd > 0;
 }
 
 /** Compares each reward with the last one for the same observation and action. */
@@ -53,7 +56,7 @@ export async function differingOutcomes(
   if (!play) return undefined;
   const evidence = hiddenState(play);
   if (evidence !== undefined) {
-    if (run.config.options.memory) return undefined;
+    if (remembers(run)) return undefined;
     const message =
       `The same observation can have different outcomes, and the past would tell them apart. ${evidence} ` +
       'Add what is missing to the observation, or give the policy a memory (memory: gru).';
