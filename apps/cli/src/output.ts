@@ -29,6 +29,10 @@ export function table(rows: readonly (readonly string[])[]): string {
 
 export const formatCount = (count: number): string => Math.round(count).toLocaleString('en-US');
 
+/** `1 trial`, `2 trials` */
+export const counted = (count: number, thing: string): string =>
+  `${formatCount(count)} ${thing}${count === 1 ? '' : 's'}`;
+
 /** A number from 0 to 1, in per cent. */
 export const formatShare = (share: number): string => `${Math.round(100 * share)}%`;
 

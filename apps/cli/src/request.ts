@@ -4,7 +4,7 @@ import { gameRules } from '@rl/envs/internal';
 import type { RuntimeName } from '@rl/runtime';
 import { parseOptions, UsageError } from '@rl/tensor';
 import { isRecord, SettingError, unknownName } from '@rl/tensor/internal';
-import { alphazero, planRun, ppo, withChoices } from '@rl/trainers';
+import { ALGORITHMS, alphazero, planRun, ppo, withChoices } from '@rl/trainers';
 import type { Algorithm, MonitorOptions, Reason, RunRequest } from '@rl/trainers';
 import { applyAssignments, checkAssignments, parseAssignment, type Assignment } from './assignments.js';
 import { fromFile, type SettingFlags } from './config-file.js';
@@ -18,7 +18,9 @@ import { lineOfMistake } from './mistake-line.js';
 import { evaluationEnv } from './named-modules.js';
 import { linkTo, type Link } from './remote.js';
 import { COMMAND_SETTINGS, RUN_KEYS, TRAIN_KEYS } from './settings-schema.js';
+import { commandLine } from './shell.js';
 import { Sources } from './sources.js';
+import { spell } from './sweep/describe.js';
 import { UntrustedError } from './untrusted-error.js';
 
 /** A name that is neither a run's setting nor an option of its algorithm. */
@@ -89,7 +91,31 @@ function checkKnown(run: Settings, { name, factory }: Algorithm): void {
   const known = [...Object.keys(factory.listing.defaults), ...RUN_KEYS];
   // That memory is no option of this algorithm has a message of its own.
   const unknown = Object.keys(run).find((key) => !known.includes(key) && !isEnvOption(key) && key !== 'memory');
-  if (unknown !== undefined) throw new UnknownSettingError(unknown, unknownName(`${name} option`, unknown, known));
+  if (unknown === undefined) return;
+  const owners = ALGORITHMS.filter(({ defaults }) => Object.hasOwn(defaults, unknown)).map((other) => other.name);
+  if (owners.length === 0) throw new UnknownSettingError(unknown, unknownName(`${name} option`, unknown, known));
+  throw new SettingError(
+    unknown,
+    `${name} has no option "${unknown}". These have it: ${owners.join(', ')}. "rl algorithms NAME" lists the options of each.`,
+  );
+}
+
+/** Refuses a run that lacks its dataset, with the commands that make one. A task that no dataset would mend goes first. */
+function refuseWithoutDataset(request: RunRequest, run: Settings, envName: string): void {
+  try {
+    planRun(request);
+  } catch (error) {
+    if (!(error instanceof SettingError) || error.setting !== 'dataset') throw error;
+    const options = Object.entries(entriesWhere(run, isEnvOption));
+    const task = [envName, ...options.flatMap(([key, value]) => ['--set', `${key}=${spell(value)}`])];
+    const commands = [
+      ['train', ...task, '--out', 'runs/expert'],
+      ['record', 'runs/expert', '--episodes', '100', '--output', 'data/expert'],
+      ['train', String(run.algorithm ?? request.algorithm.name), ...task, '--dataset', 'data/expert'],
+    ];
+    const lines = commands.map((words) => `\n  ${commandLine(words)}`).join('');
+    throw new SettingError('dataset', `${error.message} To learn from a trained agent's play:${lines}`);
+  }
 }
 
 /** Whose options the settings of a run are, if it leaves the algorithm open. */
@@ -147,6 +173,8 @@ async function settle(line: CommandLine, written: Settings, sources: Sources, ch
     isOption(key) && (file[key] ?? null) === null && assignments.some(({ keys }) => keys[0] === key && keys.length > 1);
   const wholes = entriesWhere(run, (key) => isOption(key) && !isSetInParts(key));
   const started = await withOptions(bare, wholes);
+  if (bare.factory.listing.needsDataset && !dataset)
+    refuseWithoutDataset({ ...open, algorithm: started }, run, envName);
   const isNamed = run.algorithm !== undefined;
   const chosen = chooses
     ? await interruptible((signal) =>

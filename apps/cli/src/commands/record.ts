@@ -9,7 +9,7 @@ import { assignedEnvOptions } from '../assignments.js';
 import { interruptible } from '../interrupted.js';
 import { isModuleFile, isModulePath, labelOf, loadEnv } from '../load-env.js';
 import { checkOutput, writeOutputs } from '../output-file.js';
-import { formatCount, formatReturn, report, type JsonFlag } from '../output.js';
+import { counted, formatCount, formatReturn, report, type JsonFlag } from '../output.js';
 import { scriptPolicy } from '../script-policy.js';
 import { envOfRun, runIn, type EnvFlags } from './eval.js';
 
@@ -121,6 +121,6 @@ export async function recordCommand(path: string, flags: RecordFlags): Promise<v
     writer.close();
     return { output, episodes, steps: writer.steps, returnMean, runtime: policy.runtime };
   });
-  const counts = `${formatCount(episodes)} episodes, ${formatCount(result.steps)} steps`;
+  const counts = `${counted(episodes, 'episode')}, ${counted(result.steps, 'step')}`;
   report(flags, result, () => `${output}: ${counts}, mean return ${formatReturn(result.returnMean)}.`);
 }

@@ -4,7 +4,7 @@ import { Interrupted, interruptible } from '../interrupted.js';
 import { labelOf } from '../load-env.js';
 import { mapModules, movedModules } from '../named-modules.js';
 import { claimNewFolder } from '../new-folder.js';
-import { formatCount, formatReturn, report, type JsonFlag } from '../output.js';
+import { counted, formatReturn, report, type JsonFlag } from '../output.js';
 import { checkResumable, checkStartable } from '../resuming.js';
 import { commandLine } from '../shell.js';
 import { batchSizes } from '../sweep/batch-sizes.js';
@@ -35,8 +35,6 @@ class SweepError extends Error {
 
 /** What may be given with `--resume`: these say where a sweep goes on, not what it tries. */
 const FREE_FLAGS = ['resume', 'env', 'module', 'trust', 'retry', 'jobs', 'batchSeeds', 'redis', 'json'];
-
-const counted = (count: number, thing: string): string => `${formatCount(count)} ${thing}${count === 1 ? '' : 's'}`;
 
 function checkFlags(algorithm: string | undefined, flags: SweepFlags): void {
   const { resume, retry, jobs, batchSeeds, redis } = flags;

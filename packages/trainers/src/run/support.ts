@@ -1,6 +1,7 @@
 import { isEnvDefinition, type EnvDefinition } from '@rl/envs';
 import { checkEnvSize, checkMasks, gameRules } from '@rl/envs/internal';
 import { actionKind, KEYS, UsageError } from '@rl/tensor';
+import { SettingError } from '@rl/tensor/internal';
 import { combinationCount, learnedKind } from '../agents/action-view.js';
 import { groupMembers, type Members } from '../agents/group.js';
 import type { Algorithm, AnyDefinition } from '../algorithm/define.js';
@@ -43,6 +44,16 @@ function checkAgents(definition: AnyDefinition, { agents, id }: EnvDefinition, g
   if (idle) throw new UsageError(`${name}: ${idle} is for many agents, but ${alone}. Remove it.`);
 }
 
+/** In the terms of specs, of which none is called hybrid. */
+function supportedActions({ supports: { actions } }: AnyDefinition, isComposite: boolean): string {
+  const plain = actions.filter((kind) => kind !== 'hybrid');
+  const hybrid = 'composite ones whose continuous parts are bounded';
+  if (plain.length === 0) return hybrid.replace('ones', 'actions');
+  const kinds = `${plain.join(' and ')} actions`;
+  if (plain.length < actions.length) return `${kinds}, and ${hybrid}`;
+  return isComposite ? `${kinds}, and composite ones whose parts all are` : kinds;
+}
+
 function checkActions(definition: AnyDefinition, { action, name: group }: Members): void {
   const combinations = actionKind(action) === 'composite' ? combinationCount(action) : 0;
   const fits = ({ supports }: AnyDefinition): boolean => learnedKind(action, supports.actions) !== undefined;
@@ -58,7 +69,7 @@ function checkActions(definition: AnyDefinition, { action, name: group }: Member
     builtInThat((other) => isAble(other) && other.loop !== 'search');
   const cause = fits(definition)
     ? `It would learn each of the ${combinations} combinations of the discrete parts as an action, and the limit is ${MOST_COMBINATIONS}`
-    : `It supports ${definition.supports.actions.join(' and ')} actions${combinations > 0 ? ', and composite ones whose parts all are' : ''}`;
+    : `It supports ${supportedActions(definition, combinations > 0)}`;
   const advice = able
     ? `${cause}. These can: ${able}.`
     : 'None can: use categorical(n) for a discrete action, or bounded({ shape, low, high }) for a continuous one.';
@@ -80,7 +91,8 @@ function checkDataset(definition: AnyDefinition, { env, dataset }: RunRequest): 
   const { name } = definition;
   if (dataset && needsDataset(definition)) return checkRecorded(dataset, env);
   if (needsDataset(definition))
-    throw new UsageError(
+    throw new SettingError(
+      'dataset',
       `${name} learns from recorded steps, so it needs a dataset (--dataset). "rl record" makes one.`,
     );
   if (!dataset || definition.loop === 'off-policy') return;
