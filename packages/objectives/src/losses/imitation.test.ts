@@ -61,7 +61,7 @@ describe('GAIL', () => {
     expectValues(gailReward({ logit, ...endings }), reward.flat());
   });
 
-  test('a step that terminates also earns the absorbing state, the more the oftener demonstrations end', () => {
+  test('a step that terminates also earns the absorbing state, the more the more often demonstrations end', () => {
     const endings = { terminated: flags([0, 1, 0]), demonstrationTerminated: flags([1, 1, 1]) };
     // D = 3 / (3 + 1) there, and γ/(1 − γ) = 9.
     const wanted = [Math.LN2, Math.LN2 + 9 * Math.log(4), Math.LN2];

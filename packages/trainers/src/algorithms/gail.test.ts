@@ -51,6 +51,10 @@ test('it needs demonstrations, with the specs of the environment', () => {
   );
 });
 
+test('it refuses a gamma of 1, at which the absorbing state has no value', () => {
+  expect(() => planRun(smallRun('gail', corridor, { gamma: 1 }))).toThrow('gamma must be below 1');
+});
+
 test('an algorithm cannot have demonstrations with memory, or in another loop', () => {
   const { definition } = gail;
   const supports = { ...definition.supports, memory: true };
