@@ -71,7 +71,7 @@ describe('a definition', () => {
     [{ options: { rate: option(schema.positive, -1) } }, 'rate must be a finite number, above 0'],
     [{ defaults: { epochs: 3 } }, 'defaults: Unknown option "epochs"'],
     [{ presets: { Lane: { steps: 1, options: { rat: 1 } } } }, 'the preset Lane: Unknown option "rat"'],
-    [{ loop: 'offline' }, 'the offline loop cannot give supports.memory'],
+    [{ loop: 'search' }, 'the search loop cannot give supports.memory'],
   ])('with %j is refused', (more, message) => {
     expect(() => qLearning(undefined, more)).toThrow(UsageError);
     expect(() => qLearning(undefined, more)).toThrow(message);

@@ -64,8 +64,16 @@ export const dreamer = defineAlgorithm({
     tau: option(schema.number({ above: 0, max: 1 }), 0.02, "How far the critic's slow copy moves on each update."),
   },
   defaults: { activation: 'silu', layerNorm: true, warmupSteps: 400, stepsPerEnv: 2, updatesPerStep: 0.5 },
-  // The decoder predicts one flat row, and the bins are spaced for normalised rewards.
-  fixed: { imageEncoder: null, inputs: {}, network: null, nSteps: 1, prioritized: null, normalizeReward: true },
+  // The decoder predicts one flat row, and the bins are spaced for normalised rewards. Hindsight gives no sequences.
+  fixed: {
+    imageEncoder: null,
+    inputs: {},
+    network: null,
+    nSteps: 1,
+    prioritized: null,
+    hindsight: null,
+    normalizeReward: true,
+  },
   presets: {
     'Pendulum-v1': { steps: 4000, options: { gamma: 0.96, horizon: 10 } },
     'CartPole-v1': { steps: 15_000, options: { starts: 4, updatesPerStep: 0.25 } },

@@ -25,7 +25,7 @@ function verdictOn({ returnMean = 0, returnStd = 0, groupReturns, lengthMean, ac
   const usual = { env: lottery(0.5), curve: curveOf(() => 0.5), steps: 50, updates: 9, isOffline: false };
   const score = { returnMean, returnStd, groupReturns, lengthMean, episodes: 100 };
   return judge(
-    { ...usual, config: { episodes: 100, actions, options: {}, ...settings }, score, ...run },
+    { ...usual, config: { episodes: 100, actions, options: { memory: null }, ...settings }, score, ...run },
     new Rng(0),
     undefined,
   );
@@ -63,6 +63,14 @@ test.each([
   [1, 0.1, ['no-better-than-random', 'poor-dataset']],
 ])('with the targetReturn %d, a return of %d has the findings %j', async (targetReturn, returnMean, kinds) => {
   expect(await kindsOn({ isOffline: true, returnMean, settings: { options: { targetReturn } } })).toEqual(kinds);
+});
+
+test.each([
+  [{}, 'or use an algorithm that takes a memory'],
+  [{ memory: null, gsde: 4, hindsight: null }, '(memory: gru) in place of gsde.'],
+])('with the options %j, the advice about memory is one that can be followed', async (options, advice) => {
+  const { warning } = await verdictOn({ env: sign({ delay: 2 }), steps: 5000, settings: { options } });
+  expect(warning).toContain(advice);
 });
 
 test('a policy that has a state of its own is not told to take a memory', async () => {

@@ -16,6 +16,13 @@ const CHANCE = { repeats: 100, share: 0.5 };
 
 const remembers = ({ config, hasSequenceModel }: Finished): boolean => !!(config.options.memory || hasSequenceModel);
 
+/** How this run could get a memory. */
+function memoryAdvice({ config: { options } }: Finished): string {
+  if (!('memory' in options)) return 'use an algorithm that takes a memory, such as ppo with memory: gru';
+  const obstacles = ['gsde', 'hindsight'].filter((key) => options[key]);
+  return `give the policy a memory (memory: gru)${obstacles.length > 0 ? ` in place of ${obstacles.join(' and ')}` : ''}`;
+}
+
 /** Whether a policy that beats random play may yet be guessing. All built-in tasks but one are known to need no memory. */
 function mayBeGuessing(run: Finished): boolean {
   const { env, score } = run;
@@ -59,7 +66,7 @@ export async function differingOutcomes(
     if (remembers(run)) return undefined;
     const message =
       `The same observation can have different outcomes, and the past would tell them apart. ${evidence} ` +
-      'Add what is missing to the observation, or give the policy a memory (memory: gru).';
+      `Add what is missing to the observation, or ${memoryAdvice(run)}.`;
     return { kind: 'hidden-state', message };
   }
   if (!hasFailed || !isMostlyChance(play)) return undefined;
