@@ -82,6 +82,8 @@ export function softActorCritic<A extends Actor>(
   ];
 }
 
+const MUJOCO = { hidden: [128, 128], warmupSteps: 10_000, stepsPerEnv: 32 };
+
 /** Soft actor-critic, for bounded continuous actions. Haarnoja et al. 2018. */
 export const sac = defineAlgorithm({
   ...MAXIMUM_ENTROPY,
@@ -120,6 +122,9 @@ export const sac = defineAlgorithm({
       steps: 10_000,
       options: { hindsight: 4, hidden: [64, 64], gamma: 0.95, batchSize: 128, nSteps: 1 },
     },
+    'HalfCheetah-v5': { steps: 1_000_000, options: { ...MUJOCO, nSteps: 1 } },
+    // With a gamma of 0.99 it learns to sprint and fall, for a return of about 1,500.
+    'Hopper-v5': { steps: 1_000_000, options: { ...MUJOCO, gamma: 0.996, updatesPerStep: 0.5 } },
   },
 
   build(task, options) {
