@@ -20,6 +20,7 @@ const LEVEL_FLAG = [
   "of this run's bot: beginner, easy, medium, hard or full (default: full)",
 ] as const;
 const MILLISECONDS_FLAG = ['--milliseconds <n>', 'the time for a move, in place of --simulations'] as const;
+const PORT_FLAG = ['--port <n>', "the page's port, or 0 for any (default: 7357 if that is free)"] as const;
 const MATCH_FLAGS = 'A match, for a run on a game:';
 const AGAINST_HELP = 'the folder of another run, "search" for search with no network, or "random"';
 const ENV_HELP =
@@ -28,6 +29,7 @@ const REDIS_HELP = 'the server: redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]
 const TRAIN_EXAMPLES = `
 Examples:
   rl train ./game.ts                          choose the settings, and train while it improves
+  rl train ./game.ts --watch                  also serve a page on which it plays as it learns
   rl train ./game.ts --minutes 10             train for that long
   rl train --resume runs/game --steps 2e7     make a finished run longer
   rl train ./harder.ts --from runs/game       start from the weights of an earlier run
@@ -83,6 +85,12 @@ function commands(argv: readonly string[]): Command {
   rl.showSuggestionAfterError(false);
   rl.hook('preAction', () => refuseStrayUrl(argv));
 
+  rl.command('init')
+    .description('write a small game, its page, and the command that trains its bot')
+    .argument('[dir]', 'the folder to write them in', 'my-game')
+    .option(...JSON_FLAG)
+    .action(async (directory, flags) => (await import('./commands/init.js')).initCommand(directory, flags));
+
   rl.command('train')
     .description('train an agent, evaluate it and save it')
     .argument(
@@ -93,6 +101,8 @@ function commands(argv: readonly string[]): Command {
     .option('--steps <n>', "environment steps in all; offline, updates (default: the preset's, or chosen)", parseNumber)
     .option('--minutes <n>', 'the time to train, in all', parseNumber)
     .option('--until <return>', 'stop once the mean return reaches this', parseNumber)
+    .option('--watch', 'serve a page on this machine that shows the agent playing as it learns')
+    .option(...PORT_FLAG, parseNumber)
     .option('--from <dir>', 'start from the weights of the run in this folder')
     .option(
       '--dataset <path>',
@@ -124,6 +134,15 @@ function commands(argv: readonly string[]): Command {
     .option(...JSON_FLAG)
     .addHelpText('after', TRAIN_EXAMPLES)
     .action(async (algorithm, env, flags) => (await import('./commands/train.js')).trainCommand(algorithm, env, flags));
+
+  rl.command('watch')
+    .description("serve a page that shows a run's agent playing, with its curves, until stopped")
+    .argument('<dir>', 'the folder of a run, finished or in progress')
+    .option(...PORT_FLAG, parseNumber)
+    .option('--env <env>', 'as for "rl eval"')
+    .option('--set <key=value>', 'as for "rl eval"', repeated)
+    .option(...TRUST_FLAG)
+    .action(async (directory, flags) => (await import('./commands/watch.js')).watchCommand(directory, flags));
 
   rl.command('eval')
     .description('evaluate a saved run')
