@@ -1,10 +1,13 @@
-// Compiles and runs the manual's code blocks and the examples, and checks the links: pnpm check:docs [--full] [PATTERN]
+// Compiles and runs the manual's code blocks and the examples, and checks its links, generated tables and length.
+// Usage: pnpm check:docs [--full] [PATTERN]
 // CONTRIBUTING.md has the rules, and says what is shortened without --full.
 import { rmSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Reader } from './follow.mjs';
+import { manualWords, MOST_WORDS } from './length.mjs';
 import { linkFaults } from './links.mjs';
 import { manualPaths, readPage } from './pages.mjs';
+import { regionFaults } from './regions.mjs';
 import { Scratch } from './scratch.mjs';
 import { typeFaults } from './types.mjs';
 
@@ -24,6 +27,14 @@ function report(faults) {
 }
 
 report(pages.flatMap(linkFaults));
+for (const page of pages) report(await regionFaults(page));
+
+// The length is that of the whole manual, so it is no fault of the pages that a pattern picks.
+if (positionals.length === 0) {
+  const words = manualWords();
+  if (words <= MOST_WORDS) console.log(`docs/ has ${words} words, of at most ${MOST_WORDS}.`);
+  else report([`docs/ has ${words} words, and may have ${MOST_WORDS}. Cut what is said twice.`]);
+}
 
 const scratch = new Scratch();
 const reader = new Reader(scratch);
