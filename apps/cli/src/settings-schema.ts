@@ -10,9 +10,12 @@ const setting = <T>(values: Schema<T>, help: string): Schema<T | undefined> =>
 
 /** The settings that the command itself checks and uses. */
 export const COMMAND_SETTINGS = {
-  runtime: setting(oneOf(['auto', ...RUNTIMES]), 'Default: auto, the fastest that works on the CPU.'),
+  runtime: setting(
+    oneOf(['auto', ...RUNTIMES]),
+    'What computes the networks. Default: auto, the fastest that works on the CPU.',
+  ),
   threads: setting(count, 'The most threads to compute on. It changes no result. Default: one for each core.'),
-  checkpointSeconds: setting(nonNegative, 'The time between checkpoints. Default: 30, or more for large ones.'),
+  checkpointSeconds: setting(nonNegative, 'The seconds between checkpoints. Default: 30, or more for large ones.'),
   logEvery: setting(
     count,
     'The steps from one log entry to the next. Default: a 200th of the run, or fewer at first if its end is open.',
@@ -20,7 +23,7 @@ export const COMMAND_SETTINGS = {
   evaluation: setting(
     record({
       every: pipe(count, description('The steps from one evaluation to the next.')),
-      episodes: setting(count, 'Default 10.'),
+      episodes: setting(count, 'The episodes of each evaluation. Default 10.'),
       env: setting(string, "Another environment with the same specs, or a record of options over the run's own."),
     }),
     'Evaluates the policy during the run. Default: only at the end.',
@@ -29,16 +32,16 @@ export const COMMAND_SETTINGS = {
 
 /** Every setting that belongs to a run and not to its algorithm. The JSON Schema of config files is made from it. */
 export const RUN_SETTINGS = {
-  algorithm: setting(
-    string,
-    'One of "rl algorithms", or the path of a module from this file. Default: chosen for the environment.',
-  ),
+  algorithm: setting(string, 'One of "rl algorithms", or the path of a module. Default: chosen for the environment.'),
   env: setting(
     string,
-    'A built-in id, gym:ID, pettingzoo:ID, or the path of a module from this file. Its options are the keys env.NAME.',
+    'A built-in id, gym:ID, pettingzoo:ID, or the path of a module. Its options are the keys env.NAME.',
   ),
-  dataset: setting(string, 'What to learn from, or to start a replay buffer with, as a path from this file.'),
-  steps: setting(count, "Steps over all environments; offline, updates. Default: the preset's, or the algorithm's."),
+  dataset: setting(string, 'The path of a dataset to learn from, or to start a replay buffer with.'),
+  steps: setting(
+    count,
+    "Steps over all environments; offline, updates. Default: the preset's, chosen, or the algorithm's.",
+  ),
   minutes: setting(positive, 'The longest time to train. With it and without steps, time is the only limit.'),
   stopAtReturn: setting(
     schema.number(),
@@ -48,7 +51,7 @@ export const RUN_SETTINGS = {
     schema.boolean,
     'Ends the run once its return stops rising. Default: on, if the algorithm and the length are chosen for you.',
   ),
-  from: setting(string, 'A run whose weights this one starts from, as a path from this file.'),
+  from: setting(string, 'The path of a run whose weights this one starts from.'),
   curriculum: setting(schema.boolean, 'False trains at full difficulty from the start. Default true.'),
   seed: setting(countOrZero, 'The seed of all random numbers. Default 0.'),
   episodes: setting(count, 'The episodes of the final evaluation. Default 100.'),
@@ -71,9 +74,12 @@ export const RUN_SETTINGS = {
     }),
     'Whom the agent faces while it learns a game without search.',
   ),
-  queueLength: setting(count, 'With --redis: the most batches that the server holds.'),
-  maxPolicyLag: setting(countOrZero, 'With --redis: a batch whose weights are more versions old than this is dropped.'),
-  serverTimeout: setting(positive, 'With --redis: the seconds to wait for a server that was lost.'),
+  queueLength: setting(count, 'With --redis: the most batches that the server holds. Default 8.'),
+  maxPolicyLag: setting(
+    countOrZero,
+    'With --redis: a batch whose weights are more versions old than this is dropped. Default 100.',
+  ),
+  serverTimeout: setting(positive, 'With --redis: the seconds to wait for a server that was lost. Default 300.'),
   ...COMMAND_SETTINGS,
 };
 

@@ -10,7 +10,7 @@ export const DETERMINISTIC_OPTIONS = { learningRate, tau };
 
 const noise = schema.oneOf(['gaussian', 'ornstein-uhlenbeck']);
 const NOISE_OPTIONS = {
-  exploration: option(noise, 'gaussian', 'The action noise. The second kind drifts, which helps to keep up a push.'),
+  exploration: option(noise, 'gaussian', 'The action noise. ornstein-uhlenbeck drifts, which helps to keep up a push.'),
   sigma: option(schema.annealed({ min: 0 }), 0.1, "The size of that noise, in units of half the action's range."),
 };
 

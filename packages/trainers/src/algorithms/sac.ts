@@ -22,7 +22,7 @@ const options = {
   temperature: option(
     schema.either(positive, learned),
     { initial: 1 },
-    'α: fixed, or learned as { initial, min, max }.',
+    'α, the weight of the entropy bonus: fixed, or learned as { initial, min, max }.',
   ),
   targetEntropy: option(schema.orNull(schema.number()), null, 'What a learned α steers towards. Higher explores more.'),
 };
