@@ -80,7 +80,7 @@ function refuseMatchFlags(command: Command): void {
 }
 
 /** Each command is loaded when it runs, so those that need no TensorFlow.js start at once. */
-function commands(argv: readonly string[]): Command {
+export function commands(argv: readonly string[]): Command {
   const rl = new Command('rl').description('Train and evaluate reinforcement-learning agents.').version(RELEASE);
   rl.showSuggestionAfterError(false);
   rl.hook('preAction', () => refuseStrayUrl(argv));
