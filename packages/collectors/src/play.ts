@@ -1,4 +1,4 @@
-import { asyncBatchEnv, type Drawing, type EnvDefinition } from '@rl/envs';
+import { asyncBatchEnv, type AsyncBatchedEnv, type Drawing, type EnvDefinition } from '@rl/envs';
 import { copyOfDefinition, RNG } from '@rl/envs/internal';
 import { schema, UsageError, type Rng, type Spec } from '@rl/tensor';
 import { Actor, checkPolicy } from './actor.js';
@@ -32,6 +32,44 @@ export interface Frame {
   readonly done: boolean;
 }
 
+/** A frame with what else is known of its moment. The arrays of `envs` hold it until the next is asked for. */
+export interface Moment extends Omit<Frame, 'drawing'> {
+  readonly drawing: Drawing | undefined;
+  readonly envs: AsyncBatchedEnv;
+}
+
+/** {@link play}, also for an environment without a drawing. */
+export async function* moments(
+  where: string,
+  options: PlayOptions<Spec, Spec, unknown>,
+): AsyncGenerator<Moment, void, undefined> {
+  const { env, policy, rng, episodes = Infinity } = parseWithEnv(where, OPTIONS, options);
+  checkPolicy(where, policy, env.action);
+  let drawing: Drawing | undefined;
+  const create: EnvDefinition['create'] = (own) => {
+    const instance = env.create(own);
+    ({ drawing } = instance);
+    return instance;
+  };
+  const envs = await asyncBatchEnv({ ...copyOfDefinition(env), create }, { size: 1, rng });
+  try {
+    const actor = new Actor(envs, policy.output, rng);
+    for (let episode = 0, policySteps = 0; episode < episodes; episode++) {
+      await envs.resetFinished();
+      let moment: Moment = { drawing, envs, episode, step: 0, return: 0, done: false };
+      yield moment;
+      while (!moment.done) {
+        await actor.step(policy, policySteps++);
+        const { reward, done } = envs.outcome;
+        moment = { ...moment, step: moment.step + 1, return: moment.return + reward.data[0], done: done.data[0] === 1 };
+        yield moment;
+      }
+    }
+  } finally {
+    await envs.close();
+  }
+}
+
 /**
  * Lets a policy act in a new instance of an environment, one step for each frame that is asked for. An episode of n
  * steps has n + 1 frames. A recurrent policy keeps its state from step to step. Leaving the loop closes the instance.
@@ -45,33 +83,11 @@ export interface Frame {
 export async function* play<O extends Spec, A extends Spec, Out>(
   options: PlayOptions<O, A, Out>,
 ): AsyncGenerator<Frame, void, undefined> {
-  const { env, policy, rng, episodes = Infinity } = parseWithEnv('play', OPTIONS, options);
-  checkPolicy('play', policy, env.action);
-  let drawing: Drawing | undefined;
-  const create: EnvDefinition['create'] = (own) => {
-    const instance = env.create(own);
-    ({ drawing } = instance);
-    return instance;
-  };
-  const envs = await asyncBatchEnv({ ...copyOfDefinition(env), create }, { size: 1, rng });
-  try {
+  for await (const { drawing, envs: _, ...frame } of moments('play', options as PlayOptions<Spec, Spec, unknown>)) {
     if (drawing === undefined) {
       const advice = 'Give defineEnv the option drawing: { width, height, draw(state, context) }.';
-      throw new UsageError(`${env.id ?? 'The environment'} has no drawing. ${advice}`);
+      throw new UsageError(`${options.env.id ?? 'The environment'} has no drawing. ${advice}`);
     }
-    const actor = new Actor(envs, policy.output, rng);
-    for (let episode = 0, policySteps = 0; episode < episodes; episode++) {
-      await envs.resetFinished();
-      let frame: Frame = { drawing, episode, step: 0, return: 0, done: false };
-      yield frame;
-      while (!frame.done) {
-        await actor.step(policy, policySteps++);
-        const { reward, done } = envs.outcome;
-        frame = { ...frame, step: frame.step + 1, return: frame.return + reward.data[0], done: done.data[0] === 1 };
-        yield frame;
-      }
-    }
-  } finally {
-    await envs.close();
+    yield { drawing, ...frame };
   }
 }

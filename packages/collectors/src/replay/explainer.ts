@@ -1,0 +1,103 @@
+import { loadProgram, type Program } from '@rl/compiler';
+import type { EnvDefinition } from '@rl/envs';
+import { flatValues, plainNumber } from '@rl/envs/internal';
+import { namedValues, REPLAY_LIMITS, type Decision } from '@rl/envs/replay';
+import { isNdArray, KEYS, type Fields, type Path, type Spec } from '@rl/tensor';
+import { entryAt, leafSpecs, treeFrom } from '@rl/tensor/internal';
+import type { PolicyInput } from '../policy.js';
+
+/** Says what each agent did in a step, and what its networks made of that moment. */
+export interface Explainer extends Disposable {
+  /**
+   * @param input - What the policy read, as a batch of one row. A policy with memory needs its `recurrentState` from
+   * before it acted.
+   * @param action - As an instance takes it, or as a batch of one row.
+   */
+  decisions(input: Pick<PolicyInput, 'observation' | 'isFirst' | 'recurrentState'>, action: unknown): Decision[];
+  /** Frees the program. It may be called twice. */
+  close(): void;
+}
+
+/** One agent. Its values are row `index` of the `count` in each array below `root`. */
+interface Seat {
+  readonly root: Path;
+  readonly index: number;
+  readonly count: number;
+  readonly action: Spec;
+}
+
+/** The output of a program of predictions that fills each list of a decision. */
+const LISTS = {
+  probabilities: 'probabilities',
+  actionValues: 'actionValues',
+  mean: 'actionMean',
+  spread: 'actionSpread',
+} as const;
+
+function seatsOf({ agents, action }: EnvDefinition): Seat[] {
+  if (!agents) return [{ root: [], index: 0, count: 1, action }];
+  return Object.entries(agents)
+    .flatMap(([name, { count, action }]) =>
+      Array.from({ length: count }, (_, index) => ({ root: [name], index, count, action })),
+    )
+    .slice(0, REPLAY_LIMITS.entries);
+}
+
+function rowAt(tree: unknown, path: Path, { index, count }: Seat): number[] | undefined {
+  const array = entryAt(tree, path);
+  if (array === undefined) return undefined;
+  const values = Array.from(flatValues(array));
+  const size = values.length / count;
+  return values.slice(index * size, (index + 1) * size);
+}
+
+function ownAction(action: unknown, seat: Seat): unknown {
+  const rows = leafSpecs(seat.action).map(([path]) => [path, rowAt(action, [...seat.root, ...path], seat)] as const);
+  return seat.action.kind === 'composite' ? treeFrom(rows) : rows[0][1];
+}
+
+function decisionOf(seat: Seat, observation: unknown, action: unknown, predicted: Fields | undefined): Decision {
+  const { root, index } = seat;
+  const shown = (name: string): number[] | undefined => {
+    const row = rowAt(predicted, [name, ...root], seat);
+    return row && row.length <= REPLAY_LIMITS.values && row.every(Number.isFinite) ? row.map(plainNumber) : undefined;
+  };
+  const isChoice = seat.action.kind === 'categorical' && seat.action.size === 1;
+  const mask = isChoice ? rowAt(observation, [...root, KEYS.actionMask], seat) : undefined;
+  const entries = {
+    agent: root.length > 0 ? `${root[0]} ${index}`.slice(-REPLAY_LIMITS.text) : undefined,
+    action: namedValues(seat.action, ownAction(action, seat)),
+    legal: mask && mask.length <= REPLAY_LIMITS.values ? mask.map(Boolean) : undefined,
+    ...Object.fromEntries(Object.entries(LISTS).map(([key, name]) => [key, shown(name)])),
+    value: shown('value')?.[0],
+  };
+  return Object.fromEntries(Object.entries(entries).filter(([, entry]) => entry !== undefined)) as unknown as Decision;
+}
+
+/**
+ * Explains the steps of a trained policy in an environment, without TensorFlow.js. Without `predictions`, a decision
+ * holds only the action, and which ones were legal.
+ */
+export function explainer(env: EnvDefinition, { predictions }: { readonly predictions?: Program } = {}): Explainer {
+  // WebAssembly compiles at once, and one row at a time is little work.
+  const loaded = predictions && loadProgram(predictions, { runtime: 'wasm' });
+  const seats = seatsOf(env);
+  // Only the log-probability reads the action, and that is not shown.
+  const noAction = env.action.zeros([1]);
+  const close = (): void => loaded?.close();
+  return {
+    decisions({ observation, isFirst, recurrentState }, action) {
+      const predicted = loaded?.run({
+        observation,
+        isFirst,
+        action: noAction,
+        ...(recurrentState && { recurrentState }),
+      });
+      const isPresent = (seat: Seat): boolean =>
+        isNdArray(observation) || rowAt(observation, [KEYS.agentPresent, ...seat.root], seat)?.[0] !== 0;
+      return seats.filter(isPresent).map((seat) => decisionOf(seat, observation, action, predicted));
+    },
+    close,
+    [Symbol.dispose]: close,
+  };
+}
