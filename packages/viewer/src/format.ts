@@ -31,3 +31,16 @@ export function formatPercent(share: number): string {
   if (share < 1 && share >= 0.995) return '>99%';
   return `${whole(100 * share)}%`;
 }
+
+const TICKS = {
+  plain: formatter({ maximumSignificantDigits: 7 }),
+  compact: formatter({ notation: 'compact', maximumSignificantDigits: 7 }),
+  scientific: formatter({ notation: 'scientific', maximumSignificantDigits: 7 }),
+};
+
+/** The labels of an axis, in one notation and with the digits that tell them apart. */
+export function formatTicks(ticks: readonly number[]): string[] {
+  const size = Math.max(...ticks.map(Math.abs));
+  const format = size >= 1e15 || size < 1e-3 ? TICKS.scientific : size >= 1e4 ? TICKS.compact : TICKS.plain;
+  return ticks.map((tick) => (tick === 0 ? '0' : format(tick)));
+}

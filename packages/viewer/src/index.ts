@@ -1,0 +1,13 @@
+export { Advice, type AdviceItem } from './advice.js';
+export { Choice, type ChoiceOption } from './choice.js';
+export type { LogRow } from './curves/columns.js';
+export { Curves, type CurveData, type CurvesOptions } from './curves/curves.js';
+export { el, prefersReducedMotion, setText, type Attributes, type Child } from './dom.js';
+export { formatCount, formatNumber, formatPercent, formatShort } from './format.js';
+export { Inspector } from './inspector/inspector.js';
+export { pageData } from './page-data.js';
+export { Player, type PlayerOptions, type ShowOptions } from './player/player.js';
+export { Stage } from './player/stage.js';
+export { button, card, Facts, Message, pageHeader } from './shell.js';
+export { css } from './style/css.js';
+export { applyStyle, STYLE } from './style/style.js';

@@ -1,0 +1,58 @@
+import { paintPicture, type Picture } from '@rl/envs/replay';
+import { el, setText } from '../dom.js';
+
+/** The stage takes its picture's shape within these ratios of width to height, so that its controls stay in view. */
+const RATIO = { least: 1, most: 2.5 };
+
+/** Shows one picture, as large as there is room for and as sharp as the screen allows. */
+export class Stage {
+  private readonly canvas = el('canvas', { role: 'img', hidden: true });
+  private readonly note = el('p', { class: 'note' });
+  readonly element: HTMLElement = el('div', { class: 'stage' }, this.canvas, this.note);
+  /** Hears of a click on the picture, in the picture's units. */
+  onPick?: (x: number, y: number) => void;
+  private picture?: Picture;
+
+  constructor() {
+    new ResizeObserver(() => this.paint()).observe(this.element);
+    this.canvas.addEventListener('click', ({ clientX, clientY }) => {
+      const { left, top, width, height } = this.canvas.getBoundingClientRect();
+      const { picture } = this;
+      if (picture === undefined) return;
+      this.onPick?.(((clientX - left) / width) * picture.width, ((clientY - top) / height) * picture.height);
+    });
+  }
+
+  /** `description` stands for the picture to someone who cannot see it. Without a picture, it is shown as a note. */
+  show(picture: Picture | undefined, description: string): void {
+    this.picture = picture;
+    this.canvas.hidden = picture === undefined;
+    this.note.hidden = picture !== undefined;
+    setText(this.note, picture === undefined ? description : '');
+    if (picture === undefined) return;
+    this.canvas.setAttribute('aria-label', description);
+    this.element.style.aspectRatio = String(Math.min(Math.max(picture.width / picture.height, RATIO.least), RATIO.most));
+    this.paint();
+  }
+
+  /** Shows a sentence in place of a picture. */
+  showNote(text: string): void {
+    this.show(undefined, text);
+  }
+
+  private paint(): void {
+    const { canvas, element, picture } = this;
+    if (picture === undefined || element.clientWidth === 0) return;
+    const fit = Math.min(element.clientWidth / picture.width, element.clientHeight / picture.height);
+    const width = Math.max(1, Math.round(picture.width * fit * devicePixelRatio));
+    const height = Math.max(1, Math.round(picture.height * fit * devicePixelRatio));
+    if (canvas.width !== width) canvas.width = width;
+    if (canvas.height !== height) canvas.height = height;
+    canvas.style.width = `${width / devicePixelRatio}px`;
+    canvas.style.height = `${height / devicePixelRatio}px`;
+    const context = canvas.getContext('2d')!;
+    context.setTransform(width / picture.width, 0, 0, height / picture.height, 0, 0);
+    context.clearRect(0, 0, picture.width, picture.height);
+    paintPicture(picture, context);
+  }
+}
