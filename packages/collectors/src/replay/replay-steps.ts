@@ -1,16 +1,15 @@
 import type { Program } from '@rl/compiler';
-import type { Drawing, EnvDefinition } from '@rl/envs';
+import type { EnvDefinition } from '@rl/envs';
 import { plainNumber, RNG } from '@rl/envs/internal';
-import { namedValues, observationPainter, recordPicture, REPLAY_LIMITS } from '@rl/envs/replay';
 import type { Decision, ReplayStep } from '@rl/envs/replay';
 import { schema, type Rng, type Spec } from '@rl/tensor';
-import { messageOf } from '@rl/tensor/internal';
 import { checkPolicy } from '../actor.js';
 import { ENV, parseWithEnv, POLICY } from '../options.js';
 import { moments } from '../play.js';
 import type { Policy, PolicyOutput } from '../policy.js';
 import { programPolicy } from '../program-policy.js';
 import { explainer } from './explainer.js';
+import { illustrator } from './illustrator.js';
 
 /** Who plays what, for a replay. */
 export interface ReplaySource {
@@ -32,21 +31,6 @@ export interface PlayedStep {
 }
 
 export const SOURCE_OPTIONS = { env: ENV, policy: POLICY, rng: RNG };
-
-/** Gives the environment's own picture, until that fails, and from then on one of the observation. */
-function illustrator(env: EnvDefinition) {
-  const painter = observationPainter(env);
-  let problem: string | undefined;
-  return (drawing: Drawing | undefined, observation: unknown) => {
-    const stepsPerSecond = drawing?.stepsPerSecond ?? painter.stepsPerSecond;
-    try {
-      if (drawing && !problem) return { stepsPerSecond, picture: recordPicture(drawing) };
-    } catch (error) {
-      problem = `The drawing failed, so this shows the observation: ${messageOf(error)}`.slice(0, REPLAY_LIMITS.text);
-    }
-    return { stepsPerSecond, picture: painter.picture(observation), ...(problem && { problem }) };
-  };
-}
 
 /**
  * `play`, with each moment as plain data: its picture and observation, and the action, reward and predictions of the step
@@ -91,8 +75,7 @@ export async function* replaySteps(
     const { reward, terminated } = envs.outcome;
     if (waiting) yield { ...waiting, step: { ...waiting.step, decisions, reward: plainNumber(reward.data[0]) } };
     const { stepsPerSecond, ...seen } = illustrate(drawing, envs.observation);
-    const observation = namedValues(env.observation, envs.observation);
-    const moment = { step, return: plainNumber(sum), ...seen, observation, decisions: [] };
+    const moment = { step, return: plainNumber(sum), ...seen, decisions: [] };
     waiting = done ? undefined : { step: moment, episode, stepsPerSecond };
     if (done)
       yield { step: { ...moment, ending: terminated.data[0] ? 'terminated' : 'truncated' }, episode, stepsPerSecond };

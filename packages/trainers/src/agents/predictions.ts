@@ -9,9 +9,10 @@ import { batchAxes, encodeStep, mapBounded, ownState } from './acting.js';
 import type { Agents } from './agents.js';
 import type { CriticContext } from './central.js';
 import type { Group } from './group.js';
+import { meanAndSpread } from './mean-and-spread.js';
 import { modelledStep } from './modelled-step.js';
 
-/* What `agent.value` and `agent.probabilities` compute. */
+/* What `agent.value` and `agent.probabilities` compute, and what a replay shows of a step. */
 
 /** The networks that one group's predictions come from. */
 export interface Predictor {
@@ -37,9 +38,9 @@ export function predict(
   { action: spec, actionSize, isContinuous }: Group,
   { actor, stateCritic, actionCritic }: Omit<Predictor, 'rewardScale'>,
   { observation, action }: { readonly observation: EncodedObservation; readonly action: Tensors },
+  output = actor.apply(observation),
 ): Partial<Record<'value' | 'actionValues' | 'probabilities' | 'logProbability', tf.Tensor>> {
   const [rows] = observation.features.shape;
-  const output = actor.apply(observation);
   const best = output instanceof tf.Tensor ? output : output.deterministicSample();
   const isDiscrete = actionKind(spec) === 'discrete';
   if (isDiscrete || isContinuous)
@@ -96,8 +97,10 @@ export function jointPredictions(
       { observation: seen, action: group.actionView.toLearned(action) },
       batchAxes(group, step).length,
     );
-    const { value, actionValues, probabilities, logProbability } = predict(group, predictors[i], rows);
+    const output = predictors[i].actor.apply(rows.observation);
+    const { value, actionValues, probabilities, logProbability } = predict(group, predictors[i], rows, output);
     return {
+      ...(group.isContinuous && meanAndSpread(output, actions[i])),
       value: value && tf.mul(value, rewardScales[i]),
       actionValues: actionValues && tf.mul(actionValues, rewardScales[i]),
       probabilities,

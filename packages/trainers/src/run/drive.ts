@@ -10,6 +10,7 @@ import type { Budget } from './budget/budget.js';
 import type { Checkpointer } from './checkpoints/checkpointer.js';
 import type { Curve } from './curve.js';
 import type { Monitor } from './monitor.js';
+import type { Replays } from './replays.js';
 import type { Progress } from './summary.js';
 
 /** What can be asked of a run while its `onProgress` is being called or waited for. */
@@ -26,6 +27,7 @@ interface Run {
   readonly curriculum?: { readonly difficulty: number };
   readonly monitor: Monitor;
   readonly checkpointer?: Checkpointer;
+  readonly replays?: Replays;
   readonly signal?: AbortSignal;
   policyNow(): TrainedPolicy;
   onProgress?(progress: Progress, run: LiveRun): unknown;
@@ -134,6 +136,7 @@ export async function drive(run: Run): Promise<number> {
         await checkpointer?.afterBrokenEntry(progress.seconds, { dueAt, metrics: progress.metrics });
         throw error;
       }
+      if (!budget.ending) run.replays?.see(progress);
       start = performance.now() - 1000 * progress.seconds;
     }
     const isOver = budget.ending !== undefined;

@@ -5,6 +5,7 @@ import { checkSpecs } from '../policy/score.js';
 import type { TrainedPolicy } from '../policy/trained-policy.js';
 import { needsClock } from './budget/options.js';
 import type { Curve } from './curve.js';
+import type { RunReplay } from './replays.js';
 import type { RunRequest } from './request.js';
 import type { Shipping } from './shipping.js';
 import type { Ending, Progress, RunConfig } from './summary.js';
@@ -20,6 +21,11 @@ export interface Logger {
   /** Before the first step. A resumed run starts at `steps`, and will log the later ones again. */
   start?(run: { readonly config: RunConfig; readonly steps: number }): Awaitable<void>;
   log(entry: LogEntry): Awaitable<void>;
+  /**
+   * With this method, the run records an episode of its policy at its start, near its middle and at its end. It hands
+   * them over at the end and, with one of the present policy, at checkpoints. Recording changes nothing that is learned.
+   */
+  replays?(recorded: readonly RunReplay[]): Awaitable<void>;
 }
 
 /** The option `evaluation` of `train`. An evaluation changes nothing in the run. */

@@ -24,6 +24,7 @@ import { checkMonitorOptions, Monitor, MONITOR_OPTIONS, type MonitorOptions } fr
 import { tensorEnvReason } from './one-call.js';
 import { storedAlgorithm, withChoices, type OpenRequest } from './open-request.js';
 import { allOptions, planRun, replanRun } from './plan.js';
+import { Replays } from './replays.js';
 import type { RunRequest } from './request.js';
 import { SelfPlay } from './self-play/self-play.js';
 import { Shipping } from './shipping.js';
@@ -158,13 +159,15 @@ export async function trainWith<O extends Spec, A extends Spec>(
     const eased = config.from?.holdSteps ? easedIn(learning, parts, greedy, { ...config.from, warmupSteps }) : learning;
     const loop = selfPlay?.join(parts, eased, greedy) ?? eased;
     const saved = { config, choices, env, parts, loop, budget, curve, shipping, keepsSteps: loopName === 'off-policy' };
-    const checkpointer = checkpoints && new Checkpointer(checkpoints, saved);
+    const replays = Replays.for(request, config, shipping);
+    const checkpointer = checkpoints && new Checkpointer(checkpoints, { ...saved, replays });
     const monitor = new Monitor(request, config, shipping, curve);
     await checkpointer?.resume(checkpoint, signal);
     await monitor.start(checkpointer?.loggedSteps ?? loop.steps());
     await loop.start?.(signal);
+    replays?.start(loop.steps());
     const policyNow = (): TrainedPolicy => shipping.policy();
-    const watchers = { monitor, checkpointer, signal, policyNow, onProgress };
+    const watchers = { monitor, checkpointer, replays, signal, policyNow, onProgress };
     const trainSeconds = await drive({ loop, budget, curve, curriculum, ...watchers });
     shipping.endTraining();
     const compileSeconds = parts.compileSeconds + (checkpointer?.earlier.compileSeconds ?? 0);
@@ -198,6 +201,7 @@ export async function trainWith<O extends Spec, A extends Spec>(
       throw error;
     });
     await checkpointer?.finish(trainSeconds);
+    await replays?.record(loop.steps(), signal);
     const policy = shipping.policy() as TrainedPolicy<O, A>;
     const act = actingFunction(policy, { seed });
     return { ...act, act, policy, config, choices: choices ?? [], summary, curve: curve.points };

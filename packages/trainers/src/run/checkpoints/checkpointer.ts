@@ -9,6 +9,7 @@ import { isDivergence, isEmptyMask } from '../../policy/failures.js';
 import type { Budget } from '../budget/budget.js';
 import { checkUnspent, isNewBudget } from '../budget/options.js';
 import type { Curve } from '../curve.js';
+import type { Replays } from '../replays.js';
 import type { Shipping } from '../shipping.js';
 import type { Progress, RunConfig, RunSummary } from '../summary.js';
 import { checkHeader, checkpointHeader, storedConfig } from './format.js';
@@ -28,6 +29,7 @@ interface Run {
   readonly budget: Budget;
   readonly curve: Curve;
   readonly shipping: Shipping;
+  readonly replays?: Replays;
 }
 
 /** A log entry that was due when the run was saved, but had not been made. */
@@ -127,6 +129,7 @@ export class Checkpointer {
       // This plays the environment, so it comes once the checkpoint is safe.
       if (this.options.store.offer) await this.run.shipping.glance();
       await this.offer();
+      if (!isOver) await this.run.replays?.glance(this.run.loop.steps(), signal);
       this.schedule(savingMs);
     }
     if (!isOver) signal?.throwIfAborted();

@@ -1,0 +1,122 @@
+import { recordReplay } from '@rl/collectors';
+import type { EnvDefinition } from '@rl/envs';
+import type { Replay } from '@rl/envs/replay';
+import { Rng } from '@rl/tensor';
+import type { TrainedPolicy } from '../policy/trained-policy.js';
+import { needsClock } from './budget/options.js';
+import type { Logger } from './monitor.js';
+import type { Shipping } from './shipping.js';
+import type { Progress, RunConfig } from './summary.js';
+
+/** An episode that a run's policy played. All of a run's start from the same state. */
+export interface RunReplay {
+  /** The steps that the policy had trained for. */
+  readonly steps: number;
+  readonly replay: Replay;
+}
+
+/** The limits of one replay. */
+const LIMITS = { maxSteps: 1000, maxSize: 6e6, maxSeconds: 1 };
+/** An environment that does not answer is given up after this time. */
+const HUNG_MS = 5000;
+/** After recording at a checkpoint, the run trains so many times as long before it records again. */
+const REST = 200;
+/** A run that may end at any time copies its policy whenever its steps have doubled, from this second on. */
+const DOUBLING_FROM_SECONDS = 0.25;
+
+/** Of some moments of a run, the one nearest to a step. */
+export function nearest<T extends { readonly steps: number }>(moments: readonly T[], steps: number): T | undefined {
+  return moments.toSorted((a, b) => Math.abs(a.steps - steps) - Math.abs(b.steps - steps))[0];
+}
+
+/**
+ * Records a run's replays for its loggers. While the run trains it only copies the policy now and then, since the middle
+ * is not known until the end. The copies play when the environment is played anyway: at a checkpoint, and at the end.
+ */
+export class Replays {
+  /** A moment keeps its policy until that has played. */
+  private moments: { readonly steps: number; policy?: TrainedPolicy }[] = [];
+  private latestSteps = 0;
+  /** By `performance.now()`. */
+  private nextGlanceAt = 0;
+
+  private constructor(
+    private readonly loggers: readonly Logger[],
+    private readonly env: EnvDefinition,
+    private readonly config: RunConfig,
+    private readonly shipping: Shipping,
+  ) {}
+
+  /** There are none unless a logger takes them. */
+  static for(
+    { loggers = [], env }: { readonly loggers?: readonly Logger[]; readonly env: EnvDefinition },
+    config: RunConfig,
+    shipping: Shipping,
+  ): Replays | undefined {
+    const taking = loggers.filter((logger) => logger.replays);
+    return taking.length > 0 ? new Replays(taking, env, config, shipping) : undefined;
+  }
+
+  /** A resumed run has handed over its start already. */
+  start(steps: number): void {
+    if (steps === 0) this.copy(steps);
+    this.latestSteps = steps;
+  }
+
+  /** At each log entry. */
+  see({ steps, totalSteps, seconds }: Progress): void {
+    const { config, latestSteps } = this;
+    const isOpen = needsClock(config) || config.stopAtReturn !== undefined;
+    const hasDoubled = isOpen && steps >= 2 * latestSteps && seconds >= DOUBLING_FROM_SECONDS;
+    // An expected end moves, so a copy from just before its half is as good.
+    if (hasDoubled || (steps >= totalSteps / 2 && latestSteps < 0.4 * totalSteps)) this.copy(steps);
+  }
+
+  /** Records in the middle of a run if there is time for that, and always when the run is being stopped. */
+  async glance(steps: number, signal: AbortSignal | undefined): Promise<void> {
+    const start = performance.now();
+    if (start < this.nextGlanceAt && !signal?.aborted) return;
+    await this.record(steps, signal?.aborted ? undefined : signal);
+    this.nextGlanceAt = performance.now() + REST * (performance.now() - start);
+  }
+
+  /** Lets the first, the middle and the present policy play, unless they have. The signal only ends the recording. */
+  async record(steps: number, signal: AbortSignal | undefined): Promise<void> {
+    this.moments = this.moments.filter((moment) => moment.steps !== steps);
+    const due = [nearest(this.moments, 0), nearest(this.moments, steps / 2)];
+    this.copy(steps);
+    const recorded: RunReplay[] = [];
+    // The present comes first, since it matters most.
+    for (const moment of [this.moments.at(-1), ...due]) {
+      if (!moment?.policy) continue;
+      const replay = await this.play(moment.policy, signal);
+      if (!replay) break;
+      moment.policy = undefined;
+      recorded.push({ steps: moment.steps, replay });
+    }
+    recorded.sort((a, b) => a.steps - b.steps);
+    for (const logger of this.loggers) await logger.replays!(recorded);
+  }
+
+  private copy(steps: number): void {
+    this.latestSteps = steps;
+    // Anything before a quarter will never again be nearest to the middle.
+    this.moments = this.moments.filter((moment) => moment.steps === 0 || moment.steps >= steps / 4);
+    try {
+      this.moments.push({ steps, policy: this.shipping.candidate() });
+    } catch {
+      // What is wrong with the networks is for the training to report.
+    }
+  }
+
+  /** A fault of the environment is for the training to report, if it meets it. */
+  private async play(policy: TrainedPolicy, signal: AbortSignal | undefined): Promise<Replay | undefined> {
+    const hung = new AbortController();
+    const timer = setTimeout(() => hung.abort(), HUNG_MS);
+    const rng = new Rng(this.config.seed).split('replays');
+    const either = signal ? AbortSignal.any([signal, hung.signal]) : hung.signal;
+    const replay = await recordReplay({ env: this.env, policy, rng, ...LIMITS, signal: either }).catch(() => undefined);
+    clearTimeout(timer);
+    return replay;
+  }
+}
