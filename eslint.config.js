@@ -20,11 +20,12 @@ const BUILDS_ON = {
   games: ['envs'],
   scattering: ['envs'],
   video: ['envs'],
+  viewer: ['envs'],
   'tensor-envs': ['runtime', 'envs'],
   objectives: ['nn'],
   collectors: ['search'],
   distributed: ['collectors'],
-  trainers: ['objectives', 'collectors', 'buffers', 'tensor-envs'],
+  trainers: ['objectives', 'collectors', 'buffers', 'tensor-envs', 'viewer'],
 };
 
 /** Code that needs Node sits behind a `/node` entry point or an export condition, so the rest bundles for a browser. */
@@ -35,6 +36,7 @@ const below = (name) => BUILDS_ON[name].flatMap((other) => [other, ...below(othe
 
 const INTERNAL = { regex: '/internal(/|\\.js$|$)', message: 'Use only what is public.' };
 const AS_NEVER = { selector: ':matches(TSAsExpression, TSTypeAssertion) > TSNeverKeyword', message: 'Keep the type.' };
+const AS_HTML = { selector: 'Identifier[name=/^(inner|outer|insertAdjacent)HTML$/]', message: 'Write text, not HTML.' };
 
 /** An algorithm `depth` folders below src/ reaches the rest of its package only through the public contract. */
 const contractOnly = (depth) => ({
@@ -44,6 +46,7 @@ const contractOnly = (depth) => ({
 
 /** Further limits on some files of a package. A later entry replaces an earlier one for the files that both match. */
 const STRICTER = [
+  { name: 'viewer', glob: '**', syntax: [AS_HTML] },
   { name: 'objectives', glob: '**', imports: [INTERNAL] },
   { name: 'trainers', glob: '**', syntax: [AS_NEVER] },
   { name: 'trainers', glob: 'algorithms/*.ts', imports: [INTERNAL, contractOnly(1)], syntax: [AS_NEVER] },
@@ -108,10 +111,7 @@ export default tseslint.config(
     ignores: TESTS,
     rules: {
       'no-restricted-imports': ['error', { patterns: [INTERNAL] }],
-      'no-restricted-syntax': [
-        'error',
-        { selector: 'Identifier[name=/^(inner|outer|insertAdjacent)HTML$/]', message: 'Write text, not HTML.' },
-      ],
+      'no-restricted-syntax': ['error', AS_HTML],
     },
   },
   Object.keys(BUILDS_ON).flatMap((name) => importRules({ name })),
