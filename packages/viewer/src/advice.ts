@@ -9,6 +9,10 @@ export interface AdviceItem {
   readonly command?: string;
 }
 
+/** Each word is a box, or a narrow screen would break a line within `--steps`. */
+const commandLine = (command: string): HTMLElement =>
+  el('code', {}, ...command.split(/( )/).map((word) => (word === ' ' ? word : el('span', {}, word))));
+
 /** What a run has found, and what to do next. */
 export class Advice {
   readonly element: HTMLElement = el('div', { class: 'advice' });
@@ -25,7 +29,7 @@ export class Advice {
         'li',
         { 'data-tone': kind === 'no-better-than-random' ? 'warning' : undefined },
         el('p', {}, message),
-        command !== undefined && el('pre', {}, el('code', {}, command)),
+        command !== undefined && el('pre', {}, commandLine(command)),
       ),
     );
     this.element.replaceChildren(lines.length > 0 ? el('ul', {}, ...lines) : el('p', { class: 'note' }, whenEmpty));

@@ -103,7 +103,7 @@ export class Plot {
       legend: { show: false },
       scales: { x: { time: false, range: () => [0, this.data?.end ?? 1] }, y: { range } },
       axes: [
-        { ...axis, size: 24, space: (_, __, ___, ____, length) => Math.min(90, Math.max(38, length / 5.5)), values: (_, ticks) => ticks.map(formatShort) },
+        { ...axis, size: 24, space: (_, __, ___, ____, length) => Math.min(90, Math.max(42, length / 5.5)), values: (_, ticks) => ticks.map(formatShort) },
         {
           ...axis,
           space: (_, __, ___, ____, length) => Math.min(40, length / 5),

@@ -151,6 +151,10 @@ export const LAYOUT = css`
     border-left: 3px solid var(--tone, var(--accent));
   }
 
+  .advice code span {
+    display: inline-block;
+  }
+
   .advice p {
     max-width: 75ch;
   }
