@@ -23,7 +23,9 @@ inChromium('the components, in Chromium', (open) => {
   const gallery = (options) => open(pathToFileURL(join(folder, 'page.html')).href, options);
   const state = (page) => page.evaluate(() => [globalThis.gallery.player.index, globalThis.gallery.player.isPlaying]);
   const actions = (page) =>
-    page.locator('.decision tr').evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent).join('|')));
+    page
+      .locator('.decision tr')
+      .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent).join('|')));
 
   test('on a small dark phone all fits, markup stays text, and with reduced motion nothing plays', async () => {
     const { page, complaints } = await gallery(PHONE);
@@ -102,7 +104,9 @@ inChromium('the components, in Chromium', (open) => {
       const data = canvas?.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data ?? [];
       return data.filter((red, at) => at % 4 === 0 && Math.abs(red - 0x9a) < 9 && data[at + 2] < 30).length > 100;
     });
-    const [large, small] = await Promise.all([plot, page.locator('.metrics .plot').first()].map((part) => part.boundingBox()));
+    const [large, small] = await Promise.all(
+      [plot, page.locator('.metrics .plot').first()].map((part) => part.boundingBox()),
+    );
     expect(large.width * large.height).toBeGreaterThan(3 * small.width * small.height);
     expect(await page.textContent('.metrics')).not.toMatch(/klApprox|loss\./);
 

@@ -75,7 +75,14 @@ export class Curves {
       this.returns.show({ title: 'Elo rating', steps, end, line: take(RATING, 'Above its first network'), levels: [] });
     } else {
       const line = take(TRAINING, 'Training');
-      this.returns.show({ title: 'Return per episode', steps, end, line, marks: take(EVALUATION, 'Evaluation'), levels });
+      this.returns.show({
+        title: 'Return per episode',
+        steps,
+        end,
+        line,
+        marks: take(EVALUATION, 'Evaluation'),
+        levels,
+      });
     }
     if (this.options.metrics ?? true) this.showMetrics(columns, steps, end);
   }

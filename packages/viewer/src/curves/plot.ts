@@ -87,7 +87,12 @@ export class Plot {
 
   private options(width: number, height: number): uPlot.Options {
     const color = (name: string) => (): string => this.color(name);
-    const axis = { font: FONT, stroke: color('--muted'), grid: { stroke: color('--line'), width: 1 }, ticks: { show: false } };
+    const axis = {
+      font: FONT,
+      stroke: color('--muted'),
+      grid: { stroke: color('--line'), width: 1 },
+      ticks: { show: false },
+    };
     const range = (_: uPlot, low: number | null, high: number | null): [number, number] => {
       const levels = this.data?.levels.map(({ value }) => value) ?? [];
       const values = bounded([low, high, ...levels]).filter((value) => value !== null);
@@ -103,7 +108,12 @@ export class Plot {
       legend: { show: false },
       scales: { x: { time: false, range: () => [0, this.data?.end ?? 1] }, y: { range } },
       axes: [
-        { ...axis, size: 24, space: (_, __, ___, ____, length) => Math.min(90, Math.max(42, length / 5.5)), values: (_, ticks) => ticks.map(formatShort) },
+        {
+          ...axis,
+          size: 24,
+          space: (_, __, ___, ____, length) => Math.min(90, Math.max(42, length / 5.5)),
+          values: (_, ticks) => ticks.map(formatShort),
+        },
         {
           ...axis,
           space: (_, __, ___, ____, length) => Math.min(40, length / 5),

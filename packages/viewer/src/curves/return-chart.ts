@@ -46,7 +46,14 @@ export class ReturnChart {
     ].join(' ');
     setText(this.title, title);
     this.showLegend(undefined);
-    this.plot.show({ steps, end, line: line?.column ?? steps.map(() => null), marks: marks?.column, levels, description });
+    this.plot.show({
+      steps,
+      end,
+      line: line?.column ?? steps.map(() => null),
+      marks: marks?.column,
+      levels,
+      description,
+    });
   }
 
   private showLegend(row: number | undefined): void {

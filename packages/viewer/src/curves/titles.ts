@@ -24,7 +24,10 @@ const METRICS = new Map<string, readonly [title: string, hint: string]>([
   ['targetReturn', ['Target return', 'The return that the policy is asked for.']],
   ['cloningError', ['Cloning error', 'How far the actions are from the recorded ones.']],
   ['policyScore', ['Discriminator’s score of the agent', 'It nears the other score as the agent imitates.']],
-  ['demonstrationScore', ['Discriminator’s score of the demonstrations', 'It nears the other score as the agent imitates.']],
+  [
+    'demonstrationScore',
+    ['Discriminator’s score of the demonstrations', 'It nears the other score as the agent imitates.'],
+  ],
 ]);
 
 const LOSSES = new Map<string, readonly [title: string, hint: string]>([

@@ -27,7 +27,8 @@ export function listedActions(scores: readonly number[], taken: number, legal?: 
 function discrete({ legal, probabilities, actionValues }: Decision, scores: readonly number[], taken: number): Child[] {
   const isLegal = (action: number): boolean => legal?.[action] !== false;
   // A greedy policy's probabilities only repeat its choice, so its bars show the values.
-  const shares = actionValues && probabilities?.every((share) => share === 0 || share === 1) ? undefined : probabilities;
+  const shares =
+    actionValues && probabilities?.every((share) => share === 0 || share === 1) ? undefined : probabilities;
   const range = actionValues?.filter((_, action) => isLegal(action)) ?? [];
   const low = Math.min(0, ...range);
   const span = Math.max(0, ...range) - low || 1;
@@ -51,7 +52,11 @@ function discrete({ legal, probabilities, actionValues }: Decision, scores: read
   return [
     table(['Action', shares && 'Probability', actionValues && 'Value'], rows),
     listed.length < scores.length &&
-      el('p', { class: 'note' }, `These are ${listed.length} of ${formatCount(scores.length)} actions, the best first.`),
+      el(
+        'p',
+        { class: 'note' },
+        `These are ${listed.length} of ${formatCount(scores.length)} actions, the best first.`,
+      ),
   ];
 }
 

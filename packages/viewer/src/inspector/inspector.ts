@@ -71,7 +71,10 @@ export class Inspector {
     const decision = this.step?.decisions.at(this.agents.selectedIndex);
     const known = (value: number | undefined): string | undefined =>
       value === undefined ? undefined : formatNumber(value);
-    this.facts.show({ 'Reward for this step': known(this.step?.reward), 'Value (expected return)': known(decision?.value) });
+    this.facts.show({
+      'Reward for this step': known(this.step?.reward),
+      'Value (expected return)': known(decision?.value),
+    });
     this.decision.replaceChildren(...(decision === undefined ? [] : decisionTable(decision)));
   }
 }

@@ -40,7 +40,8 @@ function arrayTables({ name, shape }: NamedValues, values: readonly number[]): H
 
 /** An observation's numbers: the single ones by name, and each array in its own shape. */
 export function observationTables(observation: readonly NamedValues[]): HTMLElement[] {
-  const isSingle = ({ shape, values }: NamedValues): boolean => values.length === 1 && shape.every((size) => size === 1);
+  const isSingle = ({ shape, values }: NamedValues): boolean =>
+    values.length === 1 && shape.every((size) => size === 1);
   const singles = observation.filter(isSingle);
   const parts = singles.length > 0 ? [list(singles.map(({ name, values }) => [name || 'value', values[0]]))] : [];
   let left = MOST_NUMBERS;
@@ -51,7 +52,9 @@ export function observationTables(observation: readonly NamedValues[]): HTMLElem
     if (values.length > 0) parts.push(...arrayTables(array, values));
     if (values.length === size) continue;
     const counts = `${formatCount(values.length)} of ${formatCount(size)}`;
-    parts.push(el('p', { class: 'note' }, `The first ${counts} numbers of ${array.name || 'the observation'} are shown.`));
+    parts.push(
+      el('p', { class: 'note' }, `The first ${counts} numbers of ${array.name || 'the observation'} are shown.`),
+    );
   }
   return parts;
 }

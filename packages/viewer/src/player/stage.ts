@@ -31,7 +31,9 @@ export class Stage {
     setText(this.note, picture === undefined ? description : '');
     if (picture === undefined) return;
     this.canvas.setAttribute('aria-label', description);
-    this.element.style.aspectRatio = String(Math.min(Math.max(picture.width / picture.height, RATIO.least), RATIO.most));
+    this.element.style.aspectRatio = String(
+      Math.min(Math.max(picture.width / picture.height, RATIO.least), RATIO.most),
+    );
     this.paint();
   }
 

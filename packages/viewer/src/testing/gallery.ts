@@ -78,7 +78,12 @@ document.body.append(
     { class: 'columns' },
     card(['The agent', choice.element], player.element),
     el('div', { class: 'stack' }, card('Learning', curves.element, facts.element), card('Advice', advice.element)),
-    el('div', { class: 'wide stack' }, card('Metrics', curves.metricsElement), card('Controls', seed, el('div', { class: 'row' }, ...buttons))),
+    el(
+      'div',
+      { class: 'wide stack' },
+      card('Metrics', curves.metricsElement),
+      card('Controls', seed, el('div', { class: 'row' }, ...buttons)),
+    ),
   ),
 );
 Object.assign(globalThis, { gallery: { player, curves, episode, events, rows } });
