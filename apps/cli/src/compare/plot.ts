@@ -1,9 +1,10 @@
-import { escaped, short, ticksOf } from '@rl/trainers/internal/node';
+import { escapeHtml } from '@rl/viewer/internal/node';
 import { formatReturn, printable } from '../output.js';
 import { formatSpan } from './columns.js';
 import type { Entry, Panel } from './comparison.js';
 import type { MeanPoint } from './curves.js';
 import { rangeOf, type Span } from './statistics.js';
+import { short, ticksOf } from './ticks.js';
 
 /** How every plot starts. */
 export const SVG_START = '<svg xmlns="http://www.w3.org/2000/svg" class="rl-comparison"';
@@ -27,7 +28,7 @@ interface Block {
 }
 
 const text = (x: number, y: number, content: string, attributes = ''): string =>
-  `<text x="${x}" y="${y}"${attributes && ` ${attributes}`}>${escaped(printable(content))}</text>`;
+  `<text x="${x}" y="${y}"${attributes && ` ${attributes}`}>${escapeHtml(printable(content))}</text>`;
 
 const heading = (content: string, attributes = 'fill="#555"'): Block => ({
   height: 24,

@@ -18,7 +18,7 @@ export interface RunFolder extends Disposable {
   readonly directory: string;
   /** For `train`. It keeps the last two checkpoints, and the best policy. */
   readonly checkpoints: CheckpointStore;
-  /** For `train`. It writes the log as JSON Lines, CSV and TensorBoard events, and an HTML report. */
+  /** For `train`. It writes the log as JSON Lines, CSV and TensorBoard events, and an HTML report with replays. */
   readonly logger: Logger;
   /**
    * Saves the finished run, deletes all checkpoints but that of its last step, and gives the folder up. If the folder
@@ -40,6 +40,8 @@ export interface ClaimOptions {
   readonly plan?: RunPlan;
   /** Whether the finished run keeps its last checkpoint, without which it cannot be made longer. Default true. */
   readonly keepCheckpoint?: boolean;
+  /** Whether the run records replays for its report. Default true. */
+  readonly replays?: boolean;
   /** Told if the log cannot be written, which never ends a run. Default: `console.warn`. */
   readonly onWarning?: (message: string) => void;
 }
@@ -127,7 +129,7 @@ function continued(earlier: Manifest, { env, config, settings }: Partial<RunPlan
 }
 
 function reserve(directory: string, terms: Terms): RunFolder {
-  const { takes, logs, plan: given, keepCheckpoint = true, onWarning = console.warn } = terms;
+  const { takes, logs, plan: given, keepCheckpoint = true, replays = true, onWarning = console.warn } = terms;
   const claiming = <T>(action: () => T): T =>
     withGivenPath(`save the run in ${directory}`, 'Choose another folder.', action);
   const files = checkpointsIn(directory);
@@ -214,6 +216,12 @@ function reserve(directory: string, terms: Terms): RunFolder {
         lock.check();
         log.log(entry);
       },
+      ...(replays && {
+        replays(recorded) {
+          lock.check();
+          log.replays(recorded);
+        },
+      }),
     },
     save(finished) {
       const [run, wasNew] = [{ ...plan, ...finished }, isNew];
@@ -242,7 +250,7 @@ function reserve(directory: string, terms: Terms): RunFolder {
  * folder.save(await train({ algorithm: ppo(), env, checkpoints: { store: folder.checkpoints } }));
  */
 export function claimRunFolder(directory: string, options: ClaimOptions = {}): RunFolder {
-  checkOptions('claimRunFolder', options, ['resume', 'plan', 'keepCheckpoint', 'onWarning']);
+  checkOptions('claimRunFolder', options, ['resume', 'plan', 'keepCheckpoint', 'replays', 'onWarning']);
   const { resume, ...terms } = options;
   return reserve(directory, { ...terms, takes: resume === true ? 'resumable' : 'none', logs: true });
 }

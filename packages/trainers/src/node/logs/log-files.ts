@@ -4,11 +4,13 @@ import { isRecord, messageOf } from '@rl/tensor/internal';
 import { checkReplaceable, ignoringFileErrors, lstatIfPresent, replaceFile } from '@rl/tensor/internal/node';
 import { startsLike, withFiles } from '@rl/tensor/internal/node';
 import type { LogEntry, Logger } from '../../run/monitor.js';
+import type { RunReplay } from '../../run/replays.js';
 import { reportOf, type Reported } from './report.js';
 import { columnsOf, csvHeader, csvLine, rowOf, type Row } from './row.js';
+import { REPORT, StoredReplays } from './stored-replays.js';
 import { eventFileHeader, eventOf } from './tensorboard.js';
 
-const [LINES, TABLE, REPORT] = ['log.jsonl', 'log.csv', 'report.html'];
+const [LINES, TABLE] = ['log.jsonl', 'log.csv'];
 const EVENTS = /^events\.out\.tfevents\.\d+\.rl$/;
 const REPORT_EVERY_MS = 30_000;
 /** How each file starts, in every release. One that starts otherwise is the user's. */
@@ -16,7 +18,7 @@ const STARTS: Readonly<Record<string, RegExp>> = {
   [LINES]: /^\{"steps":\d+,"time":[\d.]+,"seconds":[^,]+,"updates":\d+,"episodes":/,
   [TABLE]: /^steps,time,seconds,updates,episodes[,\r\n]/,
   [REPORT]:
-    /^<!doctype html>\s+<html lang="en">\s+<meta charset="utf-8">\s+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">\s+<meta name="viewport"/,
+    /^<!doctype html>\s+<html lang="en">\s+<meta charset="utf-8">\s+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; (script-src 'sha256-[^']+'; )?style-src 'unsafe-inline'[^"]*">\s+<meta name="viewport"/,
 };
 
 export const isLogName = (name: string): boolean => Object.hasOwn(STARTS, name);
@@ -30,7 +32,7 @@ function holdsOwn(directory: string, name: string): boolean {
 export const holdsLog = (directory: string): boolean => holdsOwn(directory, LINES);
 
 /** The rows of a file of JSON Lines. A killed process may have left half of one. */
-function readRows(path: string): Row[] {
+export function readRows(path: string): Row[] {
   const parse = (line: string): unknown => {
     try {
       return JSON.parse(line);
@@ -57,6 +59,7 @@ export class LogFiles implements Logger {
   private rows: Row[] = [];
   private columns: string[] = [];
   private events = '';
+  private readonly stored = new StoredReplays();
   /** Whether the files end where `rows` does, so that the next row can be appended. */
   private isCurrent = false;
   private hasWarned = false;
@@ -79,6 +82,7 @@ export class LogFiles implements Logger {
   start({ config, steps }: Parameters<NonNullable<Logger['start']>>[0]): void {
     this.about = { ...this.about, config };
     this.rows = readRows(join(this.directory, LINES)).filter((row) => row.steps <= steps);
+    this.stored.resume(this.directory, steps);
     // An earlier report tells of other rows.
     this.reportAt = lstatIfPresent(join(this.directory, REPORT)) ? 0 : performance.now() + REPORT_EVERY_MS;
     this.isCurrent = false;
@@ -95,12 +99,18 @@ export class LogFiles implements Logger {
     if (performance.now() >= this.reportAt) this.report();
   }
 
+  /** The report is written at once, since it is also where a resumed run finds them. */
+  replays(recorded: readonly RunReplay[]): void {
+    this.stored.add(recorded);
+    this.report();
+  }
+
   /** Writes the report, if anything has been logged. */
   report(more: Reported = {}): void {
     if (this.rows.length === 0) return;
     this.about = { ...this.about, ...more };
     this.reportAt = performance.now() + REPORT_EVERY_MS;
-    this.attempt(() => this.replace(REPORT, [reportOf(this.rows, this.about)]));
+    this.attempt(() => this.replace(REPORT, [reportOf(this.rows, this.about, this.stored.shown)]));
   }
 
   /** Writes the report, and whatever could not be written before. */

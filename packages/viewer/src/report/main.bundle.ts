@@ -1,0 +1,2 @@
+/** The build replaces this by the bundle of main.ts. */
+export const SCRIPT: string = '';

@@ -1,0 +1,40 @@
+import type { PictureCall, Replay, ReplayStep } from '@rl/envs/replay';
+
+/* Most of a board is painted alike from step to step, and gzip does not look as far back as one large picture. */
+
+/** A replay in which a number n stands for the next n calls of the picture before, at the same place. */
+export interface ShortReplay extends Omit<Replay, 'steps'> {
+  readonly steps: readonly (Omit<ReplayStep, 'picture'> & {
+    readonly picture: { readonly width: number; readonly height: number; readonly calls: (PictureCall | number)[] };
+  })[];
+}
+
+const isSame = (a: PictureCall, b: PictureCall | undefined): boolean =>
+  a.length === b?.length && a.every((value, i) => value === b[i]);
+
+export function withoutRepeats(replay: Replay): ShortReplay {
+  const steps = replay.steps.map((step, i) => {
+    const before = replay.steps[i - 1]?.picture.calls ?? [];
+    const calls: (PictureCall | number)[] = [];
+    step.picture.calls.forEach((call, at) => {
+      const last = calls.at(-1);
+      if (!isSame(call, before[at])) calls.push(call);
+      else if (typeof last === 'number') calls[calls.length - 1] = last + 1;
+      else calls.push(1);
+    });
+    return { ...step, picture: { ...step.picture, calls } };
+  });
+  return { ...replay, steps };
+}
+
+export function withRepeats(short: ShortReplay): Replay {
+  let before: readonly PictureCall[] = [];
+  const steps = short.steps.map((step) => {
+    const calls: PictureCall[] = [];
+    for (const call of step.picture.calls)
+      calls.push(...(typeof call === 'number' ? before.slice(calls.length, calls.length + call) : [call]));
+    before = calls;
+    return { ...step, picture: { ...step.picture, calls } };
+  });
+  return { ...short, steps };
+}
