@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { oldestEnvCall, throwSite, unlessStuck, type PendingCall } from '@rl/envs/internal';
 import { UsageError } from '@rl/tensor';
 import { messageOf } from '@rl/tensor/internal';
@@ -104,4 +105,12 @@ export async function runToExit(command: () => Promise<number>): Promise<void> {
   await Promise.all([flushed(process.stdout), flushed(process.stderr)]);
   if (isAbandoned) process.exit();
   setTimeout(() => process.exit(), LINGER_MS).unref();
+}
+
+/** Waits for Ctrl-C, which is then no failure, or else for `ended`. */
+export function untilStopped(ended = new Promise<unknown>(() => {})): Promise<void> {
+  return interruptible(async (signal) => {
+    await Promise.race([once(signal, 'abort'), ended]);
+    if (!(signal.reason instanceof Interrupted)) signal.throwIfAborted();
+  });
 }

@@ -1,6 +1,3 @@
-import { randomInt } from 'node:crypto';
-import { gameFindings } from '@rl/envs/internal';
-import { gamePlayer } from '@rl/search';
 import { refereeFor } from '@rl/search/internal';
 import { checkNumber } from '@rl/tensor/internal';
 import type { Inputs } from '@rl/trainers';
@@ -8,10 +5,11 @@ import { checkSpecs } from '@rl/trainers/internal/node';
 import { describeStrength } from '../games/match-text.js';
 import { blameRules, checkSearchable, readBotFlags, rulesFor, type BotFlags } from '../games/run-game.js';
 import { Interrupted, interruptible } from '../interrupted.js';
-import { MoveNames } from '../play/moves.js';
+import { HELP, typist } from '../play/person.js';
 import { pictureFor } from '../play/position.js';
 import { Sitting } from '../play/sitting.js';
 import { standardTerminal } from '../play/terminal.js';
+import { loadTerms } from '../play/terms.js';
 import { envOfRun, runIn, type EnvFlags } from './eval.js';
 
 interface PlayFlags extends EnvFlags, BotFlags {
@@ -20,8 +18,6 @@ interface PlayFlags extends EnvFlags, BotFlags {
 }
 
 const COMMAND = 'rl play';
-/** A drawn seed is short enough to type again. */
-const SEEDS = 1_000_000;
 
 async function play(directory: string, flags: PlayFlags): Promise<void> {
   const run = runIn(directory, flags);
@@ -30,29 +26,21 @@ async function play(directory: string, flags: PlayFlags): Promise<void> {
   const rules = rulesFor(COMMAND, game, directory);
   checkSpecs(policy, game);
   const referee = refereeFor(game);
-  const { seat, seed = randomInt(SEEDS) } = flags;
+  const { seat, seed } = flags;
   if (seat !== undefined) checkNumber(COMMAND, '--seat', seat, { min: 0, max: referee.players - 1, integer: true });
   const searches = policy.search !== undefined;
   const read = readBotFlags(COMMAND, flags, searches);
   const effort = searches ? read.effort : undefined;
-  const looksAhead = searches && read.effort.simulations !== 0;
-  if (looksAhead) checkSearchable(game, 'add --simulations 0');
-  using bot = gamePlayer({ game, policy, ...effort, level: read.level, seed });
-  using adviser = gamePlayer({ game, policy, ...effort, seed });
+  if (searches && read.effort.simulations !== 0) checkSearchable(game, 'add --simulations 0');
   const { inputs, memory } = run.config.options;
-  const names = new MoveNames(rules);
-  const picture = pictureFor(rules, referee, names, (inputs ?? undefined) as Inputs | undefined);
-  const kind = {
-    searches,
-    hasMemory: Boolean(memory),
-    hasSecrets: !looksAhead && gameFindings(game).obstacle !== undefined,
-  };
-  const terms = { referee, maxSteps: game.maxSteps, names, picture, bot, adviser, ...kind, seat, seed };
+  using terms = loadTerms({ game, policy, effort, level: read.level, seat, seed, hasMemory: Boolean(memory) });
+  const picture = pictureFor(rules, referee, terms.names, (inputs ?? undefined) as Inputs | undefined);
 
   await interruptible(async (signal) => {
     using terminal = standardTerminal(signal);
-    terminal.say(`You play against ${directory} (${describeStrength(effort, read.level)}), with the seed ${seed}.`);
-    await new Sitting(terms, terminal, signal).run();
+    terminal.say(`You play against ${directory} (${describeStrength(effort, read.level)}), with the seed ${terms.seed}.`);
+    terminal.say(HELP);
+    await new Sitting(terms, typist(terminal, terms.names, picture), signal).run();
     signal.throwIfAborted();
   }).catch((error: unknown) => {
     // Ctrl-C is a way to quit.

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { useRuntime } from '@rl/runtime';
+import { UsageError } from '@rl/tensor';
 import { planRun, tensorEnvReason, train } from '@rl/trainers';
 import { claimRunFolder, loadRun, loadRunPlan, type RunFolder } from '@rl/trainers/node';
 import { readArguments } from '../arguments.js';
@@ -16,6 +17,7 @@ import { readRequest, type Request } from '../request.js';
 import { checkConfigIsReplaceable, resolvedConfigWriter } from '../resolved-config.js';
 import { checkStartable } from '../resuming.js';
 import { planOf } from '../run-settings.js';
+import { commandLine } from '../shell.js';
 import type { Order, Run } from '../sweep/run-trial.js';
 import { announceChoices, announceRun } from '../train/announce.js';
 import { budgetWords, mayEndEarly, type BudgetFlags } from '../train/budget.js';
@@ -23,6 +25,7 @@ import { CheckpointLog } from '../train/checkpoint-log.js';
 import { reportRun } from '../train/result.js';
 import { goesOn, resumedPlan, settingsToResume } from '../train/resuming.js';
 import { trustOwnRun, type TrustFlags } from '../trust.js';
+import { LivePage } from '../watch/live-page.js';
 
 interface TrainFlags extends JsonFlag, SettingFlags, TrustFlags, BudgetFlags {
   readonly out?: string;
@@ -36,6 +39,8 @@ interface TrainFlags extends JsonFlag, SettingFlags, TrustFlags, BudgetFlags {
   readonly workers?: number;
   readonly shards?: number;
   readonly dataset?: string;
+  readonly watch?: boolean;
+  readonly port?: number;
 }
 
 /** A trial of a sweep, whose settings stand for a config file. */
@@ -50,7 +55,7 @@ function settingsIn(flags: TrainFlags): Settings {
   return { dataset, from, steps, minutes, stopAtReturn: until, seed, actions, ...computing };
 }
 
-async function trainAndSave(asking: Request, flags: TrainFlags, trial?: Trial): Promise<void> {
+async function trainAndSave(asking: Request, flags: TrainFlags, trial?: Trial, page?: LivePage): Promise<void> {
   const {
     envName,
     link,
@@ -73,7 +78,7 @@ async function trainAndSave(asking: Request, flags: TrainFlags, trial?: Trial): 
   const choices = resume === undefined ? (reasons.length > 0 ? reasons : undefined) : loadRunPlan(resume).choices;
   const claim = (directory: string): RunFolder => {
     const plan = { ...planOf(directory, config, envName, asked), choices };
-    const terms = { keepCheckpoint: !trial, onWarning };
+    const terms = { keepCheckpoint: !trial, replays: !trial, onWarning };
     if (resume !== undefined)
       return claimRunFolder(directory, { ...terms, resume: true, plan: resumedPlan(directory, plan) });
     checkConfigIsReplaceable(directory);
@@ -88,6 +93,7 @@ async function trainAndSave(asking: Request, flags: TrainFlags, trial?: Trial): 
     join(directory, 'config.yaml'),
   );
   announceRun(config, asking, runtime);
+  page?.open({ directory, envName, envOptions: envOptionsIn(asked) });
   link?.tellTo(progress.say);
   const { onEvent, rethrow } = new CheckpointLog(directory, progress.say, config.remote);
   const configFile = resolvedConfigWriter(directory, onWarning, resume === undefined ? undefined : budgetWords(flags));
@@ -98,7 +104,10 @@ async function trainAndSave(asking: Request, flags: TrainFlags, trial?: Trial): 
       signal,
       checkpoints: { store: folder.checkpoints, seconds: checkpointSeconds, onEvent },
       loggers: [configFile, folder.logger, evaluationLines(progress.say)],
-      onProgress: progress.update,
+      onProgress(now, run) {
+        progress.update(now);
+        page?.offer(now, run);
+      },
     }),
   )
     .catch(rethrow)
@@ -114,14 +123,18 @@ export async function trainCommand(
   flags: TrainFlags,
   trial?: Trial,
 ): Promise<void> {
-  const { resume } = flags;
+  const { resume, watch, port } = flags;
+  if (port !== undefined && !watch) throw new UsageError('--port has no effect without --watch.');
   if (resume === undefined) checkStartable(flags);
   else if (!goesOn(resume, first, flags)) {
+    if (watch) throw new UsageError(`This run has finished already. To see it, run: ${commandLine(['watch', resume])}`);
     console.error('This run has finished already. To make it longer, add --steps or --minutes.');
     return reportRun(loadRun(resume), resume, flags);
   }
+  using page = watch ? await LivePage.start(port) : undefined;
   const earlier = resume === undefined ? trial?.settings : settingsToResume(resume, flags, trial?.settings);
   const given = { ...(await readArguments(first, second)), ...settingsIn(flags) };
   const request = await readRequest(given, flags, earlier, { isNew: earlier === undefined });
-  await trainAndSave(request, flags, trial);
+  await trainAndSave(request, flags, trial, page);
+  await page?.finish();
 }

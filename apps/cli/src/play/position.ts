@@ -24,17 +24,24 @@ function described(rules: GameRules): Picture {
   };
 }
 
+/** Where on a board the first `count` moves belong. */
+interface MovePlaces {
+  readonly kind: keyof MoveLabels;
+  readonly count: number;
+  place(move: number): number;
+}
+
 /**
- * Which legal moves belong where on a board. That is read from the cells that each first move changes, since four
- * moves on a board of four columns may as well be directions.
+ * Which moves belong where on a board. That is read from the cells that each first move changes, since four moves on a
+ * board of four columns may as well be directions.
  *
  * @param see - A copy of the board's array, as player 0 sees it.
  */
-function moveLabeller(
+function movePlaces(
   referee: Referee,
   { height, width, planes, at }: Board,
   see: (state: object) => ArrayLike<number>,
-): (names: MoveNames, legal: readonly number[]) => MoveLabels {
+): MovePlaces | undefined {
   const cells = Array.from({ length: height * width }, (_, cell) => cell);
   const start = (): RunningGame => new RunningGame(referee, new Rng(0));
   const before = see(start().state);
@@ -53,39 +60,56 @@ function moveLabeller(
       .filter((move) => move < places);
     return tried.length > 0 && tried.every((move) => test(move, changedBy(move)));
   };
-  const placed = (places: number, place: (move: number) => number, names: MoveNames, legal: readonly number[]) =>
-    new Map(legal.filter((move) => move < places).map((move) => [place(move), names.of(move)]));
   const rowByRow = (move: number): number => move;
   const columnByColumn = (move: number): number => (move % height) * width + Math.floor(move / height);
   const order = [rowByRow, columnByColumn].find((cellOf) =>
     holds(cells.length, (move, changed) => changed.includes(cellOf(move))),
   );
-  if (order) return (names, legal) => ({ byCell: placed(cells.length, order, names, legal) });
-  if (holds(width, (move, changed) => changed.length > 0 && changed.every((cell) => cell % width === move)))
-    return (names, legal) => ({ byColumn: placed(width, rowByRow, names, legal) });
-  return () => ({});
+  if (order) return { kind: 'byCell', count: cells.length, place: order };
+  const isByColumn = holds(width, (move, changed) => changed.length > 0 && changed.every((cell) => cell % width === move));
+  return isByColumn ? { kind: 'byColumn', count: width, place: rowByRow } : undefined;
+}
+
+function labelsAt(places: MovePlaces | undefined, names: MoveNames, legal: readonly number[]): MoveLabels {
+  if (!places) return {};
+  const placed = legal.filter((move) => move < places.count);
+  return { [places.kind]: new Map(placed.map((move) => [places.place(move), names.of(move)])) };
+}
+
+/** The arrays of a game's observation, which `look` fills with what a player sees. */
+function viewOf(rules: GameRules, referee: Referee, inputs: Inputs) {
+  const view = rules.observation.zeros([1]);
+  const writer = observationWriter(rules.observation, view, VIEW);
+  const look = (state: object, player: number): void => void writer.write(referee.observe(state, player), 0);
+  const arrays = leafSpecs(rules.observation).map(([path, spec]) => {
+    const { data } = entryAt(view, path) as NdArray;
+    const input = inputs[formatPath([...VIEW, ...path])];
+    const board = boardIn(spec, input?.as === 'board' ? input : undefined, rules.moves);
+    const places = board && movePlaces(referee, board, (state) => (look(state, 0), data.slice()));
+    return { path, data, board, places };
+  });
+  return { look, arrays };
 }
 
 /** The game's own text or, without one, the arrays of its observation. */
 export function pictureFor(rules: GameRules, referee: Referee, names: MoveNames, inputs: Inputs = {}): Picture {
   if (rules.describe) return described(rules);
-  const view = rules.observation.zeros([1]);
-  const writer = observationWriter(rules.observation, view, VIEW);
-  const parts = leafSpecs(rules.observation).map(([path, spec]) => {
-    const { data } = entryAt(view, path) as NdArray;
-    const name = printable(path.length > 0 ? formatPath(path) : 'You see');
-    const input = inputs[formatPath([...VIEW, ...path])];
-    const board = boardIn(spec, input?.as === 'board' ? input : undefined, rules.moves);
-    if (!board) return () => [`${name}: ${Array.from(data, formatNumber).join(' ')}`];
-    const labels = moveLabeller(referee, board, (state) => {
-      writer.write(referee.observe(state, 0), 0);
-      return data.slice();
-    });
-    const heading = path.length > 0 ? [`${name}:`] : [];
-    return (legal: readonly number[]) => [...heading, ...drawBoard(board, data, labels(names, legal))];
-  });
+  const { look, arrays } = viewOf(rules, referee, inputs);
   return (state, player, legal) => {
-    writer.write(referee.observe(state, player), 0);
-    return parts.flatMap((draw) => draw(legal));
+    look(state, player);
+    return arrays.flatMap(({ path, data, board, places }) => {
+      const name = printable(path.length > 0 ? formatPath(path) : 'You see');
+      if (!board) return [`${name}: ${Array.from(data, formatNumber).join(' ')}`];
+      return [...(path.length > 0 ? [`${name}:`] : []), ...drawBoard(board, data, labelsAt(places, names, legal))];
+    });
   };
+}
+
+/** All of a game's moves. If they are the cells or the columns of a board, they come row by row, with its width. */
+export function moveGrid(rules: GameRules, referee: Referee, inputs: Inputs = {}): { order: number[]; columns?: number } {
+  const moves = Array.from({ length: rules.moves }, (_, move) => move);
+  const { board, places } = viewOf(rules, referee, inputs).arrays.find((array) => array.places) ?? {};
+  if (!board || !places) return { order: moves };
+  const place = (move: number): number => (move < places.count ? places.place(move) : move);
+  return { order: moves.sort((a, b) => place(a) - place(b)), columns: board.width };
 }

@@ -4,6 +4,7 @@ import { gamePlayer } from '@rl/search';
 import { refereeFor } from '@rl/search/internal';
 import { binary, bounded, categorical, composite } from '@rl/tensor';
 import { MoveNames } from './moves.js';
+import { typist } from './person.js';
 import { pictureFor } from './position.js';
 import { Sitting } from './sitting.js';
 
@@ -20,8 +21,8 @@ async function transcript(game, lines, { inputs, ...terms } = {}) {
     say: (line) => void (text += `${line}\n`),
     ask: async (prompt) => ((text += `${prompt}${typed[0] ?? ''}\n`), typed.shift()),
   };
-  const usual = { referee, names, picture, bot, adviser: bot, seed: 0 };
-  await new Sitting({ ...usual, ...terms }, terminal, new AbortController().signal).run();
+  const usual = { referee, names, bot, adviser: bot, seed: 0 };
+  await new Sitting({ ...usual, ...terms }, typist(terminal, names, picture), new AbortController().signal).run();
   return text;
 }
 

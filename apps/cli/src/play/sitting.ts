@@ -5,16 +5,14 @@ import { RunningGame } from '@rl/search/internal';
 import { Rng } from '@rl/tensor';
 import { formatShare } from '../output.js';
 import { formatNumber } from './board.js';
-import type { MoveNames, Request } from './moves.js';
-import type { Picture } from './position.js';
-import type { Terminal } from './terminal.js';
+import type { MoveNames } from './moves.js';
+import { GAME_OVER, type Choice, type Person } from './person.js';
 
 /** Who plays what. */
 export interface Terms {
   readonly referee: Referee;
   readonly maxSteps?: number;
   readonly names: MoveNames;
-  readonly picture: Picture;
   readonly bot: Player;
   /** Gives the hints, at full strength. */
   readonly adviser: Player;
@@ -28,11 +26,7 @@ export interface Terms {
   readonly seed: number;
 }
 
-const HELP = 'Type a move, or: hint, undo, new (for another game), quit.';
-const GAME_OVER = 'The game is over.';
 const ORDINALS = ['first', 'second', 'third', 'fourth'];
-/** A longer list of moves gets a line of its own. */
-const LONGEST_IN_PROMPT = 50;
 
 /** The games of one person against the bot. */
 export class Sitting {
@@ -44,13 +38,12 @@ export class Sitting {
 
   constructor(
     private readonly terms: Terms,
-    private readonly terminal: Terminal,
+    private readonly person: Person,
     private readonly signal: AbortSignal,
   ) {}
 
   /** Plays until the person quits or the input ends. It rejects if the signal comes while a bot plays. */
   async run(): Promise<void> {
-    this.terminal.say(HELP);
     this.begin();
     for (;;) {
       await this.letBotsPlay();
@@ -78,7 +71,7 @@ export class Sitting {
     this.games++;
     this.history = [];
     this.table = this.replay();
-    if (players > 1) this.terminal.say(`\nYou move ${ORDINALS[this.seat]}.`);
+    if (players > 1) this.person.say(`\nYou move ${ORDINALS[this.seat]}.`);
   }
 
   private deal(): RunningGame {
@@ -146,16 +139,15 @@ export class Sitting {
         await this.letSignalsIn();
       }
       const name = this.nameOf(player).replace('the', 'The');
-      this.terminal.say(hasSecrets ? `${name} has moved.` : `${name} plays ${made.join(', ')}.`);
+      this.person.say(hasSecrets ? `${name} has moved.` : `${name} plays ${made.join(', ')}.`);
     }
   }
 
   private show(): void {
-    const { picture, referee, hasSecrets } = this.terms;
-    const lines = picture(this.table.state, this.seat, this.ownMoves);
+    const { referee, hasSecrets } = this.terms;
     const showsScores = referee.hasScores && !referee.rules.describe && !hasSecrets && this.table.goesOn;
-    if (showsScores) lines.push(`Score: ${this.scores()}.`);
-    this.terminal.say(['', ...lines.map((line) => `  ${line}`.trimEnd()), ''].join('\n'));
+    const score = showsScores ? `Score: ${this.scores()}.` : undefined;
+    this.person.show({ state: this.table.state, seat: this.seat, legal: this.ownMoves, score });
   }
 
   private scores(): string {
@@ -166,17 +158,17 @@ export class Sitting {
   }
 
   private async announceResult(): Promise<void> {
-    const { table, seat, terminal } = this;
+    const { table, seat, person } = this;
     const { players, hasScores } = this.terms.referee;
-    if (table.isCutOff) terminal.say('The game has reached its limit of moves, and is left unfinished.');
+    if (table.isCutOff) person.say('The game has reached its limit of moves, and is left unfinished.');
     if (players === 1) return this.compareWithBot();
-    if (hasScores) terminal.say(`Final score: ${this.scores()}.`);
+    if (hasScores) person.say(`Final score: ${this.scores()}.`);
     if (table.isCutOff) return;
     const standings = table.standings();
     const first = [...standings.keys()].filter((player) => standings[player] === Math.max(...standings));
-    if (first.length === players) terminal.say('It is a draw.');
-    else if (first.includes(seat)) terminal.say(first.length === 1 ? 'You win!' : 'You share the first place.');
-    else terminal.say(first.length === 1 ? `You lose to ${this.nameOf(first[0])}.` : 'You lose.');
+    if (first.length === players) person.say('It is a draw.');
+    else if (first.includes(seat)) person.say(first.length === 1 ? 'You win!' : 'You share the first place.');
+    else person.say(first.length === 1 ? `You lose to ${this.nameOf(first[0])}.` : 'You lose.');
   }
 
   /** In a game for one, the bot plays the same deal afterwards. */
@@ -187,14 +179,14 @@ export class Sitting {
       if (referee.hasScores) return `scored ${formatNumber(standing)}`;
       return table.isCutOff ? 'did not finish' : ['lost', 'drew', 'won'][standing + 1];
     };
-    this.terminal.say(`You ${result(this.table)}. Now the bot plays the same deal.`);
+    this.person.say(`You ${result(this.table)}. Now the bot plays the same deal.`);
     const table = this.deal();
     bot.reset();
     while (table.goesOn) {
       table.play(bot.move(table.state, 0));
       await this.letSignalsIn();
     }
-    this.terminal.say(`The bot ${result(table)}.`);
+    this.person.say(`The bot ${result(table)}.`);
   }
 
   private hint(): string {
@@ -211,28 +203,13 @@ export class Sitting {
   }
 
   /** Asks until the person has chosen something that changes the game. */
-  private async choose(): Promise<number | Exclude<Request, 'hint' | 'help'>> {
-    const { terminal, ownMoves: legal } = this;
-    const { names } = this.terms;
-    const isOver = legal.length === 0;
-    const list = names.list(legal);
-    const isLong = list.length > LONGEST_IN_PROMPT;
-    if (isLong) terminal.say(`Legal moves: ${list}`);
-    const prompt = isOver ? 'Type new, undo or quit: ' : `Your move${isLong ? '' : ` (${list})`}: `;
+  private async choose(): Promise<Exclude<Choice, 'hint'>> {
+    const { person, ownMoves: legal } = this;
     for (;;) {
-      const line = await terminal.ask(prompt);
-      if (line === undefined) return 'quit';
-      const typed = names.read(line, { isOver });
-      if ('request' in typed) {
-        const { request } = typed;
-        if (request === 'help') terminal.say(HELP);
-        else if (request === 'hint') terminal.say(isOver ? GAME_OVER : this.hint());
-        else if (request === 'undo' && !this.hasMoved) terminal.say('You have no move to take back.');
-        else return request;
-      } else if (isOver) terminal.say(GAME_OVER);
-      else if ('mistake' in typed) terminal.say(`${typed.mistake} ${HELP}`);
-      else if (legal.includes(typed.move)) return typed.move;
-      else terminal.say(`${names.of(typed.move)} is not legal in this position.`);
+      const choice = await person.choose(legal);
+      if (choice === 'hint') person.say(legal.length === 0 ? GAME_OVER : this.hint());
+      else if (choice === 'undo' && !this.hasMoved) person.say('You have no move to take back.');
+      else return choice;
     }
   }
 }

@@ -8,6 +8,7 @@ import { formatRating, printable, table, report, type JsonFlag } from '../output
 import { drawCurve, drawRatings } from '../progress.js';
 import { formatTraffic } from '../remote.js';
 import { commandLine } from '../shell.js';
+import { adviceOf } from './advice.js';
 import { formatMinutes } from './budget.js';
 
 const LARGE_CHECKPOINT_MB = 100;
@@ -47,16 +48,8 @@ function scoreLines({ summary, policy }: SavedRun): string[] {
   ];
 }
 
-/** A run that was stored before there were findings may have a warning. */
-function findingLines({ config, summary }: SavedRun, directory: string): string[] {
-  const { warning, findings = warning === undefined ? [] : [{ message: warning, steps: undefined }] } = summary;
-  const server = config.remote ? ['--redis', 'URL'] : [];
-  return findings.flatMap(({ message, steps }) => [
-    printable(message),
-    ...(steps === undefined
-      ? []
-      : [`  ${commandLine(['train', '--resume', directory, '--steps', `${steps}`, ...server])}`]),
-  ]);
+function findingLines(run: SavedRun, directory: string): string[] {
+  return adviceOf(run, directory).flatMap(({ message, command }) => [printable(message), ...(command ? [`  ${command}`] : [])]);
 }
 
 /** A replay buffer can take far more room than all else in the folder. */

@@ -20,7 +20,7 @@ interface ResumeFlags extends BudgetFlags, TrustFlags {
 /** What may be given with `--resume`: these say where, how and for how long a run goes on, not what it learns. */
 const FREE_FLAGS = [
   ...['resume', 'env', 'module', 'trust', 'json', 'actions', 'steps', 'minutes', 'until'],
-  ...['runtime', 'threads', 'shards', 'checkpointSeconds', 'redis'],
+  ...['runtime', 'threads', 'shards', 'checkpointSeconds', 'redis', 'watch', 'port'],
 ];
 
 const without = (settings: Settings, keys: readonly string[]): Settings =>

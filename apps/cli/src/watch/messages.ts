@@ -1,0 +1,23 @@
+import type { TrainedPolicy } from '@rl/trainers/policy';
+import type { Settings } from '../config.js';
+
+/* What passes between `rl train --watch` and the process that serves its page. */
+
+/** The run to show, once it has a folder. */
+export interface Opening {
+  readonly directory: string;
+  readonly envName: string;
+  readonly envOptions: Settings;
+}
+
+/** A policy at one moment of training. Its specs are those of the environment, and would not survive the journey. */
+export interface Snapshot {
+  readonly steps: number;
+  readonly policy: Omit<TrainedPolicy, 'observation' | 'action'>;
+}
+
+/** After `leave` the server ends, once an open page has had the time to fetch the run's result. */
+export type ToServer = { readonly open: Opening } | { readonly snapshot: Snapshot } | 'leave';
+
+/** The first message says where the server listens, or why it does not. Each later one asks for a snapshot. */
+export type Greeting = { readonly url: string } | { readonly mistake: string };
