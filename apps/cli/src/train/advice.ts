@@ -10,7 +10,7 @@ export function resumeCommand(directory: string, { remote }: RunConfig, steps?: 
 }
 
 /** What a finished run has found. One that was stored before there were findings may have a warning. */
-export function adviceOf({ config, summary }: Pick<SavedRun, 'config' | 'summary'>, directory: string): AdviceItem[] {
+export function runAdvice({ config, summary }: Pick<SavedRun, 'config' | 'summary'>, directory: string): AdviceItem[] {
   const { warning, findings } = summary;
   if (!findings) return warning === undefined ? [] : [{ message: warning }];
   return findings.map(({ kind, message, steps }) => ({

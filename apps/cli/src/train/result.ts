@@ -8,7 +8,7 @@ import { formatRating, printable, table, report, type JsonFlag } from '../output
 import { drawCurve, drawRatings } from '../progress.js';
 import { formatTraffic } from '../remote.js';
 import { commandLine } from '../shell.js';
-import { adviceOf } from './advice.js';
+import { runAdvice } from './advice.js';
 import { formatMinutes } from './budget.js';
 
 const LARGE_CHECKPOINT_MB = 100;
@@ -49,7 +49,7 @@ function scoreLines({ summary, policy }: SavedRun): string[] {
 }
 
 function findingLines(run: SavedRun, directory: string): string[] {
-  return adviceOf(run, directory).flatMap(({ message, command }) => [printable(message), ...(command ? [`  ${command}`] : [])]);
+  return runAdvice(run, directory).flatMap(({ message, command }) => [printable(message), ...(command ? [`  ${command}`] : [])]);
 }
 
 /** A replay buffer can take far more room than all else in the folder. */

@@ -9,7 +9,7 @@ import { loadBestPolicy, loadRun, loadRunPlan } from '@rl/trainers/node';
 import type { TrainedPolicy } from '@rl/trainers/policy';
 import { formatCount, formatScore } from '../output.js';
 import { mayEndEarly } from '../train/budget.js';
-import { adviceOf, resumeCommand } from '../train/advice.js';
+import { runAdvice, resumeCommand } from '../train/advice.js';
 import type { Snapshot } from './messages.js';
 import type { RunState } from './protocol.js';
 
@@ -87,7 +87,7 @@ export class RunReader {
     };
     if (isFinished && summary) {
       const score = `Evaluation: ${formatScore(summary, gameRules(env)?.players)}.`;
-      return { ...common, phase: 'finished', score, advice: adviceOf({ config, summary }, directory) };
+      return { ...common, phase: 'finished', score, advice: runAdvice({ config, summary }, directory) };
     }
     const totalSteps = config.steps === NO_STEP_LIMIT || mayEndEarly(config) ? undefined : config.steps;
     if (this.isTraining) return { ...common, phase: 'training', totalSteps, advice: [] };
