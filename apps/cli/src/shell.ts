@@ -1,8 +1,8 @@
-/** An `rl` command that can be pasted into this system's shell. */
-export function commandLine(words: readonly string[]): string {
-  const quoted = (word: string): string => {
-    if (process.platform === 'win32') return /^[\w=:./\\-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
-    return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-  };
-  return ['rl', ...words.map(quoted)].join(' ');
+/** A word as this system's shell must be given it. */
+export function shellWord(word: string): string {
+  if (process.platform === 'win32') return /^[\w=:./\\-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** An `rl` command that can be pasted into this system's shell. */
+export const commandLine = (words: readonly string[]): string => ['rl', ...words.map(shellWord)].join(' ');
