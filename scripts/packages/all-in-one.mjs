@@ -37,10 +37,12 @@ function compiler(ts) {
 
 async function assemble() {
   const compile = compiler((await import('typescript')).default);
+  const { bundlePages } = await import('../bundle-pages.mjs');
   const packages = publishedPackages();
   for (const { name, folder, manifest } of packages) {
     compile(folder);
     if (name === '@rl/search') await import('../bundle-player.mjs');
+    if (manifest.scripts.build.includes('bundle-pages')) await bundlePages(folder);
     // A pattern stands for its whole folder, which in a fresh clone holds nothing else.
     for (const path of ['package.json', ...manifest.files.map((pattern) => pattern.split('/*')[0])]) {
       cpSync(join(folder, path), join(STAGE, name.slice('@rl/'.length), path), { recursive: true });

@@ -5,6 +5,7 @@ import { lstatSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import ts from 'typescript';
+import { checkFirstGame, GOOD_ROUND, RUN, startGame } from './first-game.mjs';
 import { Project, SECTIONS } from './project.mjs';
 import { entryPointsOf, filesIn, publicEntryPointsOf, publishedPackages, ROOT } from './workspace.mjs';
 
@@ -15,6 +16,36 @@ const CORRIDOR = readFileSync(join(ROOT, 'apps/examples/corridor.ts'), 'utf8');
 const SOFT_Q = readFileSync(join(ROOT, 'apps/examples/soft-q.ts'), 'utf8');
 const MANIFESTS = publishedPackages().map(({ manifest }) => manifest);
 
+const BUFFER_SCRIPT = `
+import { inMemory, replayBuffer } from '@rl/buffers';
+import { Rng, TensorDict, zeros } from '@rl/tensor';
+
+const buffer = replayBuffer({ storage: inMemory({ capacity: 1000 }), batchSize: 32, rng: new Rng(0) });
+buffer.extend(new TensorDict({ observation: zeros([100, 4]) }, [100]));
+console.log(buffer.sample().batch.fields.observation.shape);
+`;
+
+/** With the critic Q(s) = s·W, its one transition has the value 3 and the target 1 + 0.5 × 8 = 5. */
+const LOSS_SCRIPT = `
+import * as tf from '@tensorflow/tfjs-core';
+import { layers, sequential } from '@tensorflow/tfjs-layers';
+import { targetNetwork } from '@rl/nn';
+import { dqnLoss, totalLoss } from '@rl/objectives';
+import { useRuntime } from '@rl/runtime';
+
+await useRuntime('tfjs-cpu');
+const weights = [tf.tensor([[3, 4]])];
+const critic = sequential({ layers: [layers.dense({ inputDim: 1, units: 2, useBias: false, weights })] });
+const loss = dqnLoss({ critic, targetCritic: targetNetwork(critic), gamma: 0.5 });
+const batch = {
+  observation: tf.tensor([[1]]),
+  action: tf.tensor([0], [1], 'int32'),
+  next: { observation: tf.tensor([[2]]), reward: tf.tensor([[1]]), terminated: tf.tensor([[false]]) },
+};
+const { value, grads } = tf.variableGrads(() => totalLoss(loss(batch)));
+console.log(value.arraySync(), Object.values(grads)[0].arraySync());
+`;
+
 /** The names of all that npm installed. Each of ours must have come from a file. */
 function installed(project) {
   const entries = Object.entries(JSON.parse(project.read('package-lock.json')).packages).filter(([path]) => path);
@@ -22,12 +53,6 @@ function installed(project) {
     if (/node_modules\/(@rl\/[^/]+|rl)$/.test(path)) assert.match(resolved, /^(git\+)?file:/, `${path} is not ours.`);
   }
   return entries.map(([path]) => path.split('node_modules/').at(-1));
-}
-
-function learnedCartPole(output) {
-  const score = Number(/Evaluation: return (\S+)/.exec(output)?.[1]);
-  assert.ok(score >= SOLVED, `CartPole was not learned:\n${output}`);
-  return `CartPole ${score}`;
 }
 
 /** Every entry point loads, and its declarations compile with only what was installed. */
@@ -55,8 +80,9 @@ function checkCommand(project, envs) {
     project.write('soft-q.ts', SOFT_Q.replaceAll('@rl/', name.replace('envs', '')));
     assert.ok(project.rl('train ./soft-q.ts CartPole-v1 --steps 1500 --runtime wasm').updates > 0);
   }
-  assert.equal(project.rl('train --steps 2000 --shards 2 --runtime native').runtime, 'native');
-  assert.ok(project.rl('eval run --runtime wasm --episodes 2 --video run.gif').returnMean >= SOLVED);
+  assert.equal(project.rl('train --steps 2000 --shards 2 --runtime native --out run').runtime, 'native');
+  assert.ok(project.rl(`eval ${RUN} --runtime wasm --episodes 20`).returnMean >= GOOD_ROUND);
+  project.rl('eval run --runtime wasm --episodes 1 --video run.gif');
   assert.match(project.read('run.gif'), /^GIF89a/);
   project.rl('record run --episodes 1 --output episodes');
   project.rl('export run --format onnx --output policy.onnx');
@@ -68,27 +94,34 @@ function checkCommand(project, envs) {
 
 /** Each tries the outputs of its section's commands, and returns what it measured. */
 const WAYS = {
-  'In the clone': (_, [training]) => learnedCartPole(training),
+  // The other ways check how well the bot plays.
+  'In the clone'(project, [init]) {
+    startGame(project, init, '--steps 2000 --runtime wasm --set episodes=2');
+    return `a page of ${project.read('my-game/page.js').length} bytes`;
+  },
 
-  'From a git URL'(project, [training, script]) {
+  async 'From a git URL'(project, [init, script]) {
     assert.ok(installed(project).includes('rl'));
     assert.ok(Number(script) >= SOLVED, `train.mjs printed ${script}`);
     const names = MANIFESTS.flatMap(publicEntryPointsOf).map((name) => name.slice('@'.length));
     checkEntryPoints(project, names);
+    const result = await checkFirstGame(project, init);
     checkCommand(project, ['@rl/envs', 'rl/envs']);
-    return learnedCartPole(training);
+    return result;
   },
 
-  'From tarballs'(project, [training]) {
+  async 'From tarballs'(project, [init]) {
     const ours = installed(project).filter((name) => name.startsWith('@rl/'));
     assert.deepEqual(ours.sort(), MANIFESTS.map(({ name }) => name).sort());
     checkEntryPoints(project, MANIFESTS.flatMap(entryPointsOf));
+    const result = await checkFirstGame(project, init);
     checkCommand(project, ['@rl/envs']);
-    return learnedCartPole(training);
+    return result;
   },
 
-  'Only the replay buffers'(project, [, script]) {
-    assert.equal(script, '[ 32, 4 ]\n');
+  'Only the replay buffers'(project) {
+    project.write('buffer.mjs', BUFFER_SCRIPT);
+    assert.equal(project.run('node buffer.mjs'), '[ 32, 4 ]\n');
     const names = installed(project).filter((name) => /^@(rl|tensorflow)\//.test(name));
     assert.deepEqual(names, ['@rl/buffers', '@rl/tensor']);
     const modules = join(project.folder, 'node_modules');
@@ -100,7 +133,9 @@ const WAYS = {
     return `${(bytes / 1e6).toFixed(1)} MB`;
   },
 
-  'Only the losses'(project, [, script]) {
+  'Only the losses'(project) {
+    project.write('loss.mjs', LOSS_SCRIPT);
+    const script = project.run('node loss.mjs');
     // (3 − 5)², and its derivative 2 × (3 − 5) for the action that was taken.
     assert.equal(script, '4 [ [ -4, 0 ] ]\n');
     const ours = installed(project).filter((name) => name.startsWith('@rl/'));
@@ -118,7 +153,7 @@ for (const [i, [heading, check]] of chosen.entries()) {
   const project = new Project(join(folder, `project-${i}`));
   try {
     project.follow('Your project');
-    const result = check(project, project.follow(heading));
+    const result = await check(project, project.follow(heading));
     console.log(`ok   ${heading}: ${result} (${((performance.now() - start) / 1000).toFixed(0)} s)`);
   } catch (error) {
     console.error(`FAIL ${heading}, which is kept in ${project.folder}\n`, error);

@@ -1,5 +1,5 @@
 // A user's project in an empty folder, which follows docs/installing.md.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
 import { ROOT } from './workspace.mjs';
@@ -29,6 +29,7 @@ export class Project {
 
   constructor(folder) {
     this.folder = folder;
+    this.env = { ...userEnvironment(), RL_DATA_DIR: `${folder}-data` };
     mkdirSync(folder);
   }
 
@@ -42,8 +43,7 @@ export class Project {
 
   /** Runs shell commands, and returns their standard output. If one fails, the error has all that they printed. */
   run(commands) {
-    const env = { ...userEnvironment(), RL_DATA_DIR: `${this.folder}-data` };
-    const options = { cwd: this.folder, env, encoding: 'utf8', timeout: TIMEOUT_MS };
+    const options = { cwd: this.folder, env: this.env, encoding: 'utf8', timeout: TIMEOUT_MS };
     const { status, stdout, stderr, error } = spawnSync('bash', ['-e', '-c', commands], options);
     if (status !== 0) throw new Error(`This failed:\n${commands}\n${stdout}${stderr}`, { cause: error });
     return stdout;
@@ -64,5 +64,24 @@ export class Project {
   /** Runs the installed command with `--json`, and returns its result. */
   rl(words) {
     return JSON.parse(this.run(`node_modules/.bin/rl ${words} --json`).trim().split('\n').at(-1));
+  }
+
+  /** Starts the installed command, and gives the address that it serves to `use`. It is stopped after that. */
+  async whileServing(words, use) {
+    const options = { cwd: this.folder, env: this.env, stdio: ['ignore', 'ignore', 'pipe'], timeout: TIMEOUT_MS };
+    const child = spawn('node_modules/.bin/rl', words.split(' '), options);
+    try {
+      const address = await new Promise((resolve, reject) => {
+        let printed = '';
+        child.stderr.on('data', (text) => {
+          const found = /http:\S+(?=\s)/.exec((printed += text));
+          if (found) resolve(found[0]);
+        });
+        child.on('error', reject).on('close', () => reject(new Error(`rl ${words} served nothing:\n${printed}`)));
+      });
+      return await use(address);
+    } finally {
+      child.kill();
+    }
   }
 }
