@@ -6,3 +6,4 @@ export { periodically } from './networks/targets.js';
 export { ScheduleClock } from './schedules.js';
 export { advance, counter } from './variables.js';
 export { mapTensors, zipTensors } from './tensor-trees.js';
+export { Joint } from './distributions/joint.js';

@@ -1,9 +1,9 @@
 import { loadProgram, type Program } from '@rl/compiler';
 import type { EnvDefinition } from '@rl/envs';
 import { flatValues, plainNumber } from '@rl/envs/internal';
-import { namedValues, REPLAY_LIMITS, type Decision } from '@rl/envs/replay';
-import { isNdArray, KEYS, type Fields, type Path, type Spec } from '@rl/tensor';
-import { entryAt, leafSpecs, treeFrom } from '@rl/tensor/internal';
+import { namedValues, REPLAY_LIMITS, type Decision, type NamedValues } from '@rl/envs/replay';
+import { actionKind, isNdArray, KEYS, type Fields, type Path, type Spec } from '@rl/tensor';
+import { elementCategoryCounts, entryAt, leafSpecs, treeFrom } from '@rl/tensor/internal';
 import type { PolicyInput } from '../policy.js';
 
 /** Says what each agent did in a step, and what its networks made of that moment. */
@@ -25,14 +25,6 @@ interface Seat {
   readonly count: number;
   readonly action: Spec;
 }
-
-/** The output of a program of predictions that fills each list of a decision. */
-const LISTS = {
-  probabilities: 'probabilities',
-  actionValues: 'actionValues',
-  mean: 'actionMean',
-  spread: 'actionSpread',
-} as const;
 
 function seatsOf({ agents, action }: EnvDefinition): Seat[] {
   if (!agents) return [{ root: [], index: 0, count: 1, action }];
@@ -56,22 +48,50 @@ function ownAction(action: unknown, seat: Seat): unknown {
   return seat.action.kind === 'composite' ? treeFrom(rows) : rows[0][1];
 }
 
+const withoutUndefined = <T extends object>(entries: T): T =>
+  Object.fromEntries(Object.entries(entries).filter(([, entry]) => entry !== undefined)) as T;
+
+/** Each discrete element of an action with its share of the probabilities, and then the floats. */
+function partsOf(
+  spec: Spec,
+  taken: readonly NamedValues[],
+  probabilities: number[],
+  floats: object,
+): Decision['parts'] {
+  const leaves = leafSpecs(spec).map(([, leaf]) => leaf);
+  const counts = leaves.map((leaf) =>
+    leaf.kind === 'binary' ? Array<number>(leaf.size).fill(2) : elementCategoryCounts(leaf),
+  );
+  const choices = taken.flatMap(({ name, values }, i) =>
+    (counts[i] ?? []).map((count, element) => ({
+      action: [{ name: values.length > 1 ? `${name}[${element}]` : name, shape: [], values: [values[element]] }],
+      probabilities: probabilities.splice(0, count),
+    })),
+  );
+  const amounts = taken.filter((_, i) => !counts[i]);
+  return [...choices, ...(amounts.length > 0 ? [{ action: amounts, ...floats }] : [])].slice(0, REPLAY_LIMITS.entries);
+}
+
 function decisionOf(seat: Seat, observation: unknown, action: unknown, predicted: Fields | undefined): Decision {
   const { root, index } = seat;
   const shown = (name: string): number[] | undefined => {
     const row = rowAt(predicted, [name, ...root], seat);
     return row && row.length <= REPLAY_LIMITS.values && row.every(Number.isFinite) ? row.map(plainNumber) : undefined;
   };
-  const isChoice = seat.action.kind === 'categorical' && seat.action.size === 1;
+  const isChoice = actionKind(seat.action) === 'discrete';
   const mask = isChoice ? rowAt(observation, [...root, KEYS.actionMask], seat) : undefined;
-  const entries = {
+  const taken = namedValues(seat.action, ownAction(action, seat));
+  const floats = withoutUndefined({ mean: shown('actionMean'), spread: shown('actionSpread') });
+  const ofParts = shown('partProbabilities');
+  return withoutUndefined({
     agent: root.length > 0 ? `${root[0]} ${index}`.slice(-REPLAY_LIMITS.text) : undefined,
-    action: namedValues(seat.action, ownAction(action, seat)),
+    action: taken,
     legal: mask && mask.length <= REPLAY_LIMITS.values ? mask.map(Boolean) : undefined,
-    ...Object.fromEntries(Object.entries(LISTS).map(([key, name]) => [key, shown(name)])),
+    // Of any other action, these would be for combinations of its parts.
+    ...(isChoice && { probabilities: shown('probabilities'), actionValues: shown('actionValues') }),
+    ...(ofParts ? { parts: partsOf(seat.action, taken, ofParts, floats) } : floats),
     value: shown('value')?.[0],
-  };
-  return Object.fromEntries(Object.entries(entries).filter(([, entry]) => entry !== undefined)) as unknown as Decision;
+  });
 }
 
 /**

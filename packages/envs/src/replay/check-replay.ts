@@ -54,15 +54,15 @@ const arrays = list(
   LIMITS.entries,
 );
 
+const PART = { action: arrays, probabilities: optional(numbers), mean: optional(numbers), spread: optional(numbers) };
+
 const decision = record<Decision>({
+  ...PART,
   agent: optional(text),
-  action: arrays,
   legal: optional(list(flag, LIMITS.values)),
-  probabilities: optional(numbers),
   actionValues: optional(numbers),
-  mean: optional(numbers),
-  spread: optional(numbers),
   value: optional(number),
+  parts: optional(list(record<NonNullable<Decision['parts']>[number]>(PART), LIMITS.entries)),
 });
 
 const step = record<ReplayStep>({
@@ -80,6 +80,8 @@ const step = record<ReplayStep>({
   problem: optional(text),
 });
 
+const withParts = (whole: Decision): Decision[] => [whole, ...(whole.parts ?? [])];
+
 /** About the length of some steps as JSON, without the work of writing that. */
 export function replaySize(steps: readonly ReplayStep[]): number {
   let size = 0;
@@ -89,7 +91,7 @@ export function replaySize(steps: readonly ReplayStep[]): number {
     for (const call of picture.calls)
       for (const value of call) size += typeof value === 'string' ? value.length + 3 : SIZES.number;
     for (const { values } of observation) add(values);
-    for (const { action, legal, probabilities, actionValues, mean, spread } of decisions)
+    for (const { action, legal, probabilities, actionValues, mean, spread } of decisions.flatMap(withParts))
       [...action.map(({ values }) => values), legal, probabilities, actionValues, mean, spread].forEach(add);
   }
   return size;

@@ -37,6 +37,11 @@ export interface Decision {
   readonly spread?: readonly number[];
   /** The discounted return that the critic expects from here. */
   readonly value?: number;
+  /**
+   * For an action of several parts, some of them discrete: one for each discrete element, with its probabilities, and one
+   * for all floats, with their mean and spread. The decision itself then has none of those.
+   */
+  readonly parts?: readonly Pick<Decision, 'action' | 'probabilities' | 'mean' | 'spread'>[];
 }
 
 /** A moment of an episode, and the step that was taken from it. An episode of n steps has n + 1. */

@@ -14,7 +14,7 @@ export interface JointLayout {
 /** Independent distributions as one: log-probabilities, entropies and divergences are the sums of the parts'. */
 export class Joint implements Distribution<Tensors> {
   constructor(
-    private readonly parts: readonly Distribution[],
+    readonly parts: readonly Distribution[],
     private readonly layout: JointLayout,
   ) {}
 

@@ -13,7 +13,7 @@ type Part = { readonly path: Path; readonly spec: LeafSpec; readonly counts?: re
 
 const product = (values: readonly number[]): number => values.reduce((a, b) => a * b, 1);
 
-function actionParts(action: Spec): Part[] {
+export function actionParts(action: Spec): Part[] {
   return leafSpecs(action).map(([path, spec]) => {
     const counts = spec.kind === 'binary' ? Array<number>(spec.size).fill(2) : elementCategoryCounts(spec);
     return { path, spec, counts };

@@ -6,10 +6,10 @@ import { formatShape, messageOf, sameShape } from '@rl/tensor/internal';
 import type { SequenceModel } from '../algorithm/sequence-model.js';
 import type { EncodedObservation } from '../model/preprocessor.js';
 import { batchAxes, encodeStep, mapBounded, ownState } from './acting.js';
+import { actionSummary } from './action-summary.js';
 import type { Agents } from './agents.js';
 import type { CriticContext } from './central.js';
 import type { Group } from './group.js';
-import { meanAndSpread } from './mean-and-spread.js';
 import { modelledStep } from './modelled-step.js';
 
 /* What `agent.value` and `agent.probabilities` compute, and what a replay shows of a step. */
@@ -100,7 +100,7 @@ export function jointPredictions(
     const output = predictors[i].actor.apply(rows.observation);
     const { value, actionValues, probabilities, logProbability } = predict(group, predictors[i], rows, output);
     return {
-      ...(group.isContinuous && meanAndSpread(output, actions[i])),
+      ...actionSummary(output, actions[i], group.isContinuous),
       value: value && tf.mul(value, rewardScales[i]),
       actionValues: actionValues && tf.mul(actionValues, rewardScales[i]),
       probabilities,
