@@ -33,7 +33,15 @@ function saveTrial(folder: SweepFolder, plan: SweepPlan, trial: Trial, { outcome
   for (const code of codeIn({ ...settings, env: plan.env })) trustOwnRun(directory, code);
 }
 
-/** Runs trials on the workers of a server. It fails within seconds unless the server lets it in. */
+/**
+ * Runs trials on the workers of a server, as BullMQ jobs. It fails within seconds unless the server lets it in. Later it
+ * waits for a lost server, and adds again the jobs that the server has lost.
+ *
+ * The trials of a worker that stops go back to the queue at once, and those of one that is killed within 20 s. They start
+ * again from step 0, and a trial that loses three workers, or gets three malformed results, has failed. A worker with
+ * another release, other specs or no such environment leaves the sweep to others. Ctrl-C stops the sweep's trials and
+ * deletes its keys. If the sweep is killed, workers start no more of its trials after 30 s.
+ */
 export async function onWorkers(url: string, plan: SweepPlan): Promise<Runner> {
   const file = DATA_KEYS.find((key) => plan.configurations.some(({ settings }) => key in settings));
   if (file !== undefined)

@@ -91,13 +91,18 @@ function writeRemainders(w: OnnxWriter, exact: string, rounded: string): string[
  * `observation.actionMask` and `action`, and have their specs' dtypes and shapes after the batch axis.
  *
  * A policy that draws its actions also takes `noise`: float32 uniform numbers from 0 to 1, as many as its shape says.
+ * That is one for each alternative of a discrete action, one for each binary action, and two for each continuous value.
+ * Exactly 0 and 1 are safe, no noise picks a masked action, and 0.5 everywhere gives the greedy action.
  *
  * A policy that was trained with search also gives the `logits` and `values` that a search needs.
  *
  * A policy with memory also takes `isFirst` and `recurrentState`, and gives `nextRecurrentState`. A model cannot throw,
  * so one with a guard, such as an action mask's, also gives `valid`: false for each row that the policy would refuse.
  *
- * With `transforms` it also takes `isFirst` and `transformState`, and gives `nextTransformState`.
+ * With `transforms` it also takes `isFirst` and `transformState`, and gives `nextTransformState`. It then runs the
+ * network on every frame.
+ *
+ * A key with other characters than letters, digits, `_`, `$` and `-` is in quotes: `observation."left arm"`.
  */
 export function exportOnnx(policy: ExportablePolicy, options: OnnxOptions = {}): Uint8Array {
   const { transforms, ...common } = parseOptions('exportOnnx', OPTIONS, options);

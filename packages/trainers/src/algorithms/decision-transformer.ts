@@ -54,7 +54,10 @@ function actionHead(task: Task, size: number): Actor | Network {
  * It minimises the squared error of the dataset's actions, or the cross-entropy of discrete ones, given the earlier steps
  * and the return that was still to come. It acts by asking for `targetReturn`, less what it has earned. The paper takes
  * those rewards from the environment. Here a network learns to tell each from its transition, so that the policy needs
- * only observations, like any other.
+ * only observations, like any other. Where a transition does not determine its reward, it counts the expected one.
+ *
+ * Also unlike the paper, the blocks have no dropout and cache their keys and values, so with several `layers` a step can
+ * depend on more than `context` steps. A step's number is embedded from sinusoids, so an episode may have any length.
  */
 export const decisionTransformer = defineAlgorithm({
   name: 'decision-transformer',

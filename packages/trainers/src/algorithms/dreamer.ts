@@ -43,7 +43,16 @@ function continuousActor(body: Network): Actor {
   return defineNetwork({ parts: { body }, apply });
 }
 
-/** DreamerV3, in a size that suits a processor. Hafner et al. 2023. */
+/**
+ * DreamerV3, in a size that suits a processor. Hafner et al. 2023. It also learns to predict an action mask. The policy
+ * may miss a cue that matters only to a later reward. These parts differ from the paper:
+ *
+ * - The recurrent layer is a plain GRU. Layer norm and Adam replace RMS norm and LaProp.
+ * - Rewards and observations are normalised first, so 63 bins up to ±22,000 are enough for rewards and values.
+ * - A sequence starts from an empty state, and trajectories start only from its last steps.
+ * - Those steps are known not to be terminal, so they have the weight 1. TorchRL weights them by the prediction.
+ * - For short runs, the learning rates and the entropy bonus are higher, and `gamma` is lower.
+ */
 export const dreamer = defineAlgorithm({
   name: 'dreamer',
   description: 'DreamerV3: learns a model of the task, and a policy within that model, from few steps',

@@ -30,7 +30,10 @@ export function checkGsde({ gsde, hidden, network, memory }: GsdeOptions, env: E
   }
 }
 
-/** An actor whose noise is a function of its last hidden layer, or none if `gsde` is null. */
+/**
+ * An actor whose noise is a random linear function of its last hidden layer, with a learned size, or none if `gsde` is
+ * null. An environment keeps its function for `gsde` steps, or until its episode ends, and so does an export that samples.
+ */
 export function gsdeActor(
   task: Task,
   { gsde: period, hidden }: GsdeOptions,

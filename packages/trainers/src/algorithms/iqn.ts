@@ -10,7 +10,8 @@ const width = schema.number({ min: 1, max: 4096, integer: true });
 
 /**
  * Implicit quantile networks, for discrete actions. Dabney et al. 2018b. The policy takes the mean over evenly spaced
- * levels, where the paper draws them, so that it always gives the same action for an observation.
+ * levels, where the paper draws them, so that it always gives the same action for an observation. Its cosines start at the
+ * frequency 0, as in the paper, and Tianshou's at π. `double` is on by default, although the paper does without it.
  */
 export const iqn = defineAlgorithm({
   ...Q_LEARNING,

@@ -8,7 +8,11 @@ import { DOUBLE, epsilonGreedyActor, Q_LEARNING, qNetwork } from './q-learning.j
 /** A loss compares every quantile with every target, so its size is the square of their number. */
 export const quantileCount = schema.number({ min: 1, max: 1000, integer: true });
 
-/** Quantile regression DQN, for discrete actions. Dabney et al. 2018a. */
+/**
+ * Quantile regression DQN, for discrete actions. Dabney et al. 2018a. The loss is quadratic within one unit of the
+ * normalised rewards, so quantiles that lie closer than that are drawn towards the mean. `double` is on by default,
+ * although the paper does without it.
+ */
 export const qrDqn = defineAlgorithm({
   ...Q_LEARNING,
   name: 'qr-dqn',

@@ -7,7 +7,10 @@ import { ACTOR_CRITIC, stochasticActor } from './actor-critic.js';
 
 const { criticWeight: _weight, maxGradientNorm: _norm, ...shared } = ACTOR_CRITIC.options;
 
-/** Trust region policy optimisation, for any action. Schulman et al. 2015. */
+/**
+ * Trust region policy optimisation, for any action. Schulman et al. 2015. It limits the paper's KL(old ‖ new), which
+ * sb3-contrib reverses.
+ */
 export const trpo = defineAlgorithm({
   ...ACTOR_CRITIC,
   name: 'trpo',

@@ -10,7 +10,15 @@ import type { EncodedObservation } from './preprocessor.js';
 /** A kind of layer that remembers. */
 export type Cell = 'gru' | 'lstm' | 'transformer';
 
-/** A recurrent layer between the observation and an algorithm's networks, which read both. */
+/**
+ * A recurrent layer between the observation and an algorithm's networks, which read both. The actor and the critic share
+ * it, and a target network has its own copy. Off-policy and offline, only the value losses train it, if there are any.
+ *
+ * Each step is stored with the state from before it, which takes 4 bytes for each unit of a GRU and 8 for an LSTM. A
+ * training sequence starts from its stored state, or offline from a clear one, and runs on past the end of an episode, so
+ * it needs no padding. `batchSize` still counts steps. In replay (Kapturowski et al. 2019), n-step returns stop at a
+ * sequence's end, and the DQN family defaults to a `batchSize` of 256 and an `updatesPerStep` of 0.125.
+ */
 export interface MemoryOptions {
   /** Default `gru`. */
   readonly cell?: Cell;
@@ -22,7 +30,10 @@ export interface MemoryOptions {
   readonly heads?: number;
   /** Only for a transformer: the number of blocks. Default 1. */
   readonly layers?: number;
-  /** The steps through which gradients flow back. What is to be remembered for longer is learned slowly, or never. */
+  /**
+   * The steps through which gradients flow back. What is to be remembered for longer is learned slowly, or never.
+   * Default 16, and on-policy the smallest divisor of `stepsPerEnv` from 32 up, or `stepsPerEnv` if that is under 32.
+   */
   readonly sequenceLength?: number;
   /** Only off-policy and offline: the steps ahead of a sequence that just bring its state up to date. Default 4. */
   readonly burnIn?: number;

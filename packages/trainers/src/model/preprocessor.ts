@@ -12,7 +12,10 @@ import type { Inputs } from './inputs/settings.js';
 import type { PartRegistry } from './registry.js';
 import { RowEncoder, type TensorStatistics } from './row-encoder.js';
 
-/** The layers that read each image. What is left out is chosen from the image's spec. */
+/**
+ * The layers that read each image. What is left out is chosen from the image's spec. On-policy, and with memory, the actor
+ * and the critic share them. Otherwise the actor has its own, and the critics share a second set.
+ */
 export type ImageOptions = Pick<ImageEncoderOptions, 'layers' | 'outputs' | 'channels'>;
 
 /** An observation as a row of features, beside the images, boards and lists that no layer has read yet. */

@@ -37,6 +37,9 @@ export interface RunRequest {
   /**
    * Starts from an earlier run's weights and observation statistics, and takes over its network settings unless they are
    * given. With the same algorithm, that goes for its critics and all its options too. The specs must be the same.
+   *
+   * With no `algorithm`, it takes over the earlier one and its budget, unless that was offline. A continuous policy of
+   * another algorithm starts with a standard deviation of at least a tenth of the action's range.
    */
   readonly from?: EarlierRun;
   /** Only for an environment with a `successReturn`: false trains at full difficulty from the start. Default true. */
@@ -47,14 +50,17 @@ export interface RunRequest {
   readonly episodes?: number;
   /**
    * Whether the trained policy takes its likeliest action (`greedy`) or draws one as it did in training (`sample`).
-   * Default `auto`: the run lets both play, and keeps the better.
+   * Default `auto`: the run lets both play, and samples only if that is better by half a standard error. Each scheduled
+   * evaluation and each checkpoint compares them again. `td3-bc` and `discrete-cql` never sample, `decision-transformer`
+   * samples only discrete actions, and `alphazero` only if it is asked to.
    */
   readonly actions?: RunConfig['actions'];
   /**
    * The threads that step the environments, which then need a `source`. Each takes whole environments, so at most the
    * option `envs` are used, and the weights do not depend on their number. Default 0: this thread does it, and on-policy
    * a tensor environment then draws other random numbers. IMPALA's workers are instead asynchronous, with `envs` each, and
-   * default to 2 for an ordinary environment that has a `source`, where there are workers.
+   * default to 2 for an ordinary environment that has a `source`, where there are workers. Those of `alphazero` play
+   * while this thread learns, and default to one for each thread, with at least 8 of the `envs` each.
    */
   readonly workers?: number;
   /** The seconds that a worker may take over one step before it counts as hung. Default 60. */

@@ -30,6 +30,8 @@ const SCORED = 0x5c07ed;
  * A reward for reaching states that few episodes have reached: 1/√n, where n counts those episodes, and only on an
  * episode's first visit (Strehl and Littman 2008; Zhang et al. 2021). It is never negative, so no agent gains by dying.
  * An ending that the game favours pays what going on would have, so no agent loses by winning.
+ *
+ * The bonus halves each time that `halfLife` episodes have scored: by default 1,000 on-policy, and 100 off-policy.
  */
 export class NoveltyBonus implements Stateful {
   private readonly hasher: ObservationHasher;

@@ -11,7 +11,24 @@ import { CAP_SECONDS, observedNumbers, secondsPerStep } from './work.js';
 
 type Options = Algorithm['options'];
 
-/** What all games start from. docs/games.md has the sweep that it comes from. */
+/**
+ * What all games start from. Each row below changes one thing of these settings with a `criticWeight` of 0.5, at about the
+ * processor time of 150,000 steps of Mines, 400,000 of Forager and 250,000 of Asterix. They are single runs of seed 100
+ * with 100 episodes, so 0.1 in a score, or 10 in Asterix's return, is noise. What gained nothing clear has no option.
+ *
+ *                                 Mines  Forager  Asterix
+ *     No change                    0.47     0.81       57
+ *     2 epochs                     0.50     0.82       55
+ *     lambda 0.95                  0.36     0.68       44
+ *     A learning rate of 0.001     0.42     0.67       48
+ *     entropyWeight 0.03           0.49     0.87       52
+ *     layerNorm                    0.59     0.80       51
+ *     Muon in place of Adam        0.42     0.78       48
+ *     Value targets as 31 classes  0.52     0.86       50
+ *     An adapting entropy weight   0.44     0.75       51
+ *     pqn with its defaults        0.45     0.69       65
+ *     criticWeight 0.1             0.41     0.83       55
+ */
 const GENERAL = {
   envs: 64,
   stepsPerEnv: 32,
