@@ -34,7 +34,7 @@ export class Episode implements History {
     const act: Policy['act'] = (input, output) => {
       agent.acting.act(input, output);
       this.decisions = agent.explain.decisions(input, output.action);
-      this.actions.push(structuredClone(output.action));
+      this.actions.push(structuredClone(output.action) as Infer<Spec>);
     };
     const policy = { output: this.output, act };
     this.source = replaySteps({ env: agent.env, policy, rng: new Rng(seed), episodes: 1 });

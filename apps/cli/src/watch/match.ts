@@ -24,7 +24,7 @@ const inputsIn = ({ inputs }: RunOptions): Inputs | undefined => (inputs ?? unde
 export function matchSetup(game: EnvDefinition, options: RunOptions): MatchSetup {
   const referee = refereeFor(game);
   const names = new MoveNames(referee.rules);
-  const { order, columns } = moveGrid(referee.rules, referee, inputsIn(options));
+  const { order, columns } = moveGrid(game.rules!, referee, inputsIn(options));
   const moves = order.map((value) => ({ label: names.of(value), value }));
   return { players: referee.players, levels: LEVELS, moves, columns };
 }
@@ -47,8 +47,8 @@ export class Match {
     request: { readonly level?: unknown; readonly seat?: unknown },
   ) {
     const referee = refereeFor(game);
-    const { rules } = referee;
-    const level = checkChoice('A match', 'level', request.level, LEVELS);
+    const rules = game.rules!;
+    const level = checkChoice('A match', 'level', String(request.level), LEVELS);
     const seat = checkNumber('A match', 'seat', request.seat, { min: 0, below: referee.players, integer: true });
     if (policy.search) checkSearchable(game, 'use rl play with --simulations 0');
     const describe = pictureFor(rules, referee, new MoveNames(rules), inputsIn(options));

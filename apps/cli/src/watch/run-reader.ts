@@ -130,6 +130,7 @@ export class RunReader {
     if (this.held && this.held.key === key) return this.held;
     const loaded = load();
     checkSpecs(loaded.policy, this.env);
-    return (this.held = { ...loaded, key });
+    this.held = { ...loaded, key };
+    return this.held;
   }
 }
