@@ -236,6 +236,14 @@ function resume(path: string, columns: ColumnValues, access: Access): DiskColumn
  * Keeps records of arrays in a folder, as one column for each key. It may be larger than memory, and can be resumed
  * by a later process, also after a kill or a power cut. Close the buffer when done.
  *
+ * Rows are read through `mmap` on 64-bit Unix if the optional package koffi is installed. Writes are always system calls,
+ * so a full disk is an error, and the buffer stays usable.
+ *
+ * After a kill, it has every write up to the last `flush()` and no partly written row. Priorities are those of the
+ * flush, and later rows get the highest. After a power cut, damaged rows are dropped, and with `roundRobin` also those
+ * beyond a gap. Unless only the newest rows of a buffer that was not full are lost, the others are then copied to a new
+ * file, with new ids and reset priorities. A folder that was never flushed may be refused as damaged.
+ *
  * @typeParam F - The record's type, where no `spec` gives it.
  */
 export function onDisk<S extends CompositeSpec>(options: OnDiskOptions & { readonly spec: S }): DiskStorage<Infer<S>>;

@@ -135,6 +135,9 @@ export function inPlacedMemory<F>(capacity: number, place: Place): MemoryStorage
 /**
  * The same rows as a shared storage in another thread. Each thread makes its own buffer around them, with the same
  * kind of writer. Every buffer sees every row, while priorities belong to the buffer that sets them.
+ *
+ * With `keepBest`, the first call after another thread's write reads every score. With `frames`, a shared storage reserves
+ * address space for 2 × `stack` frames a row, of which Linux allocates only the pages in use.
  */
 export function joinMemory<F = Fields>(rows: SharedRows): MemoryStorage<F> {
   if (!Array.isArray(rows?.buffers)) throw new UsageError('joinMemory: give what share() returned.');

@@ -17,6 +17,9 @@ const feedback = new ReusedFeedback();
 /**
  * Three agents should cover three landmarks, and nothing says who takes which. All pay the mean distance from a landmark
  * to its nearest agent, and a fine for each pair of them that touches.
+ *
+ * An agent sees its position and velocity, and the relative positions of the landmarks and of the other agents. The
+ * global state has every position and velocity.
  */
 export const spread = defineAgentsEnv({
   id: 'Spread-v0',

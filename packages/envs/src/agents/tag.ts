@@ -18,6 +18,9 @@ const feedback = { reward: { chasers: new Float64Array(CHASERS), evaders: 0 }, t
 /**
  * Two chasers hunt a faster evader, which starts again somewhere else when it is caught. A catch earns both chasers 1
  * and costs the evader 1. Each chaser also pays for its distance, so it has something to learn before its first catch.
+ *
+ * An agent steers in x and y. It sees its position and velocity, and the relative position of each other chaser. A chaser
+ * also sees the evader's relative position and its velocity.
  */
 export const tag = defineAgentsEnv({
   id: 'Tag-v0',

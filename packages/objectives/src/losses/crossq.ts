@@ -22,7 +22,7 @@ const { targetCritics: _unused, ...OPTIONS } = SAC_OPTIONS;
 /**
  * CrossQ: SAC without target networks, so y = r + γ·(minᵢ Qᵢ(s′, ã′) − α·ℓ′). Bhatt et al. 2024, section 3. The critics
  * see (s, a) and (s′, ã′) as one batch, so that their `batchRenorm` layers normalise both alike. Those layers' running
- * statistics move on each call.
+ * statistics move on each call. tdError = maxᵢ |Qᵢ(s, a) − y|.
  */
 export function crossqLoss(options: SoftLossOptions): Loss<TransitionBatch, SoftResult> {
   const { temperature, targetEntropy, gamma, distance } = parseOptions('crossqLoss', OPTIONS, options);

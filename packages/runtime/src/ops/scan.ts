@@ -57,6 +57,9 @@ function unroll(step: Step, initial: tf.Tensor[], sequences: tf.Tensor[], revers
  * output are each a tensor or a record of them. The body may assign variables, draw from a `tensorRng`, and use `when`
  * and guards, so that many updates can be one compiled call. A `GuardError` then says in `steps` which step failed.
  *
+ * The gradient keeps only each step's carry, and computes the step again. While a call runs, it holds a second copy of
+ * the variables that the body assigns.
+ *
  * @param options.reverse - Start from the last step. Outputs keep the order of the sequence.
  * @returns The last carry, and the outputs stacked along a new first axis.
  * @example
