@@ -1,7 +1,11 @@
+import { editorPlugins } from './build/plugins.js';
+import { sandboxScript } from './build/sandbox-script.js';
+
 export default {
   // Relative addresses, so that the page works in any folder of a site.
   base: './',
+  plugins: [sandboxScript(), ...editorPlugins()],
   // Otherwise the development server finds the worker's dependencies on the first run, and reloads the page.
-  optimizeDeps: { entries: ['index.html', 'src/trainer.ts'] },
-  worker: { format: 'es' },
+  optimizeDeps: { entries: ['index.html', 'src/editor/language-worker.ts'] },
+  worker: { format: 'es', plugins: () => editorPlugins() },
 };

@@ -1,7 +1,10 @@
 /* What the page and the sandbox have in common. All of it is plain data, which IndexedDB can store. */
 
-/** What to run: the TypeScript of a module, as `rl train ./game.ts` takes it, or the id of a built-in task. */
-export type Game = { readonly source: string } | { readonly id: string };
+/** What to run. A built-in task is the module `export default builtInEnv(id)`. */
+export interface Game {
+  /** The TypeScript of a module, as `rl train ./game.ts` takes it. */
+  readonly source: string;
+}
 
 /** Something that is wrong with a game, or that stopped its run. */
 export interface Problem {
