@@ -69,6 +69,8 @@ export interface Stretch {
 
 /** The best and the worst of some episodes. */
 export interface Extremes extends Record<'best' | 'worst', { readonly episode: number; readonly replay: Replay }> {
+  /** Whether the run has finished, so that there will be no newer policy. */
+  readonly isFinal: boolean;
   readonly episodes: number;
   readonly playedBy: string;
 }

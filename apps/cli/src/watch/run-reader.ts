@@ -68,6 +68,10 @@ export class RunReader {
     return [stampOf(directory, FILES.manifest), stampOf(directory, FILES.log), this.isTraining].join();
   }
 
+  get isFinished(): boolean {
+    return this.readPlan().isFinished;
+  }
+
   get options(): Readonly<Record<string, unknown>> {
     return this.readPlan().config.options;
   }
@@ -98,7 +102,7 @@ export class RunReader {
   /** The newest policy, as the same object for as long as there is no newer one. */
   policy(): CurrentPolicy | undefined {
     const { directory, env, trainer } = this;
-    if (this.readPlan().isFinished) {
+    if (this.isFinished) {
       const load = (): CurrentPolicy => ({ policy: loadRun(directory).policy, name: 'the final policy' });
       return this.hold(`final ${stampOf(directory, FILES.final)}`, load);
     }

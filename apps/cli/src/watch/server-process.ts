@@ -7,6 +7,8 @@ import { servePage, type Site } from './server.js';
 
 /** A page that has not called for this long is closed or hidden. */
 const PAGE_GONE_MS = 3 * POLL_MS;
+/** Each new policy has to be compiled. */
+const SNAPSHOT_EVERY_MS = 1500;
 
 const tell = (message: Greeting | 'snapshot'): void => void process.send!(message, () => {});
 
@@ -14,13 +16,22 @@ let open: (run: Opening) => void;
 const opened = new Promise<Opening>((resolve) => (open = resolve));
 let snapshot: Snapshot | undefined;
 let site: Promise<Site> | undefined;
+let askedAt = -Infinity;
+
+function ask(): void {
+  if (performance.now() - askedAt < SNAPSHOT_EVERY_MS) return;
+  askedAt = performance.now();
+  tell('snapshot');
+}
 
 /** Only the first request loads the game and what plays it, so a run that nobody looks at pays for neither. */
 async function loadSite(): Promise<Site> {
   const { directory, envName, envOptions } = await opened;
+  // It comes while the rest is loaded.
+  ask();
   const [{ loadEnv }, { watchSite }] = await Promise.all([import('../load-env.js'), import('./site.js')]);
   const env = await loadEnv(envName, envOptions);
-  const trainer = { ask: () => tell('snapshot'), latest: () => snapshot };
+  const trainer = { ask, latest: () => snapshot };
   return watchSite({ directory, env, envName, envOptions, trainer });
 }
 

@@ -37,10 +37,11 @@ const RANDOM_PLAY_MS = 20_000;
 const newSeed = (): number => randomInt(2 ** 32);
 
 /** The state of the run. Random play is measured here, unless the run has done so at its end. */
-function runCall({ env }: Watched, reader: RunReader, serverId: string, closed: AbortSignal): Handlers['/run'] {
+function runCall({ env, trainer }: Watched, reader: RunReader, serverId: string, closed: AbortSignal): Handlers['/run'] {
   let measuring: Promise<unknown> | undefined;
   let measured: number | undefined;
   return ({ version: known }) => {
+    trainer?.ask();
     const version = `${reader.version},${measured}`;
     if (version === known) return { serverId, version };
     const state = reader.state();
@@ -90,6 +91,7 @@ function gameCalls(watched: Watched, reader: RunReader, setup: Setup) {
         best: { episode: await extremes.add(best.episode), replay: best.replay },
         worst: { episode: await extremes.add(worst.episode), replay: worst.replay },
         episodes: count,
+        isFinal: reader.isFinished,
         playedBy: agent.name,
       };
     },

@@ -80,6 +80,7 @@ export class ExtremesView {
   private readonly player = new Player({ label: 'A recorded episode', onEnd: () => this.player.pause() });
   private readonly playedBy = el('p', { class: 'note' });
   private readonly message = new Message();
+  private readonly again = button('Use the newest policy', () => void this.fetch());
   private extremes?: Extremes;
   private which: 'best' | 'worst' = 'best';
   private isFetching = false;
@@ -87,9 +88,13 @@ export class ExtremesView {
   constructor(onTakeOver: TakeOver) {
     const moment = (): Moment =>
       this.extremes ? { episode: this.extremes[this.which].episode, isExtreme: true, step: this.player.index } : {};
-    const again = button('Play them with the newest policy', () => void this.fetch());
-    const actions = el('div', { class: 'row' }, takeOverButton(onTakeOver, moment), again);
+    const actions = el('div', { class: 'row' }, takeOverButton(onTakeOver, moment), this.again);
     this.element = el('div', { class: 'view' }, this.playedBy, this.player.element, this.message.element, actions);
+  }
+
+  /** Has them played again on the next visit, if the agent is still learning. */
+  expire(): void {
+    if (!this.extremes?.isFinal) this.extremes = undefined;
   }
 
   enter(which: 'best' | 'worst'): void {
@@ -105,6 +110,7 @@ export class ExtremesView {
   private show(extremes: Extremes): void {
     const { episodes, playedBy } = extremes;
     const { replay } = extremes[this.which];
+    this.again.hidden = extremes.isFinal && this.again !== document.activeElement;
     const result = `a return of ${formatNumber(replay.return)}${replay.steps.at(-1)!.ending ? '' : ' when it was cut short'}`;
     setText(this.playedBy, `The ${this.which} of ${formatCount(episodes)} episodes, with ${result}. Played by ${playedBy}.`);
     this.player.show(replay, { paused: Boolean(this.element.hidden) });

@@ -29,6 +29,7 @@ function enter(mode: Mode, moment?: Moment): void {
     if (!view.element.hidden) view.leave();
     view.element.hidden = view !== shown;
   }
+  if (mode === 'live') extremes.expire();
   if (mode === 'live') live.enter();
   else if (mode === 'person') void person!.enter(moment);
   else extremes.enter(mode);

@@ -17,7 +17,6 @@ export class SoloView {
   private readonly message = new Message();
   private readonly dataset = new Advice();
   private readonly speed = selectField('Speed', Object.keys(SPEEDS));
-  private readonly again = button('New episode', () => void this.enter({}));
   private readonly keypad: Keypad;
   private readonly area: HTMLElement;
   private view?: View;
@@ -30,12 +29,16 @@ export class SoloView {
     const named = { role: 'application', 'aria-label': 'The game, played with the keys', tabindex: 0 };
     this.area = el('div', { class: 'view', ...named }, this.stage.element, this.position, this.keypad.buttons);
     this.keypad.listen(this.area);
-    this.area.addEventListener('keydown', ({ key }) => key === 'Escape' && this.pause());
+    this.area.addEventListener('keydown', ({ key, repeat }) => {
+      if (key === 'Escape') this.pause();
+      else if (key === 'Enter' && !repeat && this.view?.isOver) void this.enter({});
+    });
     this.area.addEventListener('focusout', ({ relatedTarget }) => {
       if (!this.area.contains(relatedTarget as Node | null)) this.pause();
     });
+    const again = button('New episode', () => void this.enter({}));
     const anew = button('Begin a new dataset', () => void this.save({ anew: true }));
-    const actions = el('div', { class: 'row fields' }, this.again, anew, this.speed.element);
+    const actions = el('div', { class: 'row fields' }, again, anew, this.speed.element);
     this.element = el('div', { class: 'view' }, this.area, this.message.element, actions, this.keypad.settings, this.dataset.element);
     this.dataset.show([], 'What you play is saved as a dataset in the folder of the run.');
   }
@@ -66,7 +69,7 @@ export class SoloView {
     this.stage.show(view.picture, `The game at step ${formatCount(view.step)}`);
     setText(this.position, `Step ${formatCount(view.step)} · Return ${formatNumber(view.return)}`);
     this.keypad.showLegal(view.legal);
-    if (view.isOver) this.message.show(`The episode is over, with a return of ${formatNumber(view.return)}.`);
+    if (view.isOver) this.message.show(`The episode is over, with a return of ${formatNumber(view.return)}. Enter begins another.`);
   }
 
   private pause(): void {
@@ -94,7 +97,6 @@ export class SoloView {
     }
     this.isStepping = false;
     this.isRunning = false;
-    if (this.view?.isOver && this.area.contains(document.activeElement)) this.again.focus();
   }
 
   /** Takes a step if the keys ask for a legal one. Returns whether the game goes on. */

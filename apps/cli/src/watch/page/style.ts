@@ -1,7 +1,5 @@
-import { css } from '@rl/viewer';
-
 /** What this page adds to the shared style. */
-export const PAGE_STYLE = css`
+export const PAGE_STYLE = `
   main.columns {
     align-items: start;
   }
