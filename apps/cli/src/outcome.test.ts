@@ -38,7 +38,7 @@ test('a run that is no better than random play says so, under its result and in 
   const { stdout, status } = rl(`${TRAIN} --actions greedy --out stuck`);
   const verdict = /The policy is no better than random play: its return is -50, against -[23]\.?\d*\.$/m;
   expect([status, stdout.slice(stdout.indexOf('Evaluation: '))]).toEqual([0, expect.stringMatching(verdict)]);
-  expect(readFileSync(join(folder, 'stuck/report.html'), 'utf8')).toMatch(/<\/h1>\n<p><strong>The policy is no better/);
+  expect(readFileSync(join(folder, 'stuck/report.html'), 'utf8')).toMatch(/<p><strong>The policy is no better/);
   expect(readFileSync(join(folder, 'stuck/config.yaml'), 'utf8')).toContain('actions: greedy');
 });
 

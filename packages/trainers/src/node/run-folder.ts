@@ -218,8 +218,8 @@ function reserve(directory: string, terms: Terms): RunFolder {
       },
       ...(replays && {
         replays(recorded) {
-          lock.check();
-          log.replays(recorded);
+          // A run that has lost its folder still has to reach `save`, which keeps its policy elsewhere.
+          if (lock.isHeld) log.replays(recorded);
         },
       }),
     },

@@ -38,7 +38,7 @@ test('info reaches the log, the report and the evaluations, of which the schedul
     'evaluation.info.fuel.sum': 14,
   });
   expect(agent.summary).toMatchObject({ returnMean: 3, info: { 'fuel.sum': 6, 'fuel.last': 2 } });
-  expect(read('report.html')).toContain('<b>info.fuel.sum</b> 6');
+  expect(read('report.html')).toContain('"info.fuel.sum":6');
   expect(read('report.html')).not.toContain('<b>won');
   rmSync(directory, { recursive: true });
 });

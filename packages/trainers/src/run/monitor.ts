@@ -18,8 +18,8 @@ export interface LogEntry extends Progress {
 
 /** Receives a run's log. Training waits for its promises, and ends with its errors. */
 export interface Logger {
-  /** Before the first step. A resumed run starts at `steps`, and will log the later ones again. */
-  start?(run: { readonly config: RunConfig; readonly steps: number }): Awaitable<void>;
+  /** Before the first step. A resumed run starts at `steps`, and will log the later ones again. `id` is the environment's. */
+  start?(run: { readonly config: RunConfig; readonly steps: number; readonly id?: string }): Awaitable<void>;
   log(entry: LogEntry): Awaitable<void>;
   /**
    * With this method, the run records an episode of its policy at its start, near its middle and at its end. It hands
@@ -115,8 +115,8 @@ export class Monitor {
     this.isActive = Boolean(options.loggers?.length || options.stopWhen) || config.stopAtReturn !== undefined;
   }
 
-  async start(steps: number): Promise<void> {
-    for (const logger of this.options.loggers ?? []) await logger.start?.({ config: this.config, steps });
+  async start(steps: number, id: string | undefined): Promise<void> {
+    for (const logger of this.options.loggers ?? []) await logger.start?.({ config: this.config, steps, id });
     if (this.isActive) this.schedule(steps);
   }
 

@@ -17,8 +17,8 @@ export interface RunReplay {
 
 /** The limits of one replay. */
 const LIMITS = { maxSteps: 1000, maxSize: 6e6, maxSeconds: 1 };
-/** An environment that does not answer is given up after this time. */
-const HUNG_MS = 5000;
+/** The time for all that is recorded at once, after which an environment that does not answer is given up. */
+const MOST_MS = 8000;
 /** After recording at a checkpoint, the run trains so many times as long before it records again. */
 const REST = 200;
 /** A run that may end at any time copies its policy whenever its steps have doubled, from this second on. */
@@ -83,17 +83,23 @@ export class Replays {
   /** Lets the first, the middle and the present policy play, unless they have. The signal only ends the recording. */
   async record(steps: number, signal: AbortSignal | undefined): Promise<void> {
     this.moments = this.moments.filter((moment) => moment.steps !== steps);
-    const due = [nearest(this.moments, 0), nearest(this.moments, steps / 2)];
+    const due = [this.moments.find((moment) => moment.steps === 0), nearest(this.moments, steps / 2)];
     this.copy(steps);
+    const timeUp = new AbortController();
+    const timer = setTimeout(() => timeUp.abort(), MOST_MS);
+    const either = signal ? AbortSignal.any([signal, timeUp.signal]) : timeUp.signal;
     const recorded: RunReplay[] = [];
     // The present comes first, since it matters most.
     for (const moment of [this.moments.at(-1), ...due]) {
-      if (!moment?.policy) continue;
-      const replay = await this.play(moment.policy, signal);
-      if (!replay) break;
+      if (!moment?.policy || either.aborted) continue;
+      const rng = new Rng(this.config.seed).split('replays');
+      const options = { env: this.env, policy: moment.policy, rng, ...LIMITS, signal: either };
       moment.policy = undefined;
-      recorded.push({ steps: moment.steps, replay });
+      // A fault of the environment is for the training to report, if it meets it.
+      const replay = await recordReplay(options).catch(() => undefined);
+      if (replay) recorded.push({ steps: moment.steps, replay });
     }
+    clearTimeout(timer);
     recorded.sort((a, b) => a.steps - b.steps);
     for (const logger of this.loggers) await logger.replays!(recorded);
   }
@@ -107,16 +113,5 @@ export class Replays {
     } catch {
       // What is wrong with the networks is for the training to report.
     }
-  }
-
-  /** A fault of the environment is for the training to report, if it meets it. */
-  private async play(policy: TrainedPolicy, signal: AbortSignal | undefined): Promise<Replay | undefined> {
-    const hung = new AbortController();
-    const timer = setTimeout(() => hung.abort(), HUNG_MS);
-    const rng = new Rng(this.config.seed).split('replays');
-    const either = signal ? AbortSignal.any([signal, hung.signal]) : hung.signal;
-    const replay = await recordReplay({ env: this.env, policy, rng, ...LIMITS, signal: either }).catch(() => undefined);
-    clearTimeout(timer);
-    return replay;
   }
 }

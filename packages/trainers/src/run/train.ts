@@ -163,7 +163,7 @@ export async function trainWith<O extends Spec, A extends Spec>(
     const checkpointer = checkpoints && new Checkpointer(checkpoints, { ...saved, replays });
     const monitor = new Monitor(request, config, shipping, curve);
     await checkpointer?.resume(checkpoint, signal);
-    await monitor.start(checkpointer?.loggedSteps ?? loop.steps());
+    await monitor.start(checkpointer?.loggedSteps ?? loop.steps(), env.id);
     await loop.start?.(signal);
     replays?.start(loop.steps());
     const policyNow = (): TrainedPolicy => shipping.policy();

@@ -1,6 +1,6 @@
 // The script of report.html.
 import type { Replay } from '@rl/envs/replay';
-import { Advice } from '../advice.js';
+import { Advice, type AdviceItem } from '../advice.js';
 import { Curves } from '../curves/curves.js';
 import { el } from '../dom.js';
 import { formatCount, formatNumber } from '../format.js';
@@ -47,16 +47,21 @@ function replaysCard({ replays, isFinished, curves }: ReportData): HTMLElement {
   return card('Replays', el('div', { class: 'replays' }, ...columns));
 }
 
+function adviceCard(heading: string, items: readonly AdviceItem[]): HTMLElement[] {
+  const advice = new Advice();
+  advice.show(items);
+  return items.length > 0 ? [card(heading, advice.element)] : [];
+}
+
 const data = pageData() as ReportData;
 const curves = new Curves();
-const advice = new Advice();
 curves.show(data.curves);
-advice.show(data.advice);
 document
   .getElementById(CHARTS_ID)!
   .replaceChildren(
-    ...(data.advice.length > 0 ? [card('Findings', advice.element)] : []),
+    ...adviceCard('Findings', data.advice),
     ...(data.replays.length > 0 ? [replaysCard(data)] : []),
     card('Learning curve', curves.element),
     card('Losses and metrics', curves.metricsElement),
+    ...adviceCard('What the run chose', data.choices),
   );

@@ -1,4 +1,4 @@
-import type { PictureCall, Replay, ReplayStep } from '@rl/envs/replay';
+import { REPLAY_LIMITS, type PictureCall, type Replay, type ReplayStep } from '@rl/envs/replay';
 
 /* Most of a board is painted alike from step to step, and gzip does not look as far back as one large picture. */
 
@@ -29,11 +29,14 @@ export function withoutRepeats(replay: Replay): ShortReplay {
 
 export function withRepeats(short: ShortReplay): Replay {
   let before: readonly PictureCall[] = [];
+  let total = 0;
   const steps = short.steps.map((step) => {
     const calls: PictureCall[] = [];
     for (const call of step.picture.calls)
       calls.push(...(typeof call === 'number' ? before.slice(calls.length, calls.length + call) : [call]));
     before = calls;
+    // A few bytes could stand for any number of calls, and each call takes some characters as JSON.
+    if ((total += calls.length) > REPLAY_LIMITS.size / 4) throw new RangeError('The replay is too large.');
     return { ...step, picture: { ...step.picture, calls } };
   });
   return { ...short, steps };

@@ -14,6 +14,8 @@ export interface ReportData {
   readonly isFinished: boolean;
   readonly curves: CurveData;
   readonly advice: readonly AdviceItem[];
+  /** The settings that the run chose, and why. */
+  readonly choices: readonly AdviceItem[];
   /** At most three, the earliest first. */
   readonly replays: readonly PackedReplay[];
 }

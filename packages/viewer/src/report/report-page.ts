@@ -56,6 +56,16 @@ const STYLE = css`
   .columns {
     align-items: start;
   }
+
+  @media (max-width: 30rem) {
+    .columns table {
+      font-size: 0.8rem;
+    }
+
+    .columns th[scope='row'] {
+      width: 58%;
+    }
+  }
 `;
 
 export function packReplay(replay: Replay): string {

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, jest, test } from '@jest/globals';
 import { useRuntime } from '@rl/runtime';
+import { reportDataIn } from '@rl/viewer/internal/report';
 import { describeIf } from '../../../../../testing/runtimes.js';
 import { ppo, train } from '../../index.js';
 import { claimRunFolder } from '../../node.js';
@@ -53,10 +54,9 @@ test("a user's text stays text in the table and in the report", () => {
   log.report({ config: { ...config, options: { '<b>': '</table><i>' } } });
   expect(tableOf(directory)[0]).toContain(`,"'=1+1","'@SUM(A1)","'-2","'\t=3","a,""b""",`);
   const page = textOf(directory, 'report.html');
-  expect(page).not.toMatch(/<(script|img|i>|b><td)/);
-  expect(page).toContain('&#60;script&#62;alert(1)');
-  expect(page.match(/<polyline/g)).toHaveLength(names.length);
-  expect(page).not.toMatch(/NaN|undefined|https?:/);
+  expect(page).not.toMatch(/<(script>alert|img src=x|\/table><i>|b><td)/);
+  expect(page).toContain('&#60;img src=x');
+  expect(Object.keys(reportDataIn(page).curves.rows[0])).toEqual([...names, 'steps']);
 });
 
 test('on a full disk it warns once and goes on, and the files are whole again afterwards', () => {
@@ -97,7 +97,7 @@ test('a run that is killed and resumed has the log of an unbroken one, and a rep
   expect(timeless(whole)).toHaveLength(10);
   expect(fs.readdirSync(broken).filter((name) => name.includes('tfevents'))).toHaveLength(1);
   expect(textOf(broken, 'report.html')).toMatch(
-    /A mean return of .* after 160 steps[^]*evaluation\.returnMean[^]*clipEpsilon/,
+    /A mean return of .* after 160 steps[^]*clipEpsilon[^]*evaluation\.returnMean/,
   );
 });
 

@@ -79,8 +79,8 @@ export class LogFiles implements Logger {
       checkReplaceable(join(this.directory, name), (path) => startsLike(path, STARTS[name]), advice);
   }
 
-  start({ config, steps }: Parameters<NonNullable<Logger['start']>>[0]): void {
-    this.about = { ...this.about, config };
+  start({ config, steps, id }: Parameters<NonNullable<Logger['start']>>[0]): void {
+    this.about = { ...this.about, config, id };
     this.rows = readRows(join(this.directory, LINES)).filter((row) => row.steps <= steps);
     this.stored.resume(this.directory, steps);
     // An earlier report tells of other rows.

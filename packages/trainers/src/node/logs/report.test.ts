@@ -1,42 +1,49 @@
 import { expect, test } from '@jest/globals';
+import { reportDataIn } from '@rl/viewer/internal/report';
 import { reportOf } from './report.js';
 
 const rows = [1, 2].map((i) => ({ steps: 50 * i, time: 0, recentReturn: 4 + 3 * i, entropy: 1 }));
 const RESULT = { returnMean: 10, episodes: 5, steps: 100 };
 const page = (summary) => reportOf(rows, { env: './game.ts', summary: { ...RESULT, ...summary } });
+const withoutScripts = (text) => text.slice(text.indexOf('<body>'), text.indexOf('<script'));
 
-test('a report begins with the result, random play, the findings and the choices, all as text', () => {
+test('a report has the result, random play, the findings and the choices, all as text', () => {
   const text = page({
     randomReturnMean: -10,
     findings: [{ kind: 'still-rising', message: 'It <i>rose</i>.', steps: 200 }],
     choices: [{ settings: ['<i>inputs'], message: 'A <i>board</i>.' }],
   });
-  expect(text).toMatch(
-    /return of 10 .* Random play returns -10\.[^]*rose.*rl train --resume \. --steps 200[^]*inputs.*board[^]*<h2>Returns/,
-  );
-  expect(text).not.toMatch(/<i>|"kind"|&#34;/);
-});
-
-test('random play is a line on the chart of returns, also where it is far below them', () => {
-  const lines = page({ randomReturnMean: -10 }).match(/<line [^>]*>/g);
-  expect(lines).toEqual(['<line x1="48" x2="348" y1="148.0" y2="148.0"/>']);
+  expect(text).toMatch(/return of 10 .* Random play returns −10\./);
+  expect(reportDataIn(text)).toMatchObject({
+    curves: { randomReturn: -10 },
+    advice: [{ message: 'It <i>rose</i>. In this folder, run:', command: 'rl train --resume . --steps 200' }],
+    choices: [{ message: '<i>inputs: A <i>board</i>.' }],
+  });
+  expect(text).not.toMatch(/<i>(rose|inputs|board)/);
 });
 
 test('a run that was stored without those has its result and its warning', () => {
-  const text = page({ warning: 'It failed.' });
+  const text = withoutScripts(page({ warning: 'It failed.' }));
   expect(text).toContain(
     '<p><strong>It failed.</strong></p>\n<p>A mean return of 10 over 5 episodes, after 100 steps.</p>',
   );
-  expect(text).not.toMatch(/undefined|NaN|<line|Findings|chose/);
+  expect(text).not.toMatch(/undefined|NaN/);
 });
 
-test('a rating has the first chart, from the log until the run has its own list', () => {
+test('the ratings are those of the log, until the run has its own list', () => {
   const rated = [0, 120].map((rating, i) => ({ steps: 50 * (i + 1), time: 0, rating, entropy: 1 }));
-  expect(reportOf(rated, {})).toMatch(/<h2>Elo rating.*\n.*<b>rating<\/b> 120<[^]*<h2>Losses/);
+  const charted = (text) => reportDataIn(text).curves.rows.map(({ steps, rating }) => `${steps}: ${rating}`);
+  expect(charted(reportOf(rated, {}))).toEqual(['50: 0', '100: 120']);
   const ratings = [0, 250].map((rating, i) => ({ steps: 100 * i, rating }));
   const text = reportOf(rated, { summary: { ...RESULT, ratings } });
-  expect(text.match(/rating is \d+|<b>rating<\/b> \d+|Returns|ratings/g)).toEqual([
-    'rating is 250',
-    '<b>rating</b> 250',
-  ]);
+  expect(charted(text)).toEqual(['0: 0', '50: undefined', '100: 250']);
+  expect(text).toContain('rating is 250');
+});
+
+test('a long log is thinned, but keeps its last row and its evaluations', () => {
+  const long = Array.from({ length: 6000 }, (_, i) => ({ steps: i, time: 0, recentReturn: i }));
+  long[1234]['evaluation.returnMean'] = 7;
+  const shown = reportDataIn(reportOf(long, {})).curves.rows;
+  expect([shown.length, shown.at(-1).steps]).toEqual([601, 5999]);
+  expect(shown).toContainEqual({ steps: 1234, recentReturn: 1234, 'evaluation.returnMean': 7 });
 });

@@ -6,7 +6,10 @@ import type { Row } from './row.js';
 
 /** What a report says about its run, as far as that is known. */
 export interface Reported {
+  /** How the command line names the environment. */
   readonly env?: string;
+  /** The environment's own name. */
+  readonly id?: string;
   readonly config?: RunConfig;
   readonly summary?: RunSummary;
 }
@@ -90,7 +93,7 @@ function resultRows(summary: RunSummary | undefined): [string, string][] {
       .join(', ');
   const titled = Object.entries(TITLES).map(([key, title]) => {
     const value = summary?.[key as keyof RunSummary];
-    return [title, typeof value === 'object' ? listed(value) : value];
+    return [title, value && typeof value === 'object' ? listed(value) : value];
   });
   const reported = Object.entries(summary?.info ?? {}).map(([name, value]) => [`info.${name}`, value]);
   return tableRows(Object.fromEntries([...titled, ...reported]));
@@ -112,9 +115,9 @@ function sentencesOf({ config, summary }: Reported, end: number): string[] {
 
 /** One page with a run's result, findings, replays, curves and settings. A stored run may have a warning and no findings. */
 export function reportOf(rows: readonly Row[], about: Reported, replays: readonly PackedReplay[] = []): string {
-  const { env, config, summary } = about;
+  const { env, id, config, summary } = about;
   // A module is named from the run's folder, and the way up from there says nothing.
-  const task = env?.replace(/^(\.\.?\/)+/, '');
+  const task = env?.replace(/^(\.\.?\/)+/, '') ?? id;
   const advice = adviceOf(about);
   const { options, ...run } = config ?? {};
   return reportPage({
@@ -123,12 +126,12 @@ export function reportOf(rows: readonly Row[], about: Reported, replays: readonl
     sentences: sentencesOf(about, rows.at(-1)?.steps ?? 0),
     isFinished: summary !== undefined,
     advice: advice.filter(({ kind }) => kind !== FAILURE),
+    choices: (summary?.choices ?? []).map(({ settings, message }) => ({ message: `${settings.join(', ')}: ${message}` })),
     replays,
     curves: curvesOf(rows, summary),
     tables: [
       ['Result', resultRows(summary)],
-      ['Settings', tableRows({ ...run, ...options })],
-      ['What the run chose', (summary?.choices ?? []).map(({ settings, message }) => [settings.join(', '), message])],
+      ['Settings', tableRows({ environment: id, ...run, ...options })],
     ],
   });
 }
