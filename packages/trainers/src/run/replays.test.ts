@@ -42,7 +42,8 @@ test('a run that is stopped, resumed and made longer keeps its start, and moves 
   await expect(trainIn(directory, { signal: stop.signal, loggers: [stopping] })).rejects.toThrow('stopped');
   const [start] = loadReplays(directory);
   expect(stepsIn(directory)).toEqual([0, 48]);
-  await trainIn(directory);
+  const { summary } = await trainIn(directory);
+  expect(summary.weightsSha256).toBe((await train(RUN)).summary.weightsSha256);
   expect(stepsIn(directory)).toEqual([0, 80, 160]);
   await trainIn(directory, { steps: 320 });
   expect(stepsIn(directory)).toEqual([0, 160, 320]);

@@ -76,12 +76,13 @@ export class Replays {
   async glance(steps: number, signal: AbortSignal | undefined): Promise<void> {
     const start = performance.now();
     if (start < this.nextGlanceAt && !signal?.aborted) return;
-    await this.record(steps, signal?.aborted ? undefined : signal);
+    // A signal waits for this, or the run would be resumed without its start.
+    await this.record(steps);
     this.nextGlanceAt = performance.now() + REST * (performance.now() - start);
   }
 
   /** Lets the first, the middle and the present policy play, unless they have. The signal only ends the recording. */
-  async record(steps: number, signal: AbortSignal | undefined): Promise<void> {
+  async record(steps: number, signal?: AbortSignal): Promise<void> {
     this.moments = this.moments.filter((moment) => moment.steps !== steps);
     const due = [this.moments.find((moment) => moment.steps === 0), nearest(this.moments, steps / 2)];
     this.copy(steps);
