@@ -114,6 +114,8 @@ export default tseslint.config(
       'no-restricted-syntax': ['error', AS_HTML],
     },
   },
+  // A user's page has no Rng.
+  { files: ['apps/cli/template/**'], rules: { 'no-restricted-properties': 'off' } },
   Object.keys(BUILDS_ON).flatMap((name) => importRules({ name })),
   STRICTER.flatMap(importRules),
 );
