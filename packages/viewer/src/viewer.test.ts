@@ -78,16 +78,20 @@ inChromium('the components, in Chromium', (open) => {
       const { player, episode } = globalThis.gallery;
       const action = (...values) => [{ name: '', shape: [values.length], values }];
       const many = Array.from({ length: 40 }, (_, index) => index / 780);
+      const part = (name) => ({ action: [{ name, shape: [], values: [0] }], probabilities: [1] });
       const decisions = [
         { agent: 'greedy', action: action(1), probabilities: [0, 1], actionValues: [-2, 3] },
         { agent: 'continuous', action: action(0.5, -1), mean: [0.25, -0.75], spread: [0.1, 0.2] },
         { agent: 'many', action: action(1), probabilities: many },
+        { agent: 'composite', action: [], parts: ['move', 'fire'].map(part) },
       ];
       player.show({ stepsPerSecond: 1, steps: [{ ...episode(1).steps[0], decisions }] }, { paused: true });
     });
     expect(await actions(page)).toEqual(['Action|Value', '0|−2', '1 taken|3']);
     await page.locator('.inspector select').selectOption('continuous');
     expect(await actions(page)).toEqual(['Action|Taken|Mean ± spread', '[0]|0.5|0.25 ± 0.1', '[1]|−1|−0.75 ± 0.2']);
+    await page.locator('.inspector select').selectOption('composite');
+    expect(await actions(page)).toEqual(['move|Probability', '0 taken|100%', 'fire|Probability', '0 taken|100%']);
     await page.locator('.inspector select').selectOption('many');
     const rows = await actions(page);
     expect([rows.length, rows[1], rows.at(-1)]).toEqual([13, '39|5%', '1 taken|<1%']);

@@ -28,7 +28,7 @@ export interface PlotData {
 }
 
 /** The range of the vertical axis, around some values. */
-export function paddedRange(low: number, high: number): [number, number] {
+function paddedRange(low: number, high: number): [number, number] {
   const size = Math.max(Math.abs(low), Math.abs(high));
   if (size < 1e-12) return [-1, 1];
   // Rounding noise on a constant is not worth a whole chart.

@@ -22,6 +22,8 @@ const METRICS = new Map<string, readonly [title: string, hint: string]>([
   ['novelty', ['Novelty', 'How unfamiliar the latest observations are.']],
   ['stepShare', ['Share of the full step', 'What the line search accepted.']],
   ['targetReturn', ['Target return', 'The return that the policy is asked for.']],
+  ['returnLow', ['Low imagined returns', 'Their 5th percentile.']],
+  ['returnHigh', ['High imagined returns', 'Their 95th percentile.']],
   ['cloningError', ['Cloning error', 'How far the actions are from the recorded ones.']],
   ['policyScore', ['Discriminator’s score of the agent', 'It nears the other score as the agent imitates.']],
   [

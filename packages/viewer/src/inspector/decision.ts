@@ -16,7 +16,7 @@ function withBar(share: number, text: string): HTMLElement {
 }
 
 /** The actions to list, of `scores.length`. Of many, these are the taken one and then the best legal ones. */
-export function listedActions(scores: readonly number[], taken: number, legal?: readonly boolean[]): number[] {
+function listedActions(scores: readonly number[], taken: number, legal?: readonly boolean[]): number[] {
   const all = scores.map((_, action) => action);
   if (all.length <= MOST_ROWS) return all;
   const byScore = (a: number, b: number): number => scores[b] - scores[a];
@@ -24,7 +24,8 @@ export function listedActions(scores: readonly number[], taken: number, legal?: 
   return [...all.filter((action) => action === taken), ...others].slice(0, MOST_ROWS).sort(byScore);
 }
 
-function discrete({ legal, probabilities, actionValues }: Decision, scores: readonly number[], taken: number): Child[] {
+function discrete(decision: Decision, scores: readonly number[], taken: number): Child[] {
+  const { legal, probabilities, actionValues } = decision;
   const isLegal = (action: number): boolean => legal?.[action] !== false;
   // A greedy policy's probabilities only repeat its choice, so its bars show the values.
   const shares =
@@ -50,7 +51,7 @@ function discrete({ legal, probabilities, actionValues }: Decision, scores: read
     ),
   );
   return [
-    table(['Action', shares && 'Probability', actionValues && 'Value'], rows),
+    table([decision.action[0].name || 'Action', shares && 'Probability', actionValues && 'Value'], rows),
     listed.length < scores.length &&
       el(
         'p',
@@ -85,9 +86,10 @@ function numbers({ action, mean, spread }: Decision): Child[] {
 
 /** The action that an agent took, beside the others that it might have taken. */
 export function decisionTable(decision: Decision): Node[] {
+  if (decision.parts) return decision.parts.flatMap(decisionTable);
   const { action, probabilities, actionValues } = decision;
   const scores = probabilities ?? actionValues;
   const isSingle = action.length === 1 && action[0].values.length === 1;
-  const parts = scores && isSingle ? discrete(decision, scores, action[0].values[0]) : numbers(decision);
-  return parts.filter((part) => part instanceof Node);
+  const children = scores && isSingle ? discrete(decision, scores, action[0].values[0]) : numbers(decision);
+  return children.filter((child) => child instanceof Node);
 }
