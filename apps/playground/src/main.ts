@@ -1,145 +1,87 @@
-import { builtInEnv, type EnvDefinition } from '@rl/envs';
-import { exportJs } from '@rl/export';
-import { choiceIn, queryOf, type Choice } from './choice.js';
-import { Curve } from './curve.js';
-import { formatReturn } from './format.js';
-import type { Command, Program, Report } from './messages.js';
-import { Stage } from './stage.js';
-import {
-  ELEMENTS,
-  save,
-  showActor,
-  showChoice,
-  showFrame,
-  showPhase,
-  showProgress,
-  showStatus,
-  type Phase,
-} from './view.js';
+import sources from '#game-sources';
+import { applyStyle, el, pageHeader } from '@rl/viewer';
+import { addressHasCode, linkTo, openAddress, writeAddress } from './address.js';
+import { Controls } from './controls.js';
+import { Findings } from './findings.js';
+import { listStarters } from './games/starters.js';
+import { Workbench } from './games/workbench.js';
+import type { GameVersion } from './runs/run.js';
+import { Session } from './session.js';
+import { Settings } from './settings.js';
+import { STYLE } from './style.js';
 
-const opening = choiceIn(new URLSearchParams(location.search));
-let { choice } = opening;
-let env: EnvDefinition;
-let phase: Phase;
-let worker: Worker | undefined;
-let program: Program | undefined;
+applyStyle(STYLE);
 
-const curve = new Curve(ELEMENTS.curve, choice.task);
-const stage = new Stage(ELEMENTS.stage, showFrame, (error) => fail('The playback stopped', error));
-const send = (command: Command): void => worker?.postMessage(command);
-
-function enter(next: Phase, status: string, tone?: 'good' | 'bad'): void {
-  phase = next;
-  if (phase === 'ready' || phase === 'ended') {
-    worker?.terminate();
-    worker = undefined;
-  }
-  showPhase(phase);
-  showStatus(status, tone);
-}
-
-function fail(what: string, reason: unknown): void {
-  enter('ended', `${what}: ${reason instanceof Error ? reason.message : String(reason)}`, 'bad');
-}
-
-/** Drops the run, if there is one, and gets ready for another. */
-function prepare(chosen: Choice): void {
-  [choice, env, program] = [chosen, builtInEnv(chosen.task.id as string), undefined];
-  enter('ready', 'Pick a task and an algorithm, and press Train.');
-  showChoice(choice);
-  showProgress();
-  showActor(undefined);
-  curve.clear(choice.task);
-  stage.show(env);
-}
-
-function adopt(latest: Program, steps: number): void {
-  if (program === undefined) stage.show(env, latest);
-  else stage.update(latest);
-  program = latest;
-  showActor(steps);
-}
-
-function receive(report: Report): void {
-  if (report.kind === 'failed') return fail('Training failed', report.message);
-  if (report.kind === 'done') {
-    const { steps, returnMean, episodes, actions, warning } = report.summary;
-    // A policy that samples is another program than the greedy one that has been playing.
-    if (actions === 'sample') program = undefined;
-    adopt(report.program, steps);
-    const score = `Done. The agent's mean return is ${formatReturn(returnMean)} over ${episodes} test episodes.`;
-    if (returnMean >= (choice.task.good ?? -Infinity)) enter('ended', score, 'good');
-    else enter('ended', `${score} ${warning ?? 'Another seed may do better.'}`);
-    return;
-  }
-  const { steps, totalSteps, recentReturn } = report.progress;
-  showProgress(report.progress);
-  if (steps >= totalSteps && phase === 'training') showStatus('Trained. Playing the test episodes…');
-  if (recentReturn !== undefined) curve.add(steps, totalSteps, recentReturn);
-  if (report.program) adopt(report.program, steps);
-}
-
-function start(): void {
-  if (phase === 'ended') prepare(choice);
-  const own = (worker = new Worker(new URL('./trainer.ts', import.meta.url), { type: 'module' }));
-  own.onmessage = ({ data }: MessageEvent<Report>) => {
-    try {
-      if (own === worker) receive(data);
-    } catch (error) {
-      fail('The agent cannot be shown', error);
-    }
-  };
-  own.onerror = ({ message }) => fail('Training failed', message ?? 'its script did not load. Check the connection.');
-  send({ kind: 'start', choice });
-}
-
-ELEMENTS.form.addEventListener('submit', (event) => {
-  event.preventDefault();
-  if (phase === 'training') {
-    send({ kind: 'pause' });
-    return enter('paused', 'Paused. You can watch or download the policy as it is now.');
-  }
-  if (phase === 'paused') send({ kind: 'resume' });
-  else start();
-  enter('training', `Training with ${choice.method.title}. The agent takes on each improvement as it plays.`);
+const starters = listStarters(sources);
+const settings: Settings = new Settings(() => writeAddress(bench, settings));
+const bench: Workbench = new Workbench(starters, {
+  onOpen() {
+    settings.offer(bench.starter.methods);
+    findings.refresh();
+    writeAddress(bench, settings);
+    // Only the page's own games run unasked. A draft may have come from a link, or hold an endless loop.
+    session.preview(openGame(), bench.draft === undefined);
+  },
+  onEdit() {
+    findings.refresh();
+    writeAddress(bench, settings);
+  },
+  link: () => linkTo(bench, settings),
+});
+const findings = new Findings(bench.editor);
+const controls: Controls = new Controls({
+  check() {
+    bench.accept();
+    void session.check(openGame());
+  },
+  train() {
+    const chosen = settings.take();
+    if (chosen === undefined) return;
+    bench.accept();
+    void session.train(openGame(), chosen);
+  },
+  togglePause: () => session.togglePause(),
+  stop: () => session.stop(),
+});
+const session = new Session({
+  controls,
+  findings,
+  openCode({ base, source }) {
+    bench.openCode({ base, source });
+    bench.editor.goToLine(1);
+  },
 });
 
-ELEMENTS.form.addEventListener('change', () => {
-  const { task, algorithm, seed } = ELEMENTS;
-  // A slip in typing must not cost the run.
-  if (!seed.validity.valid) {
-    showChoice(choice);
-    return showStatus(`A seed is a whole number below a million, so this is still seed ${choice.seed}.`, 'bad');
-  }
-  // An algorithm that the new task lacks falls back to its first.
-  const given = { task: task.value, algorithm: algorithm.value, seed: String(seed.valueAsNumber) };
-  prepare(choiceIn(new URLSearchParams(given)).choice);
-  history.replaceState(null, '', `?${queryOf(choice)}`);
-});
-
-ELEMENTS.reset.addEventListener('click', () => {
-  prepare(choice);
-  ELEMENTS.train.focus();
-});
-
-function download(name: string, part: 'module' | 'declarations'): void {
-  try {
-    save(name, exportJs({ observation: env.observation, action: env.action, program: program! })[part]);
-  } catch (error) {
-    showStatus(`The policy cannot be exported: ${(error as Error).message}`, 'bad');
-  }
+function openGame(): GameVersion {
+  const { title, source, starter, draft } = bench;
+  return { title, source, base: starter.id, goodReturn: draft ? undefined : starter.good };
 }
 
-ELEMENTS.download.addEventListener('click', () => download('policy.js', 'module'));
-ELEMENTS.downloadTypes.addEventListener('click', () => download('policy.d.ts', 'declarations'));
-
-function freeze(isFrozen: boolean): void {
-  stage.isFrozen = isFrozen;
-  ELEMENTS.freeze.textContent = isFrozen ? 'Play picture' : 'Freeze picture';
+async function followAddress(): Promise<void> {
+  const problems = await openAddress(starters, bench, settings);
+  if (problems.length > 0) controls.status.show(problems.join(' '), 'bad');
 }
 
-ELEMENTS.freeze.addEventListener('click', () => freeze(!stage.isFrozen));
-freeze(matchMedia('(prefers-reduced-motion: reduce)').matches);
+const { agent, learning, outcome } = session.view;
+document.body.append(
+  pageHeader('rl playground', el('p', { class: 'note' }, 'Write a game, and train its bot. Nothing leaves your device.')),
+  el(
+    'main',
+    { class: 'columns' },
+    el(
+      'section',
+      { class: 'card wide', 'aria-label': 'Run' },
+      el('div', { class: 'toolbar' }, el('div', { class: 'fields' }, bench.picker, ...settings.fields), controls.buttons),
+      ...settings.errors,
+      el('div', { class: 'state' }, controls.status.element, controls.progress),
+    ),
+    el('div', { class: 'stack' }, bench.element, findings.element),
+    el('div', { class: 'stack' }, agent, learning, outcome),
+    el('div', { class: 'wide' }, session.list.element),
+  ),
+);
 
-prepare(choice);
-if (opening.problems.length > 0) showStatus(opening.problems.join(' '), 'bad');
+// A link that differs only in its code does not load the page again.
+addEventListener('hashchange', () => addressHasCode() && void followAddress());
+addEventListener('beforeunload', (event) => session.isTraining && event.preventDefault());
+void followAddress();

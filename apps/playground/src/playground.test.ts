@@ -1,163 +1,147 @@
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
-import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
-import { builtInEnv } from '@rl/envs';
-import * as trainers from '@rl/trainers';
-import { CHROMIUM, launchChromium, NO_CHROMIUM, visit } from '../../../benchmarks/src/browser/chromium.js';
+import { fileURLToPath } from 'node:url';
+import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { serveSite } from '../../../benchmarks/src/browser/site.js';
-import { describeIf } from '../../../testing/runtimes.js';
+import { accessibilityFaults, inChromium, layoutFaults, PHONE } from '../../../testing/browser.js';
 import { buildWithVite } from '../../../testing/vite.js';
-import { codeOf } from './choice.js';
-import { TASKS } from './tasks.js';
+import { packCode } from './games/link.js';
+import { sandboxTests } from './testing/sandbox-cases.js';
+import { button, codeIn, downloadOf, editorOf, setCode, statusIs } from './testing/site.js';
 
 const APP = fileURLToPath(new URL('..', import.meta.url));
-const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+const MARKUP = `<script>made = 1</script><b id="made">"'`;
+/** A picture that stands still costs no time. */
+const STILL = { reducedMotion: 'reduce' };
 
-test.each(TASKS)('the code that is shown for $id plans the run that is made', async (task) => {
-  const AsyncFunction = (async () => {}).constructor;
-  for (const method of task.methods) {
-    const body = `${codeOf({ task, method, seed: 3 }).replace(/^import .*$/gm, '')} return agent;`;
-    const shown = new AsyncFunction('builtInEnv', method.name, 'train', body);
-    const [env, algorithm] = [builtInEnv(task.id), trainers.algorithmNamed(method.name, method.options)];
-    expect(await shown(builtInEnv, trainers[method.name], trainers.planRun)).toEqual(
-      trainers.planRun({ env, algorithm, seed: 3, ...method.run }),
-    );
-  }
+/** A game of one step, whose id and observation's key are markup. Its line 8 is `step`. */
+const coinGame = (step = 'step: (_, side) => ({ reward: side, terminated: true }),') =>
+  `import { bounded, categorical, composite, defineEnv } from '@rl/envs';
+export default defineEnv({
+  id: ${JSON.stringify(MARKUP)},
+  observation: composite({ ${JSON.stringify(MARKUP)}: bounded({ shape: [1], low: 0, high: 1 }) }),
+  action: categorical(2),
+  reset: (rng) => ({ coin: rng.uniform() }),
+  observe: ({ coin }) => ({ ${JSON.stringify(MARKUP)}: [coin] }),
+  ${step}
+  maxSteps: 5,
 });
+`;
 
-/** The mean return of a downloaded policy over five episodes, in a process of its own. */
-function scoreOf(path) {
-  const script = `
-    import { builtInEnv, Rng } from '@rl/envs';
-    import { createPolicy } from ${JSON.stringify(pathToFileURL(path))};
-    const [env, policy] = [builtInEnv('CartPole-v1').create(new Rng(1)), createPolicy()];
-    let total = 0;
-    for (let episode = 0; episode < 5; episode++) {
-      let last = { observation: env.reset() };
-      for (let step = 0; step < 500 && !last.terminated; step++, total++) last = env.step(policy.act(last.observation));
-    }
-    console.log(total / 5);`;
-  return Number(execFileSync(process.execPath, ['--input-type=module', '-e', script], { cwd: APP }));
-}
+inChromium('in Chromium', (visit) => {
+  let site;
+  beforeAll(async () => void (site = await serveSite((out) => buildWithVite(APP, out))));
+  afterAll(() => site?.close());
+  const open = (query = '', { isolated, ...options } = {}) =>
+    visit((isolated ? site.isolatedUrl : site.url) + query, options);
+  const field = (page, name) => page.getByLabel(name, { exact: true });
+  const runsOn = (page) => page.locator('#runs h3').allTextContents();
+  const faultsOn = async (page) => [...(await accessibilityFaults(page)), ...(await layoutFaults(page))];
 
-describeIf(CHROMIUM !== undefined, NO_CHROMIUM, 'in Chromium', () => {
-  const folder = mkdtempSync(join(tmpdir(), 'rl-playground-'));
-  let [browser, site, page, complaints] = [];
-  beforeAll(async () => {
-    browser = await launchChromium();
-    site = await serveSite((out) => buildWithVite(APP, out));
-  });
-  afterEach(() => page.close());
-  afterAll(async () => {
-    rmSync(folder, { recursive: true });
-    site.close();
-    await browser.close();
-  });
+  sandboxTests(open);
 
-  async function open(query = '', options = {}) {
-    ({ page, complaints } = await visit(browser, site.url + query, options));
-    page.setDefaultTimeout(110_000);
-  }
-  const button = (name) => page.getByRole('button', { name, exact: true });
-  const picture = () => page.locator('#stage').evaluate((canvas) => canvas.toDataURL());
-  const frames = (count) =>
-    page.evaluate(async (left) => {
-      while (left-- > 0) await new Promise(requestAnimationFrame);
-    }, count);
-  const pictureChanges = async () =>
-    page.waitForFunction((before) => document.querySelector('#stage').toDataURL() !== before, await picture());
-  const steps = async () => Number((await page.textContent('#steps')).replaceAll(',', ''));
+  test("a link's task trains, and no slip and no reload loses the run until it is dropped", async () => {
+    const { page, complaints } = await open('?task=CartPole-v1&algorithm=a2c&seed=1&steps=2000', STILL);
+    const pause = await button(page, 'Pause').boundingBox();
+    await button(page, 'Train').dblclick();
+    const done = await statusIs(page, /^Done/);
+    expect(await page.locator('#runs li').textContent()).toContain('a2c · seed 1');
+    const policy = await downloadOf(page, 'Download policy');
+    expect(policy).toContain('createPolicy');
+    expect(await faultsOn(page)).toEqual([]);
 
-  async function violations() {
-    await page.evaluate(AXE);
-    return (await page.evaluate(() => globalThis.axe.run())).violations.map(({ id, nodes }) => [id, nodes[0].html]);
-  }
+    await page.mouse.click(pause.x + pause.width / 2, pause.y + pause.height / 2);
+    await field(page, 'Seed').fill('2');
+    await field(page, 'Seed').press('Enter');
+    await field(page, 'Algorithm').press('ArrowDown');
+    expect(await page.textContent('#status')).toBe(done);
+    await field(page, 'Game').press('ArrowDown');
+    expect(page.url()).toContain('task=Pendulum-v1');
+    await button(page, 'Drop run 1').press('Enter');
+    await page.keyboard.press('Enter');
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
 
-  test('it trains CartPole to 475 in a worker, pauses on the way, and gives a policy that works', async () => {
-    await open();
-    expect(await button('Download policy').isDisabled()).toBe(true);
-    await button('Train').click();
+    await page.reload();
+    await button(page, 'Watch run 1').click();
     await page.getByText(/^After .* steps$/).waitFor();
-    await pictureChanges();
-    await button('Pause').click();
-    // The worker answers with one more report. A question to it is answered after that.
-    await page.workers()[0].evaluate(() => new Promise((resume) => setTimeout(resume, 200)));
-    await frames(5);
-    const pausedAt = await steps();
-    expect(pausedAt).toBeLessThan(100_000);
-    await pictureChanges();
-    await frames(30);
-    expect(await steps()).toBe(pausedAt);
-    // TensorFlow.js keeps its engine in this global.
-    const hasTfjs = () => '_tfengine' in globalThis;
-    expect([await page.evaluate(hasTfjs), await page.workers()[0].evaluate(hasTfjs)]).toEqual([false, true]);
+    expect([await runsOn(page), await downloadOf(page, 'Download run 1')]).toEqual([['Run 1: Cart pole'], policy]);
+    await button(page, 'Drop run 1').click();
+    await button(page, 'Drop').click();
+    await page.locator('#runs li').waitFor({ state: 'detached' });
+    expect(complaints).toEqual([]);
+  });
 
-    await page.getByLabel('Seed').fill('-1');
-    await page.getByLabel('Seed').blur();
-    expect(await page.getByRole('status').textContent()).toContain('still seed 0');
-    expect([await page.getByLabel('Seed').inputValue(), await steps()]).toEqual(['0', pausedAt]);
+  test("a link's code waits for a click, its markup stays text, and all fits a small dark phone", async () => {
+    const { page, complaints } = await open(`?task=Stars&steps=2000#code=${await packCode(coinGame())}`, PHONE);
+    await page.getByText('This code came from a link').waitFor();
+    await page.reload();
+    await page.getByText('This code came from a link').waitFor();
+    // Code runs nowhere but in a sandbox's frame.
+    expect(page.frames()).toHaveLength(1);
 
-    await button('Resume').click();
-    await button('Retrain').waitFor();
-    const [, score] = /mean return is (\d+) over 100/.exec(await page.getByRole('status').textContent());
-    expect(Number(score)).toBeGreaterThanOrEqual(475);
-    expect(await page.locator('#curve').getAttribute('aria-label')).toMatch(/went from \d+ to \d+ in 100,096 steps/);
-
-    const [download] = await Promise.all([page.waitForEvent('download'), button('Download policy').click()]);
-    expect(download.suggestedFilename()).toBe('policy.js');
-    await download.saveAs(join(folder, 'policy.mjs'));
-    expect(scoreOf(join(folder, 'policy.mjs'))).toBeGreaterThanOrEqual(475);
-    expect([await violations(), complaints]).toEqual([[], []]);
-  }, 300_000);
-
-  test('each task plays, starts to train from the keyboard, and exports', async () => {
-    await open();
-    for (const { id } of TASKS.slice(1)) {
-      await page.getByRole('combobox', { name: 'Task' }).selectOption(id);
-      expect(page.url()).toContain(`task=${id}`);
-      await pictureChanges();
-      await button('Train').press('Enter');
-      await page.getByText(/^After .* steps$/).waitFor();
-      await Promise.all([page.waitForEvent('download'), button('Download types').click()]);
-      expect(await page.getByRole('status').textContent()).toMatch(/^Training/);
-      await Promise.all([page.workers().at(-1).waitForEvent('close'), button('Reset').click()]);
-      expect([await page.textContent('#steps'), await button('Download policy').isDisabled()]).toEqual(['–', true]);
+    for (const seed of ['-1', '1.5', '', '1e3', '1000000000']) {
+      await field(page, 'Seed').fill(seed);
+      await button(page, 'Train').click();
+      expect(await page.textContent('#seed-error')).toBe('Seed must be a whole number from 0 to 999,999,999.');
+      expect([await field(page, 'Seed').inputValue(), page.frames().length]).toEqual([seed, 1]);
     }
-    expect(complaints).toEqual([]);
-  }, 300_000);
+    await field(page, 'Seed').fill('7');
+    expect(await page.textContent('#seed-error')).toBe('');
 
-  test('on a small dark phone it fits, and with reduced motion the picture waits', async () => {
-    await open('', { viewport: { width: 320, height: 640 }, colorScheme: 'dark', reducedMotion: 'reduce' });
-    await frames(5);
-    const still = await picture();
-    await frames(20);
-    expect(await picture()).toBe(still);
-    await button('Play picture').click();
-    await pictureChanges();
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
-    expect([await violations(), complaints]).toEqual([[], []]);
+    await button(page, 'Train').click();
+    await statusIs(page, /^Done/);
+    await page.getByText(/^After .* steps$/).waitFor();
+    expect(await page.locator('#runs li').textContent()).toContain('seed 7');
+    for (const part of ['#findings', '.inspector', '#runs']) expect(await page.textContent(part)).toContain('<script>');
+    expect([await page.locator('#made').count(), await page.evaluate(() => globalThis.made)]).toEqual([0, undefined]);
+    expect([await faultsOn(page), complaints]).toEqual([[], []]);
   });
 
-  test.each(['task', 'algorithm', 'seed'])('markup in the address stays text, as its %s', async (key) => {
-    const text = '<img id="made" src="x" onerror="made = 1">';
-    await open(`?${new URLSearchParams({ [key]: text })}`);
-    expect(await page.getByRole('status').textContent()).toContain(text);
-    expect([
-      await page.locator('#made').count(),
-      await page.getByRole('combobox', { name: 'Task' }).inputValue(),
-    ]).toEqual([0, 'CartPole-v1']);
-    expect(complaints).toEqual([]);
+  test('the editor shows types and errors in place, lets Tab out, and keeps its code', async () => {
+    const { page, complaints } = await open('', STILL);
+    await editorOf(page).focus();
+    await page.getByText('TypeScript finds no errors.').waitFor();
+    const source = coinGame('step: (state) => ({ reward: state.purse.total, terminated: true }),');
+    await setCode(page, source);
+    await page.getByText('TypeScript finds 1 error, from line 8.').waitFor();
+    expect(await page.textContent('.cm-lintRange-error')).toBe('purse');
+    await page.locator('.cm-line').nth(5).getByText('uniform').hover();
+    expect(await page.textContent('.cm-description')).toContain('Rng.uniform(');
+
+    await button(page, 'Check').click();
+    await statusIs(page, /^The game failed its checks. Line 8: /);
+    expect(await page.textContent('.cm-failedLine')).toContain('state.purse.total');
+    expect(await page.textContent('.cm-failure')).toContain("reading 'total'");
+    expect(await faultsOn(page)).toEqual([]);
+
+    await button(page, 'Line 8').click();
+    await page.keyboard.press('ControlOrMeta+End');
+    await page.keyboard.type('categorical(2).sha');
+    await page.getByRole('option', { name: 'shape' }).waitFor();
+    await page.keyboard.press('Tab');
+    expect(await page.evaluate(() => document.activeElement.closest('.cm-editor'))).toBeNull();
+    const typed = `${source}categorical(2).sha`;
+
+    await button(page, 'Copy link').click();
+    const link = await page.getByRole('textbox', { name: 'Link to this game' }).inputValue();
+    await field(page, 'Game').selectOption('Heist-v0');
+    await page.goto(`${site.url}?task=Stars#code=${await packCode('// Another game')}`);
+    await page.getByText('// Another game').waitFor();
+    await field(page, 'Game').selectOption('1');
+    await page.goto(site.url);
+    expect(await codeIn(page)).toBe(typed);
+
+    const { page: other } = await visit(link, STILL);
+    await other.getByText('This code came from a link').waitFor();
+    expect([await codeIn(other), complaints]).toEqual([typed, []]);
   });
 
-  test('a trainer that does not load is reported', async () => {
-    await open();
-    await page.route(/trainer/, (route) => route.abort());
-    await button('Train').click();
-    await button('Retrain').waitFor();
-    expect(await page.getByRole('status').textContent()).toMatch(/^Training failed: its script did not load/);
+  test('what an address gets wrong is named as text, and its seed does not train', async () => {
+    const query = new URLSearchParams({ task: MARKUP, algorithm: `${MARKUP}!`, seed: MARKUP });
+    const { page, complaints } = await open(`?${query}#code=cut`, STILL);
+    const status = await statusIs(page, /damaged/);
+    expect(status).toContain(`no task “${MARKUP}”`);
+    expect(status).toContain(`no algorithm “${MARKUP}!”`);
+    await button(page, 'Train').click();
+    expect([await page.textContent('#status'), await field(page, 'Seed').inputValue()]).toEqual([status, MARKUP]);
+    expect([await page.locator('#made').count(), complaints]).toEqual([0, []]);
   });
 });

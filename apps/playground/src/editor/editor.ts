@@ -1,0 +1,83 @@
+import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { javascript } from '@codemirror/lang-javascript';
+import { bracketMatching, foldGutter, foldKeymap, indentOnInput } from '@codemirror/language';
+import { lintKeymap } from '@codemirror/lint';
+import { searchKeymap } from '@codemirror/search';
+import { EditorState, type Extension } from '@codemirror/state';
+import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view';
+import { el, setText } from '@rl/viewer';
+import type { Problem } from '../sandbox/index.js';
+import { failures, setFailures } from './failures.js';
+import { Language } from './language.js';
+import { foldFirstRegion, regions } from './regions.js';
+import { theme } from './theme.js';
+
+const key = (name: string): HTMLElement => el('kbd', {}, name);
+
+/** A TypeScript editor. Tab is not bound, so it always moves on to the next control. */
+export class Editor {
+  private readonly view = new EditorView();
+  private readonly types = el('p', { id: 'types', class: 'message' });
+  private readonly keys = el(
+    'p',
+    { id: 'editor-keys', class: 'note' },
+    ...[key('F1'), ' type at the cursor · ', key('F8'), ' next error · ', key('Tab'), ' leave'],
+  );
+  readonly element = el(
+    'div',
+    { class: 'editor' },
+    this.view.dom,
+    el('div', { class: 'editor-foot' }, this.keys, this.types),
+  );
+  private readonly extensions: Extension;
+
+  /** `onEdit` hears of the user's changes only. */
+  constructor(onEdit: (source: string) => void) {
+    const language = new Language((text, isBad) => {
+      this.types.dataset.tone = isBad ? 'bad' : 'plain';
+      setText(this.types, text);
+    });
+    for (const type of ['focusin', 'pointerenter']) this.view.dom.addEventListener(type, () => language.start(this.view));
+    this.extensions = [
+      [lineNumbers(), foldGutter(), regions, highlightActiveLine(), highlightSpecialChars(), EditorView.lineWrapping],
+      [javascript({ typescript: true }), history(), indentOnInput(), bracketMatching(), closeBrackets()],
+      [language.extension, failures, theme],
+      keymap.of([closeBracketsKeymap, defaultKeymap, searchKeymap, historyKeymap, foldKeymap, lintKeymap].flat()),
+      EditorView.contentAttributes.of({ 'aria-label': 'Game code', 'aria-describedby': 'editor-keys', tabindex: '0' }),
+      EditorView.updateListener.of(({ docChanged, state }) => docChanged && onEdit(state.doc.toString())),
+    ];
+  }
+
+  get text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** Shows another game, with a history of its own. `isFolded` hides its helpers, which code from a link must not do. */
+  open(source: string, isFolded: boolean): void {
+    this.view.setState(EditorState.create({ doc: source, extensions: this.extensions }));
+    this.view.dispatch({ effects: isFolded ? foldFirstRegion(this.view.state) : [] });
+    this.view.scrollDOM.scrollTop = 0;
+    setText(this.types, '');
+  }
+
+  /** Marks the lines at which the game failed, and brings the first into view. */
+  markFailures(problems: readonly Problem[]): void {
+    this.view.dispatch({ effects: setFailures.of(problems) });
+    const line = problems.find((problem) => problem.line !== undefined)?.line;
+    if (line !== undefined) this.reveal(line);
+  }
+
+  goToLine(line: number): void {
+    this.reveal(line);
+    this.view.focus();
+  }
+
+  /** A cursor that enters a fold opens it. */
+  private reveal(line: number): void {
+    const { doc } = this.view.state;
+    const { from, text } = doc.line(Math.min(line, doc.lines));
+    const anchor = from + text.length - text.trimStart().length;
+    this.view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { yMargin: 80 }) });
+  }
+}

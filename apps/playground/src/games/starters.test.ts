@@ -1,0 +1,56 @@
+import { describe, expect, test } from '@jest/globals';
+import { randomPolicy, recordReplay } from '@rl/collectors';
+import * as envs from '@rl/envs';
+import { GAMES } from '@rl/games';
+import * as trainers from '@rl/trainers';
+import { transformSync } from 'esbuild';
+import { gameSources } from '../../build/game-sources.js';
+import { trainingCode } from '../runs/snippets.js';
+import { listStarters } from './starters.js';
+
+const STARTERS = listStarters(gameSources());
+const ORIGINALS = new Map([
+  ...GAMES.map(({ id, definition }) => [id, definition]),
+  ...envs.BUILT_IN_ENVS.map(({ id }) => [id, envs.builtInEnv(id)]),
+]);
+
+/** The default export of a source that may import only `@rl/envs`. */
+function load(source) {
+  const module = { exports: {} };
+  const { code } = transformSync(source, { loader: 'ts', format: 'cjs' });
+  new Function('module', 'require', code)(module, (name) => ({ '@rl/envs': envs })[name]);
+  return module.exports.default;
+}
+
+/** The pictures, observations and rewards of an episode of random play, or of its start. */
+async function randomEpisode(env) {
+  const replay = await recordReplay({ env, policy: randomPolicy(env.action), rng: new envs.Rng(0), maxSteps: 8 });
+  expect(replay.steps[0].problem).toBeUndefined();
+  return JSON.stringify(replay);
+}
+
+test('every game of the suite is a starting point', () => {
+  expect(STARTERS.map(({ id }) => id)).toEqual(expect.arrayContaining(GAMES.map(({ id }) => id)));
+});
+
+describe.each(STARTERS)('$id', ({ id, source, methods }) => {
+  const env = load(source);
+
+  if (ORIGINALS.has(id)) {
+    test('plays and draws as the original does', async () => {
+      expect(await randomEpisode(env)).toBe(await randomEpisode(ORIGINALS.get(id)));
+    });
+  }
+
+  test('the code that is shown asks for the run that is made', async () => {
+    const AsyncFunction = (async () => {}).constructor;
+    for (const { title, algorithm, ...settings } of methods) {
+      const { name = 'ppo', options } = algorithm ?? {};
+      const body = trainingCode({ algorithm, ...settings, seed: 3 }).replace(/^import .*$/gm, '');
+      const plan = (request) => (request.algorithm ? trainers.planRun(request) : request);
+      const shown = await new AsyncFunction('env', name, 'train', `${body} return agent;`)(env, trainers[name], plan);
+      const made = { env, ...settings, seed: 3, ...(algorithm && { algorithm: trainers.algorithmNamed(name, options) }) };
+      expect(shown).toEqual(plan(made));
+    }
+  });
+});
