@@ -5,7 +5,7 @@ import { Controls } from './controls.js';
 import { Findings } from './findings.js';
 import { listStarters } from './games/starters.js';
 import { Workbench } from './games/workbench.js';
-import type { GameVersion } from './runs/run.js';
+import type { GameVersion } from './run/run.js';
 import { Session } from './session.js';
 import { Settings } from './settings.js';
 import { STYLE } from './style.js';

@@ -144,4 +144,12 @@ inChromium('in Chromium', (visit) => {
     expect([await page.textContent('#status'), await field(page, 'Seed').inputValue()]).toEqual([status, MARKUP]);
     expect([await page.locator('#made').count(), complaints]).toEqual([0, []]);
   });
+
+  test('a sandbox that does not load is reported', async () => {
+    const { page } = await open('#code=' + (await packCode(coinGame())));
+    await page.route(/main\.bundle/, (route) => route.abort());
+    await page.getByText('This code came from a link').waitFor();
+    await button(page, 'Train').click();
+    expect(await statusIs(page, /failed/)).toContain('its script did not load');
+  });
 });

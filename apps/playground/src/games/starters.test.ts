@@ -5,7 +5,7 @@ import { GAMES } from '@rl/games';
 import * as trainers from '@rl/trainers';
 import { transformSync } from 'esbuild';
 import { gameSources } from '../../build/game-sources.js';
-import { trainingCode } from '../runs/snippets.js';
+import { trainingCode } from '../run/snippets.js';
 import { listStarters } from './starters.js';
 
 const STARTERS = listStarters(gameSources());
