@@ -139,7 +139,7 @@ inChromium('the page', (open) => {
     await page.emulateMedia({ colorScheme: 'dark' });
     await press(page, 'Take over from here');
     await sees(page, 'waits for your first key');
-    await page.keyboard.press('ArrowRight');
+    await page.keyboard.down('ArrowRight');
     await sees(page, /The episode is over, with a return of −[6-9]\./);
     await sees(page, /play-1\.npz holds your [6-9] steps in 1 episode/);
     await page.getByText('Change the keys').click();

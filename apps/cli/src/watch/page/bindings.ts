@@ -14,7 +14,7 @@ const [LEFT, UP, RIGHT, DOWN] = ['ArrowLeft', 'ArrowUp', 'ArrowRight', 'ArrowDow
 const NAMED = new Map(Object.entries({ left: LEFT, up: UP, right: RIGHT, down: DOWN }));
 /** A spec does not say what an action means, so these are guesses from the number of actions. */
 const USUAL: Readonly<Record<number, Binding>> = {
-  2: { keys: [LEFT, RIGHT], rest: 'last' },
+  2: { keys: [LEFT, RIGHT], rest: 0 },
   3: { keys: [LEFT, DOWN, RIGHT], rest: 1 },
   4: { keys: [UP, RIGHT, DOWN, LEFT], rest: 'last' },
   5: { keys: ['', UP, RIGHT, DOWN, LEFT], rest: 0 },
