@@ -2,6 +2,7 @@
 export { checkSpecs } from '../policy/score.js';
 export { BUDGET_KEYS, NO_STEP_LIMIT } from '../run/budget/options.js';
 export { ENDINGS } from '../run/summary.js';
+export { randomReturns } from '../run/trials.js';
 export { upgradeConfig } from '../run/upgrade.js';
 export { holdsLog, readRows } from './logs/log-files.js';
 export { adviceOf } from './logs/report.js';
