@@ -7,7 +7,7 @@ import { seal, unseal } from './sealed-policy.js';
 
 let policy;
 beforeAll(async () => {
-  const algorithm = ppo({ envs: 1, stepsPerEnv: 8, minibatchSize: 8, epochs: 1, hidden: [4] });
+  const algorithm = ppo({ envs: 1, stepsPerEnv: 8, batchSize: 8, epochs: 1, hidden: [4] });
   ({ policy } = await train({ env: builtInEnv('TicTacToe-v0'), algorithm, steps: 8, episodes: 1 }));
 });
 
