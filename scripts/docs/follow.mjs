@@ -77,11 +77,11 @@ export class Reader {
 
   /** Returns the page's faults. With `full`, nothing is shortened. */
   async follow({ path, blocks }, { full }) {
-    const folder = this.scratch.folderFor(path);
+    const place = { folder: this.scratch.folderFor(path) };
     const faults = [];
     for (const block of blocks) {
       try {
-        await this.#followBlock({ ...block, path }, folder, full);
+        await this.#followBlock({ ...block, path }, place, full);
       } catch (error) {
         faults.push(`${path}:${block.line}: ${error.message}`);
       }
@@ -89,7 +89,9 @@ export class Reader {
     return faults;
   }
 
-  async #followBlock(block, folder, full) {
+  /** `place` is where the reader is, which a line `cd FOLDER` changes for the later blocks. */
+  async #followBlock(block, place, full) {
+    const { folder } = place;
     const { language, code, line, notes } = block;
     const isScript = language === 'ts' || language === 'js';
     if (!isScript && !['sh', 'python', 'yaml', 'html', 'text'].includes(language)) {
@@ -118,6 +120,7 @@ export class Reader {
         if (full && /than random play/.test(output)) throw new Error(`${command} did not learn:\n${output}`);
       }
       this.counts.commands += toRun.length;
+      place.folder = join(folder, (!isMarked && /^cd (\S+)$/m.exec(commands.join('\n'))?.[1]) || '.');
     } finally {
       await shell.stopWorkers();
     }

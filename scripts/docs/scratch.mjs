@@ -30,7 +30,7 @@ export class Scratch {
     this.env = { RL_PYTHON: 'python3', ...process.env, PATH, CHECKOUT: ROOT, RL_DATA_DIR: join(this.folder, '.data') };
   }
 
-  /** Makes a page's folder. It starts with the README's corridor.ts, which many pages use. */
+  /** Makes a page's folder. It starts with the example corridor.ts, which many pages use. */
   folderFor(path) {
     const folder = join(this.folder, path.replace(/\W/g, '-'));
     mkdirSync(folder);

@@ -1,10 +1,9 @@
 // `npm start` runs this: it trains a new bot, exports it as bot.js, and builds the page.
-// Your own flags for `rl train` replace the short budget: npm start -- --minutes 2 --watch
+// It passes your flags on to `rl train`: npm start -- --minutes 2 --watch
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 
-const flags = process.argv.length > 2 ? process.argv.slice(2) : ['--steps', '500000'];
 const rl = (...words) => check(spawnSync('node', ['node_modules/@rl/cli/dist/bin.js', ...words], { stdio: 'inherit' }));
 const npm = (command) => check(spawnSync(`npm ${command}`, { stdio: 'inherit', shell: true }));
 
@@ -19,8 +18,8 @@ process.on('SIGINT', () => {});
 let number = 1;
 while (existsSync(`runs/${number}`)) number++;
 
-if (!existsSync('node_modules/@rl/cli')) npm('install --include=dev');
-rl('train', './game.ts', '--out', `runs/${number}`, ...flags);
+if (!existsSync('node_modules/@rl/cli')) npm('install --include=dev --ignore-scripts --no-audit --no-fund');
+rl('train', './game.ts', '--out', `runs/${number}`, ...process.argv.slice(2));
 rl('export', `runs/${number}`, '--format', 'js', '--output', 'bot.js');
 npm('run --silent build');
 console.log(`\nTo see the bot play, open ${pathToFileURL('index.html')}`);

@@ -1,5 +1,5 @@
 // Usage: pnpm results:units [--filter REGEX]
-// Trains every algorithm on one toy task in several units, and prints the table of docs/units.md.
+// Trains every algorithm on one toy task in several units, and prints the table of units.md.
 import { parseArgs } from 'node:util';
 import { collector, randomPolicy, type PolicyInput } from '@rl/collectors';
 import { defineAgentsEnv, defineEnv, defineGame, type EnvDefinition } from '@rl/envs';
