@@ -39,7 +39,7 @@ test.each([
   expect(grid ? `${kind} ${grid.rows} ${grid.columns} ${grid.channels}` : kind).toBe(wanted);
 });
 
-test('a board has a colour and a number for each code, and says which cell lies at a point', () => {
+test('a board has a colour and a number for each code, and says where it lies', () => {
   const painter = observationPainter({ observation: codes([2, 3], { layout: 'board' }) });
   const picture = painter.picture([
     [1, 0, 0],
@@ -48,7 +48,7 @@ test('a board has a colour and a number for each code, and says which cell lies 
   const colorAt = painted(picture);
   expect([colorAt(40, 40), colorAt(300, 40), colorAt(560, 360)]).toEqual([COLORS.agent, COLORS.scenery, COLORS.object]);
   expect(texts(picture)).toEqual(['1', '2']);
-  expect([painter.cellAt(560, 360), painter.cellAt(5, 5)]).toEqual([{ row: 1, column: 2, rows: 2, columns: 3 }, undefined]);
+  expect(painter.board).toEqual({ x: 24, y: 16, width: 552, height: 368, rows: 2, columns: 3 });
 });
 
 test('pixels keep their colours and places', () => {

@@ -5,7 +5,7 @@ import type { EnvDefinition } from '../../env.js';
 import { flatValues, nameOf } from '../named-values.js';
 import type { Picture } from '../replay.js';
 import { barsPanel, boardPanel, imagePanel, listPanel } from './panels.js';
-import { readingOf, type Grid, type Reading, type Source } from './reading.js';
+import { readingOf, type Reading, type Source } from './reading.js';
 import { fitted, Sketch, type Area, type Panel } from './sketch.js';
 
 /** Makes pictures of an environment's observations. The scale of a number without bounds grows with what it has seen. */
@@ -14,8 +14,8 @@ export interface ObservationPainter {
   readonly stepsPerSecond: number;
   /** @param observation - As an instance gives it, or as a batch of one row. */
   picture(observation: unknown): Picture;
-  /** The cell of the picture's first board that lies at a point, if any does. */
-  cellAt(x: number, y: number): Record<'row' | 'column' | 'rows' | 'columns', number> | undefined;
+  /** Where the first board lies, in the picture's units, if there is one. */
+  readonly board?: Readonly<Record<'x' | 'y' | 'width' | 'height' | 'rows' | 'columns', number>>;
 }
 
 type Specs = Pick<EnvDefinition, 'observation' | 'agents' | 'rules'>;
@@ -89,13 +89,13 @@ function areaAt(i: number, count: number): Area {
  */
 export function observationPainter(env: Specs): ObservationPainter {
   const parts = withinLimits(shownParts(env));
-  const boards: { readonly grid: Grid; readonly area: Area }[] = [];
+  let board: ObservationPainter['board'];
   const panelIn = ({ reading, sources }: Part, room: Area): Panel<Source> => {
     if (!('grid' in reading)) return reading.kind === 'list' ? listPanel(sources[0], room) : barsPanel(sources, room);
     const { grid } = reading;
     const area = fitted(room, grid.columns, grid.rows);
     if (reading.kind === 'image') return imagePanel(sources[0], grid, area);
-    boards.push({ grid, area });
+    board ??= { ...area, rows: grid.rows, columns: grid.columns };
     return boardPanel(sources[0], grid, area);
   };
   const panels = parts.map((part, i): Panel<Source> => {
@@ -109,7 +109,7 @@ export function observationPainter(env: Specs): ObservationPainter {
     };
   });
   return {
-    stepsPerSecond: env.rules ? 2 : boards.length > 0 ? 8 : 15,
+    stepsPerSecond: env.rules ? 2 : board ? 8 : 15,
     picture(observation) {
       const sketch = new Sketch();
       const known = new Map<Source, ArrayLike<number>>();
@@ -124,13 +124,6 @@ export function observationPainter(env: Specs): ObservationPainter {
       for (const panel of panels) panel(sketch, read);
       return { ...PICTURE, calls: sketch.calls };
     },
-    cellAt(x, y) {
-      if (boards.length === 0) return undefined;
-      const [{ grid, area }] = boards;
-      const { rows, columns } = grid;
-      const column = Math.floor((columns * (x - area.x)) / area.width);
-      const row = Math.floor((rows * (y - area.y)) / area.height);
-      return row >= 0 && row < rows && column >= 0 && column < columns ? { row, column, rows, columns } : undefined;
-    },
+    board,
   };
 }
