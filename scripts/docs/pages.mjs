@@ -6,7 +6,12 @@ import Slugger from 'github-slugger';
 import { marked } from 'marked';
 import { ROOT } from '../packages/workspace.mjs';
 
-const PAGES = ['README.md', 'CONTRIBUTING.md', 'docs/*.md', ...['packages', 'apps', 'scripts'].map((top) => `${top}/*/README.md`)];
+const PAGES = [
+  'README.md',
+  'CONTRIBUTING.md',
+  'docs/*.md',
+  ...['packages', 'apps', 'scripts'].map((top) => `${top}/*/README.md`),
+];
 const EXAMPLES = [':(glob)apps/examples/*.ts'];
 const NOTE = /^<!-- (first|not run|not compiled): (\S.*?) -->$/s;
 const FILE_NAME = /^(?:\/\/|#) ([\w./-]+\.(?:m?[jt]s|py|yaml))(?:[:,]|\n)/;
