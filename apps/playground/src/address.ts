@@ -15,7 +15,7 @@ const quoted = (text: string): string => `“${text.length > LONGEST_QUOTE ? `${
 export async function openAddress(starters: readonly Starter[], bench: Workbench, settings: Settings): Promise<string[]> {
   const { search, hash } = location;
   const query = new URLSearchParams(search);
-  const namesOnlySettings = !query.has('draft') && (query.has('algorithm') || query.has('seed'));
+  const namesOnlySettings = !query.has('draft') && !addressHasCode() && (query.has('algorithm') || query.has('seed'));
   const task = query.get('task') ?? (namesOnlySettings ? DEFAULT_TASK : undefined);
   const starter = starters.find(({ id }) => id === task) ?? starters[0];
   const draft = bench.drafts.get(query.has('draft') ? Number(query.get('draft')) : bench.drafts.lastOpen);
@@ -24,7 +24,7 @@ export async function openAddress(starters: readonly Starter[], bench: Workbench
     ? await unpackCode(hash.slice(CODE.length)).catch(({ message }: Error) => void problems.push(message))
     : undefined;
 
-  if (source !== undefined) bench.openCode({ base: starter.id, source, isFromLink: true });
+  if (source !== undefined) bench.openCode({ source, isFromLink: true });
   else bench.open(task === undefined ? (draft ?? starter) : starter);
   if (task !== undefined && task !== starter.id) {
     problems.push(`There is no task ${quoted(task)} here, so this is ${bench.title}.`);
@@ -53,6 +53,6 @@ export function writeAddress({ draft, starter }: Workbench, settings: Settings):
 
 /** The address that shows the same game and settings in any browser. */
 export async function linkTo({ draft, starter }: Workbench, settings: Settings): Promise<string> {
-  const query = new URLSearchParams({ task: starter.id, ...settings.query() });
+  const query = new URLSearchParams({ ...(!draft && { task: starter.id }), ...settings.query() });
   return new URL(`?${query}${draft ? CODE + (await packCode(draft.source)) : ''}`, location.href).href;
 }

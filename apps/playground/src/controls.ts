@@ -45,6 +45,7 @@ export class Controls {
     allow(this.pause, phase === 'training' || phase === 'paused');
     allow(this.stop, phase !== 'idle' || isStuck);
     setText(this.pause, phase === 'paused' ? 'Resume' : 'Pause');
-    if (phase === 'idle') this.progress.value = 0;
+    this.progress.hidden = phase === 'idle' || phase === 'checking';
+    if (this.progress.hidden) this.progress.value = 0;
   }
 }

@@ -3,7 +3,7 @@ import type { Editor } from './editor/editor.js';
 import type { Check, Problem } from './sandbox/index.js';
 
 const UNCHECKED = 'Check plays the game at random, and looks for what would spoil a run. Train does that first.';
-const OUTDATED = 'These are the findings for other code than the editor now holds.';
+const OUTDATED = 'The code has changed since these checks.';
 
 /** What the checks have found, and the errors that a game has thrown, each with the way to its line. */
 export class Findings {
@@ -28,15 +28,26 @@ export class Findings {
     );
     this.list.hidden = this.list.childElementCount === 0;
     this.specs.hidden = facts === undefined;
-    setText(this.specs, facts ? `Observation: ${facts.observation}\nAction: ${facts.action}` : '');
+    const name = facts?.id === undefined ? '' : `Game: ${facts.id}\n`;
+    setText(this.specs, facts ? `${name}Observation: ${facts.observation}\nAction: ${facts.action}` : '');
     this.figures.show({
-      Game: facts?.id,
       'Time limit': facts?.maxSteps === undefined ? undefined : `${formatCount(facts.maxSteps)} steps`,
       'Random episodes': randomPlay && formatCount(randomPlay.episodes),
       'Their mean return': randomPlay?.returnMean === undefined ? undefined : formatNumber(randomPlay.returnMean),
     });
     if (source === this.editor.text) this.editor.markFailures(errors);
     this.refresh();
+  }
+
+  /** Forgets the findings, unless they are those of the editor's code. */
+  reset(): void {
+    if (this.source === this.editor.text) return this.refresh();
+    this.source = undefined;
+    this.list.hidden = true;
+    this.specs.hidden = true;
+    this.figures.show({});
+    this.note.hidden = false;
+    setText(this.note, UNCHECKED);
   }
 
   /** Says whether the findings are those of the editor's code. */

@@ -16,16 +16,18 @@ const starters = listStarters(sources);
 const settings: Settings = new Settings(() => writeAddress(bench, settings));
 const bench: Workbench = new Workbench(starters, {
   onOpen() {
-    settings.offer(bench.starter.methods);
-    findings.refresh();
+    settings.offer(bench.methods);
+    findings.reset();
     writeAddress(bench, settings);
     // Only the page's own games run unasked. A draft may have come from a link, or hold an endless loop.
     session.preview(openGame(), bench.draft === undefined);
   },
   onEdit() {
+    settings.offer(bench.methods);
     findings.refresh();
     writeAddress(bench, settings);
   },
+  onTrain: train,
   link: () => linkTo(bench, settings),
 });
 const findings = new Findings(bench.editor);
@@ -34,27 +36,29 @@ const controls: Controls = new Controls({
     bench.accept();
     void session.check(openGame());
   },
-  train() {
-    const chosen = settings.take();
-    if (chosen === undefined) return;
-    bench.accept();
-    void session.train(openGame(), chosen);
-  },
+  train,
   togglePause: () => session.togglePause(),
   stop: () => session.stop(),
 });
 const session = new Session({
   controls,
   findings,
-  openCode({ base, source }) {
-    bench.openCode({ base, source });
+  openCode({ source }) {
+    bench.openCode({ source });
     bench.editor.goToLine(1);
   },
 });
 
+function train(): void {
+  const chosen = session.isIdle ? settings.take() : undefined;
+  if (chosen === undefined) return;
+  bench.accept();
+  void session.train(openGame(), chosen);
+}
+
 function openGame(): GameVersion {
   const { title, source, starter, draft } = bench;
-  return { title, source, base: starter.id, goodReturn: draft ? undefined : starter.good };
+  return { title, source, goodReturn: draft ? undefined : starter.good };
 }
 
 async function followAddress(): Promise<void> {
@@ -67,17 +71,17 @@ document.body.append(
   pageHeader('rl playground', el('p', { class: 'note' }, 'Write a game, and train its bot. Nothing leaves your device.')),
   el(
     'main',
-    { class: 'columns' },
+    { class: 'playground' },
     el(
       'section',
-      { class: 'card wide', 'aria-label': 'Run' },
-      el('div', { class: 'toolbar' }, el('div', { class: 'fields' }, bench.picker, ...settings.fields), controls.buttons),
+      { class: 'card run', 'aria-label': 'Run' },
+      el('div', { class: 'fields' }, bench.picker, ...settings.fields),
       ...settings.errors,
-      el('div', { class: 'state' }, controls.status.element, controls.progress),
+      el('div', { class: 'state' }, controls.buttons, controls.status.element),
+      controls.progress,
     ),
-    el('div', { class: 'stack' }, bench.element, findings.element),
-    el('div', { class: 'stack' }, agent, learning, outcome),
-    el('div', { class: 'wide' }, session.list.element),
+    el('div', { class: 'stack results' }, agent, learning, outcome),
+    el('div', { class: 'stack' }, bench.element, findings.element, session.list.element),
   ),
 );
 

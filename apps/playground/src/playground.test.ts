@@ -55,6 +55,7 @@ inChromium('in Chromium', (visit) => {
     expect(await page.textContent('#status')).toBe(done);
     await field(page, 'Game').press('ArrowDown');
     expect(page.url()).toContain('task=Pendulum-v1');
+    expect(await page.textContent('#status')).toContain('Run 1 is kept');
     await button(page, 'Drop run 1').press('Enter');
     await page.keyboard.press('Enter');
     await page.getByRole('dialog').waitFor({ state: 'detached' });
@@ -70,7 +71,7 @@ inChromium('in Chromium', (visit) => {
   });
 
   test("a link's code waits for a click, its markup stays text, and all fits a small dark phone", async () => {
-    const { page, complaints } = await open(`?task=Stars&steps=2000#code=${await packCode(coinGame())}`, PHONE);
+    const { page, complaints } = await open(`?steps=2000#code=${await packCode(coinGame())}`, PHONE);
     await page.getByText('This code came from a link').waitFor();
     await page.reload();
     await page.getByText('This code came from a link').waitFor();
@@ -99,15 +100,23 @@ inChromium('in Chromium', (visit) => {
     const { page, complaints } = await open('', STILL);
     await editorOf(page).focus();
     await page.getByText('TypeScript finds no errors.').waitFor();
+    await page.getByRole('button', { name: /^Show \d+ lines$/ }).press('Enter');
+    expect(await page.locator('.cm-focused .cm-foldPlaceholder, .cm-editor:not(.cm-focused)').count()).toBe(0);
+
+    await setCode(page, coinGame('step: () => ({ reward: 1 +, terminated: true }),'));
+    await page.getByText('TypeScript finds 1 error, from line 8.').waitFor();
+    await page.keyboard.press('ControlOrMeta+Enter');
+    await statusIs(page, /^The game failed its checks. Line 8: Syntax error/);
+    expect(await page.textContent('.cm-failedLine')).toContain('1 +,');
+
     const source = coinGame('step: (state) => ({ reward: state.purse.total, terminated: true }),');
     await setCode(page, source);
-    await page.getByText('TypeScript finds 1 error, from line 8.').waitFor();
-    expect(await page.textContent('.cm-lintRange-error')).toBe('purse');
+    await page.locator('.cm-lintRange-error', { hasText: /^purse$/ }).waitFor();
     await page.locator('.cm-line').nth(5).getByText('uniform').hover();
     expect(await page.textContent('.cm-description')).toContain('Rng.uniform(');
 
     await button(page, 'Check').click();
-    await statusIs(page, /^The game failed its checks. Line 8: /);
+    await statusIs(page, /^The game failed its checks. Line 8: (?!Syntax)/);
     expect(await page.textContent('.cm-failedLine')).toContain('state.purse.total');
     expect(await page.textContent('.cm-failure')).toContain("reading 'total'");
     expect(await faultsOn(page)).toEqual([]);
@@ -116,6 +125,7 @@ inChromium('in Chromium', (visit) => {
     await page.keyboard.press('ControlOrMeta+End');
     await page.keyboard.type('categorical(2).sha');
     await page.getByRole('option', { name: 'shape' }).waitFor();
+    await page.keyboard.press('Escape');
     await page.keyboard.press('Tab');
     expect(await page.evaluate(() => document.activeElement.closest('.cm-editor'))).toBeNull();
     const typed = `${source}categorical(2).sha`;
@@ -123,7 +133,8 @@ inChromium('in Chromium', (visit) => {
     await button(page, 'Copy link').click();
     const link = await page.getByRole('textbox', { name: 'Link to this game' }).inputValue();
     await field(page, 'Game').selectOption('Heist-v0');
-    await page.goto(`${site.url}?task=Stars#code=${await packCode('// Another game')}`);
+    expect(await page.locator('#findings li:visible').count()).toBe(0);
+    await page.goto(`${site.url}#code=${await packCode('// Another game')}`);
     await page.getByText('// Another game').waitFor();
     await field(page, 'Game').selectOption('1');
     await page.goto(site.url);
@@ -132,6 +143,13 @@ inChromium('in Chromium', (visit) => {
     const { page: other } = await visit(link, STILL);
     await other.getByText('This code came from a link').waitFor();
     expect([await codeIn(other), complaints]).toEqual([typed, []]);
+  });
+
+  test("code that is pasted over a task does not train with that task's algorithm", async () => {
+    const { page } = await open('?task=Tag-v0', STILL);
+    expect(await field(page, 'Algorithm').inputValue()).toBe('maddpg');
+    await setCode(page, coinGame());
+    expect(await field(page, 'Algorithm').inputValue()).toBe('auto');
   });
 
   test('what an address gets wrong is named as text, and its seed does not train', async () => {

@@ -13,6 +13,8 @@ import { saveFile } from './save-file.js';
 
 /** How often a run in progress is stored, so that a reload costs no more than this. */
 const STORE_EVERY_MS = 5000;
+/** Checks that take longer are probably in an endless loop. */
+const SLOW_CHECK_MS = 5000;
 const FILE_NAMES = { module: 'policy.js', declarations: 'policy.d.ts' };
 const NOT_STORED = 'This browser does not let the page store runs. Download a policy before you leave.';
 
@@ -56,13 +58,19 @@ export class Session {
     return this.active !== undefined;
   }
 
+  /** Whether a check or a run may start. */
+  get isIdle(): boolean {
+    return this.phase === 'idle';
+  }
+
   /** Puts a game on the stage, unless a run is there that has not ended. Only one that `mayRun` is played unasked. */
   preview(game: GameVersion, mayRun: boolean): void {
-    if (this.phase !== 'idle') return;
-    this.showGame(game);
+    if (!this.isIdle) return;
+    const kept = this.shown?.latest ? ` Run ${this.shown.number} is kept under Your runs.` : '';
+    this.showGame(game.title);
     if (mayRun) this.playback.start(game.source);
-    else this.playback.stop('Press Check to see the game played at random, or Train to see it learned.');
-    this.parts.controls.status.show('Press Train to teach an agent this game.');
+    else this.playback.stop('This code has not run yet. Press Check to see it played at random, or Train to see it learned.');
+    this.parts.controls.status.show(`Press Train to teach a bot this game.${kept}`);
   }
 
   async check(game: GameVersion): Promise<void> {
@@ -72,16 +80,16 @@ export class Session {
     const warnings = count === 0 ? '' : `, with ${count} ${count === 1 ? 'warning' : 'warnings'}`;
     this.enter('idle');
     this.parts.controls.status.show(`The game passed its checks${warnings}.`, count === 0 ? 'good' : 'warning');
-    this.showGame(game, check.randomPlay?.returnMean);
+    this.showGame(game.title);
     this.playback.start(game.source);
   }
 
   async train(game: GameVersion, settings: RunSettings): Promise<void> {
     const { status } = this.parts.controls;
-    const numbering = this.store.nextNumber();
-    const check = await this.runChecks(game, numbering);
+    const check = await this.runChecks(game);
     if (check === undefined) return;
-    const run: Run = { number: await numbering, game, settings, rows: [], randomReturn: check.randomPlay?.returnMean };
+    const number = await this.store.nextNumber();
+    const run: Run = { number, game, settings, rows: [], randomReturn: check.randomPlay?.returnMean };
     const training = startTraining({ source: game.source }, settings, this.recorder(run));
     this.active = { run, training };
     this.enter('training');
@@ -122,22 +130,23 @@ export class Session {
     this.parts.controls.status.show('Stopped. The game did not finish an episode: look for an endless loop.');
   }
 
-  /** The check of a game that passes. Otherwise the page is idle again. It also waits for `also`, and can be stopped meanwhile. */
-  private async runChecks({ source }: GameVersion, also?: Promise<unknown>): Promise<Check | undefined> {
+  /** The check of a game that passes. Otherwise the page is idle again. */
+  private async runChecks({ source }: GameVersion): Promise<Check | undefined> {
     const { controls, findings } = this.parts;
     const sandbox = (this.checking = new Sandbox({ source }));
     this.enter('checking');
     controls.status.show('Checking the game…');
+    const timer = setTimeout(() => controls.status.show('Still checking… Stop ends an endless loop.'), SLOW_CHECK_MS);
     try {
-      await also;
       const check = await sandbox.check();
       findings.show(source, check);
       if (check.errors.length === 0) return check;
       controls.status.show(`The game failed its checks. ${located(check.errors[0])}`, 'bad');
     } catch (error) {
-      if (!isStop(error)) throw error;
-      controls.status.show('Stopped. If the checks did not end by themselves, look for an endless loop.');
+      if (isStop(error)) controls.status.show('Stopped. If the checks took long, look for an endless loop.');
+      else this.fail('The checks failed', source, error as Problem);
     } finally {
+      clearTimeout(timer);
       sandbox.close();
       this.checking = undefined;
     }
@@ -208,9 +217,9 @@ export class Session {
     this.showList();
   }
 
-  private showGame({ title, goodReturn }: Pick<GameVersion, 'title' | 'goodReturn'>, randomReturn?: number): void {
+  private showGame(title: string): void {
     this.shown = undefined;
-    this.view.showGame(title, { goodReturn, randomReturn });
+    this.view.showGame(title);
     this.showList();
   }
 
@@ -227,12 +236,11 @@ export class Session {
     await this.store.drop(run);
     if (run !== this.shown) return this.showList();
     if (this.active) return this.watch(this.active.run);
-    this.showGame({ title: '' });
+    this.showGame('');
     this.playback.stop('The run is dropped.');
   }
 
   private showList(): void {
-
     this.list.show(this.active?.run, this.store.all(), this.shown);
   }
 

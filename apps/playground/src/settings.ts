@@ -71,11 +71,13 @@ export class Settings {
     return this.methods[this.list.selectedIndex];
   }
 
-  /** Offers a game's methods. The choice stays only if they are the same as before. */
+  /** Offers a game's methods. The choice stays only if it is among them. */
   offer(methods: readonly Method[]): void {
     if (methods === this.methods) return;
+    const chosen = this.method;
     this.methods = methods;
     this.list.replaceChildren(...methods.map((method) => new Option(method.title, methodName(method))));
+    this.list.selectedIndex = Math.max(0, methods.indexOf(chosen));
     this.showDefaultSteps();
   }
 

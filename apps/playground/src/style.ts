@@ -26,27 +26,41 @@ export const STYLE = css`
     max-width: 96rem;
   }
 
-  main.columns {
+  .playground {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: var(--gap);
     align-items: start;
   }
 
-  @media (min-width: 50.01rem) {
-    main.columns {
+  /* In one column the bot comes right after Train. In two, it and its curve start at the top, beside the code. */
+  @media (min-width: 60rem) {
+    .playground {
+      grid-template-rows: auto 1fr;
       grid-template-columns: minmax(0, 7fr) minmax(0, 5fr);
+    }
+
+    .results {
+      grid-area: 1 / 2 / 3;
     }
   }
 
-  .toolbar {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 0.75rem 1.5rem;
-    align-items: end;
+  .run {
+    position: relative;
+    overflow: hidden;
+  }
+
+  .run progress {
+    position: absolute;
+    bottom: 0;
+    left: 0;
+    height: 0.3rem;
+    border-radius: 0;
   }
 
   .fields {
     display: grid;
-    flex: 10 1 32rem;
-    grid-template-columns: minmax(0, 4fr) minmax(0, 3fr) minmax(6.75rem, 2fr) minmax(0, 1.5fr);
+    grid-template-columns: minmax(0, 4fr) minmax(0, 3fr) minmax(7rem, 2fr) minmax(0, 1.5fr);
     gap: 0.5rem;
   }
 
@@ -60,9 +74,16 @@ export const STYLE = css`
     opacity: 1;
   }
 
+  .state {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.6rem 1rem;
+    align-items: start;
+  }
+
   .commands {
     display: grid;
-    flex: 1 1 23rem;
+    flex: 1 1 20rem;
     grid-template-columns: repeat(4, minmax(0, 1fr));
     gap: 0.4rem;
   }
@@ -72,35 +93,61 @@ export const STYLE = css`
     font-size: clamp(0.85rem, 4vw, 1rem);
   }
 
-  .state {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 0.5rem 1.5rem;
-    align-items: center;
-    min-height: 1lh;
-  }
-
   .state p {
-    flex: 10 1 32rem;
-  }
-
-  .state progress {
-    flex: 1 1 23rem;
-    width: auto;
-    min-width: 0;
-  }
-
-  .editor-foot {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 0.2rem 1rem;
-    justify-content: space-between;
-    margin-top: 0.6rem;
+    display: grid;
+    flex: 10 1 20rem;
+    align-content: center;
+    min-height: 2.75rem;
     font-size: 0.9rem;
   }
 
-  .stage {
-    max-height: min(19rem, 70vh);
+  .editor-foot,
+  #editor-keys {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.3rem 0.9rem;
+    font-size: 0.85rem;
+  }
+
+  .editor-foot {
+    justify-content: space-between;
+    margin-top: 0.6rem;
+  }
+
+  @media (hover: none) {
+    #editor-keys {
+      display: none;
+    }
+  }
+
+  #bot .heading .note {
+    flex: 1 1 6rem;
+  }
+
+  #bot .stage {
+    max-height: clamp(15rem, 100vh - 35rem, 25rem);
+  }
+
+  .results .returns .plot {
+    min-height: clamp(11rem, 22vh, 17rem);
+  }
+
+  .figures {
+    font-variant-numeric: tabular-nums;
+  }
+
+  .placeholder {
+    display: grid;
+    min-height: 6rem;
+    padding: 1rem;
+    border: 1px dashed var(--edge);
+    border-radius: 10px;
+    text-align: center;
+    place-items: center;
+  }
+
+  details pre + button {
+    margin-top: 0.5rem;
   }
 
   .findings,
@@ -140,15 +187,21 @@ export const STYLE = css`
 
   @media (max-width: 36rem) {
     .fields {
-      grid-template-columns: repeat(2, minmax(0, 1fr));
+      grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
     }
 
     .fields > :nth-child(-n + 2) {
       grid-column: 1 / -1;
     }
 
-    .state p {
-      min-height: 2lh;
+    /* Code that wraps at 30 characters cannot be read, so it scrolls. */
+    .editor .cm-content.cm-lineWrapping {
+      flex-shrink: 0;
+      white-space: pre;
+    }
+
+    .cm-failure {
+      max-width: calc(100vw - 6rem);
     }
   }
 `;

@@ -1,4 +1,4 @@
-import { closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
+import { acceptCompletion, closeBrackets, closeBracketsKeymap } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { javascript } from '@codemirror/lang-javascript';
 import { bracketMatching, foldGutter, foldKeymap, indentOnInput } from '@codemirror/language';
@@ -13,16 +13,27 @@ import { Language } from './language.js';
 import { foldFirstRegion, regions } from './regions.js';
 import { theme } from './theme.js';
 
-const key = (name: string): HTMLElement => el('kbd', {}, name);
+const hint = (key: string, effect: string): HTMLElement => el('span', {}, el('kbd', {}, key), ` ${effect} `);
+const COMMAND_KEY = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘' : 'Ctrl';
 
-/** A TypeScript editor. Tab is not bound, so it always moves on to the next control. */
+/** What an {@link Editor} tells its owner. */
+export interface EditorListener {
+  /** The user has changed the code. */
+  onEdit(source: string): void;
+  /** The user has pressed the keys for Train. */
+  onTrain(): void;
+}
+
+/** A TypeScript editor. Tab takes a completion that is on offer, and otherwise moves on to the next control. */
 export class Editor {
   private readonly view = new EditorView();
   private readonly types = el('p', { id: 'types', class: 'message' });
   private readonly keys = el(
     'p',
     { id: 'editor-keys', class: 'note' },
-    ...[key('F1'), ' type at the cursor · ', key('F8'), ' next error · ', key('Tab'), ' leave'],
+    hint(`${COMMAND_KEY}+Enter`, 'train'),
+    hint('F1', 'show type'),
+    hint('F8', 'next error'),
   );
   readonly element = el(
     'div',
@@ -32,17 +43,24 @@ export class Editor {
   );
   private readonly extensions: Extension;
 
-  /** `onEdit` hears of the user's changes only. */
-  constructor(onEdit: (source: string) => void) {
+  constructor({ onEdit, onTrain }: EditorListener) {
     const language = new Language((text, isBad) => {
       this.types.dataset.tone = isBad ? 'bad' : 'plain';
       setText(this.types, text);
     });
     for (const type of ['focusin', 'pointerenter']) this.view.dom.addEventListener(type, () => language.start(this.view));
+    const train = (): boolean => {
+      onTrain();
+      return true;
+    };
     this.extensions = [
       [lineNumbers(), foldGutter(), regions, highlightActiveLine(), highlightSpecialChars(), EditorView.lineWrapping],
       [javascript({ typescript: true }), history(), indentOnInput(), bracketMatching(), closeBrackets()],
       [language.extension, failures, theme],
+      keymap.of([
+        { key: 'Tab', run: acceptCompletion },
+        { key: 'Mod-Enter', run: train },
+      ]),
       keymap.of([closeBracketsKeymap, defaultKeymap, searchKeymap, historyKeymap, foldKeymap, lintKeymap].flat()),
       EditorView.contentAttributes.of({ 'aria-label': 'Game code', 'aria-describedby': 'editor-keys', tabindex: '0' }),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && onEdit(state.doc.toString())),

@@ -33,6 +33,10 @@ export interface LanguageService {
   describeCompletion(source: string, at: number, name: string): Description | undefined;
 }
 
+/** A game in plain JavaScript lacks a type on every other line, which is no mistake. */
+const isMistake = ({ messageText }: ts.Diagnostic): boolean =>
+  !/\bimplicitly has\b/.test(ts.flattenDiagnosticMessageText(messageText, '\n'));
+
 const description = ({ displayParts, documentation }: ts.QuickInfo | ts.CompletionEntryDetails): Description => ({
   signature: ts.displayPartsToString(displayParts),
   documentation: ts.displayPartsToString(documentation),
@@ -65,7 +69,7 @@ export function languageService(declarations: Readonly<Record<string, string>>):
     errors(source) {
       const syntax = about(source).getSyntacticDiagnostics(GAME);
       // Code that does not parse has type errors that only follow from that.
-      const errors = syntax.length > 0 ? syntax : service.getSemanticDiagnostics(GAME);
+      const errors = syntax.length > 0 ? syntax : service.getSemanticDiagnostics(GAME).filter(isMistake);
       return errors.slice(0, MOST_ERRORS).map(({ start = 0, length = 0, messageText }) => ({
         from: start,
         to: start + length,

@@ -17,9 +17,12 @@ export const regions: Extension = [
   foldService.of(regionFrom),
   codeFolding({
     preparePlaceholder: ({ doc }, { from, to }) => doc.lineAt(to).number - doc.lineAt(from).number,
-    placeholderDOM(_view, unfold, lines: number) {
-      const element = el('span', { class: 'cm-foldPlaceholder' }, `Show ${lines} ${lines === 1 ? 'line' : 'lines'}`);
-      element.addEventListener('click', unfold);
+    placeholderDOM: (view, unfold, lines: number) => {
+      const element = el('button', { class: 'cm-foldPlaceholder' }, `Show ${lines} ${lines === 1 ? 'line' : 'lines'}`);
+      element.addEventListener('click', (event) => {
+        unfold(event);
+        view.focus();
+      });
       return element;
     },
   }),

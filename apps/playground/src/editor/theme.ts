@@ -16,26 +16,29 @@ const COLORS = HighlightStyle.define([
 
 const PARTS = EditorView.theme({
   '&': {
-    height: 'min(38rem, 65vh)',
+    height: 'clamp(24rem, 100vh - 25rem, 48rem)',
     border: '1px solid var(--edge)',
     borderRadius: '10px',
     background: 'var(--well)',
-    fontSize: 'clamp(0.75rem, 3vw, 0.85rem)',
+    fontSize: 'clamp(0.75rem, 3vw, 0.8125rem)',
   },
   '&.cm-focused': { outline: '3px solid var(--accent)', outlineOffset: '2px' },
   '.cm-scroller': { borderRadius: '9px', fontFamily: 'var(--mono)', lineHeight: '1.55' },
   '.cm-content': { padding: '0.5rem 0', caretColor: 'var(--text)' },
+  // The rest of a line that wraps is indented, so that it does not read as a statement.
+  '.cm-line': { paddingLeft: 'calc(6px + 5ch)', textIndent: '-5ch' },
   '.cm-content ::selection': { background: 'var(--code-selection)' },
   '.cm-gutters': { border: 'none', background: 'var(--well)', color: 'var(--muted)' },
   '.cm-activeLine, .cm-activeLineGutter': { background: 'none' },
   '&.cm-focused .cm-activeLine': { background: tint('--accent', 7) },
   '.cm-foldPlaceholder': {
+    minHeight: '0',
     marginLeft: '0.6rem',
     padding: '0 0.4rem',
     border: '1px solid var(--edge)',
     background: 'var(--card)',
     color: 'var(--accent)',
-    fontFamily: 'var(--sans)',
+    font: '1em/1.3 var(--sans)',
     whiteSpace: 'nowrap',
   },
   '.cm-line.cm-failedLine, &.cm-focused .cm-line.cm-failedLine': { background: tint('--bad', 10) },

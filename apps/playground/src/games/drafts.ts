@@ -2,8 +2,6 @@
 export interface Draft {
   /** From 1. No other draft in this browser has it. */
   readonly number: number;
-  /** The id of the starting point whose algorithms it is offered. */
-  readonly base: string;
   readonly source: string;
   /** Whether it came from a link, and the user has not yet run it. */
   readonly isFromLink?: boolean;

@@ -4,11 +4,15 @@ import * as envs from '@rl/envs';
 import { GAMES } from '@rl/games';
 import * as trainers from '@rl/trainers';
 import { transformSync } from 'esbuild';
+import { declarations } from '../../build/declarations.js';
 import { gameSources } from '../../build/game-sources.js';
+import { languageService } from '../editor/language-service.js';
 import { trainingCode } from '../run/snippets.js';
+import { IMPORTABLE } from '../sandbox/limits.js';
 import { listStarters } from './starters.js';
 
 const STARTERS = listStarters(gameSources());
+const TYPES = languageService(declarations(IMPORTABLE));
 const ORIGINALS = new Map([
   ...GAMES.map(({ id, definition }) => [id, definition]),
   ...envs.BUILT_IN_ENVS.map(({ id }) => [id, envs.builtInEnv(id)]),
@@ -33,8 +37,17 @@ test('every game of the suite is a starting point', () => {
   expect(STARTERS.map(({ id }) => id)).toEqual(expect.arrayContaining(GAMES.map(({ id }) => id)));
 });
 
+test('plain JavaScript is marked only where it is wrong', () => {
+  const source = 'const double = (cell) => 2 * cell;\nexport default doubel(1);';
+  expect(TYPES.errors(source).map(({ from, to }) => source.slice(from, to))).toEqual(['doubel']);
+});
+
 describe.each(STARTERS)('$id', ({ id, source, methods }) => {
   const env = load(source);
+
+  test('has no type error, and passes the checks', async () => {
+    expect([TYPES.errors(source), (await envs.checkEnv(env)).errors]).toEqual([[], []]);
+  });
 
   if (ORIGINALS.has(id)) {
     test('plays and draws as the original does', async () => {

@@ -43,11 +43,16 @@ const DQN = method('DQN', 'dqn');
 /** The presets' wider layers take minutes on WebAssembly. */
 const NARROW = { hidden: [64, 64] };
 const SAC = method('SAC', 'sac', NARROW);
+const TD3 = method('TD3', 'td3', NARROW);
+const ALPHAZERO = method('AlphaZero', 'alphazero');
 const DISCRETE = [AUTO, PPO, method('PQN', 'pqn'), DQN];
-const CONTINUOUS = [AUTO, PPO, SAC, method('TD3', 'td3', NARROW)];
+const CONTINUOUS = [AUTO, PPO, SAC, TD3];
 /** Against copies of itself, a player's returns fall as it gets better. */
 const AGAINST_RANDOM = { ...PPO, title: 'PPO, against random play', steps: 300_000, selfPlay: { randomGames: 1 } };
-const SEARCH = [AUTO, method('AlphaZero', 'alphazero'), AGAINST_RANDOM];
+const SEARCH = [AUTO, ALPHAZERO, AGAINST_RANDOM];
+
+/** What the user's own code is offered. It may be any kind of game, whichever it was pasted over. */
+export const DRAFT_METHODS: readonly Method[] = [...DISCRETE, SAC, TD3, ALPHAZERO, method('MAPPO', 'mappo')];
 
 interface Task extends Omit<Starter, 'group' | 'source'> {
   readonly id: BuiltInEnvId;

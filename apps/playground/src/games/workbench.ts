@@ -3,9 +3,9 @@ import { confirmLoss } from '../confirm.js';
 import { Editor } from '../editor/editor.js';
 import { saveFile } from '../save-file.js';
 import { Drafts, draftTitle, type Draft } from './drafts.js';
-import type { Starter } from './starters.js';
+import { DRAFT_METHODS, type Method, type Starter } from './starters.js';
 
-const FROM_LINK = 'This code came from a link. Read it first: it runs only when you press Check or Train.';
+const FROM_LINK = 'This code came from a link. Read it before you run it.';
 const NOT_STORED = 'This browser does not let the page store your code. Download the game before you leave.';
 
 /** What a {@link Workbench} tells its owner. */
@@ -14,6 +14,8 @@ export interface WorkbenchListener {
   onOpen(): void;
   /** The user has changed the code. */
   onEdit(): void;
+  /** The user has pressed the keys for Train. */
+  onTrain(): void;
   /** The address that opens this game for someone else. It rejects with a sentence for the user. */
   link(): Promise<string>;
 }
@@ -22,10 +24,10 @@ export interface WorkbenchListener {
 export class Workbench {
   private readonly list = el('select', { id: 'game' });
   readonly picker = el('div', { class: 'field' }, el('label', { for: 'game' }, 'Game'), this.list);
-  readonly editor = new Editor((source) => this.edit(source));
+  readonly editor = new Editor({ onEdit: (source) => this.edit(source), onTrain: () => this.listener.onTrain() });
   readonly drafts: Drafts;
   readonly element: HTMLElement;
-  /** The open game, or the one that it started from. */
+  /** The open game, unless a draft is. Then it is the last that was open. */
   starter: Starter;
   draft?: Draft;
   private readonly ownGames = el('optgroup', { label: 'Your games' });
@@ -73,10 +75,13 @@ export class Workbench {
     return this.draft ? draftTitle(this.draft) : this.starter.title;
   }
 
+  get methods(): readonly Method[] {
+    return this.draft ? DRAFT_METHODS : this.starter.methods;
+  }
+
   open(game: Starter | Draft): void {
-    const isDraft = 'number' in game;
-    this.draft = isDraft ? game : undefined;
-    this.starter = isDraft ? (this.starters.find(({ id }) => id === game.base) ?? this.starters[0]) : game;
+    this.draft = 'number' in game ? game : undefined;
+    if ('id' in game) this.starter = game;
     this.editor.open(game.source, !this.draft?.isFromLink);
     this.drafts.markOpen(this.draft);
     this.show();
@@ -97,7 +102,7 @@ export class Workbench {
 
   private edit(source: string): void {
     const { draft, drafts } = this;
-    this.draft = draft ? drafts.put({ ...draft, source }) : drafts.add({ base: this.starter.id, source });
+    this.draft = draft ? drafts.put({ ...draft, source }) : drafts.add({ source });
     if (draft === undefined) drafts.markOpen(this.draft);
     this.show();
     this.listener.onEdit();

@@ -1,21 +1,26 @@
-import { Advice, button, card, Curves, el, Facts, formatCount, formatNumber, setText, type Player } from '@rl/viewer';
-import type { PolicyFiles } from '../sandbox/index.js';
-import { runTitle, type Run } from './run.js';
+import { Advice, button, card, Curves, el, formatCount, setText, type Player } from '@rl/viewer';
+import type { PolicyFiles, RunProgress } from '../sandbox/index.js';
+import { runTitle, verdict, type Run } from './run.js';
 import { trainingCode, USING_CODE } from './snippets.js';
 
 const details = (summary: string, ...children: Node[]): HTMLElement =>
   el('details', {}, el('summary', {}, summary), ...children);
 
+const figures = ({ steps, episodes, seconds }: RunProgress): string =>
+  `${formatCount(steps)} steps · ${formatCount(episodes)} episodes · ${formatCount(Math.round(seconds))} s`;
+
 /** One run: its agent, its curves, its advice and its downloads. Without a run, a game that is played at random. */
 export class RunView {
   private readonly title = el('p', { class: 'note' });
   private readonly curves = new Curves();
-  private readonly figures = new Facts();
+  private readonly noCurve = el('p', { class: 'note placeholder' }, 'While a run trains, its learning curve grows here.');
+  private readonly figures = el('p', { class: 'note figures' });
+  private readonly verdict = el('p');
   private readonly advice = new Advice();
   private readonly reasons = new Advice();
   private readonly code = el('code');
   private readonly charts = details('More curves', this.curves.metricsElement);
-  private readonly downloads: HTMLButtonElement[];
+  private readonly downloads: readonly [policy: HTMLButtonElement, types: HTMLButtonElement];
   readonly agent: HTMLElement;
   readonly learning: HTMLElement;
   readonly outcome: HTMLElement;
@@ -25,24 +30,26 @@ export class RunView {
       button('Download policy', () => download('module'), 'quiet'),
       button('Download types', () => download('declarations'), 'quiet'),
     ];
-    this.agent = card(['The agent', this.title], player.element, el('div', { class: 'row' }, ...this.downloads));
-    this.learning = card('Learning', this.curves.element, this.figures.element);
+    const [policy, types] = this.downloads;
+    this.agent = card(['The bot', this.title, policy], player.element);
+    this.agent.id = 'bot';
+    this.learning = card(['Learning', this.figures], this.noCurve, this.curves.element);
     this.outcome = card(
       'About this run',
+      this.verdict,
       this.advice.element,
       details('What the run chose', this.reasons.element),
       this.charts,
-      details('Using the policy', el('pre', {}, el('code', {}, USING_CODE))),
+      details('Using the policy', el('pre', {}, el('code', {}, USING_CODE)), types),
       details('This run, in your code', el('pre', {}, this.code)),
     );
   }
 
   /** Shows no run, but the game of this title. */
-  showGame(title: string, levels: { readonly randomReturn?: number; readonly goodReturn?: number }): void {
+  showGame(title: string): void {
     setText(this.title, title);
-    this.curves.show({ rows: [], ...levels });
     this.showProgress(undefined);
-    this.outcome.hidden = true;
+    this.reveal(false);
   }
 
   show(run: Run, isActive: boolean): void {
@@ -51,23 +58,27 @@ export class RunView {
     const totalSteps = isActive ? progress?.totalSteps : undefined;
     this.curves.show({ rows, totalSteps, randomReturn, goodReturn: game.goodReturn });
     this.showProgress(run);
-    this.advice.show(result?.advice ?? [], result ? undefined : 'A run gives its advice when it reaches its end.');
+    setText(this.verdict, result ? verdict(result) : 'A run is tested, and gives its advice, when it reaches its end.');
+    this.advice.show(result?.advice ?? []);
+    this.advice.element.hidden = !result?.advice.length;
     const reasons = (plan?.reasons ?? []).map((message) => ({ message }));
     this.reasons.show(reasons, 'The run has made no choices of its own.');
     setText(this.code, trainingCode(run.settings));
     this.charts.hidden = this.curves.metricsElement.hidden;
-    this.outcome.hidden = false;
+    this.reveal(true);
   }
 
   /** The part of {@link show} that is cheap enough for every report. */
   showProgress(run: Run | undefined): void {
     const { progress, latest } = run ?? {};
     for (const download of this.downloads) download.disabled = latest === undefined;
-    this.figures.show({
-      Return: formatNumber(progress?.recentReturn ?? NaN),
-      Steps: formatCount(progress?.steps ?? NaN),
-      Episodes: formatCount(progress?.episodes ?? NaN),
-      Time: progress ? `${progress.seconds.toFixed(1)} s` : '–',
-    });
+    this.downloads[0].classList.toggle('primary', run?.result !== undefined);
+    setText(this.figures, progress ? figures(progress) : '');
+  }
+
+  private reveal(hasRun: boolean): void {
+    this.noCurve.hidden = hasRun;
+    this.curves.element.hidden = !hasRun;
+    this.outcome.hidden = !hasRun;
   }
 }

@@ -5,8 +5,6 @@ import type { LogRow, RunPlan, RunProgress, RunResult, RunSettings, SealedPolicy
 export interface GameVersion {
   readonly title: string;
   readonly source: string;
-  /** The id of its starting point. */
-  readonly base: string;
   readonly goodReturn?: number;
 }
 
@@ -40,7 +38,7 @@ export function runSummary({ plan, settings, latest, result }: Run): string {
 
 /** How a run went, in a sentence or two. */
 export function verdict({ returnMean, episodes, randomReturnMean, games }: NonNullable<Run['result']>): string {
-  const score = `The agent's mean return is ${formatNumber(returnMean)} over ${episodes} test episodes.`;
+  const score = `The bot's mean return is ${formatNumber(returnMean)} over ${episodes} test episodes.`;
   if (games) return `${score} Against random play it won ${games.wins}, drew ${games.draws} and lost ${games.losses}.`;
   return randomReturnMean === undefined ? score : `${score} Random play gets ${formatNumber(randomReturnMean)}.`;
 }
