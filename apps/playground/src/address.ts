@@ -12,7 +12,11 @@ const LONGEST_QUOTE = 60;
 const quoted = (text: string): string => `“${text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text}”`;
 
 /** Opens the game and the settings that the address names. It returns a sentence for each part that it cannot use. */
-export async function openAddress(starters: readonly Starter[], bench: Workbench, settings: Settings): Promise<string[]> {
+export async function openAddress(
+  starters: readonly Starter[],
+  bench: Workbench,
+  settings: Settings,
+): Promise<string[]> {
   const { search, hash } = location;
   const query = new URLSearchParams(search);
   const namesOnlySettings = !query.has('draft') && !addressHasCode() && (query.has('algorithm') || query.has('seed'));

@@ -68,7 +68,10 @@ async function followAddress(): Promise<void> {
 
 const { agent, learning, outcome } = session.view;
 document.body.append(
-  pageHeader('rl playground', el('p', { class: 'note' }, 'Write a game, and train its bot. Nothing leaves your device.')),
+  pageHeader(
+    'rl playground',
+    el('p', { class: 'note' }, 'Write a game, and train its bot. Nothing leaves your device.'),
+  ),
   el(
     'main',
     { class: 'playground' },

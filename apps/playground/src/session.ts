@@ -69,7 +69,10 @@ export class Session {
     const kept = this.shown?.latest ? ` Run ${this.shown.number} is kept under Your runs.` : '';
     this.showGame(game.title);
     if (mayRun) this.playback.start(game.source);
-    else this.playback.stop('This code has not run yet. Press Check to see it played at random, or Train to see it learned.');
+    else
+      this.playback.stop(
+        'This code has not run yet. Press Check to see it played at random, or Train to see it learned.',
+      );
     this.parts.controls.status.show(`Press Train to teach a bot this game.${kept}`);
   }
 
@@ -232,7 +235,8 @@ export class Session {
   }
 
   private async drop(run: Run): Promise<void> {
-    if (!(await confirmLoss(`Drop ${runTitle(run)}? Its policy and its curves cannot be brought back.`, 'Drop'))) return;
+    if (!(await confirmLoss(`Drop ${runTitle(run)}? Its policy and its curves cannot be brought back.`, 'Drop')))
+      return;
     await this.store.drop(run);
     if (run !== this.shown) return this.showList();
     if (this.active) return this.watch(this.active.run);

@@ -48,7 +48,8 @@ export class Editor {
       this.types.dataset.tone = isBad ? 'bad' : 'plain';
       setText(this.types, text);
     });
-    for (const type of ['focusin', 'pointerenter']) this.view.dom.addEventListener(type, () => language.start(this.view));
+    for (const type of ['focusin', 'pointerenter'])
+      this.view.dom.addEventListener(type, () => language.start(this.view));
     const train = (): boolean => {
       onTrain();
       return true;

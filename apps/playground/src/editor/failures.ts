@@ -20,7 +20,10 @@ function decorate(doc: Text, problems: readonly Problem[]): DecorationSet {
   const ranges = problems.flatMap(({ message, line }) => {
     if (line === undefined) return [];
     const { from, to } = doc.line(line);
-    return [FAILED_LINE.range(from), Decoration.widget({ widget: new Failure(message), block: true, side: 1 }).range(to)];
+    return [
+      FAILED_LINE.range(from),
+      Decoration.widget({ widget: new Failure(message), block: true, side: 1 }).range(to),
+    ];
   });
   return Decoration.set(ranges, true);
 }

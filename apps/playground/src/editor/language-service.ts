@@ -33,9 +33,16 @@ export interface LanguageService {
   describeCompletion(source: string, at: number, name: string): Description | undefined;
 }
 
-/** A game in plain JavaScript lacks a type on every other line, which is no mistake. */
-const isMistake = ({ messageText }: ts.Diagnostic): boolean =>
-  !/\bimplicitly has\b/.test(ts.flattenDiagnosticMessageText(messageText, '\n'));
+const text = ({ messageText }: ts.Diagnostic): string => ts.flattenDiagnosticMessageText(messageText, '\n');
+const lacksType = (error: ts.Diagnostic): boolean => text(error).includes('implicitly has');
+const namesType = (node: ts.Node): boolean => ts.isTypeNode(node) || !!ts.forEachChild(node, namesType);
+
+/** Plain JavaScript lacks types, and those that TypeScript guesses for it often clash. Neither is a mistake. */
+function mistakes(errors: readonly ts.Diagnostic[]): readonly ts.Diagnostic[] {
+  const file = errors.find(lacksType)?.file;
+  if (file === undefined || namesType(file)) return errors;
+  return errors.filter((error) => !lacksType(error) && !text(error).includes('is not assignable to'));
+}
 
 const description = ({ displayParts, documentation }: ts.QuickInfo | ts.CompletionEntryDetails): Description => ({
   signature: ts.displayPartsToString(displayParts),
@@ -69,12 +76,11 @@ export function languageService(declarations: Readonly<Record<string, string>>):
     errors(source) {
       const syntax = about(source).getSyntacticDiagnostics(GAME);
       // Code that does not parse has type errors that only follow from that.
-      const errors = syntax.length > 0 ? syntax : service.getSemanticDiagnostics(GAME).filter(isMistake);
-      return errors.slice(0, MOST_ERRORS).map(({ start = 0, length = 0, messageText }) => ({
-        from: start,
-        to: start + length,
-        message: ts.flattenDiagnosticMessageText(messageText, '\n'),
-      }));
+      const errors = syntax.length > 0 ? syntax : mistakes(service.getSemanticDiagnostics(GAME));
+      return errors.slice(0, MOST_ERRORS).map((error) => {
+        const { start = 0, length = 0 } = error;
+        return { from: start, to: start + length, message: text(error) };
+      });
     },
     describe(source, at) {
       const info = about(source).getQuickInfoAtPosition(GAME, at);

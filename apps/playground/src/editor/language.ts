@@ -1,4 +1,9 @@
-import { autocompletion, type Completion, type CompletionContext, type CompletionResult } from '@codemirror/autocomplete';
+import {
+  autocompletion,
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+} from '@codemirror/autocomplete';
 import { linter, type Diagnostic } from '@codemirror/lint';
 import { StateEffect, type Extension } from '@codemirror/state';
 import { activateHover, hoverTooltip, keymap, type EditorView, type Tooltip } from '@codemirror/view';
@@ -86,24 +91,24 @@ export class Language {
     if (!context.explicit && !context.matchBefore(/\.$/) && !/^[a-z_$]/i.test(text)) return null;
     const source = context.state.doc.toString();
     const entries = (await this.ask('complete', source, context.pos)) ?? [];
-    const options = entries.map(
-      ({ name, kind, rank }): Completion => ({
-        label: name,
-        type: ICONS[kind] ?? kind,
-        // TypeScript ranks what is near as 11, and the globals as 15.
-        boost: -(parseInt(rank) || 20),
-        info: async () => {
-          const found = await this.ask('describeCompletion', source, context.pos, name);
-          return found ? render(found) : null;
-        },
-      }),
-    );
+    const options = entries.map(({ name, kind, rank }): Completion => ({
+      label: name,
+      type: ICONS[kind] ?? kind,
+      // TypeScript ranks what is near as 11, and the globals as 15.
+      boost: -(parseInt(rank) || 20),
+      info: async () => {
+        const found = await this.ask('describeCompletion', source, context.pos, name);
+        return found ? render(found) : null;
+      },
+    }));
     return { from, options, validFor: /^[\w$]*$/ };
   }
 }
 
 /** The hover, for the keyboard. It stays until the cursor moves. */
 function describeAtCursor(view: EditorView): boolean {
-  activateHover(view, view.state.selection.main.head, 1, { until: ({ selection, docChanged }) => !!selection || docChanged });
+  activateHover(view, view.state.selection.main.head, 1, {
+    until: ({ selection, docChanged }) => !!selection || docChanged,
+  });
   return true;
 }

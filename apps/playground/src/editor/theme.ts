@@ -63,7 +63,12 @@ const PARTS = EditorView.theme({
   '.cm-description': { display: 'grid', gap: '0.4rem', maxHeight: '16rem', padding: '0.4rem 0.6rem', overflow: 'auto' },
   '.cm-description code': { fontSize: '1em', whiteSpace: 'pre-wrap' },
   '.cm-description p': { color: 'var(--muted)' },
-  '.cm-panels': { borderColor: 'var(--edge)', borderRadius: '0 0 9px 9px', background: 'var(--card)', color: 'inherit' },
+  '.cm-panels': {
+    borderColor: 'var(--edge)',
+    borderRadius: '0 0 9px 9px',
+    background: 'var(--card)',
+    color: 'inherit',
+  },
   '.cm-panels :is(button, input, label)': { minHeight: '1.75rem', fontSize: '0.85rem' },
   '.cm-panels .cm-button': { background: 'var(--card)' },
   '.cm-panel.cm-panel-lint ul [aria-selected]': { background: 'var(--code-selection)', color: 'inherit' },

@@ -37,9 +37,11 @@ test('every game of the suite is a starting point', () => {
   expect(STARTERS.map(({ id }) => id)).toEqual(expect.arrayContaining(GAMES.map(({ id }) => id)));
 });
 
-test('plain JavaScript is marked only where it is wrong', () => {
-  const source = 'const double = (cell) => 2 * cell;\nexport default doubel(1);';
-  expect(TYPES.errors(source).map(({ from, to }) => source.slice(from, to))).toEqual(['doubel']);
+test('plain JavaScript is marked only where it is wrong, and TypeScript is strict', () => {
+  const marked = (source) => TYPES.errors(source).map(({ from, to }) => source.slice(from, to));
+  const source = 'const state = { cells: [] }; const add = (cell) => state.cells.push(1); export default ad(1);';
+  expect(marked(source)).toEqual(['ad']);
+  expect(marked(`${source} type Cell = number;`)).toEqual(['cell', '1', 'ad']);
 });
 
 describe.each(STARTERS)('$id', ({ id, source, methods }) => {
@@ -62,7 +64,12 @@ describe.each(STARTERS)('$id', ({ id, source, methods }) => {
       const body = trainingCode({ algorithm, ...settings, seed: 3 }).replace(/^import .*$/gm, '');
       const plan = (request) => (request.algorithm ? trainers.planRun(request) : request);
       const shown = await new AsyncFunction('env', name, 'train', `${body} return agent;`)(env, trainers[name], plan);
-      const made = { env, ...settings, seed: 3, ...(algorithm && { algorithm: trainers.algorithmNamed(name, options) }) };
+      const made = {
+        env,
+        ...settings,
+        seed: 3,
+        ...(algorithm && { algorithm: trainers.algorithmNamed(name, options) }),
+      };
       expect(shown).toEqual(plan(made));
     }
   });

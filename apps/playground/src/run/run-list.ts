@@ -56,7 +56,14 @@ export class RunList {
       'li',
       {},
       el('div', {}, el('h3', {}, runTitle(run)), el('p', { class: 'note' }, runSummary(run))),
-      el('div', { class: 'row' }, action('Watch', 'watch'), action('Download', 'download'), code, action('Drop', 'drop')),
+      el(
+        'div',
+        { class: 'row' },
+        action('Watch', 'watch'),
+        action('Download', 'download'),
+        code,
+        action('Drop', 'drop'),
+      ),
     );
   }
 }

@@ -13,7 +13,11 @@ const figures = ({ steps, episodes, seconds }: RunProgress): string =>
 export class RunView {
   private readonly title = el('p', { class: 'note' });
   private readonly curves = new Curves();
-  private readonly noCurve = el('p', { class: 'note placeholder' }, 'While a run trains, its learning curve grows here.');
+  private readonly noCurve = el(
+    'p',
+    { class: 'note placeholder' },
+    'While a run trains, its learning curve grows here.',
+  );
   private readonly figures = el('p', { class: 'note figures' });
   private readonly verdict = el('p');
   private readonly advice = new Advice();

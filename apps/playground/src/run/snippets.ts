@@ -20,7 +20,9 @@ export function trainingCode({ algorithm, seed, ...rest }: RunSettings): string 
     `import { ${algorithm ? `${algorithm.name}, ` : ''}train } from '@rl/trainers';`,
     "import env from './game.js';",
     '',
-    ...(algorithm ? [`const algorithm = ${algorithm.name}(${algorithm.options ? literal(algorithm.options) : ''});`] : []),
+    ...(algorithm
+      ? [`const algorithm = ${algorithm.name}(${algorithm.options ? literal(algorithm.options) : ''});`]
+      : []),
     `const agent = await train({ env, ${algorithm ? 'algorithm, ' : ''}${entries({ seed, ...rest })} });`,
   ].join('\n');
 }
