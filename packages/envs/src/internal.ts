@@ -45,7 +45,7 @@ export type { Transport } from './workers/transport.js';
 export { cores, hasWorkers, transport } from '#transport';
 export { LargestReturn, TypicalReward, type RewardMeasure } from './normalization/reward-measures.js';
 export { drawingOf } from './drawing.js';
-export { flatValues, plainNumber } from './replay/named-values.js';
+export { flatValues, plainNumber, withDigits } from './replay/named-values.js';
 export { isScalable } from './rescale-actions.js';
 export { describeValue, isValueProblem, ValueProblem } from './value-problem.js';
 export * as ACROBOT from './classic/acrobot.js';

@@ -55,6 +55,14 @@ inChromium('the components, in Chromium', (open) => {
     expect(await actions(page)).toEqual(['Action|Probability', '0|25%', '1 taken|70%', '2|not legal', '3|5%']);
     expect(await page.locator('.inspector .facts dd').allTextContents()).toEqual(['2', '4.5']);
     expect(await page.locator('.observation tr').first().textContent()).toBe('002000');
+    const tables = await page.locator('.observation table').allTextContents();
+    expect(tables.slice(1)).toEqual([
+      'mask1101',
+      'planes 2 × 1 × 3, channel 0123',
+      'planes 2 × 1 × 3, channel 1456',
+      'cells 3 × 1 × 2, channel 0135',
+      'cells 3 × 1 × 2, channel 1246',
+    ]);
 
     await page.locator('.stage canvas').click();
     expect(await page.evaluate(() => globalThis.gallery.events)).toEqual(['end', 'pick 15 10']);
@@ -112,7 +120,7 @@ inChromium('the components, in Chromium', (open) => {
       [plot, page.locator('.metrics .plot').first()].map((part) => part.boundingBox()),
     );
     expect(large.width * large.height).toBeGreaterThan(3 * small.width * small.height);
-    expect(await page.textContent('.metrics')).not.toMatch(/klApprox|loss\./);
+    expect(await page.textContent('.metrics')).not.toMatch(/klApprox|loss\.|Entropy loss/);
 
     await page.evaluate(() => {
       const many = Object.fromEntries(Array.from({ length: 26 }, (_, index) => [`metric${index}`, 10 ** (12 * index)]));

@@ -1,5 +1,6 @@
 import type { Drawing, DrawingContext } from '../drawing.js';
 import { isPictureCall, METHODS, PROPERTIES } from './calls.js';
+import { withDigits } from './named-values.js';
 import { REPLAY_LIMITS, type Picture, type PictureCall } from './replay.js';
 
 const DEFAULTS: Readonly<Record<string, unknown>> = {
@@ -19,9 +20,7 @@ const CHARACTER_WIDTH = 0.55;
 
 /** Long fractions are most of a picture's size. A drawing may scale a world of any size, so digits count, and not places. */
 function rounded(value: number): number {
-  if (Number.isInteger(value)) return value + 0;
-  const size = Math.abs(value);
-  return size >= 1 ? Math.round(value * 1000) / 1000 : Number(value.toPrecision(4));
+  return Math.abs(value) >= 1 ? Math.round(value * 1000) / 1000 : withDigits(value, 4) + 0;
 }
 
 class Gradient {

@@ -26,7 +26,10 @@ test("the mean and the spread are in the environment's units, and within its bou
   expect(summary(new TanhNormal(row(0, 0), row(1, 2)), range).actionSpread).toEqual(
     near(20 * Math.tanh(1), 20 * Math.tanh(2)),
   );
-  expect(summary(new Normal(row(7), row(3)), unbounded({ shape: [1] }))).toEqual({ actionMean: [7], actionSpread: [3] });
+  expect(summary(new Normal(row(7), row(3)), unbounded({ shape: [1] }))).toEqual({
+    actionMean: [7],
+    actionSpread: [3],
+  });
   expect(summary(row(-1, 0.5), range)).toEqual({ actionMean: [10, 40] });
 });
 
@@ -65,7 +68,9 @@ test("a replay's predictions are the agent's, also with memory", async () => {
   expect(steps.length).toBeGreaterThan(3);
   for (const { observation, decisions } of steps.slice(0, -1)) {
     const seen = { number: observation[0].values };
-    expect([decisions[0].value, ...decisions[0].probabilities]).toEqual(near(act.value(seen), ...act.probabilities(seen)));
+    expect([decisions[0].value, ...decisions[0].probabilities]).toEqual(
+      near(act.value(seen), ...act.probabilities(seen)),
+    );
     act(seen);
   }
 });

@@ -22,18 +22,21 @@ async function trainIn(directory, { loggers = [], ...more } = {}, claim = {}) {
   return agent;
 }
 
-test.each([ppo(TINY.ppo), sac(TINY.sac)])('$name learns the same weights with replays as without', async (algorithm) => {
-  const [recorded, plain] = ['recorded', 'plain'].map((name) => join(root, name + algorithm.name));
-  const agent = await trainIn(recorded, { algorithm });
-  const { summary } = await trainIn(plain, { algorithm }, { replays: false });
-  expect(agent.summary.weightsSha256).toBe(summary.weightsSha256);
-  expect([stepsIn(recorded), stepsIn(plain)]).toEqual([[0, 80, 160], []]);
-  const firsts = loadReplays(recorded).map(({ replay }) => replay.steps[0]);
-  const [{ values: seen }] = firsts[2].observation;
-  expect(firsts.map(({ observation }) => observation[0].values)).toEqual([seen, seen, seen]);
-  expect(new Set(firsts.map(({ decisions }) => decisions[0].value)).size).toBe(3);
-  expect(firsts[2].decisions[0].action[0].values[0]).toBeCloseTo(actingFunction(agent.policy)(seen)[0], 4);
-});
+test.each([ppo(TINY.ppo), sac(TINY.sac)])(
+  '$name learns the same weights with replays as without',
+  async (algorithm) => {
+    const [recorded, plain] = ['recorded', 'plain'].map((name) => join(root, name + algorithm.name));
+    const agent = await trainIn(recorded, { algorithm });
+    const { summary } = await trainIn(plain, { algorithm }, { replays: false });
+    expect(agent.summary.weightsSha256).toBe(summary.weightsSha256);
+    expect([stepsIn(recorded), stepsIn(plain)]).toEqual([[0, 80, 160], []]);
+    const firsts = loadReplays(recorded).map(({ replay }) => replay.steps[0]);
+    const [{ values: seen }] = firsts[2].observation;
+    expect(firsts.map(({ observation }) => observation[0].values)).toEqual([seen, seen, seen]);
+    expect(new Set(firsts.map(({ decisions }) => decisions[0].value)).size).toBe(3);
+    expect(firsts[2].decisions[0].action[0].values[0]).toBeCloseTo(actingFunction(agent.policy)(seen)[0], 4);
+  },
+);
 
 test('a run that is stopped, resumed and made longer keeps its start, and moves its middle', async () => {
   const directory = join(root, 'resumed');

@@ -93,7 +93,9 @@ export class Curves {
   }
 
   private showMetrics(columns: ReadonlyMap<string, Column>, steps: readonly number[], end: number): void {
-    const names = [...columns.keys()].sort((a, b) => rank(a) - rank(b));
+    // A term whose weight is 0 is logged like any other.
+    const isUnused = (name: string): boolean => name.startsWith('loss.') && !columns.get(name)!.some(Boolean);
+    const names = [...columns.keys()].filter((name) => !isUnused(name)).sort((a, b) => rank(a) - rank(b));
     const shown = new Set(this.showsAll ? names : names.slice(0, FIRST_CHARTS));
     for (const [name, chart] of this.charts) {
       if (shown.has(name)) continue;

@@ -63,7 +63,7 @@ function discrete(decision: Decision, scores: readonly number[], taken: number):
 
 function numbers({ action, mean, spread }: Decision): Child[] {
   const parts = action.flatMap(({ name, values }) =>
-    values.map((value, index) => ({ name: values.length > 1 ? `${name}[${index}]` : name || 'action', value })),
+    values.map((value, index) => ({ name: values.length > 1 ? `${name}[${index}]` : name || '[0]', value })),
   );
   const usual = (index: number): string =>
     formatNumber(mean![index]) + (spread === undefined ? '' : ` ± ${formatNumber(spread[index])}`);

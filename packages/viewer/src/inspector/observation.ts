@@ -5,6 +5,8 @@ import { formatCount, formatNumber } from '../format.js';
 /** The numbers shown of one observation. More would make each step of the scrubber slow. */
 const MOST_NUMBERS = 2048;
 const MOST_CHANNELS = 16;
+/** So that a cell's place in a long list is easy to count. */
+const WRAP = 10;
 
 /** A number on a ground whose strength is its size, so that a board's pieces stand out from its empty cells. */
 function cell(value: number, largest: number): HTMLElement {
@@ -30,12 +32,18 @@ function list(entries: readonly (readonly [name: string, value: number])[]): HTM
 function arrayTables({ name, shape }: NamedValues, values: readonly number[]): HTMLElement[] {
   const title = `${name} ${shape.join(' × ')}`.trim();
   const last = Math.max(shape.at(-1) ?? 1, 1);
-  if (shape.length < 2) return [list(values.map((value, index) => [`${name}[${index}]`, value]))];
-  if (shape.length !== 3 || last > MOST_CHANNELS) return [grid(title, values, last)];
-  return Array.from({ length: last }, (_, channel) => {
-    const plane = values.filter((_, index) => index % last === channel);
-    return grid(`${title}, channel ${channel}`, plane, Math.max(shape[1], 1));
-  });
+  if (shape.length < 2) {
+    // A mask, or a row of codes.
+    if (name !== '' && values.every(Number.isInteger)) return [grid(name, values, WRAP)];
+    return [list(values.map((value, index) => [`${name}[${index}]`, value]))];
+  }
+  const isFirst = shape[0] !== shape[1] && (shape[1] === last || shape[0] < last);
+  const channels = isFirst ? shape[0] : last;
+  if (shape.length !== 3 || channels > MOST_CHANNELS) return [grid(title, values, last)];
+  const channelAt = (index: number): number => (isFirst ? Math.floor(index / (shape[1] * last)) : index % last);
+  return Array.from({ length: channels }, (_, channel) => values.filter((_, index) => channelAt(index) === channel))
+    .filter((plane) => plane.length > 0)
+    .map((plane, channel) => grid(`${title}, channel ${channel}`, plane, isFirst ? last : Math.max(shape[1], 1)));
 }
 
 /** An observation's numbers: the single ones by name, and each array in its own shape. */

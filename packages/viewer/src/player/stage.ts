@@ -44,14 +44,15 @@ export class Stage {
 
   private paint(): void {
     const { canvas, element, picture } = this;
-    if (picture === undefined || element.clientWidth === 0) return;
-    const fit = Math.min(element.clientWidth / picture.width, element.clientHeight / picture.height);
+    const room = element.getBoundingClientRect();
+    if (picture === undefined || room.width === 0) return;
+    const fit = Math.min(room.width / picture.width, room.height / picture.height);
     const width = Math.max(1, Math.round(picture.width * fit * devicePixelRatio));
     const height = Math.max(1, Math.round(picture.height * fit * devicePixelRatio));
     if (canvas.width !== width) canvas.width = width;
     if (canvas.height !== height) canvas.height = height;
-    canvas.style.width = `${width / devicePixelRatio}px`;
-    canvas.style.height = `${height / devicePixelRatio}px`;
+    canvas.style.width = `${picture.width * fit}px`;
+    canvas.style.height = `${picture.height * fit}px`;
     const context = canvas.getContext('2d')!;
     context.setTransform(width / picture.width, 0, 0, height / picture.height, 0, 0);
     context.clearRect(0, 0, picture.width, picture.height);

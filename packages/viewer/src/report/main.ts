@@ -8,7 +8,7 @@ import { pageData } from '../page-data.js';
 import { Player } from '../player/player.js';
 import { card } from '../shell.js';
 import { withRepeats, type ShortReplay } from './repeats.js';
-import { CHARTS_ID, type PackedReplay, type ReportData } from './report-data.js';
+import { CHARTS_ID, OUTCOME_ID, type PackedReplay, type ReportData } from './report-data.js';
 
 async function unpack(packed: string): Promise<Replay> {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
@@ -47,21 +47,21 @@ function replaysCard({ replays, isFinished, curves }: ReportData): HTMLElement {
   return card('Replays', el('div', { class: 'replays' }, ...columns));
 }
 
-function adviceCard(heading: string, items: readonly AdviceItem[]): HTMLElement[] {
+function adviceList(items: readonly AdviceItem[]): HTMLElement {
   const advice = new Advice();
   advice.show(items);
-  return items.length > 0 ? [card(heading, advice.element)] : [];
+  return advice.element;
 }
 
 const data = pageData() as ReportData;
 const curves = new Curves();
 curves.show(data.curves);
+if (data.advice.length > 0) document.getElementById(OUTCOME_ID)!.append(adviceList(data.advice));
 document
   .getElementById(CHARTS_ID)!
   .replaceChildren(
-    ...adviceCard('Findings', data.advice),
     ...(data.replays.length > 0 ? [replaysCard(data)] : []),
     card('Learning curve', curves.element),
     card('Losses and metrics', curves.metricsElement),
-    ...adviceCard('What the run chose', data.choices),
+    ...(data.choices.length > 0 ? [card('What the run chose', adviceList(data.choices))] : []),
   );

@@ -20,5 +20,7 @@ export interface ReportData {
   readonly replays: readonly PackedReplay[];
 }
 
+/** The element with the result, to which the script adds the findings. */
+export const OUTCOME_ID = 'outcome';
 /** The element that the script fills. */
 export const CHARTS_ID = 'charts';

@@ -16,15 +16,19 @@ const replayOf = (length, callsAt) => ({
 });
 
 test('a large board of which little changes is packed small, and comes back whole', () => {
-  const board = (step) => Array.from({ length: 3000 - (step % 3) }, (_, i) => ['fillRect', i, i === step ? 1 : 0, 1, 1]);
+  const board = (step) =>
+    Array.from({ length: 3000 - (step % 3) }, (_, i) => ['fillRect', i, i === step ? 1 : 0, 1, 1]);
   const replay = replayOf(12, board);
   const packed = packReplay(replay);
   expect(packed.length).toBeLessThan(1.2 * packReplay(replayOf(1, board)).length);
-  expect(JSON.stringify(unpackReplay(packed))).toBe(JSON.stringify({ stepsPerSecond: 5, steps: replay.steps, return: 12 }));
+  expect(JSON.stringify(unpackReplay(packed))).toBe(
+    JSON.stringify({ stepsPerSecond: 5, steps: replay.steps, return: 12 }),
+  );
 });
 
 test('a replay that does not shrink loses its later steps', () => {
-  const noise = (step) => Array.from({ length: 2000 }, (_, i) => ['lineTo', Math.sin(step + 99 * i), Math.cos(step * i)]);
+  const noise = (step) =>
+    Array.from({ length: 2000 }, (_, i) => ['lineTo', Math.sin(step + 99 * i), Math.cos(step * i)]);
   const packed = packReplay(replayOf(12, noise));
   const { steps, return: sum } = unpackReplay(packed);
   expect(packed.length).toBeLessThanOrEqual(400_000);

@@ -6,9 +6,10 @@ import { escapeHtml, pageHtml } from '../node/page.js';
 import { DATA_ID } from '../page-data.js';
 import { css } from '../style/css.js';
 import { withoutRepeats, withRepeats, type ShortReplay } from './repeats.js';
-import { CHARTS_ID, type ReportData } from './report-data.js';
+import { CHARTS_ID, OUTCOME_ID, type ReportData } from './report-data.js';
 
 export type { AdviceItem } from '../advice.js';
+export { columnTitle } from '../curves/titles.js';
 export { formatCount, formatNumber } from '../format.js';
 export type { PackedReplay, ReportData } from './report-data.js';
 
@@ -27,8 +28,7 @@ export interface Report extends ReportData {
 const MOST_PACKED = 300_000;
 
 const STYLE = css`
-  .outcome p {
-    max-width: 75ch;
+  .outcome > p {
     font-size: 1.1rem;
   }
 
@@ -98,7 +98,7 @@ export function reportPage({ title, warning, sentences, tables, ...data }: Repor
   const body = [
     `<header class="masthead"><h1>${escapeHtml(title)}</h1></header>`,
     '<main class="stack">',
-    '<div class="card outcome">',
+    `<div class="card outcome" id="${OUTCOME_ID}">`,
     ...(warning === undefined ? [] : [`<p><strong>${escapeHtml(warning)}</strong></p>`]),
     `<p>${escapeHtml(sentences.join(' '))}</p>`,
     '</div>',

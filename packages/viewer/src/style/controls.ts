@@ -16,6 +16,17 @@ export const CONTROLS = css`
     font: 1rem/1.2 var(--sans);
   }
 
+  /* The browser's own arrow ignores the padding, and touches the border. */
+  @media (forced-colors: none) {
+    select {
+      padding-right: 1.75rem;
+      appearance: none;
+      background:
+        linear-gradient(45deg, transparent 50%, var(--muted) 50%) right 15px center / 5px 5px no-repeat,
+        linear-gradient(135deg, var(--muted) 50%, transparent 50%) right 10px center / 5px 5px no-repeat var(--card);
+      text-overflow: ellipsis;
+    }
+  }
   input {
     accent-color: var(--accent);
   }

@@ -63,7 +63,6 @@ export const PLAYER = css`
 
   .transport select {
     margin-left: auto;
-    padding: 0 0.35rem;
     font-size: 0.9rem;
   }
 
@@ -162,7 +161,6 @@ export const PLAYER = css`
     align-items: start;
     max-height: 20rem;
     overflow: auto;
-    border-radius: 6px;
     font-size: 0.8rem;
     font-variant-numeric: tabular-nums;
   }

@@ -28,6 +28,9 @@ function episode(length: number): Replay {
         { name, shape: [], values: [step] },
         { name: 'speed', shape: [3], values: [0.0312, -1.5, 12345] },
         { name: 'board', shape: [6, 6], values: board },
+        { name: 'mask', shape: [4], values: [1, 1, 0, 1] },
+        { name: 'planes', shape: [2, 1, 3], values: [1, 2, 3, 4, 5, 6] },
+        { name: 'cells', shape: [3, 1, 2], values: [1, 2, 3, 4, 5, 6] },
       ],
       ...(step < length ? { decisions: [decision], reward: 2 } : { decisions: [], ending: 'terminated' }),
     };
@@ -43,6 +46,7 @@ const rows = Array.from({ length: 200 }, (_, row) => ({
   [`info.${name}.sum`]: Math.sqrt(row),
   'loss.actor': -0.01 * Math.sin(row / 9),
   'loss.critic': 90_000 / (row + 1),
+  'loss.entropy': 0,
   klApprox: 1e-5 * (2 + Math.cos(row)),
   rewardUnit: 1,
 }));

@@ -75,8 +75,8 @@ inChromium('report.html', (open) => {
       0,
     ]);
 
-    expect(text).toMatch(/Random play [\d.]+[^]*Policy change per update/);
-    expect(text).not.toMatch(/klApprox|loss\.|undefined|NaN/);
+    expect(text).toMatch(/Random play\s[\d.]+[^]*Policy change per update/);
+    expect(text).not.toMatch(/klApprox|loss\.|info\.|undefined|NaN/);
     const [returns, loss] = await Promise.all([0, -1].map((i) => page.locator('.plot').nth(i).boundingBox()));
     expect(returns.width * returns.height).toBeGreaterThan(4 * loss.width * loss.height);
     expect([await accessibilityFaults(page), await layoutFaults(page), complaints]).toEqual([[], [], []]);
@@ -84,7 +84,10 @@ inChromium('report.html', (open) => {
 
   test('on a phone, in the dark, it fits and stands still', async () => {
     const { page, complaints } = await open(url, PHONE);
-    await page.getByText(/^Step 0 of 6/).nth(2).waitFor();
+    await page
+      .getByText(/^Step 0 of 6/)
+      .nth(2)
+      .waitFor();
     expect(await page.getByRole('button', { name: 'Play episode' }).count()).toBe(3);
     expect([await accessibilityFaults(page), await layoutFaults(page), complaints]).toEqual([[], [], []]);
   });

@@ -30,6 +30,14 @@ test('a run that was stored without those has its result and its warning', () =>
   expect(text).not.toMatch(/undefined|NaN/);
 });
 
+test('a run that logs no return has its last evaluation on the curve, and its figures have titles', () => {
+  const text = reportOf([{ steps: 4000, time: 0, 'loss.actor': 1 }], {
+    summary: { ...RESULT, steps: 4000, trainSeconds: 1.84209, info: { 'coins.sum': -2.5 } },
+  });
+  expect(reportDataIn(text).curves.rows).toEqual([{ steps: 4000, 'loss.actor': 1, 'evaluation.returnMean': 10 }]);
+  expect(text).toMatch(/Steps<td>4,000\n.*training<td>1\.84\n.*>coins per episode<td>−2\.5</);
+});
+
 test('the ratings are those of the log, until the run has its own list', () => {
   const rated = [0, 120].map((rating, i) => ({ steps: 50 * (i + 1), time: 0, rating, entropy: 1 }));
   const charted = (text) => reportDataIn(text).curves.rows.map(({ steps, rating }) => `${steps}: ${rating}`);

@@ -1,4 +1,5 @@
-import { formatCount, formatNumber, reportPage } from '@rl/viewer/internal/report';
+import { withDigits } from '@rl/envs/internal';
+import { columnTitle, formatCount, formatNumber, reportPage } from '@rl/viewer/internal/report';
 import type { AdviceItem, PackedReplay, ReportData } from '@rl/viewer/internal/report';
 import { NO_STEP_LIMIT } from '../../run/budget/options.js';
 import type { RunConfig, RunSummary } from '../../run/summary.js';
@@ -40,7 +41,7 @@ const TITLES: { readonly [Key in keyof RunSummary]?: string } = {
   weightsSha256: 'SHA-256 of the weights',
 };
 
-const sixDigits = (value: number): number => (Number.isInteger(value) ? value : Number(value.toPrecision(6)));
+const sixDigits = (value: number): number => withDigits(value, 6);
 
 /** A run's findings, each with the command that follows it, if there is one. */
 export function adviceOf({ env, config, summary }: Reported, folder = '.'): AdviceItem[] {
@@ -72,6 +73,11 @@ function curvesOf(rows: readonly Row[], summary: RunSummary | undefined): Report
       steps,
     });
   }
+  // The last evaluation is all that an offline run has to chart. Scheduled ones may be of another environment.
+  if (summary && !summary.ratings && evaluated.length === 0) {
+    const { steps, returnMean } = summary;
+    bySteps.set(steps, { ...bySteps.get(steps), steps, 'evaluation.returnMean': returnMean });
+  }
   for (const { steps, rating } of summary?.ratings ?? []) bySteps.set(steps, { ...bySteps.get(steps), steps, rating });
   return { rows: [...bySteps.values()].sort((a, b) => a.steps - b.steps), randomReturn: summary?.randomReturnMean };
 }
@@ -83,20 +89,24 @@ function textOf(value: unknown): string {
   return JSON.stringify(value, (_, entry: unknown) => (typeof entry === 'number' ? sixDigits(entry) : entry));
 }
 
-const tableRows = (entries: object = {}): [string, string][] =>
+const settingRows = (entries: object): [string, string][] =>
   Object.entries(entries).flatMap(([key, value]) => (value === undefined ? [] : [[key, textOf(value)]]));
 
+/** A result is for reading, unlike a setting, which is for copying. */
+function readable(value: unknown): string {
+  if (typeof value === 'number') return Number.isInteger(value) ? formatCount(value) : formatNumber(value);
+  if (typeof value !== 'object' || value === null) return value === true ? 'yes' : String(value);
+  return Object.entries(value)
+    .map(([name, entry]) => `${name} ${readable(entry)}`)
+    .join(', ');
+}
+
 function resultRows(summary: RunSummary | undefined): [string, string][] {
-  const listed = (record: object): string =>
-    tableRows(record)
-      .map((row) => row.join(' '))
-      .join(', ');
-  const titled = Object.entries(TITLES).map(([key, title]) => {
-    const value = summary?.[key as keyof RunSummary];
-    return [title, value && typeof value === 'object' ? listed(value) : value];
-  });
-  const reported = Object.entries(summary?.info ?? {}).map(([name, value]) => [`info.${name}`, value]);
-  return tableRows(Object.fromEntries([...titled, ...reported]));
+  const titled = Object.entries(TITLES).map(([key, title]) => [title, summary?.[key as keyof RunSummary]] as const);
+  const reported = Object.entries(summary?.info ?? {}).map(
+    ([name, value]) => [columnTitle(`info.${name}`).title, value] as const,
+  );
+  return [...titled, ...reported].flatMap(([title, value]) => (value === undefined ? [] : [[title, readable(value)]]));
 }
 
 function sentencesOf({ config, summary }: Reported, end: number): string[] {
@@ -126,12 +136,14 @@ export function reportOf(rows: readonly Row[], about: Reported, replays: readonl
     sentences: sentencesOf(about, rows.at(-1)?.steps ?? 0),
     isFinished: summary !== undefined,
     advice: advice.filter(({ kind }) => kind !== FAILURE),
-    choices: (summary?.choices ?? []).map(({ settings, message }) => ({ message: `${settings.join(', ')}: ${message}` })),
+    choices: (summary?.choices ?? []).map(({ settings, message }) => ({
+      message: `${settings.join(', ')}: ${message}`,
+    })),
     replays,
     curves: curvesOf(rows, summary),
     tables: [
       ['Result', resultRows(summary)],
-      ['Settings', tableRows({ environment: id, ...run, ...options })],
+      ['Settings', settingRows({ environment: id, ...run, ...options })],
     ],
   });
 }
