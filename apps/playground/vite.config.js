@@ -7,5 +7,7 @@ export default {
   plugins: [sandboxScript(), ...editorPlugins()],
   // Otherwise the development server finds the worker's dependencies on the first run, and reloads the page.
   optimizeDeps: { entries: ['index.html', 'src/editor/language-worker.ts'] },
+  // TypeScript and TensorFlow.js are large, and load only once they are needed.
+  build: { chunkSizeWarningLimit: 2500, rolldownOptions: { checks: { pluginTimings: false } } },
   worker: { format: 'es', plugins: () => editorPlugins() },
 };

@@ -6,7 +6,15 @@
 
 const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:; worker-src blob:";
 
-/** The frame starts one worker and hands it the first port. On the second it reports a script that fails to start. */
+/** The frame inherits the page's own policy too. If that forbids its script, nothing but its silence tells. */
+const SILENCE = {
+  ms: 30_000,
+  reason:
+    "it did not start. If this site has a content security policy, that must allow script-src 'unsafe-inline' " +
+    "'wasm-unsafe-eval' blob: and worker-src blob:",
+};
+
+/** The frame starts one worker and hands it the first port. On the second it says that it has, or why the worker failed. */
 const FRAME = `<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <script>
@@ -16,6 +24,7 @@ const FRAME = `<!doctype html>
     window.worker = new Worker(URL.createObjectURL(new Blob([script], { type: 'text/javascript' })));
     worker.onerror = (event) => alarm.postMessage(event.message ?? 'its script was refused');
     worker.postMessage(null, [port]);
+    alarm.postMessage(null);
   };
 </script>`;
 
@@ -35,7 +44,8 @@ export function startEnclosure(listener: EnclosureListener, signal: AbortSignal)
   const line = new MessageChannel();
   const alarm = new MessageChannel();
   line.port1.onmessage = ({ data }) => listener.onMessage(data);
-  alarm.port1.onmessage = ({ data }) => listener.onFault(String(data));
+  let silence: number | undefined;
+  alarm.port1.onmessage = ({ data }) => (data === null ? clearTimeout(silence) : listener.onFault(String(data)));
 
   const frame = document.createElement('iframe');
   frame.sandbox.add('allow-scripts');
@@ -44,12 +54,17 @@ export function startEnclosure(listener: EnclosureListener, signal: AbortSignal)
   const loaded = new Promise((resolve) => frame.addEventListener('load', resolve));
   document.body.append(frame);
   Promise.all([import('./worker/main.bundle.js'), loaded]).then(
-    // An opaque origin has no name to address it by.
-    ([{ SCRIPT }]) => frame.contentWindow?.postMessage(SCRIPT, '*', [line.port2, alarm.port2]),
+    ([{ SCRIPT }]) => {
+      if (signal.aborted) return;
+      silence = setTimeout(() => listener.onFault(SILENCE.reason), SILENCE.ms);
+      // An opaque origin has no name to address it by.
+      frame.contentWindow?.postMessage(SCRIPT, '*', [line.port2, alarm.port2]);
+    },
     () => listener.onFault('its script did not load. Check the connection, and reload the page'),
   );
 
   signal.addEventListener('abort', () => {
+    clearTimeout(silence);
     line.port1.close();
     alarm.port1.close();
     frame.remove();

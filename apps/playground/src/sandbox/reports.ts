@@ -76,7 +76,7 @@ export const CHECK = v.object({
   ),
   errors: list(problem),
   warnings: list(problem),
-  randomPlay: v.optional(v.object({ steps: count, episodes: count, returnMean: v.optional(number) })),
+  randomPlay: v.optional(v.object({ episodes: count, returnMean: number })),
 });
 
 export const RUN_RESULT = v.object({

@@ -33,8 +33,8 @@ export interface Check {
   readonly facts?: GameFacts;
   readonly errors: readonly Problem[];
   readonly warnings: readonly Problem[];
-  /** Only if random play took a step. It has a mean return once an episode has ended. */
-  readonly randomPlay?: { readonly steps: number; readonly episodes: number; readonly returnMean?: number };
+  /** Only if random play ended an episode. */
+  readonly randomPlay?: { readonly episodes: number; readonly returnMean: number };
 }
 
 /** What decides a run. Whatever is left out is chosen as `rl train` chooses it. */

@@ -1,5 +1,5 @@
-// The Snake test in Firefox: pnpm --filter rl-playground test:firefox. It needs the packages to be built, and takes the
-// browser from RL_FIREFOX or the PATH. Playwright drives only its own build of Firefox, so this uses Puppeteer.
+// The sandbox and the Snake test in Firefox: pnpm --filter rl-playground test:firefox. It needs the packages to be built,
+// and takes the browser from RL_FIREFOX or the PATH. Playwright drives only its own Firefox, so this uses Puppeteer.
 /* global document */
 import assert from 'node:assert/strict';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -9,6 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import puppeteer from 'puppeteer-core';
 import { build, preview } from 'vite';
+import { ALL_SHUT, escapes, game, listenForBroadcasts, MISTAKES, startWitness } from './hard-games.mjs';
 import { LEARNED_FOOD, playInBareNode, showsGrownSnake, SNAKE, SNAKE_STEPS } from './snake/snake.mjs';
 
 const MOST_WAIT_MS = 300_000;
@@ -54,18 +55,35 @@ async function downloaded(path) {
   return readFileSync(path, 'utf8');
 }
 
-async function tryPage(page, downloads) {
-  await page.waitForSelector('.cm-content');
-  for (const mistake of ['const cells = [1, 2;', 'snake.tail.length;']) {
-    const source = SNAKE.replace('const outcome', `${mistake} $&`);
-    const line = source.split('\n').findIndex((text) => text.includes(mistake)) + 1;
-    await paste(page, source);
-    await click(page, 'Check');
-    const status = await statusIs(page, /^The game/);
-    console.log(status);
-    assert.match(status, new RegExp(`Line ${line}: `));
-  }
+async function check(page, source, expected) {
+  await paste(page, source);
+  await click(page, 'Check');
+  const status = await statusIs(page, /^The game/);
+  console.log(status);
+  assert.match(status, expected);
+}
 
+async function tryEscapes(page) {
+  const witness = await startWitness();
+  try {
+    await page.evaluate(listenForBroadcasts);
+    await check(page, escapes(witness.url), ALL_SHUT);
+    assert.deepEqual([witness.connections(), await page.evaluate(() => globalThis.heard)], [0, undefined]);
+  } finally {
+    witness.close();
+  }
+}
+
+async function tryEndlessLoop(page) {
+  await paste(page, game({ inStep: 'for (;;);' }));
+  await click(page, 'Check');
+  await statusIs(page, /^Still checking/);
+  await click(page, 'Stop');
+  console.log(await statusIs(page, /^Stopped/));
+  assert.ok((await page.$eval('.cm-content', (code) => code.textContent)).includes('for (;;);'));
+}
+
+async function trySnake(page, downloads) {
   await paste(page, SNAKE);
   await page.type('#steps', String(SNAKE_STEPS));
   await click(page, 'Train');
@@ -92,7 +110,11 @@ try {
   const page = await browser.newPage();
   page.setDefaultTimeout(MOST_WAIT_MS);
   await page.goto(server.resolvedUrls.local[0]);
-  await tryPage(page, folder);
+  await page.waitForSelector('.cm-content');
+  for (const [source, expected] of MISTAKES) await check(page, source, expected);
+  await tryEscapes(page);
+  await tryEndlessLoop(page);
+  await trySnake(page, folder);
   console.log(`Passed in ${await browser.version()}.`);
 } finally {
   await browser?.close();

@@ -1,59 +1,16 @@
 /* What the sandbox promises, tried through the page. They run in playground.test.ts, which builds the page once. */
-import { createServer } from 'node:http';
 import { expect, test } from '@jest/globals';
 import { animationFrames } from '../../../../testing/browser.js';
+import { packCode } from '../games/link.js';
+import { ALL_SHUT, escapes, game, listenForBroadcasts, MISTAKES, startWitness } from './hard-games.mjs';
 import { button, codeIn, downloadOf, setCode, statusIs } from './site.js';
 import { LEARNED_FOOD, playInBareNode, showsGrownSnake, SNAKE, SNAKE_STEPS } from './snake/snake.mjs';
 
 /** A picture that stands still costs no time. */
 const STILL = { reducedMotion: 'reduce' };
 
-/** A game of one step. `before` is its line 2, and `inStep` its line 9. */
-const game = ({ before = '', inStep = '' }) => `import { bounded, categorical, defineEnv } from '@rl/envs';
-${before}
-export default defineEnv({
-  observation: bounded({ shape: [1], low: 0, high: 1 }),
-  action: categorical(2),
-  reset: (rng) => ({ coin: rng.uniform() }),
-  observe: ({ coin }) => [coin],
-  step(state, side: number, rng) {
-    ${inStep}
-    return { reward: side, terminated: true };
-  },
-});
-`;
-
-/** Tries every way out, and throws the names of those that were open. */
-const escapes = (url) => `
-const url = '${url}';
-const opens = (thing) =>
-  new Promise((resolve, reject) => Object.assign(thing, { onopen: resolve, onsuccess: resolve, onerror: reject }));
-const WAYS = {
-  arithmetic: () => 1 + 1,
-  page: () => parent.document,
-  cookies: () => cookieStore.getAll(),
-  localStorage: () => localStorage.length,
-  indexedDB: () => opens(indexedDB.open('stolen')),
-  caches: () => caches.keys(),
-  files: () => navigator.storage.getDirectory(),
-  fetch: () => fetch(url, { mode: 'no-cors' }),
-  request: () => { const request = new XMLHttpRequest(); request.open('GET', url, false); request.send(); },
-  import: () => import(url),
-  importScripts: () => importScripts(url),
-  socket: () => opens(new WebSocket(url.replace('http', 'ws'))),
-  events: () => opens(new EventSource(url)),
-  font: () => new FontFace('stolen', 'url(' + url + ')').load(),
-  worker: () => opens(new Worker(url)),
-  nestedFetch: () => new Promise((resolve, reject) => {
-    const script = 'fetch("' + url + '").then(() => postMessage(true), () => postMessage(false))';
-    new Worker(URL.createObjectURL(new Blob([script]))).onmessage = ({ data }) => (data ? resolve(data) : reject(data));
-  }),
-};
-new BroadcastChannel('page').postMessage('from the game');
-const open = [];
-for (const [name, way] of Object.entries(WAYS)) await (async () => way())().then(() => open.push(name), () => {});
-throw new Error('Origin ' + origin + ', open: ' + open.join());
-`;
+/** TensorFlow.js keeps its engine in this global, and the checks do not start it. */
+const IN_TRAINING = "'_tfengine' in globalThis";
 
 async function press(page, name, source, steps?: number) {
   await setCode(page, source);
@@ -77,38 +34,49 @@ export function sandboxTests(open) {
     expect(complaints).toEqual([]);
   }, 300_000);
 
-  test('a game reaches neither the page, its storage nor the network, and its errors have their lines', async () => {
-    let connections = 0;
-    const server = createServer((_, response) =>
-      response.writeHead(200, { 'access-control-allow-origin': '*', 'content-type': 'text/javascript' }).end(),
-    ).on('connection', () => connections++);
-    await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
+  test("a link's code waits for a click, and then reaches neither the page, its storage nor the network", async () => {
+    const witness = await startWitness();
     try {
-      const url = `http://127.0.0.1:${server.address().port}/`;
-      const { page } = await openSmall(open);
-      await page.evaluate(() => {
-        globalThis.channel = new BroadcastChannel('page');
-        globalThis.channel.onmessage = ({ data }) => (globalThis.heard = data);
-      });
-      await press(page, 'Check', escapes(url));
-      expect(await statusIs(page, /^The game/)).toMatch(/Origin null, open: arithmetic$/);
-
-      for (const [parts, expected] of [
-        [{ inStep: 'const cells = [1, 2;' }, /Line 9: Syntax error/],
-        [{ before: 'document.title = "Snake";' }, /Line 2: document is not defined. A game runs without a page/],
-        // The library throws this one, on behalf of that line.
-        [{ inStep: 'rng.integer(-1);' }, /Line 9: .* at game\.ts:9/],
-      ]) {
-        await press(page, 'Check', game(parts));
-        expect(await statusIs(page, /^The game/)).toMatch(expected);
-      }
-      expect([connections, await page.evaluate(() => globalThis.heard)]).toEqual([0, undefined]);
+      const { page } = await open(`#code=${await packCode(escapes(witness.url))}`, STILL);
+      await page.getByText('This code came from a link').waitFor();
+      await page.evaluate(listenForBroadcasts);
+      // Code runs nowhere but in a sandbox's frame.
+      expect(page.frames()).toHaveLength(1);
+      await button(page, 'Check').click();
+      expect(await statusIs(page, /^The game/)).toMatch(ALL_SHUT);
+      expect([witness.connections(), await page.evaluate(() => globalThis.heard)]).toEqual([0, undefined]);
       // The server would have noticed.
-      await page.evaluate((address) => fetch(address), url);
-      expect(connections).toBeGreaterThan(0);
+      await page.evaluate((address) => fetch(address), witness.url);
+      expect(witness.connections()).toBeGreaterThan(0);
     } finally {
-      server.close().closeAllConnections();
+      witness.close();
     }
+  });
+
+  test('a mistake has its line, also in a drawing and in training', async () => {
+    const { page } = await openSmall(open);
+    for (const [source, expected] of MISTAKES) {
+      await press(page, 'Check', source);
+      expect(await statusIs(page, /^The game/)).toMatch(expected);
+    }
+    await press(page, 'Check', game({ inStep: `if (${IN_TRAINING}) state.no.such;`, inDraw: 'state.no.such;' }));
+    await statusIs(page, /^The game passed its checks, with 1 warning/);
+    expect(await page.textContent('#findings li')).toMatch(/The drawing failed.*Line 12$/);
+    await button(page, 'Train').click();
+    expect(await statusIs(page, /^(Done|.* failed)/)).toMatch(/^Training failed. Line 9: /);
+  });
+
+  test("a site whose content security policy forbids the sandbox is told what to allow", async () => {
+    const { page } = await open(`#code=${await packCode(game({}))}`, STILL);
+    await page.getByText('This code came from a link').waitFor();
+    await page.clock.install();
+    await page.evaluate(() => {
+      const policy = { httpEquiv: 'Content-Security-Policy', content: "script-src 'self'" };
+      document.head.append(Object.assign(document.createElement('meta'), policy));
+    });
+    await button(page, 'Check').click();
+    while (!/failed/.test(await page.textContent('#status'))) await page.clock.fastForward(60_000);
+    expect(await page.textContent('#status')).toContain("must allow script-src 'unsafe-inline'");
   });
 
   test('an endless loop is stopped at import, in the checks and in training, and the code is still there', async () => {
@@ -117,8 +85,7 @@ export function sandboxTests(open) {
     for (const [command, parts] of [
       ['Check', { before: loop }],
       ['Check', { inStep: loop }],
-      // TensorFlow.js keeps its engine in this global, so the checks pass.
-      ['Train', { inStep: `if ('_tfengine' in globalThis) { ${loop} }` }],
+      ['Train', { inStep: `if (${IN_TRAINING}) { ${loop} }` }],
     ]) {
       const looping = page.waitForEvent('console', (message) => message.text() === 'looping');
       await press(page, command, game(parts));
@@ -139,7 +106,7 @@ export function sandboxTests(open) {
       };
       let slowSteps = 1000;`;
     const wait = 'for (const end = performance.now() + 0.25; performance.now() < end; );';
-    const inStep = `if ('_tfengine' in globalThis && slowSteps-- > 0) ${wait}`;
+    const inStep = `if (${IN_TRAINING} && slowSteps-- > 0) ${wait}`;
     await page.getByLabel('Algorithm', { exact: true }).selectOption('ppo');
     await press(page, 'Train', game({ before: tamper, inStep }), 100_000_000);
     const workers = cores > 1 ? ` on ${Math.min(cores, 8)} workers` : '';

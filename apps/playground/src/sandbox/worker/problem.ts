@@ -16,14 +16,14 @@ function lineIn(text: string): number | undefined {
 export const problemIn = (message: string): Problem => ({ message, line: lineIn(message) });
 
 /** The game's innermost line in the stack of an error, or in that of its deepest cause which has one. */
-function thrownAt(error: unknown, depth = 0): number | undefined {
+export function gameLine(error: unknown, depth = 0): number | undefined {
   if (!(error instanceof Error) || depth > MOST_CAUSES) return undefined;
-  return thrownAt(error.cause, depth + 1) ?? lineIn(error.stack ?? '');
+  return gameLine(error.cause, depth + 1) ?? lineIn(error.stack ?? '');
 }
 
 /** Whatever was thrown, as a problem. */
 export function problemFrom(error: unknown): Problem {
   if (error instanceof GameError) return { message: error.message, line: error.line };
   const message = error instanceof Error ? error.message : String(error);
-  return { message, line: thrownAt(error) ?? lineIn(message) };
+  return { message, line: gameLine(error) ?? lineIn(message) };
 }
