@@ -1,6 +1,6 @@
 import type { Drawing, EnvDefinition } from '@rl/envs';
 import { namedValues, observationPainter, recordPicture, REPLAY_LIMITS, type ReplayStep } from '@rl/envs/replay';
-import { messageOf } from '@rl/tensor/internal';
+import { messageOf, throwSite } from '@rl/tensor/internal';
 
 /** What there is to see at one moment. */
 export type Illustration = Pick<ReplayStep, 'picture' | 'observation' | 'problem'> & {
@@ -17,7 +17,9 @@ export function illustrator(env: EnvDefinition): (drawing: Drawing | undefined, 
     try {
       if (drawing && !problem) return { ...seen, picture: recordPicture(drawing) };
     } catch (error) {
-      problem = `The drawing failed, so this shows the observation: ${messageOf(error)}`.slice(0, REPLAY_LIMITS.text);
+      const site = throwSite(error);
+      const failed = `The drawing failed${site === undefined ? '' : ` at ${site}`}`;
+      problem = `${failed}, so this shows the observation: ${messageOf(error)}`.slice(0, REPLAY_LIMITS.text);
     }
     return { ...seen, picture: painter.picture(observation), ...(problem && { problem }) };
   };

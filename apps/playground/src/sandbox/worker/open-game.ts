@@ -17,6 +17,8 @@ const PACKAGES: Record<(typeof IMPORTABLE)[number], object> = {
   '@rl/search': search,
 };
 
+const PAGE_GLOBALS = /\b(document|window|localStorage|alert|Image|Audio)\b/;
+
 const moduleUrl = (code: string): string => URL.createObjectURL(new Blob([code], { type: 'text/javascript' }));
 
 /** A module for each package, which hands on the exports of this script's own copy. */
@@ -34,7 +36,7 @@ async function importGame(source: string): Promise<Record<string, unknown>> {
   try {
     return await import(url);
   } catch (error) {
-    if (!(error instanceof ReferenceError) || !/\b(document|window|localStorage)\b/.test(error.message)) throw error;
+    if (!(error instanceof ReferenceError) || !PAGE_GLOBALS.test(error.message)) throw error;
     const { message, line } = problemFrom(error);
     throw new GameError({ message: `${message}. A game runs without a page: keep only its rules here.`, line });
   }
