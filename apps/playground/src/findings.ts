@@ -32,8 +32,7 @@ export class Findings {
     setText(this.specs, facts ? `${name}Observation: ${facts.observation}\nAction: ${facts.action}` : '');
     this.figures.show({
       'Time limit': facts?.maxSteps === undefined ? undefined : `${formatCount(facts.maxSteps)} steps`,
-      'Random episodes': randomPlay && formatCount(randomPlay.episodes),
-      'Their mean return': randomPlay?.returnMean === undefined ? undefined : formatNumber(randomPlay.returnMean),
+      'Random return': randomPlay && formatNumber(randomPlay.returnMean),
     });
     if (source === this.editor.text) this.editor.markFailures(errors);
     this.refresh();

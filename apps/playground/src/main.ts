@@ -23,7 +23,7 @@ const bench: Workbench = new Workbench(starters, {
     session.preview(openGame(), bench.draft === undefined);
   },
   onEdit() {
-    settings.offer(bench.methods);
+    settings.offer(bench.methods, settings.method);
     findings.refresh();
     writeAddress(bench, settings);
   },
@@ -66,7 +66,6 @@ async function followAddress(): Promise<void> {
   if (problems.length > 0) controls.status.show(problems.join(' '), 'bad');
 }
 
-const { agent, learning, outcome } = session.view;
 document.body.append(
   pageHeader(
     'rl playground',
@@ -83,7 +82,7 @@ document.body.append(
       el('div', { class: 'state' }, controls.buttons, controls.status.element),
       controls.progress,
     ),
-    el('div', { class: 'stack results' }, agent, learning, outcome),
+    session.view.element,
     el('div', { class: 'stack' }, bench.element, findings.element, session.list.element),
   ),
 );

@@ -145,8 +145,10 @@ inChromium('in Chromium', (visit) => {
     expect([await codeIn(other), complaints]).toEqual([typed, []]);
   });
 
-  test("code that is pasted over a task does not train with that task's algorithm", async () => {
-    const { page } = await open('?task=Tag-v0', STILL);
+  test("a task has its own first algorithm, and code that is pasted over it has not", async () => {
+    const { page } = await open(`#code=${await packCode('// A draft')}`, STILL);
+    await page.getByText('// A draft').waitFor();
+    await field(page, 'Game').selectOption('Tag-v0');
     expect(await field(page, 'Algorithm').inputValue()).toBe('maddpg');
     await setCode(page, coinGame());
     expect(await field(page, 'Algorithm').inputValue()).toBe('auto');

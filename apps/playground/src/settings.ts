@@ -71,10 +71,9 @@ export class Settings {
     return this.methods[this.list.selectedIndex];
   }
 
-  /** Offers a game's methods. The choice stays only if it is among them. */
-  offer(methods: readonly Method[]): void {
+  /** Offers a game's methods. `chosen` is selected if it is among them, and otherwise the first. */
+  offer(methods: readonly Method[], chosen = methods[0]): void {
     if (methods === this.methods) return;
-    const chosen = this.method;
     this.methods = methods;
     this.list.replaceChildren(...methods.map((method) => new Option(method.title, methodName(method))));
     this.list.selectedIndex = Math.max(0, methods.indexOf(chosen));

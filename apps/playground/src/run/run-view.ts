@@ -1,4 +1,4 @@
-import { Advice, button, card, Curves, el, formatCount, setText, type Player } from '@rl/viewer';
+import { Advice, button, card, Curves, el, formatCount, prefersReducedMotion, setText, type Player } from '@rl/viewer';
 import type { PolicyFiles, RunProgress } from '../sandbox/index.js';
 import { runTitle, verdict, type Run } from './run.js';
 import { trainingCode, USING_CODE } from './snippets.js';
@@ -26,8 +26,8 @@ export class RunView {
   private readonly charts = details('More curves', this.curves.metricsElement);
   private readonly downloads: readonly [policy: HTMLButtonElement, types: HTMLButtonElement];
   readonly agent: HTMLElement;
-  readonly learning: HTMLElement;
-  readonly outcome: HTMLElement;
+  readonly element: HTMLElement;
+  private readonly outcome: HTMLElement;
 
   constructor(player: Player, download: (part: keyof PolicyFiles) => void) {
     this.downloads = [
@@ -37,7 +37,7 @@ export class RunView {
     const [policy, types] = this.downloads;
     this.agent = card(['The bot', this.title, policy], player.element);
     this.agent.id = 'bot';
-    this.learning = card(['Learning', this.figures], this.noCurve, this.curves.element);
+    const learning = card(['Learning', this.figures], this.noCurve, this.curves.element);
     this.outcome = card(
       'About this run',
       this.verdict,
@@ -47,6 +47,9 @@ export class RunView {
       details('Using the policy', el('pre', {}, el('code', {}, USING_CODE)), types),
       details('This run, in your code', el('pre', {}, this.code)),
     );
+    // With reduced motion the player is mostly paused, and what it says of the step would keep the curve out of view.
+    const step = prefersReducedMotion() && card('This step', player.inspector.element);
+    this.element = el('div', { class: 'stack results' }, this.agent, learning, step, this.outcome);
   }
 
   /** Shows no run, but the game of this title. */
