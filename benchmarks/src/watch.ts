@@ -51,7 +51,7 @@ const callingClient: Client = async (url, signal) => {
       ({ version } = await call<{ version: string }>('run', { version }));
   };
   const play = async (): Promise<never> => {
-    for (let episode: number | undefined; ; ) {
+    for (let episode: number | undefined; ;) {
       const stretch = await call<Stretch>('steps', { episode });
       episode = stretch.isLast ? undefined : stretch.episode;
       shown += stretch.steps.length;

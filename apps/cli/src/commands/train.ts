@@ -135,6 +135,11 @@ export async function trainCommand(
   const earlier = resume === undefined ? trial?.settings : settingsToResume(resume, flags, trial?.settings);
   const given = { ...(await readArguments(first, second)), ...settingsIn(flags) };
   const request = await readRequest(given, flags, earlier, { isNew: earlier === undefined });
-  await trainAndSave(request, flags, trial, page);
+  try {
+    await trainAndSave(request, flags, trial, page);
+  } catch (error) {
+    await page?.fail(error);
+    throw error;
+  }
   await page?.finish();
 }

@@ -66,7 +66,10 @@ function movePlaces(
     holds(cells.length, (move, changed) => changed.includes(cellOf(move))),
   );
   if (order) return { kind: 'byCell', count: cells.length, place: order };
-  const isByColumn = holds(width, (move, changed) => changed.length > 0 && changed.every((cell) => cell % width === move));
+  const isByColumn = holds(
+    width,
+    (move, changed) => changed.length > 0 && changed.every((cell) => cell % width === move),
+  );
   return isByColumn ? { kind: 'byColumn', count: width, place: rowByRow } : undefined;
 }
 
@@ -105,11 +108,16 @@ export function pictureFor(rules: GameRules, referee: Referee, names: MoveNames,
   };
 }
 
-/** All of a game's moves. If they are the cells or the columns of a board, they come row by row, with its width. */
-export function moveGrid(rules: GameRules, referee: Referee, inputs: Inputs = {}): { order: number[]; columns?: number } {
+/** All of a game's moves. If they are the cells or the columns of a board, the first fill a grid, row by row. */
+export function moveGrid(
+  rules: GameRules,
+  referee: Referee,
+  inputs: Inputs = {},
+): { order: number[]; grid?: { rows: number; columns: number } } {
   const moves = Array.from({ length: rules.moves }, (_, move) => move);
   const { board, places } = viewOf(rules, referee, inputs).arrays.find((array) => array.places) ?? {};
   if (!board || !places) return { order: moves };
   const place = (move: number): number => (move < places.count ? places.place(move) : move);
-  return { order: moves.sort((a, b) => place(a) - place(b)), columns: board.width };
+  const grid = { rows: places.count / board.width, columns: board.width };
+  return { order: moves.sort((a, b) => place(a) - place(b)), grid };
 }

@@ -9,6 +9,10 @@ export function resumeCommand(directory: string, { remote }: RunConfig, steps?: 
   return commandLine(['train', '--resume', directory, ...length, ...(remote ? ['--redis', 'URL'] : [])]);
 }
 
+/** The command that writes a run's policy as a module. */
+export const exportCommand = (directory: string): string =>
+  commandLine(['export', directory, '--format', 'js', '--output', 'bot.js']);
+
 /** What a finished run has found. One that was stored before there were findings may have a warning. */
 export function runAdvice({ config, summary }: Pick<SavedRun, 'config' | 'summary'>, directory: string): AdviceItem[] {
   const { warning, findings } = summary;

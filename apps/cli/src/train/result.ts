@@ -8,7 +8,7 @@ import { formatRating, printable, table, report, type JsonFlag } from '../output
 import { drawCurve, drawRatings } from '../progress.js';
 import { formatTraffic } from '../remote.js';
 import { commandLine } from '../shell.js';
-import { runAdvice } from './advice.js';
+import { exportCommand, runAdvice } from './advice.js';
 import { formatMinutes } from './budget.js';
 
 const LARGE_CHECKPOINT_MB = 100;
@@ -49,7 +49,10 @@ function scoreLines({ summary, policy }: SavedRun): string[] {
 }
 
 function findingLines(run: SavedRun, directory: string): string[] {
-  return runAdvice(run, directory).flatMap(({ message, command }) => [printable(message), ...(command ? [`  ${command}`] : [])]);
+  return runAdvice(run, directory).flatMap(({ message, command }) => [
+    printable(message),
+    ...(command ? [`  ${command}`] : []),
+  ]);
 }
 
 /** A replay buffer can take far more room than all else in the folder. */
@@ -65,11 +68,11 @@ function checkpointLines(directory: string): string[] {
 function gameLines({ policy }: SavedRun, directory: string): string[] {
   if (policy.players === undefined) return [];
   const commands = {
-    'Play against it:': ['play', directory],
-    'Measure it:': ['eval', directory, '--against', policy.search ? 'search' : 'random'],
-    'Ship it:': ['export', directory, '--format', 'js', '--output', 'bot.js'],
+    'Play against it:': commandLine(['play', directory]),
+    'Measure it:': commandLine(['eval', directory, '--against', policy.search ? 'search' : 'random']),
+    'Ship it:': exportCommand(directory),
   };
-  return [table(Object.entries(commands).map(([purpose, words]) => ['', purpose, commandLine(words)]))];
+  return [table(Object.entries(commands).map((row) => ['', ...row]))];
 }
 
 /** Prints the result of a finished run. */

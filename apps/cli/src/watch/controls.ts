@@ -28,7 +28,10 @@ export function soloSetup(env: EnvDefinition): SoloSetup | undefined {
   const controls = leaves.flatMap(([path, spec]) =>
     Array.from({ length: spec.size }, (_, element) => ({
       name: spec.size === 1 ? path.join('.') : `${path.join('.') || 'action'}[${element}]`,
-      options: valuesOf(spec, element).map((value) => ({ label: rules?.moveNames?.[value] ?? formatNumber(value), value })),
+      options: valuesOf(spec, element).map((value) => ({
+        label: rules?.moveNames?.[value] ?? formatNumber(value),
+        value,
+      })),
     })),
   );
   if (controls.some(({ options }) => options.length > MOST.options)) return undefined;
@@ -37,7 +40,8 @@ export function soloSetup(env: EnvDefinition): SoloSetup | undefined {
 
 /** The action, as a batch of one row, in which each control has the option with the given index. */
 export function actionOf(spec: Spec, controls: readonly Control[], indices: unknown): Infer<Spec> {
-  const isIndex = (index: unknown, i: number): boolean => Number.isInteger(index) && (index as number) in controls[i].options;
+  const isIndex = (index: unknown, i: number): boolean =>
+    Number.isInteger(index) && (index as number) in controls[i].options;
   if (!Array.isArray(indices) || indices.length !== controls.length || !indices.every(isIndex))
     throw new UsageError('An action must have the index of one option for each control.');
   const values = controls.map(({ options }, i) => options[indices[i]].value);

@@ -82,7 +82,10 @@ async function playWhole(agent: Agent, seed: number): Promise<Played> {
   } while (!episode.isOver && performance.now() < end);
   await episode.close();
   const last = steps.at(-1)!;
-  return { episode, replay: { stepsPerSecond: episode.stepsPerSecond, steps, return: last.return + (last.reward ?? 0) } };
+  return {
+    episode,
+    replay: { stepsPerSecond: episode.stepsPerSecond, steps, return: last.return + (last.reward ?? 0) },
+  };
 }
 
 /** Plays some episodes, from the same seeds each time, and keeps those with the highest and the lowest return. */

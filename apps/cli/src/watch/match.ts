@@ -1,6 +1,6 @@
 import type { EnvDefinition } from '@rl/envs';
 import { drawingOf } from '@rl/envs/internal';
-import { observationPainter, recordPicture, type Picture } from '@rl/envs/replay';
+import { observationPainter, recordPicture } from '@rl/envs/replay';
 import { LEVELS } from '@rl/search';
 import { refereeFor } from '@rl/search/internal';
 import { UsageError } from '@rl/tensor';
@@ -24,18 +24,18 @@ const inputsIn = ({ inputs }: RunOptions): Inputs | undefined => (inputs ?? unde
 export function matchSetup(game: EnvDefinition, options: RunOptions): MatchSetup {
   const referee = refereeFor(game);
   const names = new MoveNames(referee.rules);
-  const { order, columns } = moveGrid(game.rules!, referee, inputsIn(options));
+  const { order, grid } = moveGrid(game.rules!, referee, inputsIn(options));
   const moves = order.map((value) => ({ label: names.of(value), value }));
-  return { players: referee.players, levels: LEVELS, moves, columns };
+  return { players: referee.players, levels: LEVELS, moves, grid };
 }
 
 /** One game against the bot: the sitting of `rl play`, whose person chooses on a page. */
 export class Match {
   private readonly terms: Terms & Disposable;
   private readonly playedBy: string;
-  private readonly draw: (position: Position) => Pick<MatchView, 'picture' | 'text'>;
+  private readonly draw: (position: Position) => Pick<MatchView, 'picture' | 'board' | 'text'>;
   private sitting?: Promise<void>;
-  private shown!: Pick<MatchView, 'picture' | 'text' | 'legal'> & Pick<Position, 'score'>;
+  private shown!: Pick<MatchView, 'picture' | 'board' | 'text' | 'legal'> & Pick<Position, 'score'>;
   private news: string[] = [];
   private answer?: (choice: Choice) => void;
   private onAsked?: () => void;
@@ -53,15 +53,16 @@ export class Match {
     if (policy.search) checkSearchable(game, 'use rl play with --simulations 0');
     const describe = pictureFor(rules, referee, new MoveNames(rules), inputsIn(options));
     const painter = observationPainter(game);
-    const paint = ({ state, legal }: Position): Picture | undefined => {
+    const paint = ({ state, legal }: Position): Pick<MatchView, 'picture' | 'board'> => {
+      const { hasSecrets } = this.terms;
       // A drawing shows the whole state, and may show the bot's cards.
-      if (rules.drawing && !this.terms.hasSecrets) return recordPicture(drawingOf(rules.drawing, () => state));
-      if (rules.describe) return undefined;
+      if (rules.drawing && !hasSecrets) return { picture: recordPicture(drawingOf(rules.drawing, () => state)) };
+      if (rules.describe && (hasSecrets || !painter.board)) return {};
       const actionMask = Uint8Array.from({ length: rules.moves }, (_, move) => Number(legal.includes(move)));
-      return painter.picture({ view: referee.observe(state, seat), actionMask });
+      return { picture: painter.picture({ view: referee.observe(state, seat), actionMask }), board: painter.board };
     };
     this.draw = (position) => ({
-      picture: paint(position),
+      ...paint(position),
       text: describe(position.state, seat, position.legal).join('\n'),
     });
     this.playedBy = name;

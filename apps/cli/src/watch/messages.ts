@@ -16,8 +16,14 @@ export interface Snapshot {
   readonly policy: Omit<TrainedPolicy, 'observation' | 'action'>;
 }
 
-/** After `leave` the server ends, once an open page has had the time to fetch the run's result. */
-export type ToServer = { readonly open: Opening } | { readonly snapshot: Snapshot } | 'leave';
+/** How the run has ended. The server then saves a person's play, and ends too. */
+export interface Leaving {
+  /** Whether an open page is to hear of it first. */
+  readonly tellsPage: boolean;
+  readonly failure?: string;
+}
+
+export type ToServer = { readonly open: Opening } | { readonly snapshot: Snapshot } | { readonly leave: Leaving };
 
 /** The first message says where the server listens, or why it does not. Each later one asks for a snapshot. */
 export type Greeting = { readonly url: string } | { readonly mistake: string };

@@ -51,7 +51,10 @@ export class PlayFile {
     if (steps > this.savedSteps) replaceFile(path, this.recorder.toNpz());
     this.savedSteps = steps;
     const { envName, envOptions } = this.run;
-    const options = Object.entries(envOptions).flatMap(([key, value]) => ['--set', `env.${key}=${JSON.stringify(value)}`]);
+    const options = Object.entries(envOptions).flatMap(([key, value]) => [
+      '--set',
+      `env.${key}=${JSON.stringify(value)}`,
+    ]);
     const command = commandLine(['train', 'bc', referenceFrom('.', envName), ...options, '--dataset', path]);
     return { path, steps, episodes, command };
   }

@@ -1,4 +1,4 @@
-import type { Picture, Replay, ReplayStep } from '@rl/envs/replay';
+import type { ObservationPainter, Picture, Replay, ReplayStep } from '@rl/envs/replay';
 import type { AdviceItem } from '@rl/viewer';
 
 /* What passes between the page and its server. The page asks for all of it, so a server without a page does nothing. */
@@ -26,8 +26,8 @@ export interface MatchSetup {
   readonly levels: readonly string[];
   /** In the order in which to show them. */
   readonly moves: readonly { readonly label: string; readonly value: number }[];
-  /** Only if the moves are the cells or the columns of a board: its width. */
-  readonly columns?: number;
+  /** Only if the first moves are the cells of a board, or its columns, which make one row. */
+  readonly grid?: { readonly rows: number; readonly columns: number };
 }
 
 /** What the page is given as it loads. */
@@ -44,7 +44,7 @@ export interface Setup {
 
 /** Where the run stands. */
 export interface RunState {
-  readonly phase: 'training' | 'stopped' | 'finished';
+  readonly phase: 'training' | 'stopped' | 'failed' | 'finished';
   readonly algorithm: string;
   /** Only if the run's length is known. */
   readonly totalSteps?: number;
@@ -108,8 +108,10 @@ export interface SoloView {
 export interface MatchView {
   readonly match: number;
   readonly playedBy: string;
-  /** None if only the text is sure to keep the game's secrets. */
+  /** None if the game's own text shows it better. */
   readonly picture?: Picture;
+  /** Where the moves' board lies in the picture. Of a game's own drawing, that is not known. */
+  readonly board?: ObservationPainter['board'];
   readonly text: string;
   /** None once the game is over. */
   readonly legal: readonly number[];

@@ -9,7 +9,7 @@ import { loadBestPolicy, loadRun, loadRunPlan } from '@rl/trainers/node';
 import type { TrainedPolicy } from '@rl/trainers/policy';
 import { formatCount, formatScore } from '../output.js';
 import { mayEndEarly } from '../train/budget.js';
-import { runAdvice, resumeCommand } from '../train/advice.js';
+import { exportCommand, resumeCommand, runAdvice } from '../train/advice.js';
 import type { Snapshot } from './messages.js';
 import type { RunState } from './protocol.js';
 
@@ -17,7 +17,9 @@ import type { RunState } from './protocol.js';
 export interface Trainer {
   /** Asks for a newer snapshot, which comes when the run can spare the time. */
   ask(): void;
-  latest(): Snapshot | undefined;
+  readonly snapshot?: Snapshot;
+  /** Why the run has failed, once it has. */
+  readonly failure?: string;
 }
 
 /** The policy that stands for a run at the moment. */
@@ -65,7 +67,12 @@ export class RunReader {
   /** It changes whenever {@link state} does. */
   get version(): string {
     const { directory } = this;
-    return [stampOf(directory, FILES.manifest), stampOf(directory, FILES.log), this.isTraining].join();
+    return [
+      stampOf(directory, FILES.manifest),
+      stampOf(directory, FILES.log),
+      this.isTraining,
+      this.trainer?.failure,
+    ].join();
   }
 
   get isFinished(): boolean {
@@ -91,12 +98,24 @@ export class RunReader {
     };
     if (isFinished && summary) {
       const score = `Evaluation: ${formatScore(summary, gameRules(env)?.players)}.`;
-      return { ...common, phase: 'finished', score, advice: runAdvice({ config, summary }, directory) };
+      const found = runAdvice({ config, summary }, directory);
+      const ship = {
+        message: 'The run found nothing to mend. To put the agent in your game:',
+        command: exportCommand(directory),
+      };
+      return { ...common, phase: 'finished', score, advice: found.length > 0 ? found : [ship] };
     }
     const totalSteps = config.steps === NO_STEP_LIMIT || mayEndEarly(config) ? undefined : config.steps;
+    const failure = this.trainer?.failure;
+    if (failure !== undefined) return { ...common, phase: 'failed', totalSteps, advice: [{ message: failure }] };
     if (this.isTraining) return { ...common, phase: 'training', totalSteps, advice: [] };
     const message = 'The run stopped before its end. It can go on from its last checkpoint.';
-    return { ...common, phase: 'stopped', totalSteps, advice: [{ message, command: resumeCommand(directory, config) }] };
+    return {
+      ...common,
+      phase: 'stopped',
+      totalSteps,
+      advice: [{ message, command: resumeCommand(directory, config) }],
+    };
   }
 
   /** The newest policy, as the same object for as long as there is no newer one. */
@@ -107,7 +126,7 @@ export class RunReader {
       return this.hold(`final ${stampOf(directory, FILES.final)}`, load);
     }
     trainer?.ask();
-    const snapshot = trainer?.latest();
+    const snapshot = trainer?.snapshot;
     if (snapshot) {
       const policy = { ...snapshot.policy, observation: env.observation, action: env.action };
       return this.hold(snapshot, () => ({ policy, name: `the policy of step ${formatCount(snapshot.steps)}` }));

@@ -1,9 +1,9 @@
 // The process that serves the page of `rl train --watch`. Its argument is the port, if one was given.
-import { constants, setPriority } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@rl/tensor/internal';
-import type { Greeting, Opening, Snapshot, ToServer } from './messages.js';
+import type { Greeting, Leaving, Opening, Snapshot, ToServer } from './messages.js';
 import { POLL_MS } from './protocol.js';
-import { servePage, type Site } from './server.js';
+import { servePage, type PageServer, type Site } from './server.js';
 
 /** A page that has not called for this long is closed or hidden. */
 const PAGE_GONE_MS = 3 * POLL_MS;
@@ -14,8 +14,8 @@ const tell = (message: Greeting | 'snapshot'): void => void process.send!(messag
 
 let open: (run: Opening) => void;
 const opened = new Promise<Opening>((resolve) => (open = resolve));
-let snapshot: Snapshot | undefined;
-let site: Promise<Site> | undefined;
+const trainer: { ask(): void; snapshot?: Snapshot; failure?: string } = { ask };
+let site: Promise<Site & AsyncDisposable> | undefined;
 let askedAt = -Infinity;
 
 function ask(): void {
@@ -25,13 +25,12 @@ function ask(): void {
 }
 
 /** Only the first request loads the game and what plays it, so a run that nobody looks at pays for neither. */
-async function loadSite(): Promise<Site> {
+async function loadSite(): Promise<Site & AsyncDisposable> {
   const { directory, envName, envOptions } = await opened;
   // It comes while the rest is loaded.
   ask();
   const [{ loadEnv }, { watchSite }] = await Promise.all([import('../load-env.js'), import('./site.js')]);
   const env = await loadEnv(envName, envOptions);
-  const trainer = { ask, latest: () => snapshot };
   return watchSite({ directory, env, envName, envOptions, trainer });
 }
 
@@ -43,6 +42,13 @@ function siteOnceLoaded(): Promise<Site> {
   }));
 }
 
+async function leave(server: PageServer, { tellsPage, failure }: Leaving): Promise<void> {
+  trainer.failure = failure;
+  const isWatched = performance.now() - server.askedAt < PAGE_GONE_MS;
+  if (tellsPage && isWatched) await Promise.race([server.answered('/run'), sleep(2 * POLL_MS)]);
+  await (await site)?.[Symbol.asyncDispose]();
+}
+
 // Ctrl-C reaches this process too, but it is for the run to say when the page ends.
 process.on('SIGINT', () => {});
 process.on('disconnect', () => process.exit());
@@ -50,16 +56,11 @@ try {
   const port = process.argv.length > 2 ? Number(process.argv[2]) : undefined;
   const server = await servePage(port, siteOnceLoaded);
   process.on('message', (message: ToServer) => {
-    if (message === 'leave') setTimeout(() => process.exit(), performance.now() - server.askedAt < PAGE_GONE_MS ? 2 * POLL_MS : 0);
+    if ('leave' in message) void leave(server, message.leave).finally(() => process.exit());
     else if ('open' in message) open(message.open);
-    else ({ snapshot } = message);
+    else trainer.snapshot = message.snapshot;
   });
   tell({ url: server.url });
 } catch (error) {
   tell({ mistake: messageOf(error) });
-}
-try {
-  setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
-} catch {
-  // The run has a lower priority than that already, which this process shares.
 }

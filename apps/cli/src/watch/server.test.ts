@@ -9,7 +9,11 @@ let own;
 let calls = 0;
 beforeAll(async () => {
   const echo = (given) => (calls++, given);
-  server = await servePage(0, () => ({ html: 'the page', contentPolicy: "default-src 'none'", calls: new Map([['/echo', echo]]) }));
+  server = await servePage(0, () => ({
+    html: 'the page',
+    contentPolicy: "default-src 'none'",
+    calls: new Map([['/echo', echo]]),
+  }));
   own = new URL(server.url);
 });
 afterAll(() => server[Symbol.dispose]());
@@ -17,7 +21,10 @@ afterAll(() => server[Symbol.dispose]());
 /** Unlike `fetch`, this sends the path and the headers as they are. */
 async function ask(path, headers = {}, body?) {
   const method = body === undefined ? 'GET' : 'POST';
-  const [response] = await once(request({ host: own.hostname, port: own.port, path, method, headers, agent: false }).end(body), 'response');
+  const [response] = await once(
+    request({ host: own.hostname, port: own.port, path, method, headers, agent: false }).end(body),
+    'response',
+  );
   return { status: response.statusCode, headers: response.headers, body: await text(response) };
 }
 
@@ -28,7 +35,10 @@ test('serves its page on loopback, under either name, and lets no other page fra
   expect(headers['content-security-policy']).toBe("default-src 'none'; frame-ancestors 'none'");
   expect(Object.keys(headers).filter((name) => name.startsWith('access-control'))).toEqual([]);
   const host = `localhost:${own.port}`;
-  expect(await ask('/echo', { host, origin: `http://${host}` }, '{"a":1}')).toMatchObject({ status: 200, body: '{"a":1}' });
+  expect(await ask('/echo', { host, origin: `http://${host}` }, '{"a":1}')).toMatchObject({
+    status: 200,
+    body: '{"a":1}',
+  });
 });
 
 test('answers no other host or origin', async () => {
@@ -46,12 +56,21 @@ test('answers no other host or origin', async () => {
 });
 
 test('has no address for a file', async () => {
-  const paths = ['/package.json', '/../package.json', '/%2e%2e/package.json', '/..\\package.json', '/constructor', '/echo'];
-  for (const path of paths) expect(await ask(path)).toMatchObject({ status: 404, body: 'There is nothing at this address.' });
+  const paths = [
+    '/package.json',
+    '/../package.json',
+    '/%2e%2e/package.json',
+    '/..\\package.json',
+    '/constructor',
+    '/echo',
+  ];
+  for (const path of paths)
+    expect(await ask(path)).toMatchObject({ status: 404, body: 'There is nothing at this address.' });
 });
 
 test('refuses a call that is no JSON object, or too long', async () => {
   const statuses = [];
-  for (const body of ['{', '[]', `{"a":"${'a'.repeat(66_000)}"}`]) statuses.push((await ask('/echo', { origin: own.origin }, body)).status);
+  for (const body of ['{', '[]', `{"a":"${'a'.repeat(66_000)}"}`])
+    statuses.push((await ask('/echo', { origin: own.origin }, body)).status);
   expect(statuses).toEqual([400, 400, 413]);
 });

@@ -1,4 +1,4 @@
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { createServer, type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
@@ -22,6 +22,8 @@ export interface PageServer extends Disposable {
   readonly url: string;
   /** When it last answered its own origin, by `performance.now()`. */
   readonly askedAt: number;
+  /** Waits until it has sent an answer for a path. */
+  answered(path: string): Promise<unknown>;
 }
 
 const LOOPBACK = '127.0.0.1';
@@ -82,11 +84,13 @@ async function answer(request: IncomingMessage, response: ServerResponse, site: 
 export async function servePage(port: number | undefined, site: () => Site | Promise<Site>): Promise<PageServer> {
   if (port !== undefined) checkNumber('rl', '--port', port, { min: 0, max: 65_535, integer: true });
   let askedAt = -Infinity;
+  const answers = new EventEmitter();
   const server = createServer(async (request, response) => {
     if (!isOwnOrigin(request)) return refuse(response, 403, 'This server answers only its own page.');
     askedAt = performance.now();
     try {
       await answer(request, response, await site());
+      response.on('close', () => answers.emit(request.url!));
     } catch (error) {
       refuse(response, isMistake(error) ? 400 : 500, messageOf(error));
     }
@@ -94,13 +98,16 @@ export async function servePage(port: number | undefined, site: () => Site | Pro
   const listen = (at: number): Promise<unknown> => once(server.listen(at, LOOPBACK), 'listening');
   await (port === undefined ? listen(USUAL_PORT).catch(() => listen(0)) : listen(port)).catch((cause) => {
     const problem = cause.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${messageOf(cause)})`;
-    throw new UsageError(`Port ${port ?? 0} ${problem}. Give another with --port, or --port 0 for any free one.`, { cause });
+    throw new UsageError(`Port ${port ?? 0} ${problem}. Give another with --port, or --port 0 for any free one.`, {
+      cause,
+    });
   });
   return {
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`,
     get askedAt() {
       return askedAt;
     },
+    answered: (path) => once(answers, path),
     [Symbol.dispose]: () => server.close().closeAllConnections(),
   };
 }

@@ -30,14 +30,21 @@ export interface Watched extends Opening {
 }
 
 type Handlers = {
-  [Path in keyof Calls]: (request: Record<string, unknown>) => ReturnType<Calls[Path]> | Promise<ReturnType<Calls[Path]>>;
+  [Path in keyof Calls]: (
+    request: Record<string, unknown>,
+  ) => ReturnType<Calls[Path]> | Promise<ReturnType<Calls[Path]>>;
 };
 
 const RANDOM_PLAY_MS = 20_000;
 const newSeed = (): number => randomInt(2 ** 32);
 
 /** The state of the run. Random play is measured here, unless the run has done so at its end. */
-function runCall({ env, trainer }: Watched, reader: RunReader, serverId: string, closed: AbortSignal): Handlers['/run'] {
+function runCall(
+  { env, trainer }: Watched,
+  reader: RunReader,
+  serverId: string,
+  closed: AbortSignal,
+): Handlers['/run'] {
   let measuring: Promise<unknown> | undefined;
   let measured: number | undefined;
   return ({ version: known }) => {
@@ -78,7 +85,9 @@ function gameCalls(watched: Watched, reader: RunReader, setup: Setup) {
   const calls: Omit<Handlers, '/run'> = {
     async '/steps'(request) {
       agent.refresh();
-      const id = episodes.find(request.episode) ? (request.episode as number) : await episodes.add(new Episode(agent, newSeed()));
+      const id = episodes.find(request.episode)
+        ? (request.episode as number)
+        : await episodes.add(new Episode(agent, newSeed()));
       const episode = episodes.get(id);
       const steps = await episode.stretch();
       const { stepsPerSecond, isOver: isLast } = episode;
@@ -102,7 +111,10 @@ function gameCalls(watched: Watched, reader: RunReader, setup: Setup) {
     },
     async '/act'(request) {
       const game = games.get(request.game);
-      await game.act(actionOf(env.action, setup.solo!.controls, request.options), (file ??= new PlayFile(env, watched)));
+      await game.act(
+        actionOf(env.action, setup.solo!.controls, request.options),
+        (file ??= new PlayFile(env, watched)),
+      );
       return { game: request.game as number, ...game.view() };
     },
     '/save'({ anew }) {

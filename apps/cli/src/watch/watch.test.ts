@@ -68,10 +68,15 @@ describe('exits 2 with the fix', () => {
     const other = createServer().listen(0, '127.0.0.1');
     await once(other, 'listening');
     const { port } = other.address();
-    const outcomes = [`${WALK} --out never --watch`, 'watch foreign/run --trust'].map((words) => rl(`${words} --port ${port}`));
+    const outcomes = [`${WALK} --out never --watch`, 'watch foreign/run --trust'].map((words) =>
+      rl(`${words} --port ${port}`),
+    );
     other.close();
     const stderr = `error: Port ${port} is in use. Give another with --port, or --port 0 for any free one.\n`;
-    expect(outcomes).toMatchObject([{ status: 2, stderr }, { status: 2, stderr }]);
+    expect(outcomes).toMatchObject([
+      { status: 2, stderr },
+      { status: 2, stderr },
+    ]);
     expect(existsSync(join(folder, 'never'))).toBe(false);
   });
 });

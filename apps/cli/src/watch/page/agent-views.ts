@@ -15,7 +15,11 @@ function takeOverButton(onTakeOver: TakeOver, moment: () => Moment): HTMLElement
 /** The agent's episodes, one after another. Steps are fetched as the player uses them up, so a pause stops the game. */
 export class LiveView {
   readonly element: HTMLElement;
-  private readonly player = new Player({ label: 'The agent', onEnd: () => void this.fetch(), onStep: () => this.topUp() });
+  private readonly player = new Player({
+    label: 'The agent',
+    onEnd: () => void this.fetch(),
+    onStep: () => this.topUp(),
+  });
   private readonly playedBy = el('p', { class: 'note' });
   private readonly message = new Message();
   private latest?: Stretch;
@@ -27,7 +31,15 @@ export class LiveView {
     const moment = (): Moment => (this.latest ? { episode: this.latest.episode, step: this.player.index } : {});
     const next = button('Next episode', () => void this.fetch());
     const actions = el('div', { class: 'row' }, takeOverButton(onTakeOver, moment), next);
-    this.element = el('div', { class: 'view' }, this.playedBy, this.player.element, this.message.element, actions);
+    this.element = el(
+      'div',
+      { class: 'view' },
+      this.playedBy,
+      this.player.element,
+      this.message.element,
+      actions,
+      this.player.inspector.element,
+    );
     this.player.clear('Starting the game…');
   }
 
@@ -89,7 +101,15 @@ export class ExtremesView {
     const moment = (): Moment =>
       this.extremes ? { episode: this.extremes[this.which].episode, isExtreme: true, step: this.player.index } : {};
     const actions = el('div', { class: 'row' }, takeOverButton(onTakeOver, moment), this.again);
-    this.element = el('div', { class: 'view' }, this.playedBy, this.player.element, this.message.element, actions);
+    this.element = el(
+      'div',
+      { class: 'view' },
+      this.playedBy,
+      this.player.element,
+      this.message.element,
+      actions,
+      this.player.inspector.element,
+    );
   }
 
   /** Has them played again on the next visit, if the agent is still learning. */
@@ -112,7 +132,10 @@ export class ExtremesView {
     const { replay } = extremes[this.which];
     this.again.hidden = extremes.isFinal && this.again !== document.activeElement;
     const result = `a return of ${formatNumber(replay.return)}${replay.steps.at(-1)!.ending ? '' : ' when it was cut short'}`;
-    setText(this.playedBy, `The ${this.which} of ${formatCount(episodes)} episodes, with ${result}. Played by ${playedBy}.`);
+    setText(
+      this.playedBy,
+      `The ${this.which} of ${formatCount(episodes)} episodes, with ${result}. Played by ${playedBy}.`,
+    );
     this.player.show(replay, { paused: Boolean(this.element.hidden) });
   }
 

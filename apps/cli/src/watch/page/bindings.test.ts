@@ -8,11 +8,17 @@ const takes = (state, count) => Array.from({ length: count }, () => state.take()
 test('each number of an action is a control with keys of its own', () => {
   const action = composite({ steer: bounded({ shape: [1], low: -2, high: 4 }), fire: binary({ shape: [1] }) });
   const setup = soloSetup({ action });
-  const values = Object.fromEntries(setup.controls.map(({ name, options }) => [name, options.map(({ value }) => value)]));
+  const values = Object.fromEntries(
+    setup.controls.map(({ name, options }) => [name, options.map(({ value }) => value)]),
+  );
   expect(values).toEqual({ steer: [-2, 1, 4], fire: [0, 1] });
   const keys = usualBindings(setup).flatMap((binding) => binding.keys.filter(Boolean));
   expect(new Set(keys).size).toBe(3);
-  const { steer, fire } = actionOf(action, setup.controls, setup.controls.map(({ options }) => options.length - 1));
+  const { steer, fire } = actionOf(
+    action,
+    setup.controls,
+    setup.controls.map(({ options }) => options.length - 1),
+  );
   expect([...steer.data, ...fire.data]).toEqual([4, 1]);
   for (const wrong of [[0], [0, 3], [0, 'length'], [-1, 0], undefined])
     expect(() => actionOf(action, setup.controls, wrong)).toThrow('one option for each control');

@@ -21,7 +21,11 @@ const USUAL: Readonly<Record<number, Binding>> = {
   6: { keys: ['', LEFT, UP, RIGHT, DOWN, 'Space'], rest: 0 },
 };
 /** For the lowest and the highest value of each of several controls. */
-const PAIRS = [[LEFT, RIGHT], [DOWN, UP], ...['AD', 'SW', 'JL', 'KI', 'ZX', 'CV'].map((pair) => [...pair].map((letter) => `Key${letter}`))];
+const PAIRS = [
+  [LEFT, RIGHT],
+  [DOWN, UP],
+  ...['AD', 'SW', 'JL', 'KI', 'ZX', 'CV'].map((pair) => [...pair].map((letter) => `Key${letter}`)),
+];
 const DIGITS = 10;
 
 function ofOnlyControl({ options }: Control, isTurnBased: boolean): Binding {

@@ -57,7 +57,8 @@ export class Keypad {
       }
     };
     area.addEventListener('keydown', (event) => {
-      if (!event.ctrlKey && !event.metaKey && !event.altKey) forKey(event, (state, option) => this.press(state, option));
+      if (!event.ctrlKey && !event.metaKey && !event.altKey)
+        forKey(event, (state, option) => this.press(state, option));
     });
     area.addEventListener('keyup', (event) => forKey(event, (state, option) => state.release(option)));
   }
@@ -98,7 +99,12 @@ export class Keypad {
     });
     this.optionButtons.push(buttons);
     const title = name || 'Action';
-    return el('div', { class: 'row keys', role: 'group', 'aria-label': title }, el('span', { class: 'note' }, title), ...buttons);
+    return el(
+      'div',
+      { class: 'row keys', role: 'group', 'aria-label': title },
+      el('span', { class: 'note' }, title),
+      ...buttons,
+    );
   }
 
   private settingsRow({ name, options }: Control, binding: Binding): HTMLElement {
@@ -119,7 +125,11 @@ export class Keypad {
       ...options.map(({ label }, option): [Rest, string] => [option, `${title} ${label}`]),
     ];
     const chosen = rests.findIndex(([rest]) => rest === binding.rest);
-    const { element, select } = selectField(`${name ? `${name} with` : 'With'} no key down`, rests.map(([, label]) => label), chosen);
+    const { element, select } = selectField(
+      `${name ? `${name} with` : 'With'} no key down`,
+      rests.map(([, label]) => label),
+      chosen,
+    );
     select.addEventListener('change', () => {
       [binding.rest] = rests[select.selectedIndex];
       this.keep();
@@ -128,7 +138,10 @@ export class Keypad {
   }
 
   private bind(binding: Binding, option: number, code: string): void {
-    for (const { binding: { keys } } of this.states) if (keys.includes(code)) keys[keys.indexOf(code)] = '';
+    for (const {
+      binding: { keys },
+    } of this.states)
+      if (keys.includes(code)) keys[keys.indexOf(code)] = '';
     binding.keys[option] = code;
     this.relabel();
     this.keep();

@@ -1,11 +1,10 @@
 import { button, el, Message, setText, Stage } from '@rl/viewer';
 import type { MatchSetup, MatchView as View } from '../protocol.js';
 import { call, reason } from './client.js';
-import { markUnavailable, selectField } from './fields.js';
+import { selectField } from './fields.js';
+import { MovePad } from './move-pad.js';
 
 const SEATS = ['First', 'Second', 'Third', 'Fourth'];
-/** Of more moves than this, only the legal ones are shown, unless they lie as on a board. */
-const MOST_SHOWN_MOVES = 24;
 
 /** A game against the bot. */
 export class MatchView {
@@ -17,29 +16,40 @@ export class MatchView {
   private readonly message = new Message();
   private readonly level: HTMLSelectElement;
   private readonly seat: HTMLSelectElement;
-  private readonly moves: HTMLElement[];
+  private readonly pad: MovePad;
   private view?: View;
   private isWaiting = false;
 
-  constructor(private readonly setup: MatchSetup) {
-    const { levels, players, moves, columns } = setup;
+  constructor(setup: MatchSetup) {
+    const { levels, players } = setup;
     const level = selectField('Level', levels, levels.length - 1);
     const seat = selectField('You move', SEATS.slice(0, players));
     this.level = level.select;
     this.seat = seat.select;
-    this.moves = moves.map(({ label, value }) => button(label, () => this.choose(value)));
-    const pad = el('div', { class: columns ? 'moves' : 'row', role: 'group', 'aria-label': 'Your move' }, ...this.moves);
-    if (columns) pad.style.setProperty('--columns', String(columns));
-    const actions = el(
+    this.pad = new MovePad(setup, this.stage, (move) => this.choose(move));
+    const help = el(
       'div',
-      { class: 'row fields' },
+      { class: 'row' },
       button('Hint', () => this.choose('hint')),
       button('Undo', () => this.choose('undo')),
+    );
+    const anew = el(
+      'div',
+      { class: 'row fields' },
       level.element,
       seat.element,
       button('New game', () => this.begin(), 'primary'),
     );
-    this.element = el('div', { class: 'view' }, this.playedBy, this.stage.element, pad, this.message.element, actions, this.details);
+    const actions = el('div', { class: 'row fields apart' }, help, anew);
+    this.element = el(
+      'div',
+      { class: 'view match' },
+      this.playedBy,
+      this.pad.element,
+      this.message.element,
+      actions,
+      this.details,
+    );
     this.stage.showNote('Starting the game…');
   }
 
@@ -73,19 +83,15 @@ export class MatchView {
     }
   }
 
-  private show({ playedBy, picture, text, legal, news }: View): void {
-    const { moves, columns } = this.setup;
+  private show(view: View): void {
+    const { playedBy, picture, text, legal, news } = view;
     setText(this.playedBy, `You play against ${playedBy}.`);
     this.stage.element.hidden = !picture;
     this.stage.show(picture, 'The position, which is also given as text');
-    this.details.open ||= !picture;
-    if (!picture && this.details.previousElementSibling !== this.stage.element) this.stage.element.after(this.details);
+    this.details.hidden = !picture;
+    if (!picture && this.text.parentElement === this.details) this.stage.element.after(this.text);
     setText(this.text, text);
-    this.moves.forEach((element, place) => {
-      const isLegal = legal.includes(moves[place].value);
-      markUnavailable(element, !isLegal);
-      element.hidden = !isLegal && !columns && moves.length > MOST_SHOWN_MOVES && element !== document.activeElement;
-    });
+    this.pad.show(view);
     this.message.show([...news, ...(legal.length > 0 ? ['Your move.'] : [])].join(' '));
   }
 }

@@ -2,7 +2,12 @@ import { Advice, card, Curves, el, Facts, formatCount, formatNumber, Message, se
 import { POLL_MS, type RunState, type Setup } from '../protocol.js';
 import { call, reason, Unreachable } from './client.js';
 
-const PHASES = { training: 'Training', stopped: 'Stopped', finished: 'Finished' };
+const PHASES = {
+  training: ['Training', 'plain'],
+  stopped: ['Stopped', 'warning'],
+  failed: ['Failed', 'bad'],
+  finished: ['Finished', 'good'],
+} as const;
 
 /** What the page tells of the run: its progress, curves and advice. */
 export class RunPanel {
@@ -13,7 +18,12 @@ export class RunPanel {
   private readonly score = el('p');
   private readonly advice = new Advice();
   private readonly choices = new Advice();
-  private readonly reasons = el('details', { hidden: true }, el('summary', {}, 'Why these settings'), this.choices.element);
+  private readonly reasons = el(
+    'details',
+    { hidden: true },
+    el('summary', {}, 'Why these settings'),
+    this.choices.element,
+  );
   private version?: string;
   private state?: RunState;
 
@@ -43,10 +53,13 @@ export class RunPanel {
       this.version = version;
       if (state) this.show((this.state = state));
       const { phase, algorithm } = this.state!;
-      this.status.show(`${PHASES[phase]}: ${algorithm}, in ${this.setup.directory}`, phase === 'stopped' ? 'warning' : 'plain');
+      const [word, tone] = PHASES[phase];
+      this.status.show(`${word} · ${algorithm} · ${this.setup.directory}`, tone);
     } catch (error) {
       if (!(error instanceof Unreachable)) return this.status.show(reason(error), 'bad');
-      this.status.show(`${reason(error)} Start it again with: ${this.setup.command}`, 'warning');
+      const phase = this.state?.phase;
+      const ending = phase === 'finished' || phase === 'failed' ? `The run has ${phase}. ` : '';
+      this.status.show(`${ending}${reason(error)} Start it again with: ${this.setup.command}`, 'warning');
     }
   }
 
@@ -56,16 +69,16 @@ export class RunPanel {
       typeof value === 'number' ? format(value) : undefined;
     this.facts.show({
       Steps: formatCount(last?.steps ?? 0),
-      Return: figure(last?.recentReturn, formatNumber),
+      Episodes: figure(last?.episodes, formatCount),
+      Return: last?.rating === undefined ? figure(last?.recentReturn, formatNumber) : undefined,
       Rating: figure(last?.rating, formatCount),
-      'Random play': last && 'rating' in last ? undefined : figure(randomReturn, formatNumber),
       Seconds: figure(last?.seconds, formatCount),
     });
     this.curves.show({ rows, totalSteps, randomReturn });
     this.cards.metrics.hidden = last?.updates === undefined;
     setText(this.score, score ?? '');
     this.score.hidden = score === undefined;
-    this.advice.show(advice, phase === 'finished' ? 'The run found nothing to mend.' : 'The run gives its advice when it ends.');
+    this.advice.show(advice, 'The run gives its advice when it ends.');
     this.choices.show(choices.map((message) => ({ message })));
     this.reasons.hidden = choices.length === 0;
   }

@@ -39,7 +39,15 @@ export class SoloView {
     const again = button('New episode', () => void this.enter({}));
     const anew = button('Begin a new dataset', () => void this.save({ anew: true }));
     const actions = el('div', { class: 'row fields' }, again, anew, this.speed.element);
-    this.element = el('div', { class: 'view' }, this.area, this.message.element, actions, this.keypad.settings, this.dataset.element);
+    this.element = el(
+      'div',
+      { class: 'view' },
+      this.area,
+      this.message.element,
+      actions,
+      this.keypad.settings,
+      this.dataset.element,
+    );
     this.dataset.show([], 'What you play is saved as a dataset in the folder of the run.');
   }
 
@@ -69,7 +77,8 @@ export class SoloView {
     this.stage.show(view.picture, `The game at step ${formatCount(view.step)}`);
     setText(this.position, `Step ${formatCount(view.step)} · Return ${formatNumber(view.return)}`);
     this.keypad.showLegal(view.legal);
-    if (view.isOver) this.message.show(`The episode is over, with a return of ${formatNumber(view.return)}. Enter begins another.`);
+    if (view.isOver)
+      this.message.show(`The episode is over, with a return of ${formatNumber(view.return)}. Enter begins another.`);
   }
 
   private pause(): void {
@@ -85,7 +94,7 @@ export class SoloView {
     if (this.isStepping) return;
     this.isStepping = true;
     try {
-      for (let due = performance.now(); this.isRunning && (await this.step()); ) {
+      for (let due = performance.now(); this.isRunning && (await this.step());) {
         if (this.keypad.isStepwise) continue;
         const stepMs = 1000 / (this.view.stepsPerSecond * Object.values(SPEEDS)[this.speed.select.selectedIndex]);
         due = Math.max(due + stepMs, performance.now());

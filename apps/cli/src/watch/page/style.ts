@@ -46,6 +46,56 @@ export const PAGE_STYLE = `
     padding: 0;
   }
 
+  .match .stage {
+    container-type: size;
+  }
+
+  /* The picture is fitted into the middle of the stage, and is dark in either theme. */
+  .stage .moves {
+    --unit: min(100cqw / var(--picture-width), 100cqh / var(--picture-height));
+    position: absolute;
+    top: calc(50% + (var(--y) - var(--picture-height) / 2) * var(--unit));
+    left: calc(50% + (var(--x) - var(--picture-width) / 2) * var(--unit));
+    grid-auto-rows: minmax(0, 1fr);
+    grid-template-columns: repeat(var(--columns), minmax(0, 1fr));
+    gap: 0;
+    width: calc(var(--width) * var(--unit));
+    height: calc(var(--height) * var(--unit));
+    padding: 0;
+    overflow: visible;
+  }
+
+  .stage .moves button {
+    display: grid;
+    min-height: 0;
+    padding-top: 2px;
+    overflow: hidden;
+    border-color: transparent;
+    border-radius: 3px;
+    background: none;
+    color: #b4c0dc;
+    font-size: min(0.8rem, 0.4 * var(--width) / var(--columns) * var(--unit));
+    place-content: start center;
+  }
+
+  .stage .moves button:hover {
+    background: #ffffff24;
+  }
+
+  .stage .moves button:focus-visible {
+    outline-color: white;
+    outline-offset: -3px;
+  }
+
+  .stage .moves [aria-disabled='true'] {
+    background: none !important;
+    color: transparent;
+  }
+
+  .apart {
+    justify-content: space-between;
+  }
+
   pre.board {
     overflow-x: auto;
     white-space: pre;
