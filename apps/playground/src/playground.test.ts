@@ -145,7 +145,7 @@ inChromium('in Chromium', (visit) => {
     expect([await codeIn(other), complaints]).toEqual([typed, []]);
   });
 
-  test("a task has its own first algorithm, and code that is pasted over it has not", async () => {
+  test('a task has its own first algorithm, and code that is pasted over it has not', async () => {
     const { page } = await open(`#code=${await packCode('// A draft')}`, STILL);
     await page.getByText('// A draft').waitFor();
     await field(page, 'Game').selectOption('Tag-v0');

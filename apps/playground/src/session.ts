@@ -192,9 +192,10 @@ export class Session {
     };
   }
 
-  private announce({ plan }: Run): void {
+  private announce({ plan, settings }: Run): void {
     const workers = plan?.workers ? ` on ${formatCount(plan.workers)} workers` : '';
-    this.parts.controls.status.show(plan ? `Training with ${plan.algorithm}${workers}.` : 'Starting the run…');
+    const hint = settings.steps === undefined ? ' You can stop at any time, and keep the bot.' : '';
+    this.parts.controls.status.show(plan ? `Training with ${plan.algorithm}${workers}.${hint}` : 'Starting the run…');
   }
 
   /** The run is stored before the page says that it has ended, so a reload after that finds it. */
@@ -204,6 +205,7 @@ export class Session {
     this.enter('idle');
     this.showList();
     if (run !== this.shown) return;
+    if (run.latest === undefined) return this.showGame(run.game.title);
     this.view.show(run, false);
     this.playback.catchUp(true);
   }

@@ -98,6 +98,10 @@ export const STYLE = css`
     flex: 10 1 20rem;
     align-content: center;
     min-height: 2.75rem;
+  }
+
+  .card > .message,
+  #status {
     font-size: 0.9rem;
   }
 
@@ -114,7 +118,7 @@ export const STYLE = css`
     margin-top: 0.6rem;
   }
 
-  @media (hover: none) {
+  @media (hover: none), (max-width: 36rem) {
     #editor-keys {
       display: none;
     }

@@ -3,7 +3,7 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { javascript } from '@codemirror/lang-javascript';
 import { bracketMatching, foldGutter, foldKeymap, indentOnInput } from '@codemirror/language';
 import { lintKeymap } from '@codemirror/lint';
-import { searchKeymap } from '@codemirror/search';
+import { search, searchKeymap } from '@codemirror/search';
 import { EditorState, type Extension } from '@codemirror/state';
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from '@codemirror/view';
 import { el, setText } from '@rl/viewer';
@@ -57,7 +57,7 @@ export class Editor {
     this.extensions = [
       [lineNumbers(), foldGutter(), regions, highlightActiveLine(), highlightSpecialChars(), EditorView.lineWrapping],
       [javascript({ typescript: true }), history(), indentOnInput(), bracketMatching(), closeBrackets()],
-      [language.extension, failures, theme],
+      [language.extension, search({ top: true }), failures, theme],
       keymap.of([
         { key: 'Tab', run: acceptCompletion },
         { key: 'Mod-Enter', run: train },

@@ -62,7 +62,8 @@ export class RunView {
   show(run: Run, isActive: boolean): void {
     const { rows, progress, randomReturn, game, plan, result } = run;
     setText(this.title, runTitle(run));
-    const totalSteps = isActive ? progress?.totalSteps : undefined;
+    // A run that chooses its own length mostly ends long before its limit, so its axis grows with it.
+    const totalSteps = isActive && run.settings.steps !== undefined ? progress?.totalSteps : undefined;
     this.curves.show({ rows, totalSteps, randomReturn, goodReturn: game.goodReturn });
     this.showProgress(run);
     setText(this.verdict, result ? verdict(result) : 'A run is tested, and gives its advice, when it reaches its end.');
