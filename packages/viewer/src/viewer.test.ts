@@ -64,8 +64,7 @@ inChromium('the components, in Chromium', (open) => {
       'cells 3 × 1 × 2, channel 1246',
     ]);
 
-    await page.locator('.stage canvas').click();
-    expect(await page.evaluate(() => globalThis.gallery.events)).toEqual(['end', 'pick 15 10']);
+    expect(await page.evaluate(() => globalThis.gallery.events)).toEqual(['end']);
     expect([await accessibilityFaults(page), complaints]).toEqual([[], []]);
   });
 

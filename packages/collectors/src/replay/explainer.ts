@@ -38,9 +38,11 @@ function seatsOf({ agents, action }: EnvDefinition): Seat[] {
 function rowAt(tree: unknown, path: Path, { index, count }: Seat): number[] | undefined {
   const array = entryAt(tree, path);
   if (array === undefined) return undefined;
-  const values = Array.from(flatValues(array));
+  const values = flatValues(array);
   const size = values.length / count;
-  return values.slice(index * size, (index + 1) * size);
+  const row: number[] = [];
+  for (let i = index * size; i < (index + 1) * size; i++) row.push(values[i]);
+  return row;
 }
 
 function ownAction(action: unknown, seat: Seat): unknown {
@@ -48,8 +50,11 @@ function ownAction(action: unknown, seat: Seat): unknown {
   return seat.action.kind === 'composite' ? treeFrom(rows) : rows[0][1];
 }
 
-const withoutUndefined = <T extends object>(entries: T): T =>
-  Object.fromEntries(Object.entries(entries).filter(([, entry]) => entry !== undefined)) as T;
+function withoutUndefined<T extends object>(entries: T): T {
+  const known = {} as T;
+  for (const key in entries) if (entries[key] !== undefined) known[key] = entries[key];
+  return known;
+}
 
 /** Each discrete element of an action with its share of the probabilities, and then the floats. */
 function partsOf(
@@ -104,15 +109,12 @@ export function explainer(env: EnvDefinition, { predictions }: { readonly predic
   const seats = seatsOf(env);
   // Only the log-probability reads the action, and that is not shown.
   const noAction = env.action.zeros([1]);
+  let predicted: Fields | undefined;
   const close = (): void => loaded?.close();
   return {
     decisions({ observation, isFirst, recurrentState }, action) {
-      const predicted = loaded?.run({
-        observation,
-        isFirst,
-        action: noAction,
-        ...(recurrentState && { recurrentState }),
-      });
+      const input = { observation, isFirst, action: noAction, ...(recurrentState && { recurrentState }) };
+      predicted = loaded?.run(input, predicted);
       const isPresent = (seat: Seat): boolean =>
         isNdArray(observation) || rowAt(observation, [KEYS.agentPresent, ...seat.root], seat)?.[0] !== 0;
       return seats.filter(isPresent).map((seat) => decisionOf(seat, observation, action, predicted));

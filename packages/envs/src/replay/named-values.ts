@@ -38,7 +38,9 @@ export function namedValues(spec: Spec, value: unknown): NamedValues[] {
     .map(([path, { shape }]) => {
       const all = flatValues(entryAt(value, path));
       const values: number[] = [];
-      for (let i = 0; i < Math.min(all.length, REPLAY_LIMITS.values); i++) values.push(plainNumber(all[i]));
+      // A corner of a screen's pixels would tell nothing, and fill the replay.
+      const count = all.length > 4 * REPLAY_LIMITS.values ? 0 : Math.min(all.length, REPLAY_LIMITS.values);
+      for (let i = 0; i < count; i++) values.push(plainNumber(all[i]));
       return { name: nameOf(path), shape, values };
     });
 }

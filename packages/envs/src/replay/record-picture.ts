@@ -71,8 +71,8 @@ class RecordingContext {
     this.settings = this.saved.pop() ?? this.settings;
   }
 
-  roundRect(...values: (number | number[])[]): void {
-    this.add('roundRect', values.flat());
+  roundRect(x: number, y: number, width: number, height: number, radii?: number | number[]): void {
+    this.add('roundRect', Array.isArray(radii) ? [x, y, width, height, ...radii] : [x, y, width, height, radii]);
   }
 
   setLineDash(lengths: readonly number[]): void {

@@ -15,7 +15,7 @@ export interface NamedValues {
   /** Its keys, joined by dots. It is empty if the spec is a single array. */
   readonly name: string;
   readonly shape: readonly number[];
-  /** In row-major order, to six digits. A large array has only its first ones, so fewer than its shape says. */
+  /** In row-major order, to six digits. A large array has only its first ones, and one of over 4,096 has none. */
   readonly values: readonly number[];
 }
 

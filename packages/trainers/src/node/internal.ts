@@ -5,7 +5,6 @@ export { ENDINGS } from '../run/summary.js';
 export { randomReturns } from '../run/trials.js';
 export { upgradeConfig } from '../run/upgrade.js';
 export { holdsLog, readRows } from './logs/log-files.js';
-export { adviceOf } from './logs/report.js';
 export { csvCell, type Row } from './logs/row.js';
 export { holdsResult, holdsRun, readManifest } from './run-files.js';
 export { checkpointBytes, holdsCheckpoint, replaceRun } from './run-folder.js';

@@ -16,7 +16,9 @@ export interface RunReplay {
 }
 
 /** The limits of one replay. */
-const LIMITS = { maxSteps: 1000, maxSize: 6e6, maxSeconds: 1 };
+const LIMITS = { maxSteps: 1000, maxSeconds: 1 };
+/** A replay costs about 60 ms for each million of its size, so a short run has smaller ones. */
+const SIZE = { least: 1e6, perSecond: 2e5, most: 8e6 };
 /** The time for all that is recorded at once, after which an environment that does not answer is given up. */
 const MOST_MS = 8000;
 /** After recording at a checkpoint, the run trains so many times as long before it records again. */
@@ -37,6 +39,7 @@ export class Replays {
   /** A moment keeps its policy until that has played. */
   private moments: { readonly steps: number; policy?: TrainedPolicy }[] = [];
   private latestSteps = 0;
+  private trainSeconds = 0;
   /** By `performance.now()`. */
   private nextGlanceAt = 0;
 
@@ -66,6 +69,7 @@ export class Replays {
   /** At each log entry. */
   see({ steps, totalSteps, seconds }: Progress): void {
     const { config, latestSteps } = this;
+    this.trainSeconds = seconds;
     const isOpen = needsClock(config) || config.stopAtReturn !== undefined;
     const hasDoubled = isOpen && steps >= 2 * latestSteps && seconds >= DOUBLING_FROM_SECONDS;
     // An expected end moves, so a copy from just before its half is as good.
@@ -89,12 +93,13 @@ export class Replays {
     const timeUp = new AbortController();
     const timer = setTimeout(() => timeUp.abort(), MOST_MS);
     const either = signal ? AbortSignal.any([signal, timeUp.signal]) : timeUp.signal;
+    const maxSize = Math.min(Math.max(SIZE.perSecond * this.trainSeconds, SIZE.least), SIZE.most);
     const recorded: RunReplay[] = [];
     // The present comes first, since it matters most.
     for (const moment of [this.moments.at(-1), ...due]) {
       if (!moment?.policy || either.aborted) continue;
       const rng = new Rng(this.config.seed).split('replays');
-      const options = { env: this.env, policy: moment.policy, rng, ...LIMITS, signal: either };
+      const options = { env: this.env, policy: moment.policy, rng, ...LIMITS, maxSize, signal: either };
       moment.policy = undefined;
       // A fault of the environment is for the training to report, if it meets it.
       const replay = await recordReplay(options).catch(() => undefined);

@@ -59,10 +59,9 @@ export function observationTables(observation: readonly NamedValues[]): HTMLElem
     left -= values.length;
     if (values.length > 0) parts.push(...arrayTables(array, values));
     if (values.length === size) continue;
-    const counts = `${formatCount(values.length)} of ${formatCount(size)}`;
-    parts.push(
-      el('p', { class: 'note' }, `The first ${counts} numbers of ${array.name || 'the observation'} are shown.`),
-    );
+    const shown =
+      values.length === 0 ? 'too many to show' : `of which these are the first ${formatCount(values.length)}`;
+    parts.push(el('p', { class: 'note' }, `${array.name || 'It'} has ${formatCount(size)} numbers, ${shown}.`));
   }
   return parts;
 }

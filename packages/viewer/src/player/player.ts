@@ -9,6 +9,9 @@ import { Transport } from './transport.js';
 const LAST_PICTURE_MS = 700;
 /** A playback that is further behind, as after its tab was hidden, does not hurry to catch up. */
 const MOST_LAG_MS = 100;
+const FRAME_MS = 16;
+/** A new speed takes effect within this time. */
+const MOST_SLEEP_MS = 250;
 
 /** What a {@link Player} is made with. */
 export interface PlayerOptions {
@@ -49,6 +52,7 @@ export class Player {
   private playing: boolean;
   /** When the shown moment began. */
   private shownAt = 0;
+  private timer?: ReturnType<typeof setTimeout>;
   private request?: number;
 
   constructor(private readonly options: PlayerOptions = {}) {
@@ -158,8 +162,12 @@ export class Player {
     this.wake();
   }
 
-  private wake(): void {
-    if (this.playing && this.length > 0) this.request ??= requestAnimationFrame(() => this.tick());
+  /** A slow game sleeps between its steps. The animation frame then keeps a hidden tab from playing. */
+  private wake(afterMs = 0): void {
+    clearTimeout(this.timer);
+    if (!this.playing || this.length === 0) return;
+    if (afterMs > 0) this.timer = setTimeout(() => this.wake(), afterMs);
+    else this.request ??= requestAnimationFrame(() => this.tick());
   }
 
   private tick(): void {
@@ -169,7 +177,8 @@ export class Player {
     const stepMs = 1000 / (this.stepsPerSecond * this.transport.speed);
     const ahead = this.length - 1 - this.shown;
     if (ahead === 0 && this.isGrowing) return;
-    if (now - this.shownAt < (ahead === 0 ? Math.max(LAST_PICTURE_MS, stepMs) : stepMs)) return this.wake();
+    const leftMs = this.shownAt + (ahead === 0 ? Math.max(LAST_PICTURE_MS, stepMs) : stepMs) - now;
+    if (leftMs > 0) return this.wake(Math.min(leftMs - FRAME_MS, MOST_SLEEP_MS));
     if (ahead === 0) return this.options.onEnd ? this.options.onEnd() : this.seek(0);
     this.shownAt = Math.max(this.shownAt, now - stepMs - MOST_LAG_MS);
     const count = Math.min(ahead, Math.max(1, Math.floor((now - this.shownAt) / stepMs)));

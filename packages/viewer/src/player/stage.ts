@@ -9,18 +9,10 @@ export class Stage {
   private readonly canvas = el('canvas', { role: 'img', hidden: true });
   private readonly note = el('p', { class: 'note' });
   readonly element: HTMLElement = el('div', { class: 'stage' }, this.canvas, this.note);
-  /** Hears of a click on the picture, in the picture's units. */
-  onPick?: (x: number, y: number) => void;
   private picture?: Picture;
 
   constructor() {
     new ResizeObserver(() => this.paint()).observe(this.element);
-    this.canvas.addEventListener('click', ({ clientX, clientY }) => {
-      const { left, top, width, height } = this.canvas.getBoundingClientRect();
-      const { picture } = this;
-      if (picture === undefined) return;
-      this.onPick?.(((clientX - left) / width) * picture.width, ((clientY - top) / height) * picture.height);
-    });
   }
 
   /** `description` stands for the picture to someone who cannot see it. Without a picture, it is shown as a note. */

@@ -9,8 +9,11 @@ export interface ShortReplay extends Omit<Replay, 'steps'> {
   })[];
 }
 
-const isSame = (a: PictureCall, b: PictureCall | undefined): boolean =>
-  a.length === b?.length && a.every((value, i) => value === b[i]);
+function isSame(a: PictureCall, b: PictureCall | undefined): boolean {
+  if (a.length !== b?.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
 
 export function withoutRepeats(replay: Replay): ShortReplay {
   const steps = replay.steps.map((step, i) => {

@@ -64,7 +64,6 @@ choice.show(
   'Live',
 );
 player.show(episode(20), { caption: `The policy of ${name}, after 1,000,000 steps` });
-player.stage.onPick = (x, y) => events.push(`pick ${Math.round(x / 10)} ${Math.round(y / 10)}`);
 curves.show({ rows, totalSteps: 100_000, randomReturn: -100, goodReturn: 475 });
 facts.show({ Steps: '10,000,000', 'Steps per second': '1,250,000', Time: '12:30' });
 message.show(`${name} is trained.`, 'good');

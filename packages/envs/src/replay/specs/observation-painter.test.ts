@@ -66,12 +66,12 @@ test('a list has a point for each row that is not padding, past a column of flag
   const observation = bounded({ shape: [3, 3], low: 0, high: 10, layout: 'list' });
   const picture = observationPainter({ observation }).picture([1, 0, 10, 0, 0, 0, 1, 5, 5]);
   expect(named(picture, 'arc').map((call) => call.slice(0, 2))).toEqual([
-    [126, 374],
+    [128, 372],
     [300, 200],
   ]);
 });
 
-test("numbers are bars with their keys, and a mask is none of them", () => {
+test('numbers are bars with their keys, and a mask is none of them', () => {
   const observation = composite({
     fuel: bounded({ shape: [1], low: 0, high: 8 }),
     speed: unbounded({ shape: [2] }),
@@ -86,14 +86,29 @@ test("numbers are bars with their keys, and a mask is none of them", () => {
 test('each of many agents is shown what it sees', () => {
   const own = unbounded({ shape: [1] });
   const env = { observation: composite({ ants: stacked(own, 2) }), agents: { ants: { count: 2, observation: own } } };
-  expect(texts(observationPainter(env).picture({ ants: [7, 9] }))).toEqual(['ants 0', '[0]', '7', 'ants 1', '[0]', '9']);
+  expect(texts(observationPainter(env).picture({ ants: [7, 9] }))).toEqual([
+    'ants 0',
+    '[0]',
+    '7',
+    'ants 1',
+    '[0]',
+    '9',
+  ]);
 });
 
 const many = (count, spec) => composite(Object.fromEntries(Array.from({ length: count }, (_, i) => [`k${i}`, spec])));
-const LARGE = [bytes([210, 160, 3]), unbounded({ shape: [5000] }), many(9, unbounded({ shape: [48, 48] })), many(99, codes([]))];
+const LARGE = [
+  bytes([210, 160, 3]),
+  unbounded({ shape: [5000] }),
+  many(9, unbounded({ shape: [48, 48] })),
+  many(99, codes([])),
+];
 
 test('whatever the specs, a step is within the limits', () => {
-  for (const env of [...BUILT_IN_ENVS.map(({ id }) => builtInEnv(id)), ...LARGE.map((observation) => ({ observation }))]) {
+  for (const env of [
+    ...BUILT_IN_ENVS.map(({ id }) => builtInEnv(id)),
+    ...LARGE.map((observation) => ({ observation })),
+  ]) {
     const seen = env.observation.sample(new Rng(0), [1]);
     const picture = observationPainter(env).picture(seen);
     const step = { step: 0, return: 0, picture, observation: namedValues(env.observation, seen), decisions: [] };

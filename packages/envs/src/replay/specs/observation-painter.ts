@@ -29,7 +29,9 @@ interface Part {
 
 const MOST_PARTS = 6;
 const MARGIN = 16;
-const TITLE = { size: 15, height: 24 };
+const TITLE = { size: 19, height: 28 };
+/** The width of the numbers that stand beside one board, image or list. */
+const SIDEBAR = 190;
 /** What the rest of the step's view shows better, or not at all. */
 const FLAGS: readonly string[] = [KEYS.actionMask, KEYS.agentPresent];
 /** Boards that are read cell by cell cost the most calls, and this many cells keep a picture within its limit. */
@@ -73,8 +75,14 @@ function withinLimits(parts: readonly Part[]): Part[] {
   return parts.filter(fits).slice(0, MOST_PARTS);
 }
 
-/** Equal areas in one or two rows. */
-function areaAt(i: number, count: number): Area {
+/** Equal areas in one or two rows, unless some numbers only go with one larger part. */
+function areaAt(i: number, parts: readonly Part[]): Area {
+  const count = parts.length;
+  if (count === 2 && parts[0].reading.kind !== 'numbers' && parts[1].reading.kind === 'numbers') {
+    const split = PICTURE.width - MARGIN - SIDEBAR;
+    const across = i === 0 ? { x: MARGIN, width: split - 2 * MARGIN } : { x: split, width: SIDEBAR };
+    return { ...across, y: MARGIN, height: PICTURE.height - 2 * MARGIN };
+  }
   const rows = count > 2 ? 2 : 1;
   const columns = Math.ceil(count / rows);
   const width = (PICTURE.width - MARGIN) / columns;
@@ -99,8 +107,8 @@ export function observationPainter(env: Specs): ObservationPainter {
     return boardPanel(sources[0], grid, area);
   };
   const panels = parts.map((part, i): Panel<Source> => {
-    const area = areaAt(i, parts.length);
-    if (!part.title) return panelIn(part, area);
+    const area = areaAt(i, parts);
+    if (!part.title || parts.length === 1) return panelIn(part, area);
     const panel = panelIn(part, { ...area, y: area.y + TITLE.height, height: area.height - TITLE.height });
     const place = { x: area.x + area.width / 2, y: area.y + TITLE.size / 2, width: area.width };
     return (sketch, read) => {

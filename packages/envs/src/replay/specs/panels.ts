@@ -9,6 +9,8 @@ const MOST_POINTS = 256;
 const MOST_BARS = 256;
 /** The least size of a cell, and height of a bar, that has room for a text. */
 const LEAST_LABELLED = { cell: 24, bar: 15 };
+/** In less than this width, a bar that has this height to itself goes under its name and value. */
+const STACKED = { width: 300, height: 44 };
 
 /** The channel that a cell shows: of those that are set there, the one that is set in the fewest cells. */
 function rarestFirst({ rows, columns, channels, index }: Grid, values: ArrayLike<number>): number[] {
@@ -113,7 +115,7 @@ export function listPanel(source: Source, given: Area): Panel<Source> {
     startsWithFlag &&= rows.every(({ row }) => row[0] === 0 || row[0] === 1);
     for (const { row } of rows) extents.forEach((extent, feature) => extent.see(row[feature]));
     const first = startsWithFlag ? 1 : 0;
-    const radius = Math.min(10, area.width / 24);
+    const radius = Math.min(12, area.width / 24);
     const along = (axis: number, value: number): number =>
       radius + (area.width - 2 * radius) * extents[first + axis].share(value);
     sketch.box(COLORS.scenery, area);
@@ -123,7 +125,8 @@ export function listPanel(source: Source, given: Area): Panel<Source> {
     for (const { slot, row } of rows) {
       const point = { x: area.x + along(0, row[first]), y: area.y + along(1, row[first + 1]) };
       sketch.disc(COLORS.object, point.x, point.y, radius);
-      if (radius >= 8) sketch.text(String(slot), { ...point, width: 2 * radius }, 11, 'center', COLORS.ground);
+      if (radius >= 8)
+        sketch.text(String(slot), { ...point, width: 2 * radius }, 1.15 * radius, 'center', COLORS.ground);
     }
   };
 }
@@ -140,12 +143,15 @@ export function barsPanel(sources: readonly Source[], { x, y, width, height }: A
       })),
     )
     .slice(0, MOST_BARS);
-  const pitch = Math.min(height / bars.length, 44);
-  const size = Math.min(0.75 * pitch, 18, width / 18);
+  const pitch = Math.min(height / bars.length, 56);
+  const isStacked = width < STACKED.width && pitch >= STACKED.height;
+  const size = isStacked ? 19 : Math.min(0.75 * pitch, 20, width / 18);
   const longest = Math.max(...bars.map(({ label }) => label.length));
-  const labelWidth = Math.min(0.6 * size * longest, 0.36 * width);
-  const valueWidth = 4.6 * size;
-  const track = { x: x + labelWidth + size / 2, width: width - labelWidth - valueWidth - size };
+  const valueWidth = 4.5 * size;
+  const labelWidth = isStacked ? width - valueWidth : Math.min(0.6 * size * longest, 0.36 * width);
+  const track = isStacked
+    ? { x, width }
+    : { x: x + labelWidth + size / 2, width: width - labelWidth - valueWidth - size };
   return (sketch, read) =>
     bars.forEach(({ source, element, label, extent }, i) => {
       const value = read(source)[element];
@@ -158,10 +164,11 @@ export function barsPanel(sources: readonly Source[], { x, y, width, height }: A
         return sketch.box(color, { ...column, y: y + (1 - to) * height, height: Math.max((to - from) * height, 1) });
       }
       const middle = y + height / 2 + (i - (bars.length - 1) / 2) * pitch;
-      const row = { y: middle - 0.3 * pitch, height: 0.6 * pitch };
+      const row = isStacked ? { y: middle + 4, height: 12 } : { y: middle - 0.27 * pitch, height: 0.54 * pitch };
+      const line = isStacked ? middle - 10 : middle;
       sketch.box(COLORS.scenery, { ...track, ...row });
       sketch.box(color, { ...row, x: track.x + from * track.width, width: Math.max((to - from) * track.width, 1) });
-      sketch.text(label, { x, y: middle, width: labelWidth }, size, 'left');
-      sketch.text(shortNumber(value), { x: x + width, y: middle, width: valueWidth }, size, 'right');
+      sketch.text(label, { x, y: line, width: labelWidth }, size, 'left');
+      sketch.text(shortNumber(value), { x: x + width, y: line, width: valueWidth }, size, 'right');
     });
 }

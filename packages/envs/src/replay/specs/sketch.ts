@@ -1,4 +1,5 @@
 import { COLORS, PLAYER_COLORS } from '../../drawings/pen.js';
+import { withDigits } from '../named-values.js';
 import type { PictureCall } from '../replay.js';
 
 /** A rectangle of the picture. */
@@ -12,14 +13,17 @@ export interface Area {
 /** Adds the calls that show some arrays of an observation. `read` gives the values of one of them. */
 export type Panel<Source> = (sketch: Sketch, read: (source: Source) => ArrayLike<number>) => void;
 
-const CODE_COLORS = [...PLAYER_COLORS, '#ff6b6b', '#ffe066', '#66d9e8', '#f783ac', '#c0eb75', '#adb5bd'];
+/** There are eleven, so that ten powers of two in a row, as tiles often hold, also get different colours. */
+const CODE_COLORS = [...PLAYER_COLORS, '#ff6b6b', '#ffe066', '#66d9e8', '#f783ac', '#c0eb75', '#adb5bd', '#d4a373'];
 
 /** The colour of the nth kind of thing, counted from 0. */
 export const kindColor = (kind: number): string => CODE_COLORS.at(kind % CODE_COLORS.length)!;
 
 /** A number in a few characters. */
 export const shortNumber = (value: number): string =>
-  Number.isInteger(value) && Math.abs(value) < 1e6 ? String(value) : String(Number(value.toPrecision(3)));
+  Math.abs(value) >= 1e6
+    ? value.toPrecision(3)
+    : String(Math.abs(value) >= 100 ? Math.round(value) : withDigits(value, 3));
 
 /** The largest area in the middle of another that has these proportions. */
 export function fitted({ x, y, width, height }: Area, columns: number, rows: number): Area {

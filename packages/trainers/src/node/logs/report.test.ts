@@ -4,7 +4,7 @@ import { reportOf } from './report.js';
 
 const rows = [1, 2].map((i) => ({ steps: 50 * i, time: 0, recentReturn: 4 + 3 * i, entropy: 1 }));
 const RESULT = { returnMean: 10, episodes: 5, steps: 100 };
-const page = (summary) => reportOf(rows, { env: './game.ts', summary: { ...RESULT, ...summary } });
+const page = (summary) => reportOf(rows, { env: '../../src/game.ts', summary: { ...RESULT, ...summary } });
 const withoutScripts = (text) => text.slice(text.indexOf('<body>'), text.indexOf('<script'));
 
 test('a report has the result, random play, the findings and the choices, all as text', () => {
@@ -13,6 +13,7 @@ test('a report has the result, random play, the findings and the choices, all as
     findings: [{ kind: 'still-rising', message: 'It <i>rose</i>.', steps: 200 }],
     choices: [{ settings: ['<i>inputs'], message: 'A <i>board</i>.' }],
   });
+  expect(text).toContain('<h1>A run on game.ts</h1>');
   expect(text).toMatch(/return of 10 .* Random play returns −10\./);
   expect(reportDataIn(text)).toMatchObject({
     curves: { randomReturn: -10 },
@@ -30,7 +31,7 @@ test('a run that was stored without those has its result and its warning', () =>
   expect(text).not.toMatch(/undefined|NaN/);
 });
 
-test('a run that logs no return has its last evaluation on the curve, and its figures have titles', () => {
+test('the last evaluation is on the curve, and the figures have titles', () => {
   const text = reportOf([{ steps: 4000, time: 0, 'loss.actor': 1 }], {
     summary: { ...RESULT, steps: 4000, trainSeconds: 1.84209, info: { 'coins.sum': -2.5 } },
   });

@@ -44,12 +44,12 @@ const TITLES: { readonly [Key in keyof RunSummary]?: string } = {
 const sixDigits = (value: number): number => withDigits(value, 6);
 
 /** A run's findings, each with the command that follows it, if there is one. */
-export function adviceOf({ env, config, summary }: Reported, folder = '.'): AdviceItem[] {
+function adviceOf({ env, config, summary }: Reported): AdviceItem[] {
   return (summary?.findings ?? []).map(({ kind, message, steps }) => {
     // Only a run that knows its environment by name can go on from the command line.
     if (steps === undefined || env === undefined) return { kind, message };
-    const command = `rl train --resume ${folder} --steps ${steps}${config?.remote ? ' --redis URL' : ''}`;
-    return { kind, message: folder === '.' ? `${message} In this folder, run:` : message, command };
+    const command = `rl train --resume . --steps ${steps}${config?.remote ? ' --redis URL' : ''}`;
+    return { kind, message: `${message} In this folder, run:`, command };
   });
 }
 
@@ -73,7 +73,7 @@ function curvesOf(rows: readonly Row[], summary: RunSummary | undefined): Report
       steps,
     });
   }
-  // The last evaluation is all that an offline run has to chart. Scheduled ones may be of another environment.
+  // The saved policy's score goes beside the training's. Scheduled evaluations may be of another environment.
   if (summary && !summary.ratings && evaluated.length === 0) {
     const { steps, returnMean } = summary;
     bySteps.set(steps, { ...bySteps.get(steps), steps, 'evaluation.returnMean': returnMean });
@@ -126,8 +126,8 @@ function sentencesOf({ config, summary }: Reported, end: number): string[] {
 /** One page with a run's result, findings, replays, curves and settings. A stored run may have a warning and no findings. */
 export function reportOf(rows: readonly Row[], about: Reported, replays: readonly PackedReplay[] = []): string {
   const { env, id, config, summary } = about;
-  // A module is named from the run's folder, and the way up from there says nothing.
-  const task = env?.replace(/^(\.\.?\/)+/, '') ?? id;
+  // The way from the run's folder to a module says nothing.
+  const task = env?.replace(/^[./].*\//, '') ?? id;
   const advice = adviceOf(about);
   const { options, ...run } = config ?? {};
   return reportPage({
