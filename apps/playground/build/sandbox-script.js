@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const PLACEHOLDER = /\/sandbox\/worker\/main\.bundle\.ts$/;
@@ -27,7 +28,8 @@ export function sandboxScript() {
         write: false,
         metafile: true,
       });
-      for (const path of Object.keys(metafile.inputs).filter((path) => path.endsWith('.ts'))) this.addWatchFile(path);
+      // The development server takes each of these for an import, so their paths must be absolute.
+      for (const path of Object.keys(metafile.inputs)) if (path.endsWith('.ts')) this.addWatchFile(resolve(path));
       return `export const SCRIPT = ${JSON.stringify(outputFiles[0].text)};`;
     },
   };
