@@ -48,6 +48,12 @@ export function checkOwnFiles(directory: string): void {
   for (const name of Object.values(FILES)) stampOf(directory, name);
 }
 
+/** Each line of an error's message, apart from the command that it may end in. */
+function failureAdvice(failure: string): RunState['advice'] {
+  const lines = failure.split('\n').map((line) => line.split(/(?<=:) (?=rl )/));
+  return lines.map(([message, command]) => ({ message, command }));
+}
+
 function isInUse(directory: string): boolean {
   const touchedAt = (name: string): number => lstatIfPresent(join(directory, name))?.mtimeMs ?? 0;
   return readdirSync(directory).some((name) => isLockFile(name) && Date.now() - touchedAt(name) < LOCK_LAPSES_MS);
@@ -107,7 +113,7 @@ export class RunReader {
     }
     const totalSteps = config.steps === NO_STEP_LIMIT || mayEndEarly(config) ? undefined : config.steps;
     const failure = this.trainer?.failure;
-    if (failure !== undefined) return { ...common, phase: 'failed', totalSteps, advice: [{ message: failure }] };
+    if (failure !== undefined) return { ...common, phase: 'failed', totalSteps, advice: failureAdvice(failure) };
     if (this.isTraining) return { ...common, phase: 'training', totalSteps, advice: [] };
     const message = 'The run stopped before its end. It can go on from its last checkpoint.';
     return {

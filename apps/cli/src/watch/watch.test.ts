@@ -159,7 +159,7 @@ inChromium('the page', (open) => {
     json(`train ppo TicTacToe-v0 --steps 32 ${SMALL} ${ROUNDS} --out crosses`);
     const { page, complaints } = await open((await serve('watch crosses')).url, PHONE);
     await sees(page, /Evaluation: \d+ won/);
-    await press(page, 'Play the bot');
+    await press(page, 'Play');
     await sees(page, 'You move first. Your move.');
     const legal = page.getByRole('group', { name: 'Your move' }).getByRole('button', { disabled: false });
     const status = page.getByRole('status').filter({ hasText: /Your move|You win|You lose|draw/ });

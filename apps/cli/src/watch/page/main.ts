@@ -19,7 +19,7 @@ const MODES: { key: Mode; label: string }[] = [
   { key: 'live', label: 'Live' },
   { key: 'best', label: 'Best' },
   { key: 'worst', label: 'Worst' },
-  ...(person ? [{ key: 'person' as const, label: setup.solo ? 'Play' : 'Play the bot' }] : []),
+  ...(person ? [{ key: 'person' as const, label: 'Play' }] : []),
 ];
 
 function enter(mode: Mode, moment?: Moment): void {

@@ -59,7 +59,7 @@ export class RunPanel {
       if (!(error instanceof Unreachable)) return this.status.show(reason(error), 'bad');
       const phase = this.state?.phase;
       const ending = phase === 'finished' || phase === 'failed' ? `The run has ${phase}. ` : '';
-      this.status.show(`${ending}${reason(error)} Start it again with: ${this.setup.command}`, 'warning');
+      this.status.show(`${ending}${reason(error)} To serve this page again: ${this.setup.command}`, 'warning');
     }
   }
 

@@ -11,8 +11,13 @@ export const PAGE_STYLE = `
     min-width: 0;
   }
 
-  [role='application'] {
-    border-radius: 10px;
+  [role='application']:focus-visible {
+    outline: none;
+  }
+
+  [role='application']:focus-within .stage {
+    outline: 3px solid var(--accent);
+    outline-offset: 2px;
   }
 
   .fields {
@@ -24,6 +29,10 @@ export const PAGE_STYLE = `
   }
 
   .keys button {
+    display: inline-flex;
+    gap: 0.35rem;
+    align-items: center;
+    justify-content: center;
     min-width: 2.75rem;
     user-select: none;
     touch-action: none;
