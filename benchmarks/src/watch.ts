@@ -18,7 +18,7 @@ import { median } from './median.js';
 const COMMAND = fileURLToPath(new URL('../../apps/cli/dist/bin.js', import.meta.url));
 const POLL_MS = 1000;
 
-/** Watches until the signal comes. Returns how many steps of play it was sent. */
+/** Watches until the signal comes. Returns how many stretches of play it was sent. */
 type Client = (url: string, signal: AbortSignal) => Promise<number>;
 
 interface Stretch {
@@ -35,7 +35,7 @@ interface Timed {
   readonly weightsSha256: string;
   /** From the command's start to its result. */
   readonly seconds: number;
-  readonly shown: number;
+  readonly stretches: number;
 }
 
 const callingClient: Client = async (url, signal) => {
@@ -45,7 +45,7 @@ const callingClient: Client = async (url, signal) => {
     if (!response.ok) throw new Error(await response.text());
     return response.json() as Promise<T>;
   };
-  let shown = 0;
+  let stretches = 0;
   const poll = async (): Promise<never> => {
     for (let version: string | undefined; ; await sleep(POLL_MS, undefined, { signal }))
       ({ version } = await call<{ version: string }>('run', { version }));
@@ -54,32 +54,25 @@ const callingClient: Client = async (url, signal) => {
     for (let episode: number | undefined; ;) {
       const stretch = await call<Stretch>('steps', { episode });
       episode = stretch.isLast ? undefined : stretch.episode;
-      shown += stretch.steps.length;
+      stretches++;
       await sleep((1000 * stretch.steps.length) / stretch.stepsPerSecond, undefined, { signal });
     }
   };
   await Promise.all([poll(), play()]).catch((error: unknown) => {
     if (!signal.aborted) throw error;
   });
-  return shown;
+  return stretches;
 };
 
 function pageClient(browser: Awaited<ReturnType<typeof launchChromium>>): Client {
   return async (url, signal) => {
     const { page } = await visit(browser, 'about:blank');
-    let shown = 0;
-    page.on('response', (response) => {
-      if (!response.url().endsWith('/steps')) return;
-      // The page is closed under its last answers.
-      response.json().then(
-        ({ steps }: Stretch) => (shown += steps.length),
-        () => {},
-      );
-    });
+    let stretches = 0;
+    page.on('response', (response) => void (response.ok() && response.url().endsWith('/steps') && stretches++));
     await page.goto(url);
     if (!signal.aborted) await once(signal, 'abort');
     await page.close();
-    return shown;
+    return stretches;
   };
 }
 
@@ -91,7 +84,7 @@ async function time(words: readonly string[], client?: Client): Promise<Timed> {
   const over = new AbortController();
   const said: string[] = [];
   let watching: Promise<number> | undefined;
-  let result: Omit<Timed, 'shown'> | undefined;
+  let result: Omit<Timed, 'stretches'> | undefined;
   createInterface(child.stderr).on('line', (line) => {
     said.push(line);
     const url = /^Watch it at (\S+)/.exec(line)?.[1];
@@ -105,13 +98,13 @@ async function time(words: readonly string[], client?: Client): Promise<Timed> {
   over.abort();
   rmSync(folder, { recursive: true, force: true });
   if (!result) throw new Error(said.join('\n'));
-  return { ...result, shown: (await watching) ?? 0 };
+  return { ...result, stretches: (await watching) ?? 0 };
 }
 
 const { values } = parseArgs({
   options: {
     run: { type: 'string', default: 'ppo CartPole-v1' },
-    seconds: { type: 'string', default: '6' },
+    seconds: { type: 'string', default: '25' },
     rounds: { type: 'string', default: '4' },
     threads: { type: 'string', default: String(availableParallelism()) },
     chromium: { type: 'boolean', default: false },
@@ -137,10 +130,10 @@ try {
     const watched = await time(words, client);
     const alone = first ?? (await time(words));
     if (watched.weightsSha256 !== alone.weightsSha256) throw new Error('--watch has changed the weights.');
-    if (watched.shown === 0) throw new Error('The client was sent no play. Give more --seconds.');
+    if (watched.stretches === 0) throw new Error('The client was sent no play. Give more --seconds.');
     pairs.push({ alone, watched });
     const [without, within] = [alone, watched].map(({ trainSeconds }) => trainSeconds.toFixed(2));
-    console.log(`${without} s alone, ${within} s watched, with ${watched.shown} steps shown`);
+    console.log(`${without} s alone, ${within} s watched, with ${watched.stretches} stretches of play shown`);
   }
 } finally {
   await browser?.close();

@@ -1,6 +1,6 @@
 import type { EnvDefinition } from '@rl/envs';
 import { gameRules } from '@rl/envs/internal';
-import { UsageError, type Infer, type LeafSpec, type NdArray, type Spec } from '@rl/tensor';
+import { KEYS, UsageError, type Infer, type LeafSpec, type NdArray, type Spec } from '@rl/tensor';
 import { entryAt, leafSpecs } from '@rl/tensor/internal';
 import { formatNumber } from '../play/board.js';
 import type { Control, SoloSetup } from './protocol.js';
@@ -35,7 +35,8 @@ export function soloSetup(env: EnvDefinition): SoloSetup | undefined {
     })),
   );
   if (controls.some(({ options }) => options.length > MOST.options)) return undefined;
-  return { controls, isTurnBased: rules !== undefined };
+  const hasMask = env.observation.kind === 'composite' && KEYS.actionMask in env.observation.entries;
+  return { controls, isTurnBased: rules !== undefined || hasMask };
 }
 
 /** The action, as a batch of one row, in which each control has the option with the given index. */

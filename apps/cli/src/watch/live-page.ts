@@ -71,8 +71,10 @@ export class LivePage implements Disposable {
     this.isWanted = false;
     const { observation: _, action: __, ...policy } = run.policy();
     this.send({ snapshot: { steps, policy } });
+    // The first is slow, and comes when the policy changes fastest.
+    const isFirst = this.copyMs === Infinity;
     this.copyMs = Math.min(this.copyMs, performance.now() - start);
-    this.nextCopyAt = performance.now() + TRAINING_PER_COPYING * this.copyMs;
+    if (!isFirst) this.nextCopyAt = performance.now() + TRAINING_PER_COPYING * this.copyMs;
   }
 
   /** After the run. A person at a terminal keeps the page, while a script goes on to its next command. */

@@ -16,7 +16,7 @@ export interface Control {
 /** How a person can play a game alone. */
 export interface SoloSetup {
   readonly controls: readonly Control[];
-  /** Whether the game waits for each move. */
+  /** Whether the game seems to wait for each move, as one with an action mask does. */
   readonly isTurnBased: boolean;
 }
 

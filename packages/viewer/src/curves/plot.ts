@@ -43,18 +43,27 @@ const bounded = (column: Column): (number | null)[] =>
 export class Plot {
   readonly element = el('div', { class: 'plot', role: 'img' });
   private readonly resizes = new ResizeObserver(() => this.fit());
+  /** A run reports every second, so a chart that is out of view is drawn only once it comes back. */
+  private readonly sightings = new IntersectionObserver((entries) => {
+    this.isInView = entries.at(-1)!.isIntersecting;
+    this.catchUp();
+  });
+  private isInView = true;
+  private isBehind = false;
   private chart?: uPlot;
   private data?: PlotData;
 
   /** `onHover` hears which row the pointer is over, and `undefined` when it leaves. */
   constructor(private readonly onHover: (row: number | undefined) => void) {
     this.resizes.observe(this.element);
+    this.sightings.observe(this.element);
   }
 
   show(data: PlotData): void {
     this.data = data;
     this.element.setAttribute('aria-label', data.description);
-    this.chart?.setData(this.series());
+    this.isBehind = true;
+    this.catchUp();
   }
 
   /** Draws it again, as after the theme has changed. */
@@ -64,7 +73,14 @@ export class Plot {
 
   close(): void {
     this.resizes.disconnect();
+    this.sightings.disconnect();
     this.chart?.destroy();
+  }
+
+  private catchUp(): void {
+    if (!this.isBehind || !this.isInView) return;
+    this.isBehind = false;
+    this.chart?.setData(this.series());
   }
 
   /** The chart is made once its element has a size, since its colours too are known only within the page. */

@@ -12,6 +12,8 @@ const MOST_LAG_MS = 100;
 const FRAME_MS = 16;
 /** A new speed takes effect within this time. */
 const MOST_SLEEP_MS = 250;
+/** The least times from one picture to the next, and from one showing of the position, which lays the page out anew. */
+const THRIFTY_MS = { picture: 50, position: 450 };
 
 /** What a {@link Player} is made with. */
 export interface PlayerOptions {
@@ -41,6 +43,8 @@ export class Player {
   readonly stage: Stage = new Stage();
   /** It lies under the controls, unless a page moves its element elsewhere. */
   readonly inspector: Inspector = new Inspector();
+  /** Whether a run needs the processor. It then plays at the same pace, but shows at most 20 pictures a second. */
+  isThrifty = false;
   private readonly transport: Transport;
   private readonly caption = el('span', { class: 'actor' });
   private readonly position = el('span', { class: 'position', 'aria-atomic': 'true' });
@@ -52,12 +56,14 @@ export class Player {
   private playing: boolean;
   /** When the shown moment began. */
   private shownAt = 0;
+  private positionShownAt = 0;
   private timer?: ReturnType<typeof setTimeout>;
-  private request?: number;
+  private request = 0;
 
   constructor(private readonly options: PlayerOptions = {}) {
     this.playing = (options.autoplay ?? true) && !prefersReducedMotion();
     this.transport = new Transport({
+      index: () => this.shown,
       toggle: () => this.length > 0 && (this.playing ? this.pause() : this.play()),
       stopAt: (index) => {
         if (this.length === 0) return;
@@ -139,9 +145,9 @@ export class Player {
     this.present(Math.max(0, Math.min(index, this.length - 1)));
   }
 
-  private present(index: number): void {
+  private present(index: number, withPosition = true): void {
     this.shown = index;
-    this.showPosition();
+    if (withPosition) this.showPosition();
     const step = this.steps.at(index);
     if (step === undefined) return;
     this.stage.show(step.picture, `The game at step ${formatCount(step.step)}`);
@@ -154,6 +160,7 @@ export class Player {
 
   /** Also keeps the clock going, since whatever starts a playback or gives it more to play comes through here. */
   private showPosition(): void {
+    this.positionShownAt = performance.now();
     const step = this.steps.at(this.shown);
     const end = step === undefined || this.isGrowing ? '' : ` of ${formatCount(this.steps.at(-1)!.step)}`;
     this.position.setAttribute('aria-live', this.playing ? 'off' : 'polite');
@@ -166,12 +173,12 @@ export class Player {
   private wake(afterMs = 0): void {
     clearTimeout(this.timer);
     if (!this.playing || this.length === 0) return;
+    cancelAnimationFrame(this.request);
     if (afterMs > 0) this.timer = setTimeout(() => this.wake(), afterMs);
-    else this.request ??= requestAnimationFrame(() => this.tick());
+    else this.request = requestAnimationFrame(() => this.tick());
   }
 
   private tick(): void {
-    this.request = undefined;
     if (!this.playing || this.length === 0) return;
     const now = performance.now();
     const stepMs = 1000 / (this.stepsPerSecond * this.transport.speed);
@@ -183,6 +190,9 @@ export class Player {
     this.shownAt = Math.max(this.shownAt, now - stepMs - MOST_LAG_MS);
     const count = Math.min(ahead, Math.max(1, Math.floor((now - this.shownAt) / stepMs)));
     this.shownAt += count * stepMs;
-    this.present(this.shown + count);
+    const mayLag = this.isThrifty && count < ahead && now - this.positionShownAt < THRIFTY_MS.position;
+    const nextMs = Math.max(this.shownAt + stepMs - now, this.isThrifty ? THRIFTY_MS.picture : 0);
+    this.present(this.shown + count, !mayLag);
+    this.wake(Math.min(nextMs - FRAME_MS, MOST_SLEEP_MS));
   }
 }

@@ -22,6 +22,7 @@ function iconButton(label: string, icon: string, onClick: () => void): HTMLButto
 
 /** What the user asks of a player. */
 interface Requests {
+  index(): number;
   toggle(): void;
   /** Pauses at a moment, which may lie outside the episode. */
   stopAt(index: number): void;
@@ -39,12 +40,11 @@ export class Transport {
     { 'aria-label': 'Speed', title: 'Speed' },
     ...SPEEDS.map((speed) => el('option', { value: speed, selected: speed === 1 }, `${speed}×`)),
   );
-  private index = 0;
 
   constructor(private readonly requests: Requests) {
     this.toggle = iconButton('Play episode', ICONS.play, () => requests.toggle());
-    this.back = iconButton('Step back', ICONS.back, () => requests.stopAt(this.index - 1));
-    this.forward = iconButton('Step forward', ICONS.forward, () => requests.stopAt(this.index + 1));
+    this.back = iconButton('Step back', ICONS.back, () => requests.stopAt(requests.index() - 1));
+    this.forward = iconButton('Step forward', ICONS.forward, () => requests.stopAt(requests.index() + 1));
     this.element = el('div', { class: 'transport' }, this.back, this.toggle, this.forward, this.speeds, this.scrubber);
     this.scrubber.addEventListener('input', () => requests.stopAt(this.scrubber.valueAsNumber));
     this.element.addEventListener('keydown', (event) => this.press(event));
@@ -56,7 +56,6 @@ export class Transport {
   }
 
   show(index: number, length: number, isPlaying: boolean): void {
-    this.index = index;
     const last = Math.max(length - 1, 0);
     const label = isPlaying ? 'Pause episode' : 'Play episode';
     if (this.toggle.title !== label) {
@@ -78,8 +77,8 @@ export class Transport {
     const { key, target } = event;
     if (event.altKey || event.ctrlKey || event.metaKey || target === this.speeds) return;
     const moves: Record<string, number> = {
-      ArrowLeft: this.index - 1,
-      ArrowRight: this.index + 1,
+      ArrowLeft: this.requests.index() - 1,
+      ArrowRight: this.requests.index() + 1,
       Home: 0,
       End: Infinity,
     };

@@ -43,6 +43,10 @@ export class LiveView {
     this.player.clear('Starting the game…');
   }
 
+  set isTraining(isTraining: boolean) {
+    this.player.isThrifty = isTraining;
+  }
+
   enter(): void {
     if (!this.latest) void this.fetch();
     else if (this.wasPlaying) this.player.play();

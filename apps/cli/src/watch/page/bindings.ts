@@ -32,7 +32,12 @@ function ofOnlyControl({ options }: Control, isTurnBased: boolean): Binding {
   const digits = options.map((_, index) => (index < DIGITS ? `Digit${index}` : ''));
   const { keys, rest } = USUAL[options.length] ?? { keys: digits, rest: options.length > DIGITS ? 'wait' : 0 };
   if (!isTurnBased) return { keys: [...keys], rest };
-  return { keys: options.map(({ label }, index) => NAMED.get(label.toLowerCase()) ?? digits[index]), rest: 'wait' };
+  const areDirections = options.length === NAMED.size && options.every(({ label }, index) => label === String(index));
+  const keyFor = (label: string): string | undefined =>
+    /^\d$/.test(label) ? `Digit${label}` : NAMED.get(label.toLowerCase());
+  const own = options.map(({ label }) => keyFor(label));
+  const guessed = areDirections ? keys : own.includes(undefined) ? digits : (own as string[]);
+  return { keys: [...guessed], rest: 'wait' };
 }
 
 function ofOneAmongSeveral({ options }: Control, place: number): Binding {

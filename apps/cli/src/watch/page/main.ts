@@ -35,7 +35,7 @@ function enter(mode: Mode, moment?: Moment): void {
   else extremes.enter(mode);
 }
 
-const run = new RunPanel(setup);
+const run = new RunPanel(setup, ({ phase }) => (live.isTraining = phase === 'training'));
 for (const { element } of views) element.hidden = true;
 const game = card(['Game', modes.element], ...views.map(({ element }) => element));
 const { progress, advice, metrics } = run.cards;

@@ -27,7 +27,10 @@ export class RunPanel {
   private version?: string;
   private state?: RunState;
 
-  constructor(private readonly setup: Setup) {
+  constructor(
+    private readonly setup: Setup,
+    private readonly onState: (state: RunState) => void,
+  ) {
     this.cards = {
       progress: card('Learning', this.facts.element, this.curves.element, this.score),
       advice: card('Advice', this.advice.element, this.reasons),
@@ -53,6 +56,7 @@ export class RunPanel {
       this.version = version;
       if (state) this.show((this.state = state));
       const { phase, algorithm } = this.state!;
+      this.onState(this.state!);
       const [word, tone] = PHASES[phase];
       this.status.show(`${word} · ${algorithm} · ${this.setup.directory}`, tone);
     } catch (error) {
