@@ -14,7 +14,9 @@ import { LEARNED_FOOD, playInBareNode, showsGrownSnake, SNAKE, SNAKE_STEPS } fro
 
 const MOST_WAIT_MS = 300_000;
 
-const onPath = process.env.PATH.split(delimiter).flatMap((at) => ['firefox', 'firefox-esr'].map((name) => join(at, name)));
+const onPath = process.env.PATH.split(delimiter).flatMap((at) =>
+  ['firefox', 'firefox-esr'].map((name) => join(at, name)),
+);
 const executablePath = process.env.RL_FIREFOX ?? onPath.find(existsSync);
 if (executablePath === undefined) {
   console.error('There is no Firefox on the PATH. Install it, or give its path in RL_FIREFOX.');
@@ -51,7 +53,7 @@ async function paste(page, source) {
 
 async function downloaded(path) {
   const isWhole = () => existsSync(path) && readFileSync(path).length > 0;
-  for (const deadline = Date.now() + MOST_WAIT_MS; !isWhole() && Date.now() < deadline; ) await sleep(100);
+  for (const deadline = Date.now() + MOST_WAIT_MS; !isWhole() && Date.now() < deadline;) await sleep(100);
   return readFileSync(path, 'utf8');
 }
 

@@ -2,7 +2,11 @@
 import { createServer } from 'node:http';
 
 /** A game of one step. `before` is its line 2, `inStep` its line 9, and `inDraw` is in line 12. */
-export const game = ({ before = '', inStep = '', inDraw = '' }) => `import { bounded, categorical, defineEnv } from '@rl/envs';
+export const game = ({
+  before = '',
+  inStep = '',
+  inDraw = '',
+}) => `import { bounded, categorical, defineEnv } from '@rl/envs';
 ${before}
 export default defineEnv({
   observation: bounded({ shape: [1], low: 0, high: 1 }),

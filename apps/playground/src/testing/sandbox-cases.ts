@@ -18,14 +18,19 @@ async function press(page, name, source, steps?: number) {
   await button(page, name).click();
 }
 
-/** Opens the page on its smallest game. */
-const openSmall = (open) => open('?task=CartPole-v1', STILL);
+/** Opens the page at its cheapest: on a draft, which does not run unasked, and without TypeScript in the editor. */
+async function openSmall(open, source = game({})) {
+  const visit = await open(`#code=${await packCode(source)}`, STILL);
+  await visit.page.route(/language-worker/, (route) => route.fulfill({ contentType: 'text/javascript', body: '' }));
+  await visit.page.getByText('This code came from a link').waitFor();
+  return visit;
+}
 
 export function sandboxTests(open) {
   test('a pasted Snake is trained and drawn, and its policy plays in bare Node', async () => {
     const { page, complaints } = await open();
     await press(page, 'Train', SNAKE, SNAKE_STEPS);
-    await statusIs(page, /^(Done|.* failed)/).then((status) => expect(status).toMatch(/^Done/));
+    expect(await statusIs(page, /^(Done|.* failed)/)).toMatch(/^Done/);
     await page.getByText(/^After .* steps$/).waitFor();
     await page.waitForFunction(showsGrownSnake, undefined, { polling: 100 });
     const { trained, random } = playInBareNode(await downloadOf(page, 'Download policy'));
@@ -37,8 +42,7 @@ export function sandboxTests(open) {
   test("a link's code waits for a click, and then reaches neither the page, its storage nor the network", async () => {
     const witness = await startWitness();
     try {
-      const { page } = await open(`#code=${await packCode(escapes(witness.url))}`, STILL);
-      await page.getByText('This code came from a link').waitFor();
+      const { page } = await openSmall(open, escapes(witness.url));
       await page.evaluate(listenForBroadcasts);
       // Code runs nowhere but in a sandbox's frame.
       expect(page.frames()).toHaveLength(1);
@@ -66,9 +70,8 @@ export function sandboxTests(open) {
     expect(await statusIs(page, /^(Done|.* failed)/)).toMatch(/^Training failed. Line 9: /);
   });
 
-  test("a site whose content security policy forbids the sandbox is told what to allow", async () => {
-    const { page } = await open(`#code=${await packCode(game({}))}`, STILL);
-    await page.getByText('This code came from a link').waitFor();
+  test('a site whose content security policy forbids the sandbox is told what to allow', async () => {
+    const { page } = await openSmall(open);
     await page.clock.install();
     await page.evaluate(() => {
       const policy = { httpEquiv: 'Content-Security-Policy', content: "script-src 'self'" };
@@ -112,7 +115,11 @@ export function sandboxTests(open) {
     const workers = cores > 1 ? ` on ${Math.min(cores, 8)} workers` : '';
     expect(await statusIs(page, /^Training/)).toBe(`Training with ppo${workers}.`);
 
-    const done = () => page.locator('progress').first().evaluate((bar) => bar.value);
+    const done = () =>
+      page
+        .locator('progress')
+        .first()
+        .evaluate((bar) => bar.value);
     const passes = (share) => page.waitForFunction((least) => document.querySelector('progress').value > least, share);
     await passes(0);
     await button(page, 'Pause').click();

@@ -8,10 +8,12 @@ const DRAWN = { maxSteps: 200, maxSeconds: 0.2 };
 
 /** `checkEnv`. A finding that blames `Math.random` gets the line that first called it. */
 async function locatedReport(env: EnvDefinition) {
+  /* eslint-disable no-restricted-properties -- The game draws these numbers. */
   const random = Math.random.bind(Math);
   let line: number | undefined;
   Math.random = () => ((line ??= gameLine(new Error())), random());
   const report = await checkEnv(env).finally(() => (Math.random = random));
+  /* eslint-enable no-restricted-properties */
   const located = (message: string): Problem =>
     message.includes('Math.random') && line ? { message, line } : problemIn(message);
   return { ...report, errors: report.errors.map(located), warnings: report.warnings.map(located) };

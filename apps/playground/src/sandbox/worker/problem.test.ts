@@ -4,7 +4,10 @@ import { problemFrom, problemIn } from './problem.js';
 const withStack = (stack: string, cause?: unknown) => Object.assign(new Error('boom', { cause }), { stack });
 
 test.each([
-  ['Chromium', 'Error: boom\n    at f (rl/node_modules/sandbox.js:1:9)\n    at step (game.ts:12:3)\n    at game.ts:40:1'],
+  [
+    'Chromium',
+    'Error: boom\n    at f (rl/node_modules/sandbox.js:1:9)\n    at step (game.ts:12:3)\n    at game.ts:40:1',
+  ],
   ['Firefox', 'f@rl/node_modules/sandbox.js:1:9\nstep@game.ts:12:3\n@game.ts:40:1\n'],
 ])("the line is the game's innermost in a stack of %s", (_, stack) => {
   expect(problemFrom(withStack(stack))).toEqual({ message: 'boom', line: 12 });

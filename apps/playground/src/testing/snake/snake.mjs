@@ -1,5 +1,5 @@
 // What the Snake test has in common in Chromium and in Firefox.
-/* global document */
+/* global document, OffscreenCanvas */
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -22,7 +22,10 @@ export const LEARNED_FOOD = 5;
 export function showsGrownSnake() {
   return [...document.querySelectorAll('canvas')].some((canvas) => {
     if (canvas.width === 0 || canvas.height === 0) return false;
-    const { data } = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+    // Reading the page's own canvas again and again would earn a warning.
+    const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d');
+    copy.drawImage(canvas, 0, 0);
+    const { data } = copy.getImageData(0, 0, canvas.width, canvas.height);
     let food = 0;
     let snake = 0;
     for (let i = 0; i < data.length; i += 4) {
