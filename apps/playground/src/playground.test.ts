@@ -132,8 +132,12 @@ inChromium('in Chromium', (visit) => {
 
     await button(page, 'Copy link').click();
     const link = await page.getByRole('textbox', { name: 'Link to this game' }).inputValue();
-    await field(page, 'Game').selectOption('Heist-v0');
+    await field(page, 'Game').selectOption('Tag-v0');
     expect(await page.locator('#findings li:visible').count()).toBe(0);
+    // What is pasted over a task need not suit the task's algorithm.
+    expect(await field(page, 'Algorithm').inputValue()).toBe('maddpg');
+    await setCode(page, coinGame());
+    expect(await field(page, 'Algorithm').inputValue()).toBe('auto');
     await page.goto(`${site.url}#code=${await packCode('// Another game')}`);
     await page.getByText('// Another game').waitFor();
     await field(page, 'Game').selectOption('1');
@@ -143,15 +147,6 @@ inChromium('in Chromium', (visit) => {
     const { page: other } = await visit(link, STILL);
     await other.getByText('This code came from a link').waitFor();
     expect([await codeIn(other), complaints]).toEqual([typed, []]);
-  });
-
-  test('a task has its own first algorithm, and code that is pasted over it has not', async () => {
-    const { page } = await open(`#code=${await packCode('// A draft')}`, STILL);
-    await page.getByText('// A draft').waitFor();
-    await field(page, 'Game').selectOption('Tag-v0');
-    expect(await field(page, 'Algorithm').inputValue()).toBe('maddpg');
-    await setCode(page, coinGame());
-    expect(await field(page, 'Algorithm').inputValue()).toBe('auto');
   });
 
   test('what an address gets wrong is named as text, and its seed does not train', async () => {

@@ -128,12 +128,17 @@ export const STYLE = css`
     flex: 1 1 6rem;
   }
 
+  /* The bot and its curve share the height of the window. */
   #bot .stage {
-    max-height: clamp(15rem, 100vh - 35rem, 25rem);
+    max-height: clamp(15rem, 100vh - 41rem, 25rem);
   }
 
   .results .returns .plot {
-    min-height: clamp(11rem, 22vh, 17rem);
+    min-height: clamp(11rem, 100vh - 55rem, 17rem);
+  }
+
+  .card:has(> .inspector > .details[hidden]) {
+    display: none;
   }
 
   .figures {

@@ -63,7 +63,12 @@ const PARTS = EditorView.theme({
   '.cm-description': { display: 'grid', gap: '0.4rem', maxHeight: '16rem', padding: '0.4rem 0.6rem', overflow: 'auto' },
   '.cm-description code': { fontSize: '1em', whiteSpace: 'pre-wrap' },
   '.cm-description p': { color: 'var(--muted)' },
-  '.cm-panels': { borderColor: 'var(--edge)', background: 'none', color: 'inherit' },
+  '.cm-panels': {
+    borderColor: 'var(--edge)',
+    borderRadius: '9px 9px 0 0',
+    background: 'var(--card)',
+    color: 'inherit',
+  },
   '.cm-panels :is(.cm-button, .cm-textfield)': {
     minHeight: '1.75rem',
     border: '1px solid var(--edge)',
@@ -73,7 +78,7 @@ const PARTS = EditorView.theme({
   },
   '.cm-panel.cm-search label': { display: 'inline-flex', alignItems: 'center', fontSize: '0.85rem' },
   '.cm-panel.cm-search [name=close]': { minHeight: '1.75rem', padding: '0 0.5rem' },
-  '.cm-searchMatch': { background: tint('--warning', 20) },
+  '.cm-searchMatch': { outline: '1px solid var(--warning)', background: 'none' },
   '.cm-panel.cm-panel-lint ul [aria-selected]': { background: 'var(--code-selection)', color: 'inherit' },
 });
 
