@@ -12,7 +12,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { checkCount, checkNumber } from '@rl/tensor/internal';
-import { launchChromium, visit } from './browser/chromium.js';
+import { launchChromium, visit, type Visit } from './browser/chromium.js';
 import { median } from './median.js';
 
 const COMMAND = fileURLToPath(new URL('../../apps/cli/dist/bin.js', import.meta.url));
@@ -64,14 +64,15 @@ const callingClient: Client = async (url, signal) => {
   return stretches;
 };
 
-function pageClient(browser: Awaited<ReturnType<typeof launchChromium>>): Client {
+/** The tab is there for both runs of a pair, and only the watched one pays for loading the page into it. */
+function pageClient({ page }: Visit): Client {
+  let stretches = 0;
+  page.on('response', (response) => void (response.ok() && response.url().endsWith('/steps') && stretches++));
   return async (url, signal) => {
-    const { page } = await visit(browser, 'about:blank');
-    let stretches = 0;
-    page.on('response', (response) => void (response.ok() && response.url().endsWith('/steps') && stretches++));
+    stretches = 0;
     await page.goto(url);
     if (!signal.aborted) await once(signal, 'abort');
-    await page.close();
+    await page.goto('about:blank');
     return stretches;
   };
 }
@@ -103,8 +104,8 @@ async function time(words: readonly string[], client?: Client): Promise<Timed> {
 
 const { values } = parseArgs({
   options: {
-    run: { type: 'string', default: 'ppo CartPole-v1' },
-    seconds: { type: 'string', default: '25' },
+    run: { type: 'string', default: 'Muncher-v0' },
+    seconds: { type: 'string', default: '30' },
     rounds: { type: 'string', default: '4' },
     threads: { type: 'string', default: String(availableParallelism()) },
     chromium: { type: 'boolean', default: false },
@@ -115,13 +116,13 @@ const rounds = checkCount('bench:watch', '--rounds', Number(values.rounds));
 const run = [...values.run.split(' '), '--threads', values.threads];
 
 // This run shows the pace, and fills the compiler's cache.
-const pace = await time([...run, '--minutes', String(3 / 60)]);
+const pace = await time([...run, '--minutes', String(seconds / 5 / 60)]);
 const steps = Math.ceil((seconds * pace.steps) / (pace.trainSeconds - pace.compileSeconds));
 const words = [...run, '--steps', String(steps)];
 console.log(`${cpus()[0]?.model.trim()}, ${availableParallelism()} cores: rl train ${words.join(' ')}`);
 
 const browser = values.chromium ? await launchChromium() : undefined;
-const client = browser ? pageClient(browser) : callingClient;
+const client = browser ? pageClient(await visit(browser, 'about:blank')) : callingClient;
 const pairs: Record<'alone' | 'watched', Timed>[] = [];
 try {
   for (let round = 0; round < rounds; round++) {
