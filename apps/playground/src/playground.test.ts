@@ -91,6 +91,7 @@ inChromium('in Chromium', (visit) => {
     await statusIs(page, /^Done/);
     await page.getByText(/^After .* steps$/).waitFor();
     expect(await page.locator('#runs li').textContent()).toContain('seed 7');
+    expect(await runsOn(page)).toEqual([`Run 1: ${MARKUP} (draft 1)`]);
     for (const part of ['#findings', '.inspector', '#runs']) expect(await page.textContent(part)).toContain('<script>');
     expect([await page.locator('#made').count(), await page.evaluate(() => globalThis.made)]).toEqual([0, undefined]);
     expect([await faultsOn(page), complaints]).toEqual([[], []]);

@@ -88,6 +88,6 @@ function write(key: string, text: string | undefined): boolean {
 
 /** Such as `Snake-v0 (draft 2)`. The name is the `id` in the code, which is read without running it. */
 export function draftTitle({ number, source }: Draft): string {
-  const id = /\b(?:id: *|builtInEnv\()(['"])(.{1,40}?)\1/.exec(source)?.[2];
+  const id = /\b(?:id: *|builtInEnv\()(['"])((?:\\.|[^\\\n]){1,40}?)\1/.exec(source)?.[2].replace(/\\(.)/g, '$1');
   return id === undefined ? `Draft ${number}` : `${id} (draft ${number})`;
 }
