@@ -45,3 +45,9 @@ test.each(['notes.txt', 'notes.txt/game', ''])('"%s" cannot be a folder, and is 
   expect(status).toBe(2);
   expect(stderr).toMatch(/^error: .*Name a new folder.*\n$/);
 });
+
+test('a folder that holds rl itself is refused, since npm could not install the project there', () => {
+  const { status, stderr } = rl(['init', inRepository('.')]);
+  expect(status).toBe(2);
+  expect(stderr).toContain('holds rl itself. Name a new folder');
+});

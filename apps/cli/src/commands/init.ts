@@ -6,7 +6,8 @@ import { lstatIfPresent, withGivenPath } from '@rl/tensor/internal/node';
 import { report, type JsonFlag } from '../output.js';
 import { shellWord } from '../shell.js';
 
-const TEMPLATE = fileURLToPath(new URL('../../template', import.meta.url));
+const PACKAGE = new URL('../..', import.meta.url);
+const TEMPLATE = fileURLToPath(new URL('template', PACKAGE));
 const COMMAND = 'npm start';
 const ADVICE = 'Name a new folder, as in "rl init another-game".';
 
@@ -18,7 +19,7 @@ function manifest(folder: string): string {
     type: 'module',
     scripts: { start: 'node train.mjs', build: 'esbuild main.ts --bundle --outfile=page.js --log-level=warning' },
     devDependencies: {
-      '@rl/cli': link(new URL('../..', import.meta.url)),
+      '@rl/cli': link(PACKAGE),
       '@rl/envs': link(new URL('..', import.meta.resolve('@rl/envs'))),
       esbuild: '^0.28.2',
     },
@@ -37,16 +38,22 @@ function projectFiles(): Record<string, (folder: string) => string> {
   };
 }
 
+/** npm would take a linked package inside the project for a part of it, and try to install its dependencies. */
+function holdsInstallation(directory: string): boolean {
+  return fs.existsSync(directory) && fileURLToPath(PACKAGE).startsWith(join(fs.realpathSync(directory), sep));
+}
+
 /** `rl init`: writes a project that trains a bot for a small game. If one of its files exists, it writes none. */
 export function initCommand(directory: string, flags: JsonFlag): void {
   if (directory === '') throw new UsageError(`The folder's name is empty. ${ADVICE}`);
   const files = projectFiles();
   const names = Object.keys(files);
   withGivenPath(`write in ${directory}`, ADVICE, () => {
+    const where = resolve(directory);
+    if (holdsInstallation(directory)) throw new UsageError(`${where} holds rl itself. ${ADVICE}`);
     // The project's command writes page.js.
     const taken = [...names, 'page.js'].filter((name) => lstatIfPresent(join(directory, name)));
     if (taken.length > 0) {
-      const where = resolve(directory);
       throw new UsageError(`${where} already holds ${taken.join(', ')}, and rl init overwrites nothing. ${ADVICE}`);
     }
     fs.mkdirSync(directory, { recursive: true });
