@@ -2,16 +2,16 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { checkReplay, REPLAY_LIMITS, type Replay } from '@rl/envs/replay';
 import { SCRIPT } from '#report-script';
-import { escapeHtml, pageHtml } from '../node/page.js';
 import { DATA_ID } from '../page-data.js';
+import { withoutRepeats, withRepeats, type ShortReplay } from '../report/repeats.js';
+import { CHARTS_ID, OUTCOME_ID, type ReportData } from '../report/report-data.js';
 import { css } from '../style/css.js';
-import { withoutRepeats, withRepeats, type ShortReplay } from './repeats.js';
-import { CHARTS_ID, OUTCOME_ID, type ReportData } from './report-data.js';
+import { escapeHtml, pageHtml } from './page.js';
 
 export type { AdviceItem } from '../advice.js';
 export { columnTitle } from '../curves/titles.js';
 export { formatCount, formatNumber } from '../format.js';
-export type { PackedReplay, ReportData } from './report-data.js';
+export type { PackedReplay, ReportData } from '../report/report-data.js';
 
 /** A run's report. All of it is plain text. */
 export interface Report extends ReportData {
