@@ -10,7 +10,7 @@ function sourceAliases(name) {
   if (!existsSync(manifest)) return [];
   const { imports = {} } = JSON.parse(readFileSync(manifest, 'utf8'));
   const source = (built) => join(packages, name, built.replace('./dist/', 'src/').replace(/js$/, 'ts'));
-  return Object.entries(imports).map(([alias, { node }]) => [alias, source(node)]);
+  return Object.entries(imports).map(([alias, target]) => [alias, source(target.node ?? target)]);
 }
 
 /** dependency-cruiser takes aliases in the form of a webpack configuration. */
