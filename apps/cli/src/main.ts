@@ -6,7 +6,7 @@ import { isMistake } from './mistake.js';
 import { RELEASE } from './release.js';
 import { commandLine } from './shell.js';
 import { UntrustedError } from './untrusted-error.js';
-import { parseNumber } from './values.js';
+import { parseNumber, parsePort } from './values.js';
 
 const JSON_FLAG = ['--json', 'print one JSON value, as the last line of standard output'] as const;
 const TRUST_FLAG = ['--trust', 'run the code that the folder names, though you did not train with it'] as const;
@@ -102,7 +102,7 @@ export function commands(argv: readonly string[]): Command {
     .option('--minutes <n>', 'the time to train, in all', parseNumber)
     .option('--until <return>', 'stop once the mean return reaches this', parseNumber)
     .option('--watch', 'serve a page on this machine that shows the agent playing as it learns')
-    .option(...PORT_FLAG, parseNumber)
+    .option(...PORT_FLAG, parsePort)
     .option('--from <dir>', 'start from the weights of the run in this folder')
     .option(
       '--dataset <path>',
@@ -138,7 +138,7 @@ export function commands(argv: readonly string[]): Command {
   rl.command('watch')
     .description("serve a page that shows a run's agent playing, with its curves, until stopped")
     .argument('<dir>', 'the folder of a run, finished or in progress')
-    .option(...PORT_FLAG, parseNumber)
+    .option(...PORT_FLAG, parsePort)
     .option('--env <env>', 'as for "rl eval"')
     .option('--set <key=value>', 'as for "rl eval"', repeated)
     .option(...TRUST_FLAG)

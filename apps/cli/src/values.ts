@@ -13,3 +13,9 @@ export function parseNumber(text: string): number {
   if (value === undefined) throw new InvalidArgumentError('Give a number, such as 100000 or 1e5.');
   return value;
 }
+
+/** The value of `--port`. */
+export function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError('Give a whole number up to 65535, or 0 for any free port.');
+}

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type OutgoingHttpHeaders, type Serv
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { UsageError } from '@rl/tensor';
-import { checkNumber, isRecord, messageOf } from '@rl/tensor/internal';
+import { isRecord, messageOf } from '@rl/tensor/internal';
 import { isMistake } from '../mistake.js';
 
 /* No address stands for a file: the server has one page, which is in memory, and the calls that this page makes. */
@@ -82,7 +82,6 @@ async function answer(request: IncomingMessage, response: ServerResponse, site: 
  * @param site - It is called for each request, so nothing need be loaded before the first.
  */
 export async function servePage(port: number | undefined, site: () => Site | Promise<Site>): Promise<PageServer> {
-  if (port !== undefined) checkNumber('rl', '--port', port, { min: 0, max: 65_535, integer: true });
   let askedAt = -Infinity;
   const answers = new EventEmitter();
   const server = createServer(async (request, response) => {

@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { existsSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, test } from '@jest/globals';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterEach, describe, expect, test } from '@jest/globals';
 import { openDataset } from '@rl/datasets';
 import { accessibilityFaults, inChromium, layoutFaults, PHONE } from '../../../../testing/browser.js';
 import { copyFixture } from '../testing/formats/fixtures.mjs';
@@ -14,10 +15,11 @@ const { folder, write, rl, json } = sandbox();
 const ID = `</title></script><script>globalThis.wasRun = true</script>"'`;
 const KEY = `<img src=x onerror="globalThis.wasRun = true">'`;
 
-// While the file `slow` exists, the run crawls, so that it outlasts whatever a test does. The page's own process does not.
+// The run that the file `slow` names crawls, so that it outlasts whatever a test does, and the file `broken` makes it
+// fail. Neither holds for the page's own process.
 write(
   'walk.mjs',
-  `import { existsSync } from 'node:fs';
+  `import { existsSync, readFileSync } from 'node:fs';
   import { bounded, categorical, composite, defineEnv } from '@rl/envs';
   const KEY = ${JSON.stringify(KEY)};
   export default defineEnv({
@@ -28,12 +30,20 @@ write(
     reset: (rng) => ({ x: rng.integer(4) }),
     observe: ({ x }) => ({ [KEY]: [x] }),
     step(state, action) {
-      if (!process.send && existsSync('slow') && existsSync('watched/log.jsonl'))
+      if (!process.send && existsSync('slow') && existsSync(readFileSync('slow') + '/log.jsonl'))
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+      if (!process.send && existsSync('broken')) throw new Error('The floor gave way');
       state.x = Math.max(0, state.x + 2 * action - 1);
       return { reward: -1, terminated: state.x === 9 };
     },
   });`,
+);
+afterEach(() => ['slow', 'broken'].forEach((name) => rmSync(join(folder, name), { force: true })));
+
+write(
+  'crosses.mjs',
+  `import { builtInEnv, defineGame } from '@rl/envs';
+  export default defineGame({ ...builtInEnv('TicTacToe-v0').rules, drawing: undefined });`,
 );
 const SMALL = '--runtime wasm --threads 1 --set episodes=2 --set hidden=[4]';
 const ROUNDS = '--set envs=2 --set stepsPerEnv=8 --set batchSize=16 --set epochs=1';
@@ -59,7 +69,7 @@ describe('exits 2 with the fix', () => {
     ['watch nowhere', 'nowhere holds no run: it has no run.json. Give a folder that rl train saved.'],
     ['watch foreign/run', 'run: rl watch foreign/run --trust'],
     ['train ppo CartPole-v1 --port 0', '--port has no effect without --watch.'],
-    ['watch foreign/run --env ./foreign/slide.mjs --port 70000', '--port must be'],
+    ['watch foreign/run --port 70000', 'Give a whole number up to 65535'],
   ])('for rl %s', (command, message) => {
     expect(rl(command)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   });
@@ -116,18 +126,32 @@ test('a run of release 0.1.0 is shown, taken over and imitated, and no file outs
   expect(await kill('SIGINT')).toMatchObject({ status: 0 });
 });
 
+test('a run that fails tells its page why, and keeps what a person was playing', async () => {
+  write('slow', 'failed');
+  const { call, ended } = await serve(`${WALK} --out failed --watch`);
+  const { game } = await call('take-over');
+  await call('act', { game, options: [1] });
+  write('broken', '');
+  let state;
+  while ((state = (await call('run')).state).phase === 'training') await sleep(50);
+  expect(state).toMatchObject({ phase: 'failed' });
+  expect(state.advice[0].message).toContain('The floor gave way');
+  expect(await ended).toMatchObject({ status: 2 });
+  expect(existsSync(join(folder, 'failed/play-1.npz'))).toBe(true);
+});
+
 inChromium('the page', (open) => {
   const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
   const sees = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
 
   test('shows a run as it learns, with its names as text, and leaves its weights alone', async () => {
-    write('slow', '');
+    write('slow', 'watched');
     const run = await serve(`${WALK} --out watched --watch --json`);
     const { page, complaints } = await open(run.url);
     const playedBy = page.getByText(/Played by the policy of step/);
     const first = await playedBy.textContent();
     await playedBy.filter({ hasNotText: first }).waitFor();
-    await page.getByRole('term').filter({ hasText: 'Random play' }).waitFor();
+    await page.getByRole('img', { name: /Random play is at −/ }).waitFor();
 
     await page.reload();
     await playedBy.waitFor();
@@ -155,16 +179,30 @@ inChromium('the page', (open) => {
     expect((await run.json()).weightsSha256).toBe(json(`${WALK} --out alone`).weightsSha256);
   });
 
-  test("lets a person play a finished run's bot to the end of a game", async () => {
-    json(`train ppo TicTacToe-v0 --steps 32 ${SMALL} ${ROUNDS} --out crosses`);
+  test("lets a person play a finished run's bot to the end of a game, on a board that is drawn from the specs", async () => {
+    json(`train ppo ./crosses.mjs --steps 32 ${SMALL} ${ROUNDS} --out crosses`);
     const { page, complaints } = await open((await serve('watch crosses')).url, PHONE);
     await sees(page, /Evaluation: \d+ won/);
     await press(page, 'Play');
     await sees(page, 'You move first. Your move.');
     const legal = page.getByRole('group', { name: 'Your move' }).getByRole('button', { disabled: false });
     const status = page.getByRole('status').filter({ hasText: /Your move|You win|You lose|draw/ });
-    await press(page, '5');
+    const colorUnder = (name) =>
+      page.getByRole('button', { name, exact: true }).evaluate((button) => {
+        const canvas = button.closest('.stage').querySelector('canvas');
+        const [cell, picture] = [button, canvas].map((element) => element.getBoundingClientRect());
+        const corners = [cell.left + 5, cell.right - 5].flatMap((x) =>
+          [cell.top + 5, cell.bottom - 5].map((y) => [x, y]),
+        );
+        const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d', { willReadFrequently: true });
+        copy.drawImage(canvas, 0, 0);
+        const at = ([x, y]) => copy.getImageData(x - picture.left, y - picture.top, 1, 1).data.join();
+        return [...new Set(corners.map(at))];
+      });
+    const empty = await colorUnder('3');
+    await press(page, '3');
     await sees(page, /The bot plays \d\. Your move\./);
+    expect(await colorUnder('3')).toEqual([expect.not.stringMatching(empty[0])]);
     expect(await legal.count()).toBe(7);
     await press(page, 'Undo');
     await status.waitFor();

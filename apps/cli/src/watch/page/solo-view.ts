@@ -5,6 +5,8 @@ import { selectField } from './fields.js';
 import { Keypad } from './keypad.js';
 
 const SPEEDS = { 'Full speed': 1, 'Half speed': 0.5, 'Quarter speed': 0.25 };
+/** Saving writes the whole file, so a game that waits for each move is not saved after each. */
+const SAVING_MS = 500;
 const WAITING = 'The game waits for your first key. Escape pauses it.';
 
 const counted = (count: number, thing: string): string => `${formatCount(count)} ${thing}${count === 1 ? '' : 's'}`;
@@ -20,6 +22,7 @@ export class SoloView {
   private readonly keypad: Keypad;
   private readonly area: HTMLElement;
   private view?: View;
+  private saving?: ReturnType<typeof setTimeout>;
   private isRunning = false;
   /** Whether `run` is under way, which it is for up to a step after a pause. */
   private isStepping = false;
@@ -100,7 +103,8 @@ export class SoloView {
         due = Math.max(due + stepMs, performance.now());
         await new Promise((resume) => setTimeout(resume, due - performance.now()));
       }
-      void this.save();
+      clearTimeout(this.saving);
+      this.saving = setTimeout(() => void this.save(), SAVING_MS);
     } catch (error) {
       this.message.show(reason(error), 'bad');
     }

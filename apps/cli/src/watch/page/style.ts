@@ -34,8 +34,15 @@ export const PAGE_STYLE = `
     align-items: center;
     justify-content: center;
     min-width: 2.75rem;
+    padding: 0 0.5rem;
     user-select: none;
     touch-action: none;
+  }
+
+  @media (max-width: 24rem) {
+    .keys .note {
+      width: 100%;
+    }
   }
 
   kbd:empty {
