@@ -44,8 +44,7 @@ export type { CheckpointOptions, CheckpointStore } from './run/checkpoints/store
 export type { Choices, Reason } from './run/choose/choices.js';
 export { chooseSettings, type ChoiceRequest } from './run/choose/choose.js';
 export type { LiveRun } from './run/drive.js';
-export type { EvaluationOptions, LogEntry, Logger, MonitorOptions } from './run/monitor.js';
-export type { RunReplay } from './run/replays.js';
+export type { EvaluationOptions, LogEntry, Logger, MonitorOptions, RunReplay } from './run/monitor.js';
 export { tensorEnvReason } from './run/one-call.js';
 export { withChoices, type ChosenRequest, type OpenRequest } from './run/open-request.js';
 export * from './planning/index.js';

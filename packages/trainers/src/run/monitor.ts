@@ -1,11 +1,11 @@
 import { isEnvDefinition, type Awaitable, type EnvDefinition } from '@rl/envs';
+import type { Replay } from '@rl/envs/replay';
 import { parseOptions, schema, UsageError } from '@rl/tensor';
 import { isRecord, SettingError } from '@rl/tensor/internal';
 import { checkSpecs } from '../policy/score.js';
 import type { TrainedPolicy } from '../policy/trained-policy.js';
 import { needsClock } from './budget/options.js';
 import type { Curve } from './curve.js';
-import type { RunReplay } from './replays.js';
 import type { RunRequest } from './request.js';
 import type { Shipping } from './shipping.js';
 import type { Ending, Progress, RunConfig } from './summary.js';
@@ -14,6 +14,13 @@ import type { Ending, Progress, RunConfig } from './summary.js';
 export interface LogEntry extends Progress {
   /** What the evaluation at this step gave, if there was one. */
   readonly evaluation?: Readonly<Record<string, number>>;
+}
+
+/** An episode that a run's policy played. All of a run's start from the same state. */
+export interface RunReplay {
+  /** The steps that the policy had trained for. */
+  readonly steps: number;
+  readonly replay: Replay;
 }
 
 /** Receives a run's log. Training waits for its promises, and ends with its errors. */

@@ -1,19 +1,11 @@
 import { recordReplay } from '@rl/collectors';
 import type { EnvDefinition } from '@rl/envs';
-import type { Replay } from '@rl/envs/replay';
 import { Rng } from '@rl/tensor';
 import type { TrainedPolicy } from '../policy/trained-policy.js';
 import { needsClock } from './budget/options.js';
-import type { Logger } from './monitor.js';
+import type { Logger, RunReplay } from './monitor.js';
 import type { Shipping } from './shipping.js';
 import type { Progress, RunConfig } from './summary.js';
-
-/** An episode that a run's policy played. All of a run's start from the same state. */
-export interface RunReplay {
-  /** The steps that the policy had trained for. */
-  readonly steps: number;
-  readonly replay: Replay;
-}
 
 /** The limits of one replay. */
 const LIMITS = { maxSteps: 1000, maxSeconds: 1 };

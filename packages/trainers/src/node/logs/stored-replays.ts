@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { packReplay, reportDataIn, unpackReplay, type PackedReplay, type ReportData } from '@rl/viewer/internal/report';
-import { nearest, type RunReplay } from '../../run/replays.js';
+import type { RunReplay } from '../../run/monitor.js';
+import { nearest } from '../../run/replays.js';
 
 /* A run's folder keeps its replays in one place, which is its report. */
 
