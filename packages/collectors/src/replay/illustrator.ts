@@ -17,7 +17,8 @@ export function illustrator(env: EnvDefinition): (drawing: Drawing | undefined, 
     try {
       if (drawing && !problem) return { ...seen, picture: recordPicture(drawing) };
     } catch (error) {
-      const site = throwSite(error);
+      // People share a report, so it names no folder.
+      const site = throwSite(error)?.split(/[\\/]/).at(-1);
       const failed = `The drawing failed${site === undefined ? '' : ` at ${site}`}`;
       problem = `${failed}, so this shows the observation: ${messageOf(error)}`.slice(0, REPLAY_LIMITS.text);
     }

@@ -60,6 +60,7 @@ test('from the step at which a drawing throws, the pictures show the observation
   const { steps } = await record(counting({ maxSteps: 2, drawing: { width: 9, height: 9, draw } }));
   expect(steps.map(({ picture }) => picture.width)).toEqual([9, 600, 600]);
   expect(steps.map(({ problem }) => problem?.endsWith('no sprite'))).toEqual([undefined, true, true]);
+  expect(steps[1].problem).toMatch(/^The drawing failed at record-replay\.test\.ts:\d+, so /);
 });
 
 test('each agent has its own decision, with its legal actions', async () => {
