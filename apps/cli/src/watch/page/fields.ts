@@ -1,7 +1,11 @@
 import { el } from '@rl/viewer';
 
 /** A list under its label. Its `selectedIndex` says which entry is chosen. */
-export function selectField(label: string, entries: readonly string[], chosen = 0) {
+export function selectField(
+  label: string,
+  entries: readonly string[],
+  chosen = 0,
+): { element: HTMLElement; select: HTMLSelectElement } {
   const select = el('select', { 'aria-label': label }, ...entries.map((entry) => el('option', {}, entry)));
   select.selectedIndex = chosen;
   return { element: el('label', { class: 'field' }, label, select), select };

@@ -67,7 +67,7 @@ export class RunPanel {
     }
   }
 
-  private show({ phase, rows, totalSteps, randomReturn, score, advice, choices }: RunState): void {
+  private show({ rows, totalSteps, randomReturn, score, advice, choices }: RunState): void {
     const last = rows.at(-1);
     const figure = (value: number | null | undefined, format: (value: number) => string): string | undefined =>
       typeof value === 'number' ? format(value) : undefined;
