@@ -88,7 +88,7 @@ export function reportRun(run: SavedRun, directory: string, flags: JsonFlag, tra
       ...(actionTrial ? [formatActionTrial(actions, actionTrial)] : []),
       ...scoreLines(run),
       ...findingLines(run, directory),
-      `Saved in ${directory}; report.html there has the curves.`,
+      `Saved in ${directory}; report.html there has replays and curves.`,
       ...checkpointLines(directory),
       ...gameLines(run, directory),
     ].join('\n'),
