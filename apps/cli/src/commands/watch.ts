@@ -15,6 +15,6 @@ export async function watchCommand(directory: string, flags: EnvFlags & { readon
   await using site = watchSite({ directory, env, envName, envOptions: assignedEnvOptions(flags.set, plan.settings) });
   using server = await servePage(flags.port, () => site);
   const stopped = untilStopped();
-  console.error(`Watch it at ${server.url} Press Ctrl-C to stop.`);
+  console.error(`Watch it at ${server.url}\nPress Ctrl-C to stop.`);
   await stopped;
 }

@@ -80,7 +80,7 @@ export class LivePage implements Disposable {
   /** After the run. A person at a terminal keeps the page, while a script goes on to its next command. */
   async finish(): Promise<void> {
     if (process.stdout.isTTY && this.server.connected) {
-      console.error(`The page is still at ${this.url} Press Ctrl-C to stop it.`);
+      console.error(`The page is still at ${this.url}\nPress Ctrl-C to stop.`);
       await untilStopped(this.ended);
       return this.leave({ tellsPage: false });
     }

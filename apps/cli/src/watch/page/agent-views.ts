@@ -12,6 +12,10 @@ function takeOverButton(onTakeOver: TakeOver, moment: () => Moment): HTMLElement
   return onTakeOver && button('Take over from here', () => onTakeOver(moment()), 'primary');
 }
 
+/** The inspector comes last, so that a pause does not move the buttons. */
+const layOut = (playedBy: HTMLElement, player: Player, message: Message, actions: HTMLElement): HTMLElement =>
+  el('div', { class: 'view' }, playedBy, player.element, message.element, actions, player.inspector.element);
+
 /** The agent's episodes, one after another. Steps are fetched as the player uses them up, so a pause stops the game. */
 export class LiveView {
   readonly element: HTMLElement;
@@ -31,15 +35,7 @@ export class LiveView {
     const moment = (): Moment => (this.latest ? { episode: this.latest.episode, step: this.player.index } : {});
     const next = button('Next episode', () => void this.fetch());
     const actions = el('div', { class: 'row' }, takeOverButton(onTakeOver, moment), next);
-    this.element = el(
-      'div',
-      { class: 'view' },
-      this.playedBy,
-      this.player.element,
-      this.message.element,
-      actions,
-      this.player.inspector.element,
-    );
+    this.element = layOut(this.playedBy, this.player, this.message, actions);
     this.player.clear('Starting the game…');
   }
 
@@ -105,15 +101,7 @@ export class ExtremesView {
     const moment = (): Moment =>
       this.extremes ? { episode: this.extremes[this.which].episode, isExtreme: true, step: this.player.index } : {};
     const actions = el('div', { class: 'row' }, takeOverButton(onTakeOver, moment), this.again);
-    this.element = el(
-      'div',
-      { class: 'view' },
-      this.playedBy,
-      this.player.element,
-      this.message.element,
-      actions,
-      this.player.inspector.element,
-    );
+    this.element = layOut(this.playedBy, this.player, this.message, actions);
   }
 
   /** Has them played again on the next visit, if the agent is still learning. */
