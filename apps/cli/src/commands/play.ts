@@ -38,7 +38,9 @@ async function play(directory: string, flags: PlayFlags): Promise<void> {
 
   await interruptible(async (signal) => {
     using terminal = standardTerminal(signal);
-    terminal.say(`You play against ${directory} (${describeStrength(effort, read.level)}), with the seed ${terms.seed}.`);
+    terminal.say(
+      `You play against ${directory} (${describeStrength(effort, read.level)}), with the seed ${terms.seed}.`,
+    );
     terminal.say(HELP);
     await new Sitting(terms, typist(terminal, terms.names, picture), signal).run();
     signal.throwIfAborted();

@@ -31,7 +31,9 @@ export function loadTerms(opposition: Opposition): Terms & Disposable {
   const searches = policy.search !== undefined;
   const looksAhead = searches && effort?.simulations !== 0;
   const hasSecrets = !looksAhead && gameFindings(game).obstacle !== undefined;
-  const [bot, adviser] = [level, undefined].map((own) => gamePlayer({ game, policy, ...effort, level: own, seed, runtime }));
+  const [bot, adviser] = [level, undefined].map((own) =>
+    gamePlayer({ game, policy, ...effort, level: own, seed, runtime }),
+  );
   return {
     ...{ referee, maxSteps: game.maxSteps, names: new MoveNames(referee.rules), bot, adviser },
     ...{ searches, hasMemory, hasSecrets, seat, seed },
