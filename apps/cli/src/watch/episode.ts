@@ -45,7 +45,7 @@ export class Episode implements History {
     const steps: ReplayStep[] = [];
     const end = performance.now() + STRETCH.mostMs;
     this.isOver ||= !sameSpec(this.agent.acting.output, this.output);
-    while (!this.isOver && steps.length < STRETCH.seconds * this.stepsPerSecond && performance.now() < end) {
+    while (!this.isOver && steps.length < STRETCH.seconds * this.stepsPerSecond) {
       const { value, done } = await this.source.next();
       if (done) break;
       const step = value.step.ending ? value.step : { ...value.step, decisions: this.decisions };
@@ -54,6 +54,8 @@ export class Episode implements History {
       this.size += replaySize([step]);
       // A page keeps every step, to go back through them.
       this.isOver = step.ending !== undefined || step.step + 1 >= REPLAY_LIMITS.steps || this.size > REPLAY_LIMITS.size;
+      // Only after a step, since a stretch without any ends the episode.
+      if (performance.now() >= end) break;
     }
     this.isOver ||= steps.length === 0;
     if (this.isOver) await this.close();

@@ -41,6 +41,11 @@ test('serves its page on loopback, under either name, and lets no other page fra
   });
 });
 
+test('gives an idle connection no time limit', async () => {
+  const { headers } = await ask('/', { connection: 'keep-alive' });
+  expect([headers.connection, headers['keep-alive']]).toEqual(['keep-alive', undefined]);
+});
+
 test('answers no other host or origin', async () => {
   const before = calls;
   for (const host of [`game.example:${own.port}`, `localhost.example:${own.port}`, '127.0.0.1:1', '127.0.0.1']) {

@@ -94,6 +94,8 @@ export async function servePage(port: number | undefined, site: () => Site | Pro
       refuse(response, isMistake(error) ? 400 : 500, messageOf(error));
     }
   });
+  // A call that is sent just as an idle connection is closed would be lost, so only the page closes them.
+  server.keepAliveTimeout = 0;
   const listen = (at: number): Promise<unknown> => once(server.listen(at, LOOPBACK), 'listening');
   await (port === undefined ? listen(USUAL_PORT).catch(() => listen(0)) : listen(port)).catch((cause) => {
     const problem = cause.code === 'EADDRINUSE' ? 'is in use' : `cannot be opened (${messageOf(cause)})`;

@@ -131,6 +131,8 @@ test('a run that fails tells its page why, and keeps what a person was playing',
   const { call, ended } = await serve(`${WALK} --out failed --watch`);
   const { game } = await call('take-over');
   await call('act', { game, options: [1] });
+  // The server has little time to tell of the failure, so it must have nothing else left to do.
+  while ((await call('run')).state.randomReturn === undefined) await sleep(50);
   write('broken', '');
   let state;
   while ((state = (await call('run')).state).phase === 'training') await sleep(50);
