@@ -30,14 +30,17 @@ test('the project links to this installation, also from a folder that is reached
   expect(target('@rl/envs')).toBe(inRepository('packages/envs'));
 });
 
-test.each(['index.html', 'package.json', 'page.js'])('it writes nothing in a folder that holds %s', (name) => {
-  write(`with-${name}/${name}`, 'mine');
-  const { status, stderr } = rl(`init with-${name}`);
-  expect(status).toBe(2);
-  expect(stderr).toContain(`already holds ${name}, and rl init overwrites nothing. Name a new folder`);
-  expect(readdirSync(join(folder, `with-${name}`))).toEqual([name]);
-  expect(read(`with-${name}/${name}`)).toBe('mine');
-});
+test.each(['index.html', 'package.json', 'page.js', 'bot.js'])(
+  'it writes nothing in a folder that holds %s',
+  (name) => {
+    write(`with-${name}/${name}`, 'mine');
+    const { status, stderr } = rl(`init with-${name}`);
+    expect(status).toBe(2);
+    expect(stderr).toContain(`already holds ${name}, and rl init overwrites nothing. Name a new folder`);
+    expect(readdirSync(join(folder, `with-${name}`))).toEqual([name]);
+    expect(read(`with-${name}/${name}`)).toBe('mine');
+  },
+);
 
 test.each(['notes.txt', 'notes.txt/game', ''])('"%s" cannot be a folder, and is refused with the fix', (name) => {
   write('notes.txt', 'mine');

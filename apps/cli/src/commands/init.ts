@@ -9,6 +9,8 @@ import { shellWord } from '../shell.js';
 const PACKAGE = new URL('../..', import.meta.url);
 const TEMPLATE = fileURLToPath(new URL('template', PACKAGE));
 const COMMAND = 'npm start';
+/** What that command writes. */
+const BUILT = ['bot.js', 'bot.d.ts', 'page.js'];
 const ADVICE = 'Name a new folder, as in "rl init another-game".';
 
 /** The packages are not on npm, so the project links to the ones that are running, however they were installed. */
@@ -51,8 +53,7 @@ export function initCommand(directory: string, flags: JsonFlag): void {
   withGivenPath(`write in ${directory}`, ADVICE, () => {
     const where = resolve(directory);
     if (holdsInstallation(directory)) throw new UsageError(`${where} holds rl itself. ${ADVICE}`);
-    // The project's command writes page.js.
-    const taken = [...names, 'page.js'].filter((name) => lstatIfPresent(join(directory, name)));
+    const taken = [...names, ...BUILT].filter((name) => lstatIfPresent(join(directory, name)));
     if (taken.length > 0) {
       throw new UsageError(`${where} already holds ${taken.join(', ')}, and rl init overwrites nothing. ${ADVICE}`);
     }
