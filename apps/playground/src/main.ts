@@ -89,5 +89,5 @@ document.body.append(
 
 // A link that differs only in its code does not load the page again.
 addEventListener('hashchange', () => addressHasCode() && void followAddress());
-addEventListener('beforeunload', (event) => session.isTraining && event.preventDefault());
+addEventListener('beforeunload', (event) => (session.isTraining || !bench.drafts.areStored) && event.preventDefault());
 void followAddress();

@@ -28,7 +28,7 @@ export default defineEnv({
 
 inChromium('in Chromium', (visit) => {
   let site;
-  beforeAll(async () => void (site = await serveSite((out) => buildWithVite(APP, out))));
+  beforeAll(async () => void (site = await serveSite((out) => buildWithVite(APP, out))), 300_000);
   afterAll(() => site?.close());
   const open = (query = '', { isolated, ...options } = {}) =>
     visit((isolated ? site.isolatedUrl : site.url) + query, options);
@@ -54,7 +54,7 @@ inChromium('in Chromium', (visit) => {
     await field(page, 'Algorithm').press('ArrowDown');
     expect(await page.textContent('#status')).toBe(done);
     await field(page, 'Game').press('ArrowDown');
-    expect(page.url()).toContain('task=Pendulum-v1');
+    expect(await page.evaluate(() => location.search)).toContain('task=Pendulum-v1');
     expect(await page.textContent('#status')).toContain('Run 1 is kept');
     await button(page, 'Drop run 1').press('Enter');
     await page.keyboard.press('Enter');
@@ -159,6 +159,27 @@ inChromium('in Chromium', (visit) => {
     await button(page, 'Train').click();
     expect([await page.textContent('#status'), await field(page, 'Seed').inputValue()]).toEqual([status, MARKUP]);
     expect([await page.locator('#made').count(), complaints]).toEqual([0, []]);
+  });
+
+  test('code that the browser will not store is warned of, also on leaving', async () => {
+    const { page } = await open('#code=' + (await packCode('// Stored')), STILL);
+    await page.route(/language-worker/, (route) => route.fulfill({ contentType: 'text/javascript', body: '' }));
+    await page.getByText('This code came from a link').waitFor();
+    const asksBeforeLeaving = () =>
+      page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
+    expect(await asksBeforeLeaving()).toBe(false);
+    await page.evaluate(() => {
+      for (let size = 2 ** 23; size >= 1; size /= 2) {
+        try {
+          localStorage.setItem(String(size), 'a'.repeat(size));
+        } catch {
+          // The next is half as long.
+        }
+      }
+    });
+    await setCode(page, coinGame());
+    await page.getByText('does not let the page store your code').waitFor();
+    expect(await asksBeforeLeaving()).toBe(true);
   });
 
   test('a sandbox that does not load is reported', async () => {

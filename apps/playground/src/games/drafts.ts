@@ -15,28 +15,32 @@ const LAST_OPEN = 'rl-playground:last-open';
 export interface DraftsListener {
   /** Another tab has written or deleted a draft. */
   onChange(): void;
-  /** Whether the browser took the latest write. One that it refused lasts only as long as the page. */
-  onWrite(isStored: boolean): void;
+  /** {@link Drafts.areStored} may have changed. */
+  onWrite(): void;
 }
 
 /** The user's games. They are in `localStorage`, whose writes are done before a reload can interrupt them. */
 export class Drafts {
   private readonly drafts = new Map<number, Draft>();
+  /** The numbers of those whose latest write the browser refused. */
+  private readonly refused = new Set<number>();
   /** The number of the draft that was open when the page was last used. */
-  readonly lastOpen?: number;
+  readonly lastOpen: number;
 
   constructor(private readonly listener: DraftsListener) {
-    try {
-      for (const key of Object.keys(localStorage)) this.read(key, localStorage.getItem(key));
-      this.lastOpen = Number(localStorage.getItem(LAST_OPEN));
-    } catch {
-      // A browser may forbid storage. The user hears of that at the first edit.
-    }
+    const stored = storedEntries();
+    for (const [key, text] of stored) this.read(key, text);
+    this.lastOpen = Number(stored.get(LAST_OPEN));
     addEventListener('storage', ({ key, newValue }) => {
       if (!key?.startsWith(PREFIX)) return;
       this.read(key, newValue);
       listener.onChange();
     });
+  }
+
+  /** Whether a reload would find them all. One that the browser has refused lasts only as long as the page. */
+  get areStored(): boolean {
+    return this.refused.size === 0;
   }
 
   /** Oldest first. */
@@ -49,18 +53,26 @@ export class Drafts {
   }
 
   add(draft: Omit<Draft, 'number'>): Draft {
-    return this.put({ ...draft, number: Math.max(0, ...this.drafts.keys()) + 1 });
+    const stored = storedEntries();
+    let number = Math.max(0, ...this.drafts.keys()) + 1;
+    // News of another tab's draft may still be on its way.
+    while (stored.has(PREFIX + number)) number++;
+    return this.put({ ...draft, number });
   }
 
   put(draft: Draft): Draft {
     this.drafts.set(draft.number, draft);
-    this.listener.onWrite(write(PREFIX + draft.number, JSON.stringify(draft)));
+    if (write(PREFIX + draft.number, JSON.stringify(draft))) this.refused.delete(draft.number);
+    else this.refused.add(draft.number);
+    this.listener.onWrite();
     return draft;
   }
 
   delete({ number }: Draft): void {
     this.drafts.delete(number);
+    this.refused.delete(number);
     write(PREFIX + number, undefined);
+    this.listener.onWrite();
   }
 
   /** Records which draft is open, or that none is. */
@@ -71,8 +83,28 @@ export class Drafts {
   private read(key: string, text: string | null): void {
     if (!key.startsWith(PREFIX)) return;
     const number = Number(key.slice(PREFIX.length));
-    if (text === null) this.drafts.delete(number);
-    else this.drafts.set(number, JSON.parse(text));
+    const draft = parseDraft(number, text);
+    if (draft) this.drafts.set(number, draft);
+    else this.drafts.delete(number);
+    if (this.refused.delete(number)) this.listener.onWrite();
+  }
+}
+
+/** A browser may forbid storage. The user hears of that at the first edit. */
+function storedEntries(): Map<string, string> {
+  try {
+    return new Map(Object.entries(localStorage));
+  } catch {
+    return new Map();
+  }
+}
+
+function parseDraft(number: number, text: string | null): Draft | undefined {
+  try {
+    const { source, isFromLink } = JSON.parse(text ?? '{}');
+    return typeof source === 'string' ? { number, source, isFromLink } : undefined;
+  } catch {
+    return undefined;
   }
 }
 

@@ -45,7 +45,7 @@ export class Workbench {
     this.starter = starters[0];
     this.drafts = new Drafts({
       onChange: () => this.followOtherTab(),
-      onWrite: (isStored) => this.storage.show(isStored ? '' : NOT_STORED, 'bad'),
+      onWrite: () => this.storage.show(this.drafts.areStored ? '' : NOT_STORED, 'bad'),
     });
     for (const label of new Set(starters.map(({ group }) => group))) {
       const options = starters.filter(({ group }) => group === label).map(({ id, title }) => new Option(title, id));
