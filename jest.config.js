@@ -16,5 +16,7 @@ export default {
   // One more than the cores, since many tests wait for a process, a server or a deadline. Each may take 2 GB.
   maxWorkers: Math.min(availableParallelism() + 1, 6),
   workerIdleMemoryLimit: '1.5GB',
+  // On busy cores, a worker that has nothing left open can take longer to end than the default of 500 ms.
+  workerGracefulExitTimeout: 5000,
   testTimeout: 120_000,
 };
