@@ -32,7 +32,7 @@ test('a loaded run acts and scores as the agent did, observation statistics incl
   expect({ config, summary, curve }).toEqual({ config: agent.config, summary: agent.summary, curve: agent.curve });
   expect(actingFunction(policy)([0.5])[0]).toBe(agent.act([0.5])[0]);
   expect(summary).toMatchObject(await scorePolicy(policy, echo, { runtime: 'wasm' }));
-  await expect(scorePolicy(policy, corridor)).rejects.toThrow('was trained with the observation');
+  await expect(scorePolicy(policy, corridor)).rejects.toThrow(/was trained with the observation.* train a new policy/);
 });
 
 test('a folder with a run, finished or not, is never overwritten', () => {

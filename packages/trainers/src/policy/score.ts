@@ -91,15 +91,17 @@ export async function scoreWith(
   };
 }
 
-/** Refuses an environment that a policy with these specs cannot play. */
+/** Refuses an environment that a policy with these specs cannot play. A `subject` takes the place of the usual fix. */
 export function checkSpecs(
   policy: Pick<TrainedPolicy, 'observation' | 'action'>,
   env: EnvDefinition,
-  subject = 'The policy was trained',
+  subject?: string,
 ): void {
   for (const key of ['observation', 'action'] as const) {
     if (key === 'action' ? sameSpec(policy.action, env.action) : fitsObservation(policy.observation, env)) continue;
-    throw new UsageError(`${subject} with the ${key} ${policy[key]}, but the environment's is ${env[key]}.`);
+    const mismatch = `with the ${key} ${policy[key]}, but the environment's is ${env[key]}.`;
+    const fix = 'Use the environment as it was in training, or train a new policy for this one.';
+    throw new UsageError(subject ? `${subject} ${mismatch}` : `The policy was trained ${mismatch} ${fix}`);
   }
 }
 
