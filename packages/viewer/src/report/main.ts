@@ -62,6 +62,6 @@ document
   .replaceChildren(
     ...(data.replays.length > 0 ? [replaysCard(data)] : []),
     card('Learning curve', curves.element),
-    card('Losses and metrics', curves.metricsElement),
+    card('Losses and other measures', curves.metricsElement),
     ...(data.choices.length > 0 ? [card('What the run chose', adviceList(data.choices))] : []),
   );

@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { reportDataIn } from '@rl/viewer/internal/report';
+import { NO_STEP_LIMIT } from '../../run/budget/options.js';
 import { reportOf } from './report.js';
 
 const rows = [1, 2].map((i) => ({ steps: 50 * i, time: 0, recentReturn: 4 + 3 * i, entropy: 1 }));
@@ -18,7 +19,7 @@ test('a report has the result, random play, the findings and the choices, all as
   expect(reportDataIn(text)).toMatchObject({
     curves: { randomReturn: -10 },
     advice: [{ message: 'It <i>rose</i>. In this folder, run:', command: 'rl train --resume . --steps 200' }],
-    choices: [{ message: '<i>inputs: A <i>board</i>.' }],
+    choices: [{ message: 'A <i>board</i>. (<i>inputs)' }],
   });
   expect(text).not.toMatch(/<i>(rose|inputs|board)/);
 });
@@ -29,6 +30,13 @@ test('a run that was stored without those has its result and its warning', () =>
     '<p><strong>It failed.</strong></p>\n<p>A mean return of 10 over 5 episodes, after 100 steps.</p>',
   );
   expect(text).not.toMatch(/undefined|NaN/);
+});
+
+test.each([
+  [5000, '5000'],
+  [NO_STEP_LIMIT, 'no limit'],
+])('the settings show a limit of %d steps as %s', (steps, text) => {
+  expect(reportOf(rows, { config: { steps, minutes: 1 } })).toContain(`>steps<td>${text}\n`);
 });
 
 test('the last evaluation is on the curve, and the figures have titles', () => {

@@ -130,6 +130,7 @@ export function reportOf(rows: readonly Row[], about: Reported, replays: readonl
   const task = env?.replace(/^[./].*\//, '') ?? id;
   const advice = adviceOf(about);
   const { options, ...run } = config ?? {};
+  const unlimited = config?.steps === NO_STEP_LIMIT && { steps: 'no limit' };
   return reportPage({
     title: [config?.algorithm ?? 'A run', task].filter(Boolean).join(' on '),
     warning: advice.find(({ kind }) => kind === FAILURE)?.message ?? summary?.warning,
@@ -137,13 +138,13 @@ export function reportOf(rows: readonly Row[], about: Reported, replays: readonl
     isFinished: summary !== undefined,
     advice: advice.filter(({ kind }) => kind !== FAILURE),
     choices: (summary?.choices ?? []).map(({ settings, message }) => ({
-      message: `${settings.join(', ')}: ${message}`,
+      message: `${message} (${settings.join(', ')})`,
     })),
     replays,
     curves: curvesOf(rows, summary),
     tables: [
       ['Result', resultRows(summary)],
-      ['Settings', settingRows({ environment: id, ...run, ...options })],
+      ['Settings', settingRows({ environment: id, ...run, ...unlimited, ...options })],
     ],
   });
 }
