@@ -52,6 +52,25 @@ test("a module's imports follow the paths of its tsconfig.json, and one that can
   expect(rl('check-env site/src/env.ts').stderr).toMatch(/Cannot find module '@\/rules.*passed over.*absent\.json/);
 });
 
+test('rl check-env warns of a drawing that fails, at its line', () => {
+  write(
+    'sprite.ts',
+    `import { categorical, defineEnv } from '@rl/envs';
+    export default defineEnv({
+      drawing: { width: 9, height: 9, draw: () => new Image() },
+      observation: categorical(1),
+      action: categorical(2),
+      reset: () => ({}),
+      observe: () => 0,
+      step: (_, action) => ({ reward: action, terminated: true }),
+    });`,
+  );
+  expect(rl('check-env sprite.ts')).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/Warning: The drawing failed at sprite\.ts:3.*Image is not defined\n.*is ready/),
+  });
+});
+
 test('a game without a time limit, which the agent never loses, still gives a run', () => {
   write(
     'endless.ts',

@@ -7,6 +7,7 @@ export { play, type Frame, type PlayOptions } from './play.js';
 export type { Policy, PolicyInput, PolicyOutput } from './policy.js';
 export { programPolicy, type ProgramPolicy, type ProgramPolicyOptions } from './program-policy.js';
 export { randomPolicy } from './random-policy.js';
+export { drawingProblem } from './replay/drawing-problem.js';
 export { explainer, type Explainer } from './replay/explainer.js';
 export { recordReplay, type RecordReplayOptions } from './replay/record-replay.js';
 export { replaySteps, type PlayedStep, type ReplaySource } from './replay/replay-steps.js';

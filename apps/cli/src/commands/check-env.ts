@@ -1,7 +1,8 @@
+import { drawingProblem } from '@rl/collectors';
 import { checkEnv, type EnvDefinition, type EnvReport } from '@rl/envs';
 import { UsageError, type CompositeSpec } from '@rl/tensor';
 import { assignedEnvOptions } from '../assignments.js';
-import { loadEnv } from '../load-env.js';
+import { isModulePath, loadEnv } from '../load-env.js';
 import { formatCount, formatReturn, report, type JsonFlag } from '../output.js';
 import { commandLine } from '../shell.js';
 
@@ -33,7 +34,9 @@ export async function checkEnvCommand(
   flags: JsonFlag & { readonly set?: readonly string[] },
 ): Promise<void> {
   const env = await loadEnv(name, assignedEnvOptions(flags.set));
-  const findings = await checkEnv(env);
+  const checked = await checkEnv(env);
+  const undrawn = checked.errors.length === 0 && isModulePath(name) && (await drawingProblem(env));
+  const findings = undrawn ? { ...checked, warnings: [...checked.warnings, undrawn] } : checked;
   const { errors, warnings, steps, episodes, returnMean } = findings;
   const score = returnMean === null ? '' : `, mean return ${formatReturn(returnMean)}`;
   const sets = (flags.set ?? []).flatMap((assignment) => ['--set', assignment]);

@@ -20,7 +20,7 @@ export function illustrator(env: EnvDefinition): (drawing: Drawing | undefined, 
       // People share a report, so it names no folder.
       const site = throwSite(error)?.split(/[\\/]/).at(-1);
       const failed = `The drawing failed${site === undefined ? '' : ` at ${site}`}`;
-      problem = `${failed}, so this shows the observation: ${messageOf(error)}`.slice(0, REPLAY_LIMITS.text);
+      problem = `${failed}, so the observation is shown instead: ${messageOf(error)}`.slice(0, REPLAY_LIMITS.text);
     }
     return { ...seen, picture: painter.picture(observation), ...(problem && { problem }) };
   };

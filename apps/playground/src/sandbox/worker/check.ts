@@ -1,10 +1,9 @@
-import { evaluate, randomPolicy, recordReplay } from '@rl/collectors';
+import { drawingProblem, evaluate, randomPolicy } from '@rl/collectors';
 import { checkEnv, Rng, type EnvDefinition } from '@rl/envs';
 import type { Check, Problem } from '../types.js';
 import { gameLine, problemFrom, problemIn } from './problem.js';
 
 const RANDOM_PLAY = { episodes: 100, atOnce: 5, mostMs: 500 };
-const DRAWN = { maxSteps: 200, maxSeconds: 0.2 };
 
 /** `checkEnv`. A finding that blames `Math.random` gets the line that first called it. */
 async function locatedReport(env: EnvDefinition) {
@@ -35,20 +34,14 @@ async function randomReturns(env: EnvDefinition): Promise<number[]> {
   return returns;
 }
 
-/** A drawing that fails does not hinder training, so it is a warning. */
-async function drawingWarnings(env: EnvDefinition): Promise<Problem[]> {
-  const { steps } = await recordReplay({ env, policy: randomPolicy(env.action), rng: new Rng(0), ...DRAWN });
-  const { problem } = steps.at(-1)!;
-  return problem === undefined ? [] : [problemIn(problem)];
-}
-
-/** What `rl check-env` says of a game, and whether it can be drawn. */
+/** What `rl check-env` says of a game. */
 export async function checkGame(env: EnvDefinition): Promise<Check> {
   const { errors, warnings, episodes, returnMean } = await locatedReport(env);
   let randomPlay = returnMean === null ? undefined : { episodes, returnMean };
   if (errors.length === 0) {
     try {
-      warnings.push(...(await drawingWarnings(env)));
+      const problem = await drawingProblem(env);
+      if (problem !== undefined) warnings.push(problemIn(problem));
       const returns = episodes < RANDOM_PLAY.episodes ? await randomReturns(env) : [];
       if (returns.length > episodes) {
         randomPlay = { episodes: returns.length, returnMean: returns.reduce((a, b) => a + b) / returns.length };
