@@ -45,7 +45,12 @@ export class Controls {
     allow(this.pause, phase === 'training' || phase === 'paused');
     allow(this.stop, phase !== 'idle' || isStuck);
     setText(this.pause, phase === 'paused' ? 'Resume' : 'Pause');
-    this.progress.hidden = phase === 'idle' || phase === 'checking';
-    if (this.progress.hidden) this.progress.value = 0;
+    if (phase === 'idle') this.showShare(undefined);
+  }
+
+  /** Shows the share of a run that is done, or no bar if that is not known. */
+  showShare(share: number | undefined): void {
+    this.progress.hidden = share === undefined;
+    this.progress.value = share ?? 0;
   }
 }

@@ -5,7 +5,7 @@ import type { Findings } from './findings.js';
 import { Playback } from './run/playback.js';
 import { RunList } from './run/run-list.js';
 import { RunView } from './run/run-view.js';
-import { runTitle, verdict, type GameVersion, type Run } from './run/run.js';
+import { knownLength, runTitle, verdict, type GameVersion, type Run } from './run/run.js';
 import { RunStore } from './run/store.js';
 import { exportPolicy, isStop, Sandbox, startTraining } from './sandbox/index.js';
 import type { Check, PolicyFiles, Problem, RunListener, RunSettings, Training } from './sandbox/index.js';
@@ -168,7 +168,8 @@ export class Session {
       onProgress: (progress) => {
         const { controls } = this.parts;
         run.progress = progress;
-        controls.progress.value = progress.steps / Math.max(1, progress.totalSteps);
+        const length = knownLength(run);
+        controls.showShare(length && progress.steps / length);
         if (run === this.shown) this.view.showProgress(run);
         if (progress.steps >= progress.totalSteps && this.phase === 'training') {
           controls.status.show('Trained. Playing the test episodes…');
@@ -194,7 +195,7 @@ export class Session {
 
   private announce({ plan, settings }: Run): void {
     const workers = plan?.workers ? ` on ${formatCount(plan.workers)} workers` : '';
-    const hint = settings.steps === undefined ? ' You can stop at any time, and keep the bot.' : '';
+    const hint = settings.steps === undefined ? ' It ends by itself, or you can stop it and keep the bot.' : '';
     this.parts.controls.status.show(plan ? `Training with ${plan.algorithm}${workers}.${hint}` : 'Starting the run…');
   }
 

@@ -1,6 +1,6 @@
 import { Advice, button, card, Curves, el, formatCount, prefersReducedMotion, setText, type Player } from '@rl/viewer';
 import type { PolicyFiles, RunProgress } from '../sandbox/index.js';
-import { runTitle, verdict, type Run } from './run.js';
+import { knownLength, runTitle, verdict, type Run } from './run.js';
 import { trainingCode, USING_CODE } from './snippets.js';
 
 const details = (summary: string, ...children: Node[]): HTMLElement =>
@@ -60,10 +60,9 @@ export class RunView {
   }
 
   show(run: Run, isActive: boolean): void {
-    const { rows, progress, randomReturn, game, plan, result } = run;
+    const { rows, randomReturn, game, plan, result } = run;
     setText(this.title, runTitle(run));
-    // A run that chooses its own length mostly ends long before its limit, so its axis grows with it.
-    const totalSteps = isActive && run.settings.steps !== undefined ? progress?.totalSteps : undefined;
+    const totalSteps = isActive ? knownLength(run) : undefined;
     this.curves.show({ rows, totalSteps, randomReturn, goodReturn: game.goodReturn });
     this.showProgress(run);
     setText(this.verdict, result ? verdict(result) : 'A run is tested, and gives its advice, when it reaches its end.');

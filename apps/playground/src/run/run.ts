@@ -26,6 +26,10 @@ export interface Run {
 
 export const runTitle = ({ number, game }: Run): string => `Run ${number}: ${game.title}`;
 
+/** The steps that a run will take. One that chooses its own length mostly ends long before its limit, so it has none. */
+export const knownLength = ({ settings, progress }: Run): number | undefined =>
+  settings.steps === undefined ? undefined : progress?.totalSteps;
+
 /** Such as `ppo · seed 0 · 100K steps · return 500`. */
 export function runSummary({ plan, settings, latest, result }: Run): string {
   return [

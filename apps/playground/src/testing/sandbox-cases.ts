@@ -27,6 +27,26 @@ async function openSmall(open, source = game({})) {
 }
 
 export function sandboxTests(open) {
+  test('an algorithm that does not fit leads to Automatic, whose run has no bar since its length is open', async () => {
+    const { page } = await openSmall(open);
+    const algorithm = page.getByLabel('Algorithm', { exact: true });
+    for (const name of ['sac', 'mappo']) {
+      await algorithm.selectOption(name);
+      await button(page, 'Train').click();
+      const status = await statusIs(page, new RegExp(`^Training failed. ${name} `));
+      expect(status).toMatch(/\. Set Algorithm to Automatic, which chooses one that fits\.$/);
+    }
+    await algorithm.selectOption('auto');
+    // The bar is gone after any run, and this one may be short.
+    await page.evaluate(() => {
+      const bar = document.querySelector('progress');
+      new MutationObserver(() => (globalThis.hadBar ||= !bar.hidden)).observe(bar, { attributes: true });
+    });
+    await button(page, 'Train').click();
+    await page.locator('.figures', { hasText: 'steps' }).waitFor();
+    expect(await page.evaluate(() => globalThis.hadBar)).toBe(false);
+  });
+
   test('a pasted Snake is trained and drawn, and its policy plays in bare Node', async () => {
     const { page, complaints } = await open();
     await press(page, 'Train', SNAKE, SNAKE_STEPS);
@@ -122,6 +142,7 @@ export function sandboxTests(open) {
         .evaluate((bar) => bar.value);
     const passes = (share) => page.waitForFunction((least) => document.querySelector('progress').value > least, share);
     await passes(0);
+    expect(await page.locator('progress').isVisible()).toBe(true);
     await button(page, 'Pause').click();
     const policy = await downloadOf(page, 'Download policy');
     expect(policy).toMatch(/^\/\/ A trained policy/);

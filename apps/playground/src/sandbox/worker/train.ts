@@ -1,4 +1,5 @@
 import type { EnvDefinition } from '@rl/envs';
+import { UsageError } from '@rl/tensor';
 import { algorithmNamed, train, withChoices, type LiveRun, type LogEntry, type Progress } from '@rl/trainers';
 import type { RunEvent } from '../reports.js';
 import type { LogRow, RunResult, RunSettings } from '../types.js';
@@ -14,6 +15,18 @@ function rowFor({ steps, recentReturn, rating, difficulty, info = {}, metrics }:
   return { ...Object.fromEntries(columns.filter(([, value]) => Number.isFinite(value))), steps };
 }
 
+/** The end of a refusal, such as `Use ppo, dqn or sac.` The page offers only some of those that it may name. */
+const OTHER_ALGORITHMS = / (These can:|Use) [\w-]+(, [\w-]+)*( or [\w-]+)?\.$/;
+
+function withOwnAdvice(error: unknown): never {
+  if (error instanceof UsageError)
+    error.message = error.message.replace(
+      OTHER_ALGORITHMS,
+      ' Set Algorithm to Automatic, which chooses one that fits.',
+    );
+  throw error;
+}
+
 /** Trains as `rl train` does, and tells of it. */
 export async function trainGame(
   env: EnvDefinition,
@@ -22,7 +35,7 @@ export async function trainGame(
   tell: (event: RunEvent) => void,
 ): Promise<RunResult> {
   const algorithm = named && algorithmNamed(named.name, named.options);
-  const { request, reasons } = await withChoices({ ...settings, env, algorithm });
+  const { request, reasons } = await withChoices({ ...settings, env, algorithm }).catch(withOwnAdvice);
   const helpers = await helpersFor(request);
   let policyToldAt = -Infinity;
 
