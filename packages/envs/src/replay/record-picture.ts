@@ -127,7 +127,7 @@ function completePrototype(): void {
 }
 
 /**
- * What a drawing paints now, as plain data. Beside a {@link DrawingContext}, it may use the rest of a canvas's shapes,
+ * What a drawing paints now, as plain data. Beside a `DrawingContext`, it may use the rest of a canvas's shapes,
  * dashes, clipping, and linear and radial gradients. Shadows and filters are left out, and `measureText` only estimates.
  * It throws what the drawing throws, as on `drawImage`, and if the picture has too many calls.
  */
