@@ -20,7 +20,7 @@ const track = (head, length) => `import fs from 'node:fs';
   });
   export default ${head} rules({
     step(state) {
-      if (++steps === 40 && fs.existsSync('broken')) throw new Error('boom');
+      if (++steps >= 40 && fs.existsSync('broken')) throw new Error('boom');
       return { reward: 1, terminated: ++state.time >= ${length} };
     },
   });`;
