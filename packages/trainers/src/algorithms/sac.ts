@@ -82,7 +82,8 @@ export function softActorCritic<A extends Actor>(
   ];
 }
 
-const MUJOCO = { hidden: [128, 128], warmupSteps: 10_000, stepsPerEnv: 32 };
+/** What the presets for MuJoCo's tasks share. */
+export const MUJOCO = { hidden: [128, 128], warmupSteps: 10_000, stepsPerEnv: 32 };
 
 /** Soft actor-critic, for bounded continuous actions. Haarnoja et al. 2018. */
 export const sac = defineAlgorithm({

@@ -4,7 +4,7 @@ import { tqcLoss } from '@rl/objectives';
 import { option, schema, UsageError } from '@rl/tensor';
 import { defineAlgorithm } from '../algorithm/index.js';
 import { quantileCount } from './qr-dqn.js';
-import { MAXIMUM_ENTROPY, softActorCritic, squashedActor } from './sac.js';
+import { MAXIMUM_ENTROPY, MUJOCO, softActorCritic, squashedActor } from './sac.js';
 
 /** Truncated quantile critics, for bounded continuous actions. Kuznetsov et al. 2020. */
 export const tqc = defineAlgorithm({
@@ -23,7 +23,10 @@ export const tqc = defineAlgorithm({
     ),
   },
   defaults: { nSteps: 3, learningRate: { from: 1e-3, to: 0 } },
-  presets: { 'Pendulum-v1': { steps: 20_000, options: { nSteps: 1, learningRate: 1e-3, warmupSteps: 100 } } },
+  presets: {
+    'Pendulum-v1': { steps: 20_000, options: { nSteps: 1, learningRate: 1e-3, warmupSteps: 100 } },
+    'HalfCheetah-v5': { steps: 1_000_000, options: { ...MUJOCO, nSteps: 1, droppedQuantiles: 0 } },
+  },
   check(options) {
     MAXIMUM_ENTROPY.check(options);
     const { quantiles, droppedQuantiles } = options;
